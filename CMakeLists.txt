@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(crtr VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CRTR_TRAIN "Build the LibTorch back end, which training needs" ON)
+option(CRTR_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(HighFive REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# libzip's own CMake package insists on command-line tools that distributions leave out.
+find_library(CRTR_ZIP_LIBRARY zip REQUIRED)
+find_path(CRTR_ZIP_HEADERS zip.h REQUIRED)
+
+include(cmake/embed.cmake)
+add_subdirectory(src)
+add_subdirectory(cli)
+
+if(CRTR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

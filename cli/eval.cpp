@@ -1,0 +1,132 @@
+#include <nlohmann/json.hpp>
+
+#include "console.h"
+#include "core/fail.h"
+#include "core/stopwatch.h"
+#include "crtr/evaluate.h"
+#include "inputs.h"
+
+namespace crtr::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSpearmanEpisodes = 100;
+
+void print(const Json& figures, bool json) {
+  if (json) return say_json(figures);
+  for (const auto& item : figures.items()) {
+    const Json& value = item.value();
+    if (value.is_object()) {
+      for (const auto& point : value.items()) {
+        say(fmt::format("{:<16} {:.3f} within {} nodes", item.key(), point.value().get<double>(),
+                        point.key()));
+      }
+    } else if (value.is_number_float()) {
+      say(fmt::format("{:<16} {:.3f}", item.key(), value.get<double>()));
+    } else {
+      say(fmt::format("{:<16} {}", item.key(),
+                      value.is_string() ? value.get<std::string>() : value.dump()));
+    }
+  }
+}
+
+int eval_on_data(const EvalOptions& options) {
+  if (options.solver.model.empty()) fail("eval --data needs --model");
+  const Model model = open_model(options.solver.model);
+  Trajectories data = read_data(options.data);
+  const bool held_out =
+      !options.all_episodes && !model.held_out.empty() && model.data_checksum == checksum(data);
+  if (held_out) data = data.select(model.held_out);
+  Estimator estimator(
+      model, parse_choice<Precision>("precision", options.solver.precision.value_or("fp32")));
+  const double correlation = within(options.data, [&] { return mean_spearman(estimator, data); });
+  print({{"learner", model.learner},
+         {"split", held_out ? "held_out" : "all"},
+         {"episodes", data.count()},
+         {"spearman", correlation}},
+        options.json);
+  return 0;
+}
+
+/// Generated instances take after the model's training domain, unless the spec says otherwise.
+std::shared_ptr<const Domain> domain_to_generate(const EvalOptions& options) {
+  const std::string& path = options.solver.model;
+  const std::string trained = path.empty() || path == "random" ? "" : open_model(path).domain;
+  if (options.domain.empty() && (trained.empty() || trained == "data"))
+    fail("name a domain, or give --data");
+  if (options.domain.empty()) return make_domain(trained);
+  const bool same = domain_name(trained) == domain_name(options.domain);
+  return make_domain(options.domain, same ? trained.substr(domain_name(trained).size()) : "");
+}
+
+}  // namespace
+
+int run_eval(const EvalOptions& options) {
+  if (!options.data.empty()) return eval_on_data(options);
+  const auto generator = domain_to_generate(options);
+  const bool generated = options.instances.file.empty();
+  const auto domain =
+      generated ? generator
+                : make_domain(options.domain.empty() ? generator->name() : options.domain);
+
+  int status = 0;
+  std::vector<Problem> problems;
+  if (generated) {
+    problems = generate_problems(
+        *domain, std::min(options.count, options.instances.limit.value_or(options.count)),
+        options.solver.seed);
+  } else {
+    for (Instance& instance : read_instances(*domain, options.instances)) {
+      if (instance.error.empty()) {
+        problems.push_back(std::move(instance.problem));
+      } else {
+        complain(instance.error);
+        status = kBadInput;
+      }
+    }
+  }
+  if (problems.empty()) return status;
+
+  const Solver solver(*domain, problems[0], options.solver);
+  const Stopwatch clock;
+  const std::vector<Result> results =
+      solve(*domain, problems, solver.heuristic, solver.settings, options.solver.threads);
+  const double seconds = clock.seconds();
+  const auto refused = std::ranges::find(results, Status::invalid, &Result::status);
+  if (refused != results.end()) {
+    complain(refused->reason);
+    status = kBadInput;
+  } else if (solved_share(results, solver.settings.budget) < 1) {
+    status = std::max(status, kUnsolved);
+  }
+
+  Json figures{{"domain", domain->spec()},
+               {"learner", solver.model.learner},
+               {"search", name_of(solver.settings.algorithm)},
+               {"precision", name_of(solver.precision)},
+               {"instances", results.size()}};
+  for (const auto& [budget, share] : solve_curve(results, solver.settings.budget)) {
+    figures["solved"][std::to_string(budget)] = share;
+  }
+  if (const auto length = mean_length(results)) figures["mean_length"] = *length;
+  const auto mean = [&](std::int64_t Result::* count) {
+    double sum = 0;
+    for (const Result& result : results) sum += static_cast<double>(result.*count);
+    return sum / static_cast<double>(results.size());
+  };
+  figures["mean_nodes"] = mean(&Result::nodes);
+  figures["mean_evaluated"] = mean(&Result::evaluated);
+  figures["seconds"] = seconds;
+  if (refused == results.end()) {
+    const auto trained =
+        solver.model.domain == "data" || generated ? domain : make_domain(solver.model.domain);
+    Estimator estimator(solver.model, solver.precision);
+    figures["spearman"] = mean_spearman(
+        estimator, generate_trajectories(*trained, kSpearmanEpisodes, options.solver.seed));
+  }
+  print(figures, options.json);
+  return status;
+}
+
+}  // namespace crtr::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands.h"
+#include "crtr/domain.h"
+#include "crtr/model.h"
+#include "crtr/search.h"
+
+// From options to the things that commands work on.
+namespace crtr::cli {
+
+/// Throws Error if there are none.
+std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
+
+/// Reads a file of trajectories, and says how many and how long they are.
+Trajectories read_data(const std::string& path);
+
+/// A model file, or the one in a run's folder.
+Model open_model(const std::string& path);
+
+/// A model and how to search with it.
+struct Solver {
+  /// `example` sizes an untrained model, and the advice when there is no model.
+  Solver(const Domain& domain, const Problem& example, const SolverOptions& options);
+
+  Model model;
+  Precision precision;
+  SearchSettings settings;
+  HeuristicFactory heuristic;
+};
+
+/// The model's own settings, unless `--search` is given; then whatever the options change.
+SearchSettings search_settings(const SearchSettings& stored, const SolverOptions& options);
+
+/// The result of an instance that is invalid, unsolvable or solved already.
+std::optional<Result> result_without_search(const Domain& domain, const Instance& instance);
+
+}  // namespace crtr::cli

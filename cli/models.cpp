@@ -1,0 +1,64 @@
+#include <nlohmann/json.hpp>
+
+#include "console.h"
+#include "core/fail.h"
+#include "crtr/evaluate.h"
+#include "inputs.h"
+#include "io/model_file.h"
+
+namespace crtr::cli {
+
+int run_import(const ImportOptions& options) {
+  constexpr int kCheckedEpisodes = 20;
+  const Recipe paper = Recipe::load(make_domain(options.domain)->name(), "paper");
+  const auto domain = make_domain(options.domain, paper.domain_parameters);
+  const Trajectories trajectories = generate_trajectories(*domain, kCheckedEpisodes, 0);
+  const Distance distance =
+      options.distance ? parse_choice<Distance>("distance", *options.distance) : paper.distance;
+  Model model = import_model(options.weights, trajectories.steps.layout, distance);
+  model.domain = domain->spec();
+  model.search.top_k = paper.top_k;
+  if (model.architecture.head == Head::embedding) {
+    // The two learners' networks look alike, so only the user or the file's name can tell.
+    const bool named_crl = std::filesystem::path(options.weights).stem() == "crl";
+    model.learner = name_of(
+        parse_choice<Learner>("learner", options.learner.value_or(named_crl ? "crl" : "crtr")));
+  }
+  Estimator estimator(model);
+  model.calibration = calibrate(estimator, *domain, 0);
+  save_model(model, options.out);
+  say(fmt::format("Wrote {}: {} for {}, Spearman {:.2f} on generated trajectories.", options.out,
+                  model.learner, model.domain, mean_spearman(estimator, trajectories)));
+  return 0;
+}
+
+int run_info(const InfoOptions& options) {
+  const Model model = open_model(options.model);
+  std::size_t parameters = 0;
+  for (const auto& [name, tensor] : model.tensors) parameters += tensor.values.size();
+  if (options.json) {
+    nlohmann::ordered_json description = describe(model);
+    description["parameters"] = parameters;
+    say_json(description);
+    return 0;
+  }
+  const Architecture& network = model.architecture;
+  const auto line = [](std::string_view label, const std::string& text) {
+    say(fmt::format("{:<10}{}", label, text));
+  };
+  line("domain", model.domain);
+  line("learner", model.learner);
+  line("training", fmt::format("{} steps in {:.0f} s", model.steps, model.train_seconds));
+  line("network", fmt::format("{} {}x{} on {}x{} inputs, {} parameters", name_of(network.encoder),
+                              network.width, network.depth, network.input.rows, network.input.cols,
+                              parameters));
+  line("output",
+       network.head == Head::embedding
+           ? fmt::format("{} values, compared by {}", network.outputs, name_of(network.distance))
+           : std::string(name_of(network.head)));
+  line("search", fmt::format("{}, budget {}, top-k {}, {}", name_of(model.search.algorithm),
+                             model.search.budget, model.search.top_k, name_of(model.precision)));
+  return 0;
+}
+
+}  // namespace crtr::cli

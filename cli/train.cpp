@@ -1,0 +1,57 @@
+#include "crtr/train.h"
+
+#include "console.h"
+#include "core/fail.h"
+#include "inputs.h"
+#include "train/run_folder.h"
+
+namespace crtr::cli {
+namespace {
+
+/// A run that resumes keeps its own settings, so that `--resume` needs no other option again.
+Recipe choose_recipe(const TrainOptions& options) {
+  std::optional<Learner> learner;
+  if (options.learner) learner = parse_choice<Learner>("learner", *options.learner);
+  const std::filesystem::path folder(options.out);
+  const bool resumes = options.resume && std::filesystem::exists(folder / kCheckpointFile) &&
+                       std::filesystem::exists(folder / kConfigFile);
+  const std::string name =
+      options.recipe.value_or(resumes ? (folder / kConfigFile).string() : "fast");
+  const std::string subject = options.data.empty() ? make_domain(options.domain)->name() : "data";
+  Recipe recipe = Recipe::load(subject, name, learner);
+  for (const std::string& assignment : options.settings) recipe.set(assignment);
+  recipe.seed = options.seed.value_or(recipe.seed);
+  recipe.minutes = options.minutes.value_or(recipe.minutes);
+  recipe.steps = options.steps.value_or(options.minutes ? 0 : recipe.steps);
+  recipe.check();
+  return recipe;
+}
+
+}  // namespace
+
+int run_train(const TrainOptions& options) {
+  if (options.domain.empty() && options.data.empty()) fail("name a domain, or give --data");
+  Recipe recipe = choose_recipe(options);
+  const RunOptions run{.folder = options.out,
+                       .resume = options.resume,
+                       .overwrite = options.overwrite,
+                       .threads = options.threads,
+                       .device = parse_choice<Device>("device", options.device)};
+  Outcome outcome;
+  if (options.data.empty()) {
+    const auto domain = make_domain(options.domain, recipe.domain_parameters);
+    const std::string spec = domain->spec();
+    recipe.domain_parameters = spec.substr(spec.find(':') + 1);
+    outcome = watch_training(
+        run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
+  } else {
+    const Trajectories data = read_data(options.data);
+    outcome = watch_training(
+        run, [&](const RunOptions& watched) { return train(data, recipe, watched); });
+  }
+  say(fmt::format("Wrote {} after {} steps in {:.0f} s.", (run.folder / kModelFile).string(),
+                  outcome.model.steps, outcome.model.train_seconds));
+  return 0;
+}
+
+}  // namespace crtr::cli

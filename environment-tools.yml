@@ -1,0 +1,17 @@
+# Linters, and the Python packages that the tests use as independent readers of our files.
+name: crtr-tools
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1.0
+  - clang=22.1.0
+  - ruff=0.16.9
+  - mypy=2.3.0
+  - shellcheck=0.11.0
+  - python=3.11
+  - pytest=9
+  - numpy=2
+  - h5py=3.16.0
+  - safetensors=0.8.0
+  - tensorboard=2.20.0

@@ -1,0 +1,20 @@
+# What building, running and testing crtr needs. Linters and Python live in environment-tools.yml.
+name: crtr
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler=2.0.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - libtorch=2.14.1=cpu*
+  - libhwy=1.4.0
+  - cli11=2.7.2
+  - fmt=12.1.0
+  - nlohmann_json=3.12.0
+  - tomlplusplus=3.3.0
+  - highfive=3.3.0
+  - libzip=1.11.4
+  - openmpi=5.0.11
+  - gtest=1.18.0

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crtr/observations.h"
+#include "crtr/rng.h"
+
+namespace crtr {
+
+/// Only what moves change. All states of one problem have the same size.
+using State = std::vector<std::uint8_t>;
+using StateView = std::span<const std::uint8_t>;
+using Move = std::uint16_t;
+using Plan = std::vector<Move>;
+
+struct Problem {
+  int rows = 0;
+  int cols = 0;
+  std::vector<std::uint8_t> context;  ///< What no move changes: walls, digits, the goal.
+  State start;
+
+  bool operator==(const Problem&) const = default;
+};
+
+/// A problem and moves that solve it.
+struct Demonstration {
+  Problem problem;
+  Plan plan;
+};
+
+/// One entry of a user's file.
+struct Instance {
+  std::string name;
+  Problem problem;
+  std::string error;  ///< "file:line: cause" if the entry is invalid, else empty.
+};
+
+/// Decoded lines of text, and where they came from.
+struct Text {
+  std::string source;
+  std::vector<std::string> lines;
+
+  /// Takes UTF-8, UTF-16 or Latin-1 with any line ends.
+  static Text decode(std::string source, std::string_view bytes);
+  /// Reads a file, or standard input for "-".
+  static Text read(const std::filesystem::path& path);
+
+  /// "source:line: cause", for a line counted from 0.
+  std::string at(std::size_t line, std::string_view cause) const;
+};
+
+/// The rules, generators and notation of a family of problems. Immutable, so threads share it.
+class Domain {
+ public:
+  virtual ~Domain() = default;
+
+  virtual std::string name() const = 0;
+  /// The name with the parameters that make `make_domain` rebuild this domain.
+  virtual std::string spec() const { return name(); }
+  /// What to pass to `crtr train` for a model that takes `problem`.
+  virtual std::string spec_for(const Problem& /*problem*/) const { return spec(); }
+
+  /// Moves are numbered from 0. Not all need be legal in a given state.
+  virtual int move_count(const Problem& problem) const = 0;
+  /// Writes the result of `move` to `child`, or returns false if the move is illegal.
+  virtual bool apply(const Problem& problem, StateView state, Move move,
+                     std::span<std::uint8_t> child) const = 0;
+  virtual bool is_goal(const Problem& problem, StateView state) const = 0;
+  /// A reason, if a quick test proves that there is no plan.
+  virtual std::optional<std::string> why_unsolvable(const Problem& /*problem*/) const {
+    return std::nullopt;
+  }
+
+  virtual Layout layout(const Problem& problem) const = 0;
+  virtual void encode(const Problem& problem, StateView state, std::span<Cell> cells) const = 0;
+  virtual void encode_goal(const Problem& problem, std::span<Cell> cells) const = 0;
+  /// The cell that can surround a board without changing the problem, if there is one.
+  virtual std::optional<Cell> padding() const { return std::nullopt; }
+
+  /// A training trajectory of at least one move.
+  virtual Demonstration demonstrate(Rng& rng) const = 0;
+  /// A solvable test problem.
+  virtual Problem generate(Rng& rng) const { return demonstrate(rng).problem; }
+
+  virtual std::vector<Instance> parse(const Text& text) const = 0;
+  /// The notation that `parse` reads.
+  virtual std::string format(const Problem& problem, StateView state) const = 0;
+  /// A picture for people.
+  virtual std::string draw(const Problem& problem, StateView state) const {
+    return format(problem, state);
+  }
+  virtual Plan parse_plan(const Problem& problem, std::string_view text) const = 0;
+  virtual std::string format_plan(const Problem& problem, const Plan& plan) const = 0;
+};
+
+/// Builds a domain from "name" or "name:key=value,key=value". Parameters missing from `spec` come
+/// from `defaults`, in the same "key=value" notation.
+std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults = "");
+std::vector<std::string_view> domain_names();
+/// The part of a spec before its parameters.
+std::string_view domain_name(std::string_view spec);
+
+/// Every state along `plan`, the start included. Throws Error at an illegal move.
+std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan);
+
+std::vector<Problem> generate_problems(const Domain& domain, std::size_t count, std::uint64_t seed,
+                                       Stream stream = Stream::test);
+Trajectories generate_trajectories(const Domain& domain, std::size_t count, std::uint64_t seed,
+                                   Stream stream = Stream::test);
+
+}  // namespace crtr

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "crtr/domain.h"
+#include "crtr/heuristic.h"
+#include "crtr/model.h"
+
+namespace crtr {
+
+/// Runs a model on the SIMD engine. Copies share the packed weights; use one copy per thread.
+class Estimator {
+ public:
+  explicit Estimator(const Model& model, Precision precision = Precision::fp32);
+  Estimator(const Estimator& other);
+  Estimator& operator=(const Estimator&) = delete;
+  ~Estimator();
+
+  const Architecture& architecture() const;
+
+  /// The network's outputs, a row per observation, valid until the next call. A classifier reads
+  /// observations in pairs: a state, then its goal.
+  std::span<const float> embed(const Observations& observations);
+
+  Goal take_goal(const Observations& observations, std::size_t row);
+
+  /// The distance from each observation to the goal at the same index.
+  void measure(const Observations& observations, std::span<const Goal* const> goals,
+               std::span<float> distances);
+
+  /// The distance from each step to the last step of its episode, less that step's to itself.
+  std::vector<float> distances_to_end(const Trajectories& trajectories);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Heuristics that rate the states of `domain` with `model`. Throws Error if the model is for
+/// another domain. The domain must outlive them.
+HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision);
+
+/// The instruction set that the engine chose on this machine, such as "AVX2".
+const char* instruction_set();
+
+}  // namespace crtr

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "crtr/domain.h"
+
+namespace crtr {
+
+/// Whatever a heuristic works out once per problem. Any heuristic from the same factory can use it.
+struct Goal {
+  Observations observation;
+  std::vector<float> embedding;
+  float own_distance = 0;  ///< From the goal to itself, which a dot product does not make 0.
+};
+
+/// States of one problem, back to back, and where their distances go.
+struct Query {
+  const Problem* problem = nullptr;
+  const Goal* goal = nullptr;
+  StateView states;
+  std::span<float> distances;
+};
+
+/// Rates states: lower is nearer to the goal. Each thread has its own.
+class Heuristic {
+ public:
+  virtual ~Heuristic() = default;
+
+  /// Throws Error for a problem that it cannot rate.
+  virtual Goal take_goal(const Problem& /*problem*/) { return {}; }
+  /// A state's distance must not depend on what else is scored with it.
+  virtual void score(std::span<const Query> queries) = 0;
+  /// Turns a distance into an estimate of the moves left.
+  virtual float to_moves(const Goal& /*goal*/, float distance) const { return distance; }
+};
+
+using HeuristicFactory = std::function<std::unique_ptr<Heuristic>()>;
+
+}  // namespace crtr

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "crtr/model.h"
+
+namespace crtr {
+
+enum class Learner : std::uint8_t { crtr, crl, supervised, deepcubea, random };
+constexpr auto names_of(Learner /*tag*/) {
+  return name_list("crtr", "crl", "supervised", "deepcubea", "random");
+}
+
+enum class Direction : std::uint8_t { backward, forward, symmetric };
+constexpr auto names_of(Direction /*tag*/) { return name_list("backward", "forward", "symmetric"); }
+
+enum class Negatives : std::uint8_t { batch, context };
+constexpr auto names_of(Negatives /*tag*/) { return name_list("batch", "context"); }
+
+enum class ExtraNegative : std::uint8_t { none, random, first, last, earlier };
+constexpr auto names_of(ExtraNegative /*tag*/) {
+  return name_list("none", "random", "first", "last", "earlier");
+}
+
+enum class GapRule : std::uint8_t { clip, renormalize };
+constexpr auto names_of(GapRule /*tag*/) { return name_list("clip", "renormalize"); }
+
+enum class Schedule : std::uint8_t { constant, linear };
+constexpr auto names_of(Schedule /*tag*/) { return name_list("constant", "linear"); }
+
+enum class Switch : std::uint8_t { automatic, on, off };
+constexpr auto names_of(Switch /*tag*/) { return name_list("auto", "on", "off"); }
+
+/// Every training setting. `Recipe::help` says what each one does.
+struct Recipe {
+  Learner learner = Learner::crtr;
+  std::int64_t seed = 0;
+  double minutes = 10;
+  std::int64_t steps = 0;
+
+  std::string domain_parameters;
+  int pool = 0;
+  double fresh = 0;
+  bool append_goal = false;
+  double holdout = 0.2;
+  double noise = 0;
+
+  Encoder encoder = Encoder::dense;
+  int width = 256;
+  int depth = 4;
+  int outputs = 64;
+  bool one_hot = true;
+
+  int batch = 256;
+  int repetition = 2;
+  double discount = 0.9;
+  int min_gap = 1;
+  GapRule gap_rule = GapRule::clip;
+  double goal_share = 0;
+
+  Distance distance = Distance::dot;
+  bool normalize = false;
+  double temperature = 8;
+  Direction direction = Direction::backward;
+  Negatives negatives = Negatives::batch;
+  bool positive_in_denominator = true;
+  ExtraNegative extra_negative = ExtraNegative::none;
+  bool scale_extra_negative = false;
+  double loss_scale = 1;
+  int bins = 0;
+  int target_every = 25;
+
+  double learning_rate = 2e-3;
+  int warmup = 50;
+  Schedule schedule = Schedule::linear;
+  double weight_decay = 0;
+  Switch bf16 = Switch::automatic;
+
+  std::string validation_parameters;
+  int validation_count = 50;
+  int validation_budget = 500;
+  int validate_every = 2000;
+  double checkpoint_seconds = 60;
+  int int8_check = 0;
+
+  Algorithm search = Algorithm::bestfs;
+  std::int64_t budget = 6000;
+  int top_k = 0;
+  double weight = 2;
+  int search_width = 0;
+
+  /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files) or a TOML
+  /// file. A table named after the learner overrides the settings above it.
+  static Recipe load(std::string_view domain, std::string_view name,
+                     std::optional<Learner> learner = std::nullopt);
+  static Recipe parse(std::string_view toml, std::string_view source,
+                      std::optional<Learner> learner = std::nullopt);
+  /// A line for each setting: its name, default and meaning.
+  static std::string help();
+
+  /// Applies "key=value".
+  void set(std::string_view assignment);
+  /// Throws Error for a value out of range or settings that do not go together.
+  void check() const;
+  std::string to_toml() const;
+
+  /// Pairs drawn from each trajectory. CRL is CRTR with one.
+  int pairs_per_trajectory() const { return learner == Learner::crl ? 1 : repetition; }
+};
+
+}  // namespace crtr

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crtr/domain.h"
+#include "crtr/heuristic.h"
+#include "crtr/search_settings.h"
+
+namespace crtr {
+
+enum class Status : std::uint8_t { solved, gave_up, unsolvable, invalid };
+constexpr auto names_of(Status /*tag*/) {
+  return name_list("solved", "gave_up", "unsolvable", "invalid");
+}
+
+struct Result {
+  Status status = Status::gave_up;
+  Plan plan;
+  std::int64_t nodes = 0;      ///< Distinct states put into the search tree.
+  std::int64_t expanded = 0;   ///< States whose children were generated.
+  std::int64_t evaluated = 0;  ///< States scored by the heuristic.
+  double seconds = 0;
+  std::string reason;  ///< Why there is no plan.
+};
+
+/// Solves `problems` on `threads` threads (0 for all cores) and calls `on_result` for each, in
+/// order, as soon as it can. Every plan has been replayed through the rules. Unless a time limit
+/// is set, results do not depend on the number of threads.
+void solve(const Domain& domain, std::span<const Problem> problems,
+           const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads,
+           const std::function<void(std::size_t, const Result&)>& on_result);
+
+std::vector<Result> solve(const Domain& domain, std::span<const Problem> problems,
+                          const HeuristicFactory& make_heuristic, const SearchSettings& settings,
+                          int threads = 0);
+
+/// Removes loops from a plan that solves `problem`, then takes the shortest way through the
+/// `budget` states nearest to it, until that gains nothing.
+Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget);
+
+/// `requested` if positive, else the number of cores that this process may use.
+int thread_count(int requested);
+
+}  // namespace crtr

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "crtr/choice.h"
+
+namespace crtr {
+
+enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam };
+constexpr auto names_of(Algorithm /*tag*/) {
+  return name_list("bestfs", "greedy", "astar", "beam");
+}
+
+/// What greedy search does about visited states: pass over them, or stop at the first repeat.
+enum class GreedyRule : std::uint8_t { unvisited, stop };
+constexpr auto names_of(GreedyRule /*tag*/) { return name_list("unvisited", "stop"); }
+
+struct SearchSettings {
+  Algorithm algorithm = Algorithm::bestfs;
+  std::int64_t budget = 6000;  ///< Most nodes, the start and the goal included.
+  int top_k = 0;               ///< Children kept per expansion; 0 keeps all.
+  double weight = 2;           ///< A* orders by moves made + weight * moves estimated.
+  int width = 0;               ///< Nodes per round of A* or beam; 0 means 16 and 256.
+  GreedyRule greedy_rule = GreedyRule::unvisited;
+  double seconds = 0;         ///< Per instance; 0 means no limit.
+  double memory_mb = 4096;    ///< Per instance.
+  std::int64_t shorten = -1;  ///< States the plan shortener may visit; see `shortener_budget`.
+
+  /// By default only A* and beam shorten: best-first and greedy report the plan they found.
+  std::int64_t shortener_budget() const {
+    if (shorten >= 0) return shorten;
+    return algorithm == Algorithm::astar || algorithm == Algorithm::beam ? 20000 : 0;
+  }
+
+  /// Throws Error for a value out of range.
+  void check() const;
+};
+
+}  // namespace crtr

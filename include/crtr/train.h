@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "crtr/domain.h"
+#include "crtr/model.h"
+#include "crtr/recipe.h"
+
+namespace crtr {
+
+enum class Device : std::uint8_t { cpu, cuda };
+constexpr auto names_of(Device /*tag*/) { return name_list("cpu", "cuda"); }
+
+struct Progress {
+  std::int64_t step = 0;
+  double seconds = 0;
+  double seconds_left = 0;
+  std::optional<double> loss;  ///< Like `accuracy`, a mean since the previous validation.
+  std::optional<double> accuracy;
+  bool validated = false;  ///< Whether the figures below are new.
+  std::optional<double> spearman;
+  std::optional<double> solve_rate;
+};
+
+struct RunOptions {
+  std::filesystem::path folder;
+  bool resume = false;
+  bool overwrite = false;
+  int threads = 0;  ///< 0 for all cores.
+  Device device = Device::cpu;
+  /// Called after each validation, and about once a second.
+  std::function<void(const Progress&)> on_progress;
+  /// Asked before each step. True ends the run with a checkpoint.
+  std::function<bool()> should_stop;
+};
+
+struct Outcome {
+  Model model;
+  Progress progress;
+  bool interrupted = false;
+};
+
+/// Trains on the domain's demonstrations, and writes the model, settings, metrics and checkpoint
+/// into the run's folder.
+Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options);
+
+/// The same for trajectories that come without rules. Some episodes are held out for validation.
+Outcome train(const Trajectories& trajectories, const Recipe& recipe, const RunOptions& options);
+
+/// The model that training would start from.
+Model untrained_model(const Domain& domain, const Recipe& recipe);
+
+}  // namespace crtr

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Creates environments and builds, for ./run and the other scripts. Writes only to standard error.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build_folder=$root/build/pinned
+micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0
+
+die() {
+  echo "run: $*" >&2
+  exit 2
+}
+
+# Runs a command while no other ./run in this checkout is setting up or building.
+locked() {
+  mkdir -p "$root/.env"
+  (
+    if command -v flock >/dev/null; then
+      flock 9
+    else
+      perl -e 'open(my $lock, ">&=", 9) or die; flock($lock, 2)'
+    fi
+    "$@" </dev/null >&2 9>&-
+  ) 9>"$root/.env/lock"
+}
+
+fetch_micromamba() {
+  local platform target=$root/.env/micromamba
+  case "$(uname -sm)" in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    "Darwin x86_64") platform=osx-64 ;;
+    "Darwin arm64") platform=osx-arm64 ;;
+    *) return 1 ;;
+  esac
+  local address=$micromamba_release/micromamba-$platform
+  echo "Fetching $address" >&2
+  curl -fsSL --connect-timeout 15 -o "$target.partial" "$address" 2>/dev/null ||
+    wget -q -T 15 -t 1 -O "$target.partial" "$address" 2>/dev/null || return 1
+  chmod +x "$target.partial" && mv "$target.partial" "$target"
+}
+
+package_manager() {
+  local name
+  for name in micromamba "${MAMBA_EXE:-mamba}" mamba "${CONDA_EXE:-conda}" conda "$root/.env/micromamba"; do
+    command -v "$name" && return
+  done
+  fetch_micromamba || die "found no micromamba, mamba or conda, and could not download micromamba." \
+    "Install one of them (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html)," \
+    "put it on the PATH, and run this again."
+  echo "$root/.env/micromamba"
+}
+
+# An environment is current if it was made from this very file, in this very place.
+environment_stamp() { echo "$root" && cat "$root/$1"; }
+
+create_environment() {
+  local prefix=$root/.env/$1 file=$2 manager log=$root/.env/$1.log
+  [[ -f $prefix/.stamp && $(<"$prefix/.stamp") == "$(environment_stamp "$file")" ]] && return
+  manager=$(package_manager) || exit
+  echo "Creating .env/$1 from $file. This happens once."
+  rm -rf "$prefix"
+  [[ $1 != build ]] || rm -rf "$build_folder"
+  "$manager" env create --yes --prefix "$prefix" --file "$root/$file" >"$log" 2>&1 || {
+    tail -n 30 "$log"
+    die "could not create the environment; the whole log is $log"
+  }
+  environment_stamp "$file" >"$prefix/.stamp"
+}
+
+# Usage: environment NAME FILE
+environment() { locked create_environment "$@"; }
+
+build_targets() {
+  create_environment build environment.yml
+  export PATH=$root/.env/build/bin:$PATH CCACHE_BASEDIR=$root
+  # Flags from an active conda environment would point into that one.
+  unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
+  local log=$root/.env/cmake.log
+  if [[ ! -f $build_folder/build.ninja ]]; then
+    echo "Building crtr. The first build takes a few minutes."
+    cmake -S "$root" --preset pinned >"$log" 2>&1 || {
+      cat "$log"
+      die "CMake failed"
+    }
+  fi
+  [[ $# -gt 0 ]] || return 0
+  # Silent when there is nothing to do; a terminal sees progress, and anything else only failures.
+  if [[ -t 2 ]]; then
+    ninja -C "$build_folder" "$@" | sed -u '/^ninja: \(Entering\|no work\)/d;/Re-checking globbed/d' || die "the build failed"
+  elif ! ninja -C "$build_folder" --quiet "$@" >"$log" 2>&1; then
+    cat "$log"
+    die "the build failed"
+  fi
+}
+
+# Usage: build [TARGET...]; with no target it only configures.
+build() { locked build_targets "$@"; }

@@ -1,0 +1,37 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+set(torch_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "/src/train/torch/")
+list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
+
+add_library(crtr SHARED ${sources})
+crtr_embed(crtr recipes/*/*.toml)
+target_include_directories(crtr PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(crtr PUBLIC cxx_std_20)
+target_compile_options(crtr PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+target_compile_definitions(crtr PRIVATE
+  CRTR_TORCH_LIBRARY="${CMAKE_SHARED_LIBRARY_PREFIX}crtr_torch${CMAKE_SHARED_LIBRARY_SUFFIX}")
+
+# The internal headers, which the command, the tests and the benchmarks use too.
+add_library(crtr_internal INTERFACE)
+target_include_directories(crtr_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(crtr_internal INTERFACE
+  fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
+target_include_directories(crtr SYSTEM PRIVATE ${CRTR_ZIP_HEADERS})
+target_link_libraries(crtr PRIVATE
+  crtr_internal HighFive::HighFive tomlplusplus::tomlplusplus ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+
+# The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left
+# out would add build time and no speed.
+set_source_files_properties(engine/kernels.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-Wno-ignored-attributes"
+  COMPILE_DEFINITIONS
+    "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+
+if(CRTR_TRAIN)
+  find_package(Torch REQUIRED GLOBAL)
+  add_library(crtr_torch SHARED ${torch_sources})
+  target_link_libraries(crtr_torch PUBLIC crtr crtr_internal torch)
+  # at::parallel_for is inline, and without OpenMP it runs on one thread.
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(crtr_torch PRIVATE OpenMP::OpenMP_CXX)
+endif()

@@ -1,0 +1,43 @@
+#include "crtr/choice.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "core/fail.h"
+
+namespace crtr {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i <= to.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::size_t find_choice(std::string_view what, std::string_view text,
+                        std::span<const std::string_view> choices) {
+  const auto found = std::ranges::find(choices, text);
+  if (found != choices.end()) return found - choices.begin();
+  if (choices.empty()) fail("unknown {} '{}'; there are none", what, text);
+  const std::string_view nearest = *std::ranges::min_element(
+      choices, {}, [&](std::string_view choice) { return edit_distance(text, choice); });
+  const bool close = edit_distance(text, nearest) <= std::max<std::size_t>(2, text.size() / 3);
+  fail("unknown {} '{}'{}; choose from {}", what, text,
+       close ? fmt::format(" (did you mean '{}'?)", nearest) : "", fmt::join(choices, ", "));
+}
+
+}  // namespace crtr

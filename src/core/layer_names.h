@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace crtr {
+
+/// A model's normalised layers: the stem is 0, and then each block has two.
+inline std::string layer_name(int layer) {
+  if (layer == 0) return "stem";
+  return "blocks." + std::to_string((layer - 1) / 2) + (layer % 2 == 1 ? ".first" : ".second");
+}
+
+/// A block's second layer adds the block's input and has no activation.
+constexpr bool ends_block(int layer) { return layer > 0 && layer % 2 == 0; }
+
+constexpr float kNormEpsilon = 1e-5F;
+
+}  // namespace crtr

@@ -1,0 +1,130 @@
+#include "crtr/model.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "core/fail.h"
+#include "core/layer_names.h"
+#include "crtr/rng.h"
+
+namespace crtr {
+namespace {
+
+using Shape = std::vector<std::int64_t>;
+
+std::int64_t element_count(const Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
+}
+
+/// How many inputs of a layer are non-zero at once, which sets the scale of its initial weights.
+double active_inputs(const Architecture& network, const std::string& name, const Shape& shape) {
+  if (name != "stem.weight") return static_cast<double>(element_count(shape)) / shape[0];
+  const double cells = network.encoder == Encoder::conv ? 9 : network.input.size();
+  return cells * network.planes();
+}
+
+}  // namespace
+
+void SearchSettings::check() const {
+  check_range("budget", budget, 1, 4e9);
+  check_range("top-k", top_k, 0, 65536);
+  check_range("weight", weight, 0, 1e6);
+  check_range("width", width, 0, 1 << 24);
+  check_range("seconds", seconds, 0, 1e9);
+  check_range("memory", memory_mb, 1, 1e9);
+  check_range("shorten", shorten, -1, 1e9);
+}
+
+std::int64_t Architecture::stem_inputs() const {
+  const std::int64_t per_cell = planes() * (reads_one_hot() ? input.categories : 1);
+  return encoder == Encoder::conv ? per_cell : per_cell * static_cast<std::int64_t>(input.size());
+}
+
+void Architecture::check() const {
+  check_range("width", width, 1, 8192);
+  check_range("depth", depth, 0, 256);
+  check_range("outputs", outputs, 1, 8192);
+  check_range("the input's rows", input.rows, 1, 4096);
+  check_range("the input's columns", input.cols, 1, 1 << 20);
+  check_range("the input's categories", input.categories, 0, 65536);
+  check_range("the size of the first layer", static_cast<double>(stem_inputs()) * width, 1, 1e9);
+  if (depth % 2 != 0) fail("depth must be even, as a block has two layers, not {}", depth);
+  if (encoder == Encoder::conv && !reads_one_hot()) {
+    fail("the conv encoder needs categorical cells and one_hot = true");
+  }
+  if (head == Head::value && outputs != 1) fail("a value head has 1 output, not {}", outputs);
+}
+
+std::map<std::string, Shape> Architecture::shapes() const {
+  std::map<std::string, Shape> all{{"head.weight", {outputs, width}}, {"head.bias", {outputs}}};
+  if (!input.categorical()) all["input.mean"] = all["input.scale"] = {input.rows * input.cols};
+  for (int layer = 0; layer <= depth; ++layer) {
+    const std::string name = layer_name(layer);
+    const std::int64_t inputs = layer == 0 ? stem_inputs() : width;
+    all[name + ".bias"] = all[name + ".norm.weight"] = all[name + ".norm.bias"] = {width};
+    if (encoder == Encoder::conv) {
+      all[name + ".weight"] = {width, inputs, 3, 3};
+      all[name + ".norm.running_mean"] = all[name + ".norm.running_var"] = {width};
+    } else {
+      // The stem is stored input first, so that a one-hot input picks whole rows.
+      all[name + ".weight"] = {inputs, width};
+    }
+  }
+  return all;
+}
+
+float Calibration::to_moves(float distance) const {
+  if (distances.size() < 2) return distance;
+  const std::size_t right =
+      std::upper_bound(distances.begin() + 1, distances.end() - 1, distance) - distances.begin();
+  const float along = (distance - distances[right - 1]) / (distances[right] - distances[right - 1]);
+  return moves[right - 1] + along * (moves[right] - moves[right - 1]);
+}
+
+void Model::check() const {
+  architecture.check();
+  search.check();
+  const auto expected = architecture.shapes();
+  for (const auto& [name, shape] : expected) {
+    const auto found = tensors.find(name);
+    if (found == tensors.end()) fail("tensor '{}' is missing", name);
+    const Tensor& tensor = found->second;
+    if (tensor.shape != shape || std::ssize(tensor.values) != element_count(shape)) {
+      fail("tensor '{}' has shape {}, not {}", name, tensor.shape, shape);
+    }
+    if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); })) {
+      fail("tensor '{}' holds a value that is not finite", name);
+    }
+  }
+  for (const auto& [name, tensor] : tensors) {
+    if (!expected.contains(name)) fail("tensor '{}' does not belong to this network", name);
+  }
+  const auto& knots = calibration.distances;
+  if (knots.size() != calibration.moves.size() ||
+      std::ranges::adjacent_find(knots, std::greater_equal()) != knots.end()) {
+    fail("the calibration is not an increasing table");
+  }
+}
+
+Tensors initial_weights(const Architecture& architecture, std::uint64_t seed) {
+  architecture.check();
+  Rng rng(seed, Stream::weights);
+  Tensors tensors;
+  for (const auto& [name, shape] : architecture.shapes()) {
+    std::vector<float> values(element_count(shape));
+    if (shape.size() > 1) {
+      const double bound = 1 / std::sqrt(active_inputs(architecture, name, shape));
+      for (float& value : values) value = static_cast<float>((2 * rng.uniform() - 1) * bound);
+    } else if (name.ends_with("weight") || name.ends_with("var") || name.ends_with("scale")) {
+      std::ranges::fill(values, 1.F);
+    }
+    tensors[name] = {shape, std::move(values)};
+  }
+  return tensors;
+}
+
+}  // namespace crtr

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <charconv>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace crtr {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr bool is_one_of(char c, std::string_view set) {
+  return set.find(c) != std::string_view::npos;
+}
+
+std::string_view trim(std::string_view text, std::string_view blanks = " \t");
+std::string lowercase(std::string_view text);
+/// The non-empty pieces between any of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+/// The UTF-8 character that `text` starts with.
+std::string_view first_character(std::string_view text);
+/// Valid UTF-8 with "\n" line ends and plain spaces, from UTF-8, UTF-16 or Latin-1.
+std::string to_plain_utf8(std::string_view bytes);
+
+/// The number that is the whole of `text`.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number value{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, problem] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (problem != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+/// A whole file, or standard input for "-".
+std::string read_bytes(const std::filesystem::path& path);
+
+}  // namespace crtr

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "domains/board.h"
+#include "domains/cube/facelets.h"
+#include "domains/cube/notation.h"
+
+namespace crtr {
+namespace {
+
+constexpr int kQuarterTurns = 12;
+
+/// A state is the colour of each facelet, in the order U R F D L B.
+class Cube final : public Domain {
+ public:
+  explicit Cube(Parameters& parameters)
+      : walk_(parameters.number("walk", 1, 100000).value_or(21)),
+        scramble_(parameters.number("scramble", 1, 100000).value_or(20)) {
+    for (int face = 0; face < 6; ++face) {
+      turns_[2 * face] = cube::turn(face, 0, 0);
+      turns_[2 * face + 1] = cube::inverse(turns_[2 * face]);
+    }
+  }
+
+  std::string name() const override { return "cube"; }
+  std::string spec() const override {
+    return fmt::format("cube:walk={},scramble={}", walk_, scramble_);
+  }
+
+  int move_count(const Problem& /*problem*/) const override { return kQuarterTurns; }
+
+  bool apply(const Problem& /*problem*/, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    const cube::Permutation& turn = turns_[move];
+    for (int i = 0; i < cube::kFacelets; ++i) child[i] = state[turn[i]];
+    return true;
+  }
+
+  bool is_goal(const Problem& /*problem*/, StateView state) const override {
+    return std::ranges::equal(state, solved_);
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    return cube::find_defect(problem.start);
+  }
+
+  Layout layout(const Problem& problem) const override { return {problem.rows, problem.cols, 6}; }
+
+  void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
+    std::ranges::copy(state, cells.begin());
+  }
+
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    encode(problem, solved_, cells);
+  }
+
+  Demonstration demonstrate(Rng& rng) const override {
+    return reversed_walk(*this, problem_from(solved_), walk_, opposite, false, rng);
+  }
+
+  Problem generate(Rng& rng) const override {
+    return reversed_walk(*this, problem_from(solved_), scramble_, opposite, false, rng).problem;
+  }
+
+  std::vector<Instance> parse(const Text& text) const override {
+    std::vector<Instance> instances;
+    std::string title;
+    for (std::size_t number = 0; number < text.lines.size(); ++number) {
+      const std::string_view whole = text.lines[number];
+      const std::string_view line = trim(whole.substr(0, whole.find("//")), " \t\",;");
+      if (line.empty() || line.starts_with("# ")) continue;
+      if (cube::is_title(line)) {
+        title = line;
+        continue;
+      }
+      Instance& instance = instances.emplace_back();
+      instance.name = title.empty() ? std::to_string(instances.size()) : std::exchange(title, "");
+      try {
+        instance.problem = problem_from(cube::parse_state(line));
+      } catch (const Error& error) {
+        instance.error = text.at(number, error.what());
+      }
+    }
+    return instances;
+  }
+
+  std::string format(const Problem& /*problem*/, StateView state) const override {
+    std::string facelets;
+    for (const std::uint8_t colour : state) facelets += cube::kFaces[colour];
+    return facelets;
+  }
+
+  std::string draw(const Problem& problem, StateView state) const override {
+    const std::string facelets = format(problem, state);
+    std::string net;
+    for (const std::string_view band : {" U", "LFRB", " D"}) {
+      for (std::size_t row = 0; row < 3; ++row) {
+        for (const char face : band) {
+          net += face == ' ' ? "   " : facelets.substr(9 * cube::kFaces.find(face) + 3 * row, 3);
+          net += face == band.back() ? '\n' : ' ';
+        }
+      }
+    }
+    net.pop_back();
+    return net;
+  }
+
+  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
+    return cube::parse_face_turns(text);
+  }
+  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
+    return cube::format_face_turns(plan);
+  }
+
+ private:
+  static Problem problem_from(State state) { return {6, 9, {}, std::move(state)}; }
+
+  int walk_;
+  int scramble_;
+  State solved_ = cube::solved();
+  std::array<cube::Permutation, kQuarterTurns> turns_{};
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_cube(Parameters& parameters) {
+  return std::make_shared<Cube>(parameters);
+}
+
+}  // namespace crtr

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "crtr/domain.h"
+
+namespace crtr::cube {
+
+constexpr int kFacelets = 54;
+constexpr std::string_view kFaces = "URFDLB";
+
+/// Acts as new[i] = old[p[i]].
+using Permutation = std::array<std::uint8_t, kFacelets>;
+
+Permutation identity();
+/// `first`, then `second`.
+Permutation then(const Permutation& first, const Permutation& second);
+Permutation inverse(const Permutation& permutation);
+Permutation power(Permutation base, int exponent);
+
+/// A clockwise quarter turn, seen from `face`, of the layers `nearest` to `farthest` from it (0-2).
+Permutation turn(int face, int nearest, int farthest);
+
+/// The colour of each facelet, where a colour is the face whose centre has it.
+State solved();
+
+/// Throws Error if the stickers do not make up the twelve edges and eight corners. Returns a
+/// reason if they do, but no turns can solve them.
+std::optional<std::string> find_defect(StateView colours);
+
+}  // namespace crtr::cube

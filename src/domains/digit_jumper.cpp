@@ -1,0 +1,139 @@
+#include <algorithm>
+
+#include "core/fail.h"
+#include "domains/board.h"
+#include "domains/grid_notation.h"
+
+namespace crtr {
+namespace {
+
+constexpr Move kDown = 1;
+constexpr Move kRight = 3;
+
+int last_cell(const Problem& board) { return board.rows * board.cols - 1; }
+
+/// A state is the player's cell, and the context is the digit on each cell.
+class DigitJumper final : public Domain {
+ public:
+  explicit DigitJumper(Parameters& parameters)
+      : stated_size_(board_size(parameters, 2)),
+        size_(stated_size_.value_or(BoardSize{20, 20})),
+        jump_(parameters.number("jump", 1, 9).value_or(6)) {}
+
+  std::string name() const override { return "digitjumper"; }
+  std::string spec() const override {
+    return fmt::format("digitjumper:size={},jump={}", size_.text(), jump_);
+  }
+  std::string spec_for(const Problem& problem) const override {
+    return fmt::format("digitjumper:size={},jump={}", BoardSize{problem.rows, problem.cols}.text(),
+                       std::max<int>(jump_, std::ranges::max(problem.context)));
+  }
+
+  int move_count(const Problem& /*problem*/) const override { return kDirections; }
+
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    const int cell = cell_at(state, 0);
+    const int next = step_from(problem, cell, move, problem.context[cell]);
+    if (next < 0) return false;
+    set_cell_at(child, 0, next);
+    return true;
+  }
+
+  bool is_goal(const Problem& problem, StateView state) const override {
+    return cell_at(state, 0) == last_cell(problem);
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    std::vector<bool> seen(problem.context.size());
+    std::vector<int> open{cell_at(problem.start, 0)};
+    while (!open.empty()) {
+      const int cell = open.back();
+      open.pop_back();
+      if (cell == last_cell(problem)) return std::nullopt;
+      if (cell < 0 || seen[cell]) continue;
+      seen[cell] = true;
+      for (int direction = 0; direction < kDirections; ++direction) {
+        open.push_back(step_from(problem, cell, direction, problem.context[cell]));
+      }
+    }
+    return "no sequence of jumps reaches the bottom right cell";
+  }
+
+  Layout layout(const Problem& problem) const override {
+    return {problem.rows, problem.cols,
+            2 * std::max<int>(jump_, std::ranges::max(problem.context))};
+  }
+
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    encode_player(problem, cell_at(state, 0), cells);
+  }
+
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    encode_player(problem, last_cell(problem), cells);
+  }
+
+  /// Random digits, overwritten along a random path of jumps down and to the right.
+  Demonstration demonstrate(Rng& rng) const override {
+    Demonstration path{{size_.rows, size_.cols, {}, State(2)}, {}};
+    Problem& board = path.problem;
+    board.context.resize(last_cell(board) + 1);
+    for (std::uint8_t& digit : board.context) digit = rng.between(1, jump_);
+    for (int cell = 0; cell != last_cell(board);) {
+      const int rows_left = board.rows - 1 - cell / board.cols;
+      const int cols_left = board.cols - 1 - cell % board.cols;
+      const bool down = cols_left == 0 || (rows_left > 0 && rng.chance(0.5));
+      board.context[cell] = rng.between(1, std::min(jump_, down ? rows_left : cols_left));
+      path.plan.push_back(down ? kDown : kRight);
+      cell = step_from(board, cell, path.plan.back(), board.context[cell]);
+    }
+    return path;
+  }
+
+  std::vector<Instance> parse(const Text& text) const override {
+    return parse_grids(text, {.single_digits = true, .size = stated_size_}, [](const Grid& grid) {
+      Problem problem{grid.rows, grid.cols, {grid.cells.begin(), grid.cells.end()}, State(2)};
+      // No jump starts from the goal, so boards often leave a 0 there.
+      problem.context.back() = std::max<std::uint8_t>(problem.context.back(), 1);
+      if (std::ranges::count(problem.context, 0) > 0) fail("only the goal cell may hold a 0");
+      return problem;
+    });
+  }
+
+  std::string format(const Problem& problem, StateView /*state*/) const override {
+    return join_cells(problem, "", problem.rows == problem.cols ? "" : "|",
+                      [&](int cell) { return std::to_string(problem.context[cell]); });
+  }
+
+  std::string draw(const Problem& problem, StateView state) const override {
+    return join_cells(problem, "", "\n", [&](int cell) {
+      const int digit = problem.context[cell];
+      return cell == cell_at(state, 0) ? fmt::format("[{}]", digit) : fmt::format(" {} ", digit);
+    });
+  }
+
+  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
+    return parse_directions(text);
+  }
+  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
+    return format_directions(plan);
+  }
+
+ private:
+  static void encode_player(const Problem& problem, int player, std::span<Cell> cells) {
+    std::ranges::transform(problem.context, cells.begin(), [](int digit) { return 2 * digit - 2; });
+    ++cells[player];
+  }
+
+  std::optional<BoardSize> stated_size_;
+  BoardSize size_;
+  int jump_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_digit_jumper(Parameters& parameters) {
+  return std::make_shared<DigitJumper>(parameters);
+}
+
+}  // namespace crtr

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "crtr/domain.h"
+#include "domains/board.h"
+
+namespace crtr {
+
+struct Grid {
+  int rows = 0;
+  int cols = 0;
+  std::vector<int> cells;
+};
+
+struct GridNotation {
+  bool single_digits = false;   ///< Every digit is a cell, separated or not.
+  bool numbered_lines = false;  ///< A line may start with an instance number.
+  std::string_view zeros;       ///< Symbols that stand for 0.
+  int largest_side = kLargestSide;
+  std::optional<BoardSize> size;  ///< Decides between a grid and one board a line, if given.
+};
+
+/// Reads boards written one a line or as grids between blank lines. `build` throws Error for a
+/// board that breaks the domain's rules.
+std::vector<Instance> parse_grids(const Text& text, const GridNotation& notation,
+                                  const std::function<Problem(const Grid&)>& build);
+
+}  // namespace crtr

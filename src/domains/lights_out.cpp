@@ -1,0 +1,171 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "domains/board.h"
+#include "domains/grid_notation.h"
+
+namespace crtr {
+namespace {
+
+bool is_lit(StateView state, int cell) { return ((state[cell / 8] >> (cell % 8)) & 1) != 0; }
+void toggle(std::span<std::uint8_t> state, int cell) { state[cell / 8] ^= 1 << (cell % 8); }
+
+void press(const Problem& board, std::span<std::uint8_t> state, int cell) {
+  toggle(state, cell);
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (const int next = step_from(board, cell, direction); next >= 0) toggle(state, next);
+  }
+}
+
+Problem dark_board(int rows, int cols) { return {rows, cols, {}, State((rows * cols + 7) / 8)}; }
+
+/// Presses below every light, row by row, and returns what stays lit in the last row.
+std::uint64_t chase(const Problem& board, State state) {
+  const int last_row = (board.rows - 1) * board.cols;
+  for (int cell = 0; cell < last_row; ++cell) {
+    if (is_lit(state, cell)) press(board, state, cell + board.cols);
+  }
+  std::uint64_t left = 0;
+  for (int col = 0; col < board.cols; ++col) {
+    if (is_lit(state, last_row + col)) left |= std::uint64_t{1} << col;
+  }
+  return left;
+}
+
+/// Chasing is linear, so a board is solvable if first-row presses can cancel what it leaves.
+bool is_solvable(const Problem& board) {
+  std::vector<std::uint64_t> basis;
+  const auto reduce = [&](std::uint64_t lights) {
+    for (const std::uint64_t vector : basis) lights = std::min(lights, lights ^ vector);
+    return lights;
+  };
+  for (int col = 0; col < board.cols; ++col) {
+    State pressed(board.start.size());
+    press(board, pressed, col);
+    basis.push_back(reduce(chase(board, pressed)));
+  }
+  return reduce(chase(board, board.start)) == 0;
+}
+
+/// A state is one bit per light, and a move is the number of the cell pressed.
+class LightsOut final : public Domain {
+ public:
+  explicit LightsOut(Parameters& parameters)
+      : stated_size_(board_size(parameters, 1)),
+        size_(stated_size_.value_or(BoardSize{7, 7})),
+        walk_(parameters.number("walk", 1, 100000).value_or(size_.rows * size_.cols)),
+        scramble_(parameters.number("scramble", 0, 100000).value_or(0)) {}
+
+  std::string name() const override { return "lightsout"; }
+  std::string spec() const override {
+    return fmt::format("lightsout:size={},walk={},scramble={}", size_.text(), walk_, scramble_);
+  }
+  std::string spec_for(const Problem& problem) const override {
+    return "lightsout:size=" + BoardSize{problem.rows, problem.cols}.text();
+  }
+
+  int move_count(const Problem& problem) const override { return problem.rows * problem.cols; }
+
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    std::ranges::copy(state, child.begin());
+    press(problem, child, move);
+    return true;
+  }
+
+  bool is_goal(const Problem& /*problem*/, StateView state) const override {
+    return std::ranges::all_of(state, [](std::uint8_t lights) { return lights == 0; });
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    if (is_solvable(problem)) return std::nullopt;
+    return "no set of presses turns these lights off";
+  }
+
+  Layout layout(const Problem& problem) const override { return {problem.rows, problem.cols, 2}; }
+
+  void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
+    for (int cell = 0; cell < std::ssize(cells); ++cell) cells[cell] = is_lit(state, cell) ? 1 : 0;
+  }
+
+  void encode_goal(const Problem& /*problem*/, std::span<Cell> cells) const override {
+    std::ranges::fill(cells, 0);
+  }
+
+  Demonstration demonstrate(Rng& rng) const override { return press_at_random(walk_, rng); }
+
+  Problem generate(Rng& rng) const override {
+    if (scramble_ > 0) return press_at_random(scramble_, rng).problem;
+    Problem problem = dark_board(size_.rows, size_.cols);
+    for (int cell = 0; cell < move_count(problem); ++cell) {
+      if (rng.chance(0.5)) press(problem, problem.start, cell);
+    }
+    return problem;
+  }
+
+  std::vector<Instance> parse(const Text& text) const override {
+    const GridNotation notation{.single_digits = true, .zeros = ".", .size = stated_size_};
+    return parse_grids(text, notation, [](const Grid& grid) {
+      Problem problem = dark_board(grid.rows, grid.cols);
+      for (int cell = 0; cell < std::ssize(grid.cells); ++cell) {
+        if (grid.cells[cell] > 1) fail("a light is 0 or 1, not {}", grid.cells[cell]);
+        if (grid.cells[cell] == 1) toggle(problem.start, cell);
+      }
+      return problem;
+    });
+  }
+
+  std::string format(const Problem& problem, StateView state) const override {
+    return join_cells(problem, "", problem.rows == problem.cols ? "" : "|",
+                      [&](int cell) { return is_lit(state, cell) ? "1" : "0"; });
+  }
+
+  std::string draw(const Problem& problem, StateView state) const override {
+    return join_cells(problem, " ", "\n",
+                      [&](int cell) { return is_lit(state, cell) ? "O" : "."; });
+  }
+
+  Plan parse_plan(const Problem& problem, std::string_view text) const override {
+    Plan plan;
+    for (const std::string_view word : split(text, " \t")) {
+      const auto numbers = split(word, ",");
+      const int row = numbers.size() == 2 ? parse_number<int>(numbers[0]).value_or(0) : 0;
+      const int col = numbers.size() == 2 ? parse_number<int>(numbers[1]).value_or(0) : 0;
+      if (row < 1 || row > problem.rows || col < 1 || col > problem.cols) {
+        fail("'{}' is not row,column on a {}x{} board", word, problem.rows, problem.cols);
+      }
+      plan.push_back((row - 1) * problem.cols + col - 1);
+    }
+    return plan;
+  }
+
+  std::string format_plan(const Problem& problem, const Plan& plan) const override {
+    std::vector<std::string> presses;
+    for (const Move cell : plan) {
+      presses.push_back(fmt::format("{},{}", cell / problem.cols + 1, cell % problem.cols + 1));
+    }
+    return fmt::to_string(fmt::join(presses, " "));
+  }
+
+ private:
+  Demonstration press_at_random(int presses, Rng& rng) const {
+    const auto itself = [](Move move) { return move; };
+    return reversed_walk(*this, dark_board(size_.rows, size_.cols), presses, itself, true, rng);
+  }
+
+  std::optional<BoardSize> stated_size_;
+  BoardSize size_;
+  int walk_;
+  int scramble_;  ///< Presses that make a test board; with 0 the board is uniformly random.
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_lights_out(Parameters& parameters) {
+  return std::make_shared<LightsOut>(parameters);
+}
+
+}  // namespace crtr

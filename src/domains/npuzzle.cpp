@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <numeric>
+
+#include "core/fail.h"
+#include "crtr/choice.h"
+#include "domains/board.h"
+#include "domains/grid_notation.h"
+
+namespace crtr {
+namespace {
+
+constexpr int kSmallestPuzzle = 3;
+constexpr int kLargestPuzzle = 7;
+
+enum class BlankAt : std::uint8_t { last, first };
+constexpr auto names_of(BlankAt /*tag*/) { return name_list("blank-last", "blank-first"); }
+
+State solved_tiles(int cells, BlankAt blank) {
+  State tiles(cells);
+  std::iota(tiles.begin(), tiles.end(), 0);
+  if (blank == BlankAt::last) std::ranges::rotate(tiles, tiles.begin() + 1);
+  return tiles;
+}
+
+int position_of(StateView tiles, int tile) {
+  return static_cast<int>(std::ranges::find(tiles, tile) - tiles.begin());
+}
+
+/// A move swaps two cells and shifts the blank by one, so the two parities change together.
+bool can_reach(State tiles, StateView goal, int side) {
+  const int from = position_of(tiles, 0);
+  const int to = position_of(goal, 0);
+  int parity = from / side + from % side + to / side + to % side;
+  for (std::size_t cell = 0; cell < tiles.size(); ++cell) {
+    if (tiles[cell] == goal[cell]) continue;
+    std::swap(tiles[cell], tiles[position_of(tiles, goal[cell])]);
+    ++parity;
+  }
+  return parity % 2 == 0;
+}
+
+/// A state is the tile on each cell, 0 for the blank. The context is the goal state.
+class NPuzzle final : public Domain {
+ public:
+  explicit NPuzzle(Parameters& parameters)
+      : side_(parameters.number("size", kSmallestPuzzle, kLargestPuzzle).value_or(4)),
+        walk_(parameters.number("walk", 1, 100000).value_or(150)),
+        blank_(parse_choice<BlankAt>("goal", parameters.text("goal").value_or("blank-last"))) {}
+
+  std::string name() const override { return "npuzzle"; }
+  std::string spec() const override {
+    return fmt::format("npuzzle:size={},walk={},goal={}", side_, walk_, name_of(blank_));
+  }
+  std::string spec_for(const Problem& problem) const override {
+    return fmt::format("npuzzle:size={}", problem.rows);
+  }
+
+  int move_count(const Problem& /*problem*/) const override { return kDirections; }
+
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    const int blank = position_of(state, 0);
+    const int next = step_from(problem, blank, move);
+    if (next < 0) return false;
+    std::ranges::copy(state, child.begin());
+    std::swap(child[blank], child[next]);
+    return true;
+  }
+
+  bool is_goal(const Problem& problem, StateView state) const override {
+    return std::ranges::equal(state, problem.context);
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    if (can_reach(problem.start, problem.context, problem.rows)) return std::nullopt;
+    std::string reason = "the tiles have the wrong parity for this goal";
+    const BlankAt other = blank_ == BlankAt::last ? BlankAt::first : BlankAt::last;
+    if (can_reach(problem.start, solved_tiles(problem.rows * problem.cols, other), problem.rows)) {
+      reason += fmt::format("; they can be solved with npuzzle:goal={}", name_of(other));
+    }
+    return reason;
+  }
+
+  Layout layout(const Problem& problem) const override {
+    return {problem.rows, problem.cols, problem.rows * problem.cols};
+  }
+
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    if (problem.context[0] != 0) {
+      std::ranges::copy(state, cells.begin());
+      return;
+    }
+    // Turned half round and relabelled, a blank-first puzzle is a blank-last one.
+    const std::size_t count = state.size();
+    for (std::size_t i = 0; i < count; ++i) cells[count - 1 - i] = (count - state[i]) % count;
+  }
+
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    encode(problem, problem.context, cells);
+  }
+
+  Demonstration demonstrate(Rng& rng) const override {
+    return reversed_walk(*this, solved(side_), walk_, opposite, false, rng);
+  }
+
+  Problem generate(Rng& rng) const override {
+    Problem problem = solved(side_);
+    do {
+      rng.shuffle(problem.start);
+    } while (!can_reach(problem.start, problem.context, side_));
+    return problem;
+  }
+
+  std::vector<Instance> parse(const Text& text) const override {
+    const GridNotation notation{
+        .numbered_lines = true, .zeros = "_.xX-", .largest_side = kLargestPuzzle};
+    return parse_grids(text, notation, [this](const Grid& grid) { return build(grid); });
+  }
+
+  std::string format(const Problem& problem, StateView state) const override {
+    return join_cells(problem, " ", " ", [&](int cell) { return std::to_string(state[cell]); });
+  }
+
+  std::string draw(const Problem& problem, StateView state) const override {
+    return join_cells(problem, " ", "\n", [&](int cell) {
+      return state[cell] == 0 ? " ." : fmt::format("{:2}", state[cell]);
+    });
+  }
+
+  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
+    return parse_directions(text);
+  }
+  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
+    return format_directions(plan);
+  }
+
+ private:
+  Problem solved(int side) const {
+    const State goal = solved_tiles(side * side, blank_);
+    return {side, side, goal, goal};
+  }
+
+  Problem build(const Grid& grid) const {
+    if (grid.rows != grid.cols || grid.rows < kSmallestPuzzle) {
+      fail("the board is {}x{}; it must be a square from 3x3 to 7x7", grid.rows, grid.cols);
+    }
+    Problem problem = solved(grid.rows);
+    problem.start.clear();
+    for (const int tile : grid.cells) {
+      if (tile >= std::ssize(grid.cells)) {
+        fail("tile {} is too large: tiles go up to {}, and the blank is 0", tile,
+             grid.cells.size() - 1);
+      }
+      if (std::ranges::count(grid.cells, tile) > 1) fail("tile {} appears twice", tile);
+      problem.start.push_back(tile);
+    }
+    return problem;
+  }
+
+  int side_;
+  int walk_;
+  BlankAt blank_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_npuzzle(Parameters& parameters) {
+  return std::make_shared<NPuzzle>(parameters);
+}
+
+}  // namespace crtr

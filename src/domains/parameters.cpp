@@ -1,0 +1,37 @@
+#include "domains/parameters.h"
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "crtr/choice.h"
+
+namespace crtr {
+
+Parameters::Parameters(std::string_view text) {
+  for (const std::string_view item : split(text, ",:")) {
+    const std::size_t equals = item.find('=');
+    if (equals == std::string_view::npos) fail("expected key=value, not '{}'", item);
+    values_[std::string(trim(item.substr(0, equals)))] = trim(item.substr(equals + 1));
+  }
+}
+
+std::optional<std::string> Parameters::text(std::string_view key) {
+  known_.push_back(key);
+  const auto found = values_.find(key);
+  if (found == values_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<int> Parameters::number(std::string_view key, int low, int high) {
+  const auto written = text(key);
+  if (!written) return std::nullopt;
+  const auto value = parse_number<int>(*written);
+  if (!value) fail("{} must be a whole number, not '{}'", key, *written);
+  check_range(key, *value, low, high);
+  return value;
+}
+
+void Parameters::check_all_known() const {
+  for (const auto& [key, value] : values_) find_choice("parameter", key, known_);
+}
+
+}  // namespace crtr

@@ -1,0 +1,46 @@
+#include <array>
+
+#include "core/fail.h"
+#include "crtr/choice.h"
+#include "crtr/domain.h"
+#include "domains/parameters.h"
+
+namespace crtr {
+
+using Maker = std::shared_ptr<const Domain>(Parameters&);
+Maker make_sokoban, make_cube, make_npuzzle, make_lights_out, make_digit_jumper;
+
+namespace {
+
+struct Entry {
+  std::string_view name;
+  Maker* make;
+};
+
+constexpr std::array kDomains{
+    Entry{"sokoban", make_sokoban},          Entry{"cube", make_cube},
+    Entry{"npuzzle", make_npuzzle},          Entry{"lightsout", make_lights_out},
+    Entry{"digitjumper", make_digit_jumper},
+};
+
+}  // namespace
+
+std::vector<std::string_view> domain_names() {
+  std::vector<std::string_view> names;
+  names.reserve(kDomains.size());
+  for (const Entry& entry : kDomains) names.push_back(entry.name);
+  return names;
+}
+
+std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults) {
+  const std::string_view name = domain_name(spec);
+  const Entry& entry = kDomains.at(find_choice("domain", name, domain_names()));
+  return within(name, [&] {
+    Parameters parameters(fmt::format("{},{}", defaults, spec.substr(name.size())));
+    auto domain = entry.make(parameters);
+    parameters.check_all_known();
+    return domain;
+  });
+}
+
+}  // namespace crtr

@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "domains/sokoban/generator.h"
+#include "domains/sokoban/level.h"
+#include "domains/sokoban/notation.h"
+
+namespace crtr {
+namespace sokoban {
+namespace {
+
+/// The index in `state` of the box on `cell`, or 0.
+std::size_t find_box(StateView state, int cell) {
+  for (std::size_t index = 1; index <= box_count(state); ++index) {
+    if (cell_at(state, index) == cell) return index;
+  }
+  return 0;
+}
+
+/// Puts box `index` on `cell` and restores the order.
+void move_box(std::span<std::uint8_t> state, std::size_t index, int cell) {
+  for (; index > 1 && cell_at(state, index - 1) > cell; --index) {
+    set_cell_at(state, index, cell_at(state, index - 1));
+  }
+  for (; index < box_count(state) && cell_at(state, index + 1) < cell; ++index) {
+    set_cell_at(state, index, cell_at(state, index + 1));
+  }
+  set_cell_at(state, index, cell);
+}
+
+class Sokoban final : public Domain {
+ public:
+  explicit Sokoban(Parameters& parameters)
+      : size_(board_size(parameters, 5).value_or(BoardSize{10, 10})),
+        boxes_(parameters.number("boxes", 1, 64).value_or(4)) {}
+
+  std::string name() const override { return "sokoban"; }
+  std::string spec() const override {
+    return fmt::format("sokoban:size={},boxes={}", size_.text(), boxes_);
+  }
+  std::string spec_for(const Problem& level) const override {
+    return fmt::format("sokoban:size={},boxes={}", BoardSize{level.rows, level.cols}.text(),
+                       box_count(level.start));
+  }
+
+  int move_count(const Problem& /*level*/) const override { return kDirections; }
+
+  bool apply(const Problem& level, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    const int step = offset(level, move);
+    const int next = cell_at(state, 0) + step;
+    if (level.context[next] == kWall) return false;
+    const std::size_t box = find_box(state, next);
+    if (box != 0 && (level.context[next + step] == kWall || find_box(state, next + step) != 0)) {
+      return false;
+    }
+    std::ranges::copy(state, child.begin());
+    set_cell_at(child, 0, next);
+    if (box != 0) move_box(child, box, next + step);
+    return true;
+  }
+
+  bool is_goal(const Problem& level, StateView state) const override {
+    for (std::size_t index = 1; index <= box_count(state); ++index) {
+      if (level.context[cell_at(state, index)] != kTarget) return false;
+    }
+    return true;
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& level) const override {
+    const std::vector<int> pushes = push_distances(level, targets_of(level));
+    for (const int box : boxes_of(level.start)) {
+      if (pushes[box] != kUnreachable) continue;
+      return fmt::format("the box in row {}, column {} can never reach a target",
+                         box / level.cols + 1, box % level.cols + 1);
+    }
+    return std::nullopt;
+  }
+
+  Layout layout(const Problem& level) const override { return {level.rows, level.cols, kCodes}; }
+
+  void encode(const Problem& level, StateView state, std::span<Cell> cells) const override {
+    std::ranges::copy(level.context, cells.begin());
+    Cell& player = cells[cell_at(state, 0)];
+    player = player == kTarget ? kPlayerOnTarget : kPlayer;
+    for (std::size_t index = 1; index <= box_count(state); ++index) {
+      Cell& box = cells[cell_at(state, index)];
+      box = box == kTarget ? kBoxOnTarget : kBox;
+    }
+  }
+
+  /// A box on every target, and no player, since the player may end anywhere.
+  void encode_goal(const Problem& level, std::span<Cell> cells) const override {
+    std::ranges::replace_copy(level.context, cells.begin(), kTarget, kBoxOnTarget);
+  }
+
+  std::optional<Cell> padding() const override { return kWall; }
+
+  Demonstration demonstrate(Rng& rng) const override { return generate_level(size_, boxes_, rng); }
+
+  std::vector<Instance> parse(const Text& text) const override { return parse_collection(text); }
+
+  std::string format(const Problem& level, StateView state) const override {
+    std::vector<Cell> cells(level.context.size());
+    encode(level, state, cells);
+    return join_cells(level, "", "\n",
+                      [&](int cell) { return std::string{kSymbols[cells[cell]]}; });
+  }
+
+  Plan parse_plan(const Problem& /*level*/, std::string_view text) const override {
+    return parse_directions(expand_run_lengths(text));
+  }
+
+  std::string format_plan(const Problem& level, const Plan& plan) const override {
+    const std::vector<State> states = replay(*this, level, plan);
+    std::string text;
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+      const bool push = find_box(states[i], cell_at(states[i + 1], 0)) != 0;
+      text += std::string_view(push ? "UDLR" : "udlr")[plan[i]];
+    }
+    return text;
+  }
+
+ private:
+  BoardSize size_;
+  int boxes_;
+};
+
+}  // namespace
+}  // namespace sokoban
+
+std::shared_ptr<const Domain> make_sokoban(Parameters& parameters) {
+  return std::make_shared<sokoban::Sokoban>(parameters);
+}
+
+}  // namespace crtr

@@ -1,0 +1,267 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/layer_names.h"
+#include "engine/network.h"
+#include "engine/packer.h"
+
+namespace crtr::engine {
+namespace {
+
+constexpr int kTaps = 9;
+constexpr int kTile = 4;
+constexpr int kPlanes = 36;
+
+/// Takes a 3-tap filter to the six points of F(4, 3).
+constexpr std::array<std::array<double, 3>, 6> kFilterTransform{{
+    {1. / 4, 0, 0},
+    {-1. / 6, -1. / 6, -1. / 6},
+    {-1. / 6, 1. / 6, -1. / 6},
+    {1. / 24, 1. / 12, 1. / 6},
+    {1. / 24, -1. / 12, 1. / 6},
+    {0, 0, 1},
+}};
+
+/// A convolution with its batch norm folded in.
+struct Filter {
+  Filter(const Tensors& tensors, const std::string& name)
+      : weights(tensors.at(name + ".weight").values),
+        bias(tensors.at(name + ".bias").values),
+        inputs(static_cast<int>(tensors.at(name + ".weight").shape[1])) {
+    const auto norm = [&](const char* part, std::size_t channel) {
+      return tensors.at(name + ".norm." + part).values[channel];
+    };
+    for (std::size_t out = 0; out < bias.size(); ++out) {
+      const float gain = norm("weight", out) / std::sqrt(norm("running_var", out) + kNormEpsilon);
+      bias[out] = (bias[out] - norm("running_mean", out)) * gain + norm("bias", out);
+      for (int i = 0; i < inputs * kTaps; ++i) weights[out * inputs * kTaps + i] *= gain;
+    }
+  }
+
+  /// Zero for the channels that padding adds.
+  float at(int tap, int input, std::size_t out) const {
+    return input < inputs ? weights[(out * inputs + input) * kTaps + tap] : 0;
+  }
+
+  float transformed(int plane, int input, int out) const {
+    double sum = 0;
+    for (int tap = 0; tap < kTaps; ++tap) {
+      sum += kFilterTransform[plane / 6][tap / 3] * kFilterTransform[plane % 6][tap % 3] *
+             at(tap, input, out);
+    }
+    return static_cast<float>(sum);
+  }
+
+  std::vector<float> weights;
+  std::vector<float> bias;
+  int inputs;
+};
+
+/// Where pixels lie in a batch of channels-last images, each rounded up to whole tiles and
+/// surrounded by zeros.
+struct Canvas {
+  Canvas(const Layout& board, int padded_width)
+      : rows(board.rows),
+        cols(board.cols),
+        channels(padded_width),
+        tiles(round_up(rows, kTile) * round_up(cols, kTile) / (kTile * kTile)),
+        row_stride(static_cast<std::size_t>(round_up(cols, kTile) + 2) * channels),
+        image_stride((round_up(rows, kTile) + 2) * row_stride) {}
+
+  /// Row and column -1 are the border.
+  std::size_t at(int image, int row, int col) const {
+    return image * image_stride + (row + 1) * row_stride +
+           static_cast<std::size_t>(col + 1) * channels;
+  }
+
+  /// Calls `visit(image, row, col, index)` for every `step`th pixel of every `step`th row.
+  template <class Visit>
+  void for_each(int images, int step, const Visit& visit) const {
+    std::size_t index = 0;
+    for (int image = 0; image < images; ++image) {
+      for (int row = 0; row < rows; row += step) {
+        for (int col = 0; col < cols; col += step) visit(image, row, col, index++);
+      }
+    }
+  }
+
+  int rows, cols, channels, tiles;
+  std::size_t row_stride, image_stride;
+};
+
+class ConvNetwork final : public Network {
+ public:
+  ConvNetwork(const Model& model, Precision precision)
+      : shape_(model.architecture),
+        padded_(round_up(shape_.width, kPadding)),
+        precision_(precision) {
+    const int width = shape_.width;
+    const Filter stem(model.tensors, layer_name(0));
+    stem_ = packer_.table(kTaps * stem.inputs, width, [&](int row, int out) {
+      return stem.at(row / stem.inputs, row % stem.inputs, out);
+    });
+    stem_bias_ = packer_.vector(stem.bias);
+    for (int index = 1; index <= shape_.depth; ++index) {
+      layers_.push_back(pack(Filter(model.tensors, layer_name(index))));
+    }
+    const auto& head = model.tensors.at("head.weight").values;
+    head_ = packer_.matrix(
+        width, shape_.outputs, [&](int input, int col) { return head[col * width + input]; },
+        model.tensors.at("head.bias").values);
+  }
+
+  int chunk(const Layout& layout) const override {
+    constexpr int kTileChannelsInCache = 18 * 64;
+    return std::max(1, kTileChannelsInCache / (Canvas(layout, padded_).tiles * padded_));
+  }
+
+  Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
+                            Scratch& scratch) const override {
+    const Canvas canvas(inputs.layout, padded_);
+    const std::size_t size = chunk(inputs.layout) * canvas.image_stride;
+    float* trunk = scratch.trunk.at_least(size);
+    float* branch = scratch.branch.at_least(size);
+    if (scratch.cleared_for != inputs.layout) {
+      std::fill_n(trunk, size, 0.F);
+      std::fill_n(branch, size, 0.F);
+      scratch.cleared_for = inputs.layout;
+    }
+    read_cells(&inputs.cells[first * shape_.planes() * inputs.layout.size()], count, canvas,
+               scratch, trunk);
+    const auto convolve = precision_ == Precision::int8 ? &ConvNetwork::convolve_int8
+                                                        : &ConvNetwork::convolve_winograd;
+    for (std::size_t index = 0; index < layers_.size(); index += 2) {
+      (this->*convolve)(layers_[index], trunk, count, canvas, scratch, Finish::relu, branch);
+      (this->*convolve)(layers_[index + 1], branch, count, canvas, scratch, Finish::add, trunk);
+    }
+    const std::size_t outputs = head_.cols;
+    const Rows<float> out{scratch.outputs.at_least(count * outputs), outputs};
+    kernels_.multiply(average(trunk, count, canvas, scratch), count, head_, out);
+    return out;
+  }
+
+ private:
+  struct Layer {
+    std::array<PackedMatrix, kPlanes> planes;
+    const float* bias = nullptr;
+    Int8Matrix direct;  // Winograd's transforms would magnify 8-bit rounding.
+  };
+
+  Layer pack(const Filter& filter) {
+    Layer layer;
+    if (precision_ == Precision::int8) {
+      const auto weight = [&](int row, int out) {
+        return filter.at(row / padded_, row % padded_, out);
+      };
+      layer.direct = packer_.int8_matrix(kTaps * padded_, shape_.width, weight, filter.bias);
+      return layer;
+    }
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      const auto weight = [&](int input, int out) { return filter.transformed(plane, input, out); };
+      layer.planes[plane] = packer_.matrix(shape_.width, shape_.width, weight);
+    }
+    layer.bias = packer_.vector(filter.bias);
+    return layer;
+  }
+
+  void read_cells(const Cell* cells, int count, const Canvas& canvas, Scratch& scratch,
+                  float* out) const {
+    const int planes = shape_.planes();
+    const int categories = shape_.input.categories;
+    std::uint32_t* picks = scratch.picks.at_least(kTaps * planes);
+    canvas.for_each(count, 1, [&](int image, int row, int col, std::size_t /*index*/) {
+      int picked = 0;
+      for (int plane = 0; plane < planes; ++plane) {
+        const Cell* board = cells + (image * planes + plane) * canvas.rows * canvas.cols;
+        for (int y = std::max(row - 1, 0); y < std::min(row + 2, canvas.rows); ++y) {
+          for (int x = std::max(col - 1, 0); x < std::min(col + 2, canvas.cols); ++x) {
+            const int tap = 3 * (y - row + 1) + x - col + 1;
+            picks[picked++] = (tap * planes + plane) * categories + board[y * canvas.cols + x];
+          }
+        }
+      }
+      float* pixel = out + canvas.at(image, row, col);
+      kernels_.sum_rows(stem_, picks, picked, padded_, stem_bias_, pixel);
+      kernels_.finish(pixel, padded_, Finish::relu, pixel);
+    });
+  }
+
+  void convolve_winograd(const Layer& layer, float* in, int count, const Canvas& canvas,
+                         Scratch& scratch, Finish finish, float* out) const {
+    const int tiles = count * canvas.tiles;
+    const std::size_t width = padded_;
+    // Each product overwrites the plane before it, which halves the memory that must stay in cache.
+    const std::size_t stride = tiles * width + kPadding;
+    const Rows<float> planes{scratch.product.at_least((kPlanes + 1) * stride), stride};
+    canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
+      kernels_.to_winograd({in + canvas.at(image, row - 1, col - 1), canvas.row_stride, padded_},
+                           {planes[1] + tile * width, stride});
+    });
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      kernels_.multiply({planes[plane + 1], width}, tiles, layer.planes[plane],
+                        {planes[plane], width});
+    }
+    canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
+      kernels_.from_winograd({planes[0] + tile * width, stride}, layer.bias, finish,
+                             std::min(kTile, canvas.rows - row), std::min(kTile, canvas.cols - col),
+                             {out + canvas.at(image, row, col), canvas.row_stride, padded_});
+    });
+  }
+
+  void convolve_int8(const Layer& layer, float* in, int count, const Canvas& canvas,
+                     Scratch& scratch, Finish finish, float* out) const {
+    const int cols = canvas.cols;
+    const std::size_t width = padded_;
+    const std::size_t depth = layer.direct.inputs;
+    std::uint8_t* bytes = scratch.bytes.at_least(canvas.image_stride);
+    const Rows<std::uint8_t> patches{scratch.patches.at_least(cols * depth), depth};
+    Quantization* quantization = scratch.quantization.at_least(cols);
+    float* product = scratch.product.at_least(cols * width);
+    for (int image = 0; image < count; ++image) {
+      std::fill_n(quantization, cols,
+                  kernels_.quantize(in + canvas.at(image, -1, -1), canvas.image_stride, bytes));
+      for (int row = 0; row < canvas.rows; ++row) {
+        for (int col = 0; col < cols; ++col) {
+          for (int y = 0; y < 3; ++y) {
+            std::memcpy(patches[col] + 3 * y * width, bytes + canvas.at(0, row + y - 1, col - 1),
+                        3 * width);
+          }
+        }
+        kernels_.multiply_int8(patches, quantization, cols, layer.direct, {product, width});
+        kernels_.finish(product, cols * padded_, finish, out + canvas.at(image, row, 0));
+      }
+    }
+  }
+
+  Rows<const float> average(const float* images, int count, const Canvas& canvas,
+                            Scratch& scratch) const {
+    const std::size_t width = padded_;
+    const Rows<float> means{scratch.features.at_least(count * width), width};
+    std::fill_n(means.data, count * width, 0.F);
+    canvas.for_each(count, 1, [&](int image, int row, int col, std::size_t /*index*/) {
+      kernels_.finish(images + canvas.at(image, row, col), padded_, Finish::add, means[image]);
+    });
+    const auto pixels = static_cast<float>(canvas.rows * canvas.cols);
+    for (float& mean : std::span(means.data, count * width)) mean /= pixels;
+    return means;
+  }
+
+  const Kernels& kernels_ = best_kernels();
+  Packer packer_{kernels_};
+  Architecture shape_;
+  int padded_;
+  Precision precision_;
+  Rows<const float> stem_;
+  const float* stem_bias_ = nullptr;
+  std::vector<Layer> layers_;
+  PackedMatrix head_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision) {
+  return std::make_shared<ConvNetwork>(model, precision);
+}
+
+}  // namespace crtr::engine

@@ -1,0 +1,139 @@
+#include "crtr/estimator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "core/fail.h"
+#include "engine/network.h"
+
+namespace crtr {
+namespace {
+
+float distance_between(std::span<const float> from, std::span<const float> to, Distance distance) {
+  const auto sum = [&](auto term) {
+    return std::transform_reduce(from.begin(), from.end(), to.begin(), 0.F, std::plus(), term);
+  };
+  if (distance == Distance::dot) return -sum(std::multiplies());
+  if (distance == Distance::l1) return sum([](float a, float b) { return std::abs(a - b); });
+  const float squared = sum([](float a, float b) { return (a - b) * (a - b); });
+  return distance == Distance::l2 ? std::sqrt(squared) : squared;
+}
+
+void scale_to_unit_length(std::span<float> embedding) {
+  const float length = std::sqrt(-distance_between(embedding, embedding, Distance::dot));
+  for (float& value : embedding) value /= std::max(length, 1e-12F);
+}
+
+void check_input(const Architecture& network, const Observations& observations) {
+  const Layout& wanted = network.input;
+  const Layout& given = observations.layout;
+  if (wanted.categorical() != given.categorical()) {
+    fail("the model reads {}",
+         wanted.categorical() ? "puzzle cells, not real values" : "real values, not puzzle cells");
+  }
+  if (network.encoder == Encoder::dense && wanted.size() != given.size()) {
+    fail("the model reads {} values a step, not {}", wanted.size(), given.size());
+  }
+  if (!observations.cells.empty() && std::ranges::max(observations.cells) >= wanted.categories) {
+    fail("the model reads cells below {}, not {}", wanted.categories,
+         std::ranges::max(observations.cells));
+  }
+}
+
+}  // namespace
+
+struct Estimator::Parts {
+  Architecture architecture;
+  std::shared_ptr<const engine::Network> network;
+  engine::Scratch scratch;
+  std::vector<float> outputs;
+  Observations pairs;
+};
+
+Estimator::Estimator(const Model& model, Precision precision) {
+  model.check();
+  const bool dense = model.architecture.encoder == Encoder::dense;
+  parts_ = std::make_unique<Parts>(model.architecture,
+                                   dense ? engine::make_dense_network(model, precision)
+                                         : engine::make_conv_network(model, precision));
+}
+
+Estimator::Estimator(const Estimator& other)
+    : parts_(std::make_unique<Parts>(other.parts_->architecture, other.parts_->network)) {}
+
+Estimator::~Estimator() = default;
+
+const Architecture& Estimator::architecture() const { return parts_->architecture; }
+
+std::span<const float> Estimator::embed(const Observations& observations) {
+  const Architecture& shape = architecture();
+  check_input(shape, observations);
+  const std::size_t count = observations.count() / shape.planes();
+  const std::size_t chunk = parts_->network->chunk(observations.layout);
+  parts_->outputs.resize(count * shape.outputs);
+  for (std::size_t first = 0; first < count; first += chunk) {
+    const int rows = static_cast<int>(std::min(chunk, count - first));
+    const auto result = parts_->network->forward(observations, first, rows, parts_->scratch);
+    for (int row = 0; row < rows; ++row) {
+      const auto out =
+          std::span(parts_->outputs).subspan((first + row) * shape.outputs, shape.outputs);
+      std::copy_n(result[row], out.size(), out.begin());
+      if (shape.normalize && shape.head == Head::embedding) scale_to_unit_length(out);
+    }
+  }
+  return parts_->outputs;
+}
+
+Goal Estimator::take_goal(const Observations& observations, std::size_t row) {
+  Goal goal;
+  goal.observation.layout = observations.layout;
+  goal.observation.append(observations, row);
+  if (architecture().head == Head::embedding) {
+    const auto embedding = embed(goal.observation);
+    goal.embedding.assign(embedding.begin(), embedding.end());
+    goal.own_distance = distance_between(embedding, embedding, architecture().distance);
+  }
+  return goal;
+}
+
+void Estimator::measure(const Observations& observations, std::span<const Goal* const> goals,
+                        std::span<float> distances) {
+  const Architecture& shape = architecture();
+  const bool paired = shape.head == Head::classifier;
+  parts_->pairs.reset(observations.layout);
+  for (std::size_t row = 0; paired && row < goals.size(); ++row) {
+    parts_->pairs.append(observations, row);
+    parts_->pairs.append(goals[row]->observation, 0);
+  }
+  const auto outputs = embed(paired ? parts_->pairs : observations);
+  for (std::size_t row = 0; row < goals.size(); ++row) {
+    const auto out = outputs.subspan(row * shape.outputs, shape.outputs);
+    if (shape.head == Head::embedding) {
+      distances[row] = distance_between(out, goals[row]->embedding, shape.distance);
+    } else {
+      distances[row] =
+          paired ? static_cast<float>(std::ranges::max_element(out) - out.begin()) : out[0];
+    }
+  }
+}
+
+std::vector<float> Estimator::distances_to_end(const Trajectories& trajectories) {
+  std::vector<float> distances(trajectories.steps.count());
+  Observations steps;
+  for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
+    const std::size_t length = trajectories.length(episode);
+    steps.reset(trajectories.steps.layout);
+    steps.append(trajectories.steps, trajectories.starts[episode], length);
+    const Goal goal = take_goal(steps, length - 1);
+    const auto out = std::span(distances).subspan(trajectories.starts[episode], length);
+    measure(steps, std::vector(length, &goal), out);
+    for (float& distance : out) distance -= goal.own_distance;
+  }
+  return distances;
+}
+
+const char* instruction_set() { return engine::best_kernels().instruction_set; }
+
+}  // namespace crtr

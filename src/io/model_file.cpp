@@ -1,0 +1,89 @@
+#include "io/model_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+#include "io/safetensors.h"
+
+namespace crtr {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr ArchiveFormat kModelFormat{"crtr-model", 1};
+
+/// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
+template <class AnyModel, class Visit>
+void for_each_field(AnyModel& model, const Visit& visit) {
+  visit("/domain", model.domain);
+  visit("/learner", model.learner);
+  visit("/steps", model.steps);
+  visit("/train_seconds", model.train_seconds);
+  visit("/precision", model.precision);
+  auto& network = model.architecture;
+  visit("/architecture/encoder", network.encoder);
+  visit("/architecture/head", network.head);
+  visit("/architecture/rows", network.input.rows);
+  visit("/architecture/cols", network.input.cols);
+  visit("/architecture/categories", network.input.categories);
+  visit("/architecture/one_hot", network.one_hot);
+  visit("/architecture/width", network.width);
+  visit("/architecture/depth", network.depth);
+  visit("/architecture/outputs", network.outputs);
+  visit("/architecture/distance", network.distance);
+  visit("/architecture/normalize", network.normalize);
+  visit("/search/algorithm", model.search.algorithm);
+  visit("/search/budget", model.search.budget);
+  visit("/search/top_k", model.search.top_k);
+  visit("/search/weight", model.search.weight);
+  visit("/search/width", model.search.width);
+  visit("/calibration/distances", model.calibration.distances);
+  visit("/calibration/moves", model.calibration.moves);
+  visit("/data/checksum", model.data_checksum);
+  visit("/data/held_out", model.held_out);
+  visit("/recipe", model.recipe);
+}
+
+}  // namespace
+
+Json describe(const Model& model) {
+  Json description;
+  for_each_field(model, [&]<class Field>(const char* pointer, const Field& field) {
+    if constexpr (Choice<Field>) {
+      description[Json::json_pointer(pointer)] = name_of(field);
+    } else {
+      description[Json::json_pointer(pointer)] = field;
+    }
+  });
+  return description;
+}
+
+void save_model(const Model& model, const std::filesystem::path& path) {
+  model.check();
+  write_archive(path, kModelFormat, describe(model).dump(), model.tensors);
+}
+
+Model load_model(const std::filesystem::path& path) {
+  Archive archive = read_archive(path, kModelFormat);
+  Model model;
+  model.tensors = std::move(archive.tensors);
+  within(path.string(), [&] {
+    try {
+      const Json description = Json::parse(archive.description);
+      for_each_field(model, [&]<class Field>(const char* pointer, Field& field) {
+        const Json& value = description.at(Json::json_pointer(pointer));
+        if constexpr (Choice<Field>) {
+          field = parse_choice<Field>(pointer, value.get<std::string>());
+        } else {
+          value.get_to(field);
+        }
+      });
+    } catch (const Json::exception& error) {
+      fail("the model's description is damaged: {}", error.what());
+    }
+    model.check();
+  });
+  return model;
+}
+
+}  // namespace crtr

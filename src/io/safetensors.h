@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "crtr/model.h"
+
+namespace crtr {
+
+/// The tensors of any safetensors file, as fp32. Integer tensors are left out.
+Tensors read_state_dict(const std::filesystem::path& path);
+
+/// One of our own safetensors files: tensors and a JSON description, under a checksum.
+struct Archive {
+  std::string description;
+  Tensors tensors;
+};
+
+struct ArchiveFormat {
+  std::string_view name;
+  int version;
+};
+
+void write_archive(const std::filesystem::path& path, ArchiveFormat format,
+                   std::string_view description, const Tensors& tensors);
+
+/// Throws Error for another format, a later version or a damaged file.
+Archive read_archive(const std::filesystem::path& path, ArchiveFormat format);
+
+}  // namespace crtr

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include <toml++/toml.h>
+
+#include "core/fail.h"
+#include "core/strings.h"
+
+namespace crtr {
+
+inline toml::table parse_toml(std::string_view bytes, std::string_view source) {
+  try {
+    return toml::parse(to_plain_utf8(bytes));
+  } catch (const toml::parse_error& error) {
+    fail("{}:{}: {}", source, error.source().begin.line, error.description());
+  }
+}
+
+/// A value as it would be typed after "key=".
+inline std::string text_of(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());
+  if (const auto* whole = node.as_integer()) return fmt::to_string(whole->get());
+  if (const auto* real = node.as_floating_point()) return fmt::to_string(real->get());
+  fail("expected a number, a string, true or false");
+}
+
+}  // namespace crtr

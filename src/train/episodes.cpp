@@ -1,0 +1,153 @@
+#include "train/episodes.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/fail.h"
+
+namespace crtr {
+namespace {
+
+/// A pool that is fed starts this small, so that the first steps do not wait for the generator.
+constexpr std::uint64_t kStartingPool = 256;
+
+/// Keeps states rather than observations, which are many times larger.
+class GeneratedEpisode final : public Episode {
+ public:
+  GeneratedEpisode(const Domain& domain, Demonstration demonstration, bool append_goal)
+      : domain_(domain),
+        problem_(std::move(demonstration.problem)),
+        moves_(demonstration.plan.size()) {
+    const std::size_t size = problem_.start.size();
+    states_ = problem_.start;
+    states_.resize((moves_ + 1) * size);
+    for (std::size_t time = 0; time < moves_; ++time) {
+      if (!domain.apply(problem_, state(time), demonstration.plan[time],
+                        {&states_[(time + 1) * size], size})) {
+        fail("move {} of a demonstration is illegal", time + 1);
+      }
+    }
+    if (!append_goal) return;
+    std::vector<Cell> last(domain.layout(problem_).size());
+    std::vector<Cell> goal(last.size());
+    domain.encode(problem_, state(moves_), last);
+    domain.encode_goal(problem_, goal);
+    ends_with_goal_ = last != goal;
+  }
+
+  std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
+
+  void observe(std::size_t time, Observations& out) const override {
+    if (time > moves_) return domain_.encode_goal(problem_, out.add_cells());
+    domain_.encode(problem_, state(time), out.add_cells());
+  }
+
+  int look_ahead(std::size_t time, Observations& out) const override {
+    if (time > moves_ || domain_.is_goal(problem_, state(time))) return 0;
+    const std::size_t before = out.cells.size();
+    State child = problem_.start;
+    for (int move = 0; move < domain_.move_count(problem_); ++move) {
+      if (!domain_.apply(problem_, state(time), move, child)) continue;
+      if (domain_.is_goal(problem_, child)) {
+        out.cells.resize(before);
+        return 1;
+      }
+      domain_.encode(problem_, child, out.add_cells());
+    }
+    return -1;
+  }
+
+ private:
+  StateView state(std::size_t time) const {
+    return StateView(states_).subspan(time * problem_.start.size(), problem_.start.size());
+  }
+
+  const Domain& domain_;
+  Problem problem_;
+  std::size_t moves_;
+  std::vector<std::uint8_t> states_;
+  bool ends_with_goal_ = false;
+};
+
+/// Trajectory n is a function of the seed and n, and a step draws from a window of numbers that
+/// slides as training goes on. The pool only caches them, so a resumed run needs no copy of it.
+class GeneratedEpisodes final : public EpisodeSource {
+ public:
+  GeneratedEpisodes(const Domain& domain, Recipe recipe)
+      : domain_(domain), recipe_(std::move(recipe)) {}
+
+  Layout layout() const override {
+    Rng rng(recipe_.seed, Stream::training);
+    return domain_.layout(domain_.demonstrate(rng).problem);
+  }
+
+  std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) override {
+    if (recipe_.pool == 0) return make(rng.next());
+    const std::uint64_t size = recipe_.pool;
+    const auto added = static_cast<std::uint64_t>(recipe_.fresh * static_cast<double>(step));
+    const std::uint64_t end = recipe_.fresh > 0 ? kStartingPool + added : size;
+    const std::uint64_t begin = end - std::min(end, size);
+    pool_.erase(pool_.begin(), pool_.lower_bound(begin));
+    const std::uint64_t number = begin + rng.below(end - begin);
+    std::shared_ptr<const Episode>& episode = pool_[number];
+    if (!episode) episode = make(number);
+    return episode;
+  }
+
+ private:
+  std::shared_ptr<const Episode> make(std::uint64_t number) const {
+    Rng rng(recipe_.seed, Stream::training, number);
+    return std::make_shared<GeneratedEpisode>(domain_, domain_.demonstrate(rng),
+                                              recipe_.append_goal);
+  }
+
+  const Domain& domain_;
+  Recipe recipe_;
+  std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
+};
+
+class StoredEpisode final : public Episode {
+ public:
+  StoredEpisode(const Trajectories& all, std::size_t episode) : all_(all), episode_(episode) {}
+
+  std::size_t length() const override { return all_.length(episode_); }
+  void observe(std::size_t time, Observations& out) const override {
+    out.append(all_.steps, all_.starts[episode_] + time);
+  }
+
+ private:
+  const Trajectories& all_;
+  std::size_t episode_;
+};
+
+class StoredEpisodes final : public EpisodeSource {
+ public:
+  StoredEpisodes(const Trajectories& all, std::vector<std::size_t> episodes)
+      : all_(all), episodes_(std::move(episodes)) {}
+
+  Layout layout() const override { return all_.steps.layout; }
+  std::shared_ptr<const Episode> draw(std::int64_t /*step*/, Rng& rng) override {
+    return std::make_shared<StoredEpisode>(all_, episodes_[rng.below(episodes_.size())]);
+  }
+
+ private:
+  const Trajectories& all_;
+  std::vector<std::size_t> episodes_;
+};
+
+}  // namespace
+
+int Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/) const {
+  fail("value iteration needs a domain's rules, which trajectories alone do not give");
+}
+
+std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe) {
+  return std::make_unique<GeneratedEpisodes>(domain, recipe);
+}
+
+std::unique_ptr<EpisodeSource> stored_episodes(const Trajectories& trajectories,
+                                               std::vector<std::size_t> episodes) {
+  return std::make_unique<StoredEpisodes>(trajectories, std::move(episodes));
+}
+
+}  // namespace crtr

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "crtr/domain.h"
+#include "crtr/recipe.h"
+
+namespace crtr {
+
+/// One training trajectory.
+class Episode {
+ public:
+  virtual ~Episode() = default;
+
+  virtual std::size_t length() const = 0;
+  virtual void observe(std::size_t time, Observations& out) const = 0;
+  /// Returns 0 or 1 if that many moves reach the goal from `time`. Otherwise adds the state's
+  /// children to `out` and returns -1. Needs rules.
+  virtual int look_ahead(std::size_t time, Observations& out) const;
+};
+
+class EpisodeSource {
+ public:
+  virtual ~EpisodeSource() = default;
+
+  virtual Layout layout() const = 0;
+  /// Depends only on `step` and `rng`, never on earlier calls.
+  virtual std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) = 0;
+};
+
+/// Demonstrations made on demand. The domain must outlive the source.
+std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe);
+
+/// The listed episodes of `trajectories`, which must outlive the source.
+std::unique_ptr<EpisodeSource> stored_episodes(const Trajectories& trajectories,
+                                               std::vector<std::size_t> episodes);
+
+}  // namespace crtr

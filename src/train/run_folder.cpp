@@ -1,0 +1,113 @@
+#include "train/run_folder.h"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "io/safetensors.h"
+#include "io/tensorboard.h"
+
+namespace crtr {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
+constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
+
+/// A resumed run may change how long it lasts, and nothing that its weights so far depend on.
+void check_same_settings(Recipe before, const Recipe& now) {
+  before.minutes = now.minutes;
+  before.steps = now.steps;
+  before.checkpoint_seconds = now.checkpoint_seconds;
+  const std::string before_text = before.to_toml();
+  const std::string now_text = now.to_toml();
+  const auto before_lines = split(before_text, "\n");
+  const auto now_lines = split(now_text, "\n");
+  const auto [was, is] = std::ranges::mismatch(before_lines, now_lines);
+  if (was != before_lines.end()) fail("cannot resume: the run has {}, not {}", *was, *is);
+}
+
+std::string event_for(const Json& line) {
+  std::map<std::string, double> scalars;
+  for (const auto& item : line.items()) {
+    if (item.key() != "step" && item.key() != "time" && item.value().is_number()) {
+      scalars[item.key()] = item.value().get<double>();
+    }
+  }
+  return tensorboard_scalars(line.value("time", 0.0), line.value("step", std::int64_t{0}), scalars);
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject)
+    : path_(options.folder),
+      lock_(path_),
+      recipe_(recipe),
+      subject_(std::move(subject)),
+      resume_(options.resume) {
+  const bool has_checkpoint = std::filesystem::exists(path_ / kCheckpointFile);
+  const bool has_run = has_checkpoint || std::filesystem::exists(path_ / kModelFile);
+  if (has_run && !options.overwrite && !options.resume) {
+    fail("{} already holds a run; add --resume or --overwrite, or choose another folder",
+         path_.string());
+  }
+}
+
+std::optional<Checkpoint> RunFolder::read_checkpoint() const {
+  const std::filesystem::path file = path_ / kCheckpointFile;
+  if (!resume_ || !std::filesystem::exists(file)) return std::nullopt;
+  Archive archive = read_archive(file, kCheckpointFormat);
+  return within(file.string(), [&] {
+    const Json description = Json::parse(archive.description);
+    if (const auto subject = description.at("subject").get<std::string>(); subject != subject_) {
+      fail("cannot resume: the run is on {}, not {}", subject, subject_);
+    }
+    check_same_settings(Recipe::parse(description.at("recipe").get<std::string>(), "its recipe"),
+                        recipe_);
+    return Checkpoint{description.at("step"), description.at("seconds"),
+                      std::move(archive.tensors)};
+  });
+}
+
+void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
+  std::string metrics;
+  std::string events = tensorboard_header();
+  if (!resumed_from) {
+    std::filesystem::remove(path_ / kCheckpointFile);
+  } else if (std::filesystem::exists(path_ / kMetricsFile)) {
+    const std::string earlier = read_bytes(path_ / kMetricsFile);
+    for (const std::string_view text : split(earlier, "\n")) {
+      const Json line = Json::parse(text, nullptr, false);  // A kill may have cut the last line.
+      if (!line.is_object() || line.value("step", std::int64_t{0}) > *resumed_from) continue;
+      metrics += line.dump() + '\n';
+      if (line.contains("time")) events += event_for(line);
+    }
+  }
+  if (resumed_from)
+    metrics += Json{{"step", *resumed_from}, {"resumed_from_step", *resumed_from}}.dump() + '\n';
+  write_atomically(path_ / kConfigFile, recipe_.to_toml());
+  write_atomically(path_ / kMetricsFile, metrics);
+  write_atomically(path_ / kEventsFile, events);
+}
+
+void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
+  const Json description{{"subject", subject_},
+                         {"step", checkpoint.step},
+                         {"seconds", checkpoint.seconds},
+                         {"recipe", recipe_.to_toml()}};
+  write_archive(path_ / kCheckpointFile, kCheckpointFormat, description.dump(), checkpoint.state);
+}
+
+void RunFolder::write_model(const Model& model) const { save_model(model, path_ / kModelFile); }
+
+void RunFolder::log(std::int64_t step, const std::map<std::string, double>& metrics) const {
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  Json line{{"step", step}, {"time", now.count()}};
+  for (const auto& [name, value] : metrics) line[name] = value;
+  append_to_file(path_ / kMetricsFile, line.dump() + '\n');
+  append_to_file(path_ / kEventsFile, event_for(line));
+}
+
+}  // namespace crtr

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "crtr/train.h"
+#include "io/files.h"
+
+namespace crtr {
+
+constexpr std::string_view kModelFile = "model.safetensors";
+constexpr std::string_view kConfigFile = "config.toml";
+constexpr std::string_view kMetricsFile = "metrics.jsonl";
+constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
+
+struct Checkpoint {
+  std::int64_t step = 0;
+  double seconds = 0;
+  Tensors state;
+};
+
+/// The files of one training run, locked for as long as it lasts.
+class RunFolder {
+ public:
+  /// `subject` names what is learnt. Throws Error rather than overwrite another run.
+  RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject);
+
+  /// Where to resume. Throws Error if the checkpoint has another subject or other settings.
+  std::optional<Checkpoint> read_checkpoint() const;
+  /// Writes the settings, and drops the metrics of steps that will be taken again.
+  void begin(std::optional<std::int64_t> resumed_from);
+
+  void write_checkpoint(const Checkpoint& checkpoint) const;
+  void write_model(const Model& model) const;
+  void log(std::int64_t step, const std::map<std::string, double>& metrics) const;
+
+ private:
+  std::filesystem::path path_;
+  FolderLock lock_;
+  Recipe recipe_;
+  std::string subject_;
+  bool resume_;
+};
+
+}  // namespace crtr

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "train/batch.h"
+#include "train/episodes.h"
+
+namespace crtr {
+
+struct Pair {
+  std::size_t now = 0;
+  std::size_t later = 0;
+};
+
+/// A state of a trajectory with `length` states, and one a geometric number of steps later.
+Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng);
+
+/// Makes the batches of the recipe's learner. A batch depends only on the seed and the step.
+class Sampler {
+ public:
+  /// Real-valued inputs are standardised as `model` says.
+  Sampler(EpisodeSource& source, Recipe recipe, const Model& model);
+
+  Batch sample(std::int64_t step);
+
+ private:
+  void add_contrastive(const Episode& episode, Rng& rng, Batch& batch);
+  void add_supervised(const Episode& episode, Rng& rng, Batch& batch) const;
+  void add_value_iteration(const Episode& episode, std::int64_t step, Rng& rng, Batch& batch) const;
+  void standardise(std::int64_t step, std::vector<float>& values) const;
+
+  EpisodeSource& source_;
+  Recipe recipe_;
+  Architecture architecture_;
+  std::vector<float> mean_, scale_;
+  Observations futures_, extras_;
+};
+
+}  // namespace crtr

@@ -1,0 +1,170 @@
+#include "train/subject.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "crtr/evaluate.h"
+
+namespace crtr {
+namespace {
+
+constexpr int kEpisodesToSizeBins = 200;
+constexpr double kTolerableInt8Loss = 0.01;
+
+/// Stores each feature's mean and reciprocal standard deviation over `episodes`.
+void measure_features(const Trajectories& all, std::span<const std::size_t> episodes,
+                      Tensors& tensors) {
+  const std::size_t features = all.steps.layout.size();
+  std::vector<double> means(features);
+  std::vector<double> squares(features);
+  double count = 0;
+  for (const std::size_t episode : episodes) {
+    for (std::size_t step = all.starts[episode]; step < all.starts[episode + 1]; ++step) {
+      ++count;
+      for (std::size_t i = 0; i < features; ++i) {
+        const double value = all.steps.values[step * features + i];
+        const double surprise = value - means[i];
+        means[i] += surprise / count;
+        squares[i] += surprise * (value - means[i]);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < features; ++i) {
+    const double deviation = std::sqrt(squares[i] / count);
+    // A feature that varies by no more than rounding is a constant, not a signal to magnify.
+    const bool varies = deviation > 1e-7 * std::abs(means[i]) + 1e-30;
+    tensors.at("input.mean").values[i] = static_cast<float>(means[i]);
+    tensors.at("input.scale").values[i] = varies ? static_cast<float>(1 / deviation) : 0;
+  }
+}
+
+}  // namespace
+
+Subject::Subject(const Domain& domain, const Recipe& recipe)
+    : recipe_(recipe), domain_(&domain), episodes_(generated_episodes(domain, recipe)) {
+  design_model();
+  untrained_.domain = domain.spec();
+  held_out_ =
+      generate_trajectories(domain, recipe.validation_count, recipe.seed, Stream::validation);
+  if (!recipe.validation_parameters.empty()) {
+    easier_domain_ = make_domain(domain.spec() + ":" + recipe.validation_parameters);
+  }
+}
+
+Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recipe_(recipe) {
+  if (recipe.learner == Learner::deepcubea)
+    fail("deepcubea needs a domain's rules, so it cannot learn from --data");
+  std::vector<std::size_t> episodes;
+  for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
+    if (trajectories.length(episode) > 1) episodes.push_back(episode);
+  }
+  if (episodes.empty()) fail("no episode has two steps or more");
+  Rng(recipe.seed, Stream::validation).shuffle(episodes);
+  const auto share = std::lround(recipe.holdout * static_cast<double>(episodes.size()));
+  const auto held =
+      std::min(std::max<long>(share, recipe.holdout > 0 ? 1 : 0), std::ssize(episodes) - 1);
+  std::vector<std::size_t> held_out(episodes.end() - held, episodes.end());
+  episodes.erase(episodes.end() - held, episodes.end());
+  held_out_ =
+      trajectories.select(std::span(held_out).first(std::min<long>(held, recipe.validation_count)));
+  std::ranges::sort(held_out);
+
+  episodes_ = stored_episodes(trajectories, episodes);
+  design_model();
+  untrained_.domain = "data";
+  untrained_.data_checksum = checksum(trajectories);
+  untrained_.held_out = std::move(held_out);
+  if (!trajectories.steps.layout.categorical())
+    measure_features(trajectories, episodes, untrained_.tensors);
+}
+
+void Subject::design_model() {
+  recipe_.check();
+  Architecture& network = untrained_.architecture;
+  network = {.encoder = recipe_.encoder,
+             .input = episodes_->layout(),
+             .one_hot = recipe_.one_hot,
+             .width = recipe_.width,
+             .depth = recipe_.depth,
+             .outputs = recipe_.outputs,
+             .distance = recipe_.distance,
+             .normalize = recipe_.normalize};
+  if (recipe_.learner == Learner::deepcubea) {
+    network.head = Head::value;
+    network.outputs = 1;
+  } else if (recipe_.learner == Learner::supervised) {
+    network.head = Head::classifier;
+    network.outputs = recipe_.bins;
+    Rng rng(recipe_.seed);
+    for (int drawn = 0; recipe_.bins == 0 && drawn < kEpisodesToSizeBins; ++drawn) {
+      network.outputs =
+          std::max(network.outputs, static_cast<int>(episodes_->draw(0, rng)->length()));
+    }
+  }
+  untrained_.learner = name_of(recipe_.learner);
+  untrained_.recipe = recipe_.to_toml();
+  untrained_.search = {.algorithm = recipe_.search,
+                       .budget = recipe_.budget,
+                       .top_k = recipe_.top_k,
+                       .weight = recipe_.weight,
+                       .width = recipe_.search_width};
+  untrained_.tensors = initial_weights(network, recipe_.seed);
+}
+
+std::string Subject::name() const {
+  return domain_ != nullptr ? domain_->spec()
+                            : fmt::format("data with checksum {:08x}", untrained_.data_checksum);
+}
+
+std::vector<bool> Subject::solve_each(const Model& model, Precision precision, std::size_t count,
+                                      int threads) const {
+  const Domain& domain = easier_domain_ ? *easier_domain_ : *domain_;
+  SearchSettings settings = model.search;
+  settings.budget = recipe_.validation_budget;
+  settings.shorten = 0;
+  std::vector<bool> solved;
+  solve(domain, generate_problems(domain, count, recipe_.seed, Stream::validation),
+        model_heuristic(domain, model, precision), settings, threads,
+        [&](std::size_t /*index*/, const Result& result) {
+          solved.push_back(result.status == Status::solved);
+        });
+  return solved;
+}
+
+void Subject::validate(const Model& model, int threads, Progress& progress) const {
+  Estimator estimator(model);
+  if (held_out_.count() > 0) progress.spearman = mean_spearman(estimator, held_out_);
+  if (domain_ == nullptr) return;
+  const auto solved = std::ranges::count(
+      solve_each(model, Precision::fp32, recipe_.validation_count, threads), true);
+  progress.solve_rate = static_cast<double>(solved) / recipe_.validation_count;
+}
+
+void Subject::calibrate(Model& model) const {
+  Estimator estimator(model);
+  model.calibration = domain_ != nullptr ? crtr::calibrate(estimator, *domain_, recipe_.seed)
+                                         : crtr::calibrate(estimator, held_out_);
+}
+
+Precision Subject::choose_precision(const Model& model, int threads) const {
+  const int count = recipe_.int8_check;
+  if (domain_ == nullptr || count == 0) return Precision::fp32;
+  const std::vector<bool> exact = solve_each(model, Precision::fp32, count, threads);
+  const std::vector<bool> rounded = solve_each(model, Precision::int8, count, threads);
+  double lost = 0;
+  double changed = 1;  // One more than seen, so that a small sample cannot pass by luck.
+  for (int i = 0; i < count; ++i) {
+    lost += static_cast<int>(exact[i]) - static_cast<int>(rounded[i]);
+    changed += exact[i] != rounded[i] ? 1 : 0;
+  }
+  // The loss must stay tolerable with a standard error added, in a model that solves something.
+  const bool harmless = (lost + std::sqrt(changed)) / count < kTolerableInt8Loss;
+  return harmless && std::ranges::count(exact, true) > 0 ? Precision::int8 : Precision::fp32;
+}
+
+Model untrained_model(const Domain& domain, const Recipe& recipe) {
+  return Subject(domain, recipe).untrained();
+}
+
+}  // namespace crtr

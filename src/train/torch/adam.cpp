@@ -1,0 +1,47 @@
+#include "train/torch/adam.h"
+
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/_fused_adamw.h>
+
+#include <utility>
+
+namespace crtr::torch_backend {
+
+Adam::Adam(const NamedTensors& tensors, const Tensors& state, double weight_decay) {
+  groups_[1].weight_decay = weight_decay;
+  for (const auto& [name, weight] : tensors) {
+    if (!weight.requires_grad()) continue;
+    const auto moment = [&](const std::string& key) {
+      return moments_[key] = state.contains(key) ? to_torch(state.at(key), weight.device())
+                                                 : weight.new_zeros(weight.sizes());
+    };
+    Group& group = groups_.at(weight.dim() > 1 ? 1 : 0);
+    group.weights.push_back(weight);
+    group.means.push_back(moment("adam.mean." + name));
+    group.squares.push_back(moment("adam.square." + name));
+  }
+}
+
+void Adam::update(std::int64_t step, double learning_rate) {
+  constexpr double kMeanDecay = 0.9;
+  constexpr double kSquareDecay = 0.999;
+  constexpr double kEpsilon = 1e-8;
+  const at::NoGradGuard no_gradients;
+  for (Group& group : groups_) {
+    std::vector<at::Tensor> gradients;
+    gradients.reserve(group.weights.size());
+    for (const at::Tensor& weight : group.weights) {
+      gradients.push_back(std::exchange(weight.mutable_grad(), at::Tensor()).contiguous());
+    }
+    const std::vector steps(gradients.size(), gradients[0].new_full({}, step + 1));
+    at::_fused_adamw_(group.weights, gradients, group.means, group.squares, {}, steps,
+                      learning_rate, kMeanDecay, kSquareDecay, group.weight_decay, kEpsilon, false,
+                      false);
+  }
+}
+
+void Adam::save(Tensors& state) const {
+  for (const auto& [name, moment] : moments_) state[name] = from_torch(moment);
+}
+
+}  // namespace crtr::torch_backend

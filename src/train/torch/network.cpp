@@ -1,0 +1,117 @@
+#include "train/torch/network.h"
+
+#include <ATen/ops/addmm.h>
+#include <ATen/ops/batch_norm.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/linear.h>
+
+#include <algorithm>
+
+#include "core/layer_names.h"
+#include "train/torch/one_hot.h"
+
+namespace crtr::torch_backend {
+namespace {
+
+constexpr double kBatchNormMomentum = 0.1;
+
+bool is_learned(const Architecture& architecture, const std::string& name) {
+  if (name.ends_with(".weight") || name.ends_with("norm.bias") || name == "head.bias") return true;
+  // Batch norm cancels a convolution's bias.
+  return name.ends_with(".bias") && architecture.encoder == Encoder::dense;
+}
+
+/// One row per network input: int32 cells or real values.
+at::Tensor input_rows(const Observations& inputs, int planes) {
+  const auto rows = static_cast<std::int64_t>(inputs.count() / planes);
+  const auto size = static_cast<std::int64_t>(inputs.layout.size() * planes);
+  at::Tensor tensor = at::empty({rows, size}, inputs.layout.categorical() ? at::kInt : at::kFloat);
+  if (inputs.layout.categorical()) {
+    std::ranges::copy(inputs.cells, tensor.data_ptr<int>());
+  } else {
+    std::ranges::copy(inputs.values, tensor.data_ptr<float>());
+  }
+  return tensor;
+}
+
+}  // namespace
+
+at::Tensor to_torch(const Tensor& tensor, at::Device device) {
+  at::Tensor copy = at::empty(tensor.shape, at::kFloat);
+  std::ranges::copy(tensor.values, copy.data_ptr<float>());
+  return copy.to(device);
+}
+
+Tensor from_torch(const at::Tensor& tensor) {
+  const at::Tensor plain = tensor.detach().to(at::kCPU).contiguous();
+  const float* values = plain.data_ptr<float>();
+  return {plain.sizes().vec(), {values, values + plain.numel()}};
+}
+
+Network::Network(const Architecture& architecture, const Tensors& tensors,
+                 const std::string& prefix, at::Device device, bool bfloat16)
+    : architecture_(architecture),
+      device_(device),
+      product_type_(bfloat16 ? at::kBFloat16 : at::kFloat) {
+  for (const auto& [name, shape] : architecture.shapes()) {
+    tensors_[name] =
+        to_torch(tensors.at(prefix + name), device).requires_grad_(is_learned(architecture, name));
+  }
+}
+
+at::Tensor Network::forward(const Observations& inputs, bool training) const {
+  const bool conv = architecture_.encoder == Encoder::conv;
+  const at::Tensor rows = input_rows(inputs, architecture_.planes()).to(device_);
+  at::Tensor trunk = conv ? transform(conv_inputs(rows, inputs.layout), "stem") : dense_stem(rows);
+  trunk = normalize(trunk, "stem", training).relu_();
+  for (int layer = 1; layer < architecture_.depth; layer += 2) {
+    const std::string first = layer_name(layer);
+    const std::string second = layer_name(layer + 1);
+    const at::Tensor branch = normalize(transform(trunk, first), first, training).relu_();
+    trunk = normalize(transform(branch, second), second, training).add_(trunk);
+  }
+  // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.
+  if (conv) trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
+  at::Tensor outputs = at::linear(trunk, tensors_.at("head.weight"), tensors_.at("head.bias"));
+  if (!architecture_.normalize || architecture_.head != Head::embedding) return outputs;
+  return outputs.div(outputs.norm(2, {1}, true).clamp_min(1e-12));
+}
+
+at::Tensor Network::dense_stem(const at::Tensor& inputs) const {
+  const at::Tensor& weight = tensors_.at("stem.weight");
+  const at::Tensor& bias = tensors_.at("stem.bias");
+  if (!architecture_.reads_one_hot()) return at::addmm(bias, inputs.to(at::kFloat), weight);
+  return one_hot_product(inputs, weight, architecture_.input.categories).add_(bias);
+}
+
+/// Channels last, the layout that needs no reordering inside each convolution.
+at::Tensor Network::conv_inputs(const at::Tensor& cells, const Layout& board) const {
+  const at::Tensor planes = cells.view({-1, architecture_.planes(), board.rows, board.cols});
+  return one_hot(planes.permute({0, 2, 3, 1}), architecture_.input.categories)
+      .flatten(3)
+      .permute({0, 3, 1, 2});
+}
+
+at::Tensor Network::transform(const at::Tensor& inputs, const std::string& layer) const {
+  const at::Tensor narrow = inputs.to(product_type_);
+  const at::Tensor weight = tensors_.at(layer + ".weight").to(product_type_);
+  const at::Tensor bias = tensors_.at(layer + ".bias").to(product_type_);
+  const bool conv = architecture_.encoder == Encoder::conv;
+  return (conv ? at::conv2d(narrow, weight, bias, 1, 1) : at::addmm(bias, narrow, weight))
+      .to(at::kFloat);
+}
+
+at::Tensor Network::normalize(const at::Tensor& inputs, const std::string& layer,
+                              bool training) const {
+  const auto part = [&](const char* name) { return tensors_.at(layer + ".norm." + name); };
+  if (architecture_.encoder == Encoder::dense) {
+    return at::layer_norm(inputs, {architecture_.width}, part("weight"), part("bias"),
+                          kNormEpsilon);
+  }
+  return at::batch_norm(inputs, part("weight"), part("bias"), part("running_mean"),
+                        part("running_var"), training, kBatchNormMomentum, kNormEpsilon, true);
+}
+
+}  // namespace crtr::torch_backend

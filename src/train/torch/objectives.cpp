@@ -1,0 +1,95 @@
+#include "train/torch/objectives.h"
+
+#include <ATen/ops/addmm.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/cdist.h>
+
+#include <limits>
+
+namespace crtr::torch_backend {
+namespace {
+
+constexpr float kNever = -std::numeric_limits<float>::infinity();
+/// Keeps the gradient of a square root finite where two embeddings coincide.
+constexpr double kSmallestSquare = 1e-6;
+
+at::Tensor from_squares(const at::Tensor& squares, Distance distance) {
+  return distance == Distance::l2 ? squares.clamp_min(kSmallestSquare).sqrt() : squares;
+}
+
+/// Every row of `from` against every row of `to`, in one matrix product where that is possible.
+at::Tensor all_distances(const at::Tensor& from, const at::Tensor& to, Distance distance) {
+  if (distance == Distance::dot) return from.neg().mm(to.t());
+  if (distance == Distance::l1) return at::cdist(from, to, 1);
+  // Centring changes no distance, and keeps the subtraction below from cancelling every digit.
+  const at::Tensor centre = to.detach().mean(0);
+  const at::Tensor left = from.sub(centre);
+  const at::Tensor right = to.sub(centre);
+  const at::Tensor lengths = left.square().sum(1, true).add(right.square().sum(1));
+  return from_squares(at::addmm(lengths, left, right.t(), 1, -2), distance);
+}
+
+at::Tensor row_distances(const at::Tensor& from, const at::Tensor& to, Distance distance) {
+  if (distance == Distance::dot) return from.mul(to).sum(1).neg();
+  if (distance == Distance::l1) return from.sub(to).abs().sum(1);
+  return from_squares(from.sub(to).square().sum(1), distance);
+}
+
+/// The mean loss of picking the diagonal in each row.
+at::Tensor pick_diagonal(const at::Tensor& logits, const Recipe& recipe) {
+  if (recipe.positive_in_denominator) return logits.log_softmax(1).diagonal().mean().neg();
+  const at::Tensor positives = logits.diagonal();
+  const at::Tensor negatives = logits.diagonal_scatter(positives.detach().clone().fill_(kNever));
+  return negatives.logsumexp(1).sub(positives).mean();
+}
+
+at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mean(); }
+
+}  // namespace
+
+Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe) {
+  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
+  const at::Tensor slots = at::arange(recipe.batch, embeddings.options().dtype(at::kLong));
+  const at::Tensor all =
+      all_distances(parts[0], parts[1], recipe.distance).div(-recipe.temperature);
+  at::Tensor logits = all;
+  if (recipe.negatives == Negatives::context) {
+    const at::Tensor trajectory = slots.floor_divide(recipe.pairs_per_trajectory());
+    logits = all.masked_fill(trajectory.unsqueeze(1).ne(trajectory), kNever);
+  }
+
+  at::Tensor over_futures = logits;
+  at::Tensor over_states = logits.t();
+  if (recipe.extra_negative != ExtraNegative::none) {
+    at::Tensor extra =
+        row_distances(parts[0], parts[2], recipe.distance).div(-recipe.temperature).unsqueeze(1);
+    if (recipe.scale_extra_negative)
+      extra = extra.mul(all.norm().div(extra.norm().clamp_min(1e-12)));
+    over_futures = at::cat({over_futures, extra}, 1);
+    over_states = at::cat({over_states, extra}, 1);
+  }
+
+  at::Tensor loss =
+      pick_diagonal(recipe.direction == Direction::forward ? over_states : over_futures, recipe);
+  if (recipe.direction == Direction::symmetric)
+    loss = loss.add(pick_diagonal(over_states, recipe)).div(2);
+  const at::Tensor scores = logits.detach();
+  return {loss.mul(recipe.loss_scale), share_true(scores.diagonal().ge(scores.amax(1)))};
+}
+
+Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels) {
+  return {logits.log_softmax(1).gather(1, labels.unsqueeze(1)).mean().neg(),
+          share_true(logits.detach().argmax(1).eq(labels))};
+}
+
+Loss value_loss(const at::Tensor& values, const at::Tensor& known, const at::Tensor& child_values,
+                const at::Tensor& parents) {
+  const at::Tensor via_children = child_values.detach().clamp_min(0).add(1);
+  const at::Tensor targets =
+      known.to(at::kFloat).scatter_reduce(0, parents, via_children, "amin", false);
+  const at::Tensor errors = values.sub(targets);
+  return {errors.square().mean(), share_true(errors.detach().abs().lt(0.5))};
+}
+
+}  // namespace crtr::torch_backend

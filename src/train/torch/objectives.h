@@ -1,0 +1,26 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include "crtr/recipe.h"
+
+namespace crtr::torch_backend {
+
+struct Loss {
+  at::Tensor value;
+  at::Tensor accuracy;
+};
+
+/// InfoNCE. `embeddings` holds a batch of states, their futures, and any extra negatives. Accuracy
+/// is the share of states that rate their own future highest.
+Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe);
+
+/// Cross-entropy over distance classes.
+Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels);
+
+/// Squared error against `known` where that is not negative, and elsewhere against one move plus
+/// the lowest value among the state's children. Accuracy is the share within half a move.
+Loss value_loss(const at::Tensor& values, const at::Tensor& known, const at::Tensor& child_values,
+                const at::Tensor& parents);
+
+}  // namespace crtr::torch_backend

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "crtr/train.h"
+#include "train/batch.h"
+
+namespace crtr {
+
+struct StepResult {
+  double loss = 0;
+  double accuracy = 0;
+};
+
+/// The network, objective and optimiser: all that needs LibTorch.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  virtual StepResult step(const Batch& batch, std::int64_t step, double learning_rate) = 0;
+  /// The tensors of a Model.
+  virtual Tensors weights() const = 0;
+  /// The weights, and whatever else is needed to continue exactly.
+  virtual Tensors state() const = 0;
+};
+
+struct TrainerSetup {
+  const Architecture& architecture;
+  const Recipe& recipe;
+  const Tensors& state;  ///< Initial weights, or a Trainer's `state`.
+  int threads;
+  Device device;
+};
+
+/// Loads the LibTorch back end on first use, so that solving starts at once and works without it.
+std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup);
+
+}  // namespace crtr
+
+/// The back end's entry point. The caller owns the result.
+extern "C" crtr::Trainer* crtr_new_trainer(const crtr::TrainerSetup& setup);
