@@ -53,7 +53,7 @@ int eval_on_data(const EvalOptions& options) {
 std::shared_ptr<const Domain> domain_to_generate(const EvalOptions& options) {
   const std::string& path = options.solver.model;
   const std::string trained = path.empty() || path == "random" ? "" : open_model(path).domain;
-  if (options.domain.empty() && (trained.empty() || trained == "data"))
+  if (options.domain.empty() && (trained.empty() || trained == kNoDomain))
     fail("name a domain, or give --data");
   if (options.domain.empty()) return make_domain(trained);
   const bool same = domain_name(trained) == domain_name(options.domain);
@@ -110,17 +110,12 @@ int run_eval(const EvalOptions& options) {
     figures["solved"][std::to_string(budget)] = share;
   }
   if (const auto length = mean_length(results)) figures["mean_length"] = *length;
-  const auto mean = [&](std::int64_t Result::* count) {
-    double sum = 0;
-    for (const Result& result : results) sum += static_cast<double>(result.*count);
-    return sum / static_cast<double>(results.size());
-  };
-  figures["mean_nodes"] = mean(&Result::nodes);
-  figures["mean_evaluated"] = mean(&Result::evaluated);
+  figures["mean_nodes"] = mean_of(results, &Result::nodes);
+  figures["mean_evaluated"] = mean_of(results, &Result::evaluated);
   figures["seconds"] = seconds;
   if (refused == results.end()) {
     const auto trained =
-        solver.model.domain == "data" || generated ? domain : make_domain(solver.model.domain);
+        solver.model.domain == kNoDomain || generated ? domain : make_domain(solver.model.domain);
     Estimator estimator(solver.model, solver.precision);
     figures["spearman"] = mean_spearman(
         estimator, generate_trajectories(*trained, kSpearmanEpisodes, options.solver.seed));

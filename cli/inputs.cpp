@@ -9,7 +9,7 @@
 #include "crtr/data.h"
 #include "crtr/estimator.h"
 #include "crtr/train.h"
-#include "train/run_folder.h"
+#include "core/run_files.h"
 
 namespace crtr::cli {
 namespace {
@@ -67,6 +67,11 @@ Trajectories read_data(const std::string& path) {
         single));
   }
   return data;
+}
+
+void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps) {
+  recipe.minutes = minutes.value_or(recipe.minutes);
+  recipe.steps = steps.value_or(minutes ? 0 : recipe.steps);
 }
 
 Model open_model(const std::string& path) {

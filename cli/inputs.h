@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "crtr/domain.h"
 #include "crtr/model.h"
+#include "crtr/recipe.h"
 #include "crtr/search.h"
 
 // From options to the things that commands work on.
@@ -16,6 +17,9 @@ std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions
 
 /// Reads a file of trajectories, and says how many and how long they are.
 Trajectories read_data(const std::string& path);
+
+/// Applies --minutes or --steps, either of which replaces the recipe's own duration.
+void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps);
 
 /// A model file, or the one in a run's folder.
 Model open_model(const std::string& path);

@@ -3,7 +3,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "inputs.h"
-#include "train/run_folder.h"
+#include "core/run_files.h"
 
 namespace crtr::cli {
 namespace {
@@ -17,12 +17,11 @@ Recipe choose_recipe(const TrainOptions& options) {
                        std::filesystem::exists(folder / kConfigFile);
   const std::string name =
       options.recipe.value_or(resumes ? (folder / kConfigFile).string() : "fast");
-  const std::string subject = options.data.empty() ? make_domain(options.domain)->name() : "data";
+  const std::string subject = options.data.empty() ? make_domain(options.domain)->name() : std::string(kNoDomain);
   Recipe recipe = Recipe::load(subject, name, learner);
   for (const std::string& assignment : options.settings) recipe.set(assignment);
   recipe.seed = options.seed.value_or(recipe.seed);
-  recipe.minutes = options.minutes.value_or(recipe.minutes);
-  recipe.steps = options.steps.value_or(options.minutes ? 0 : recipe.steps);
+  set_duration(recipe, options.minutes, options.steps);
   recipe.check();
   return recipe;
 }

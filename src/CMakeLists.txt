@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/src/train/torch/")
 list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
 
 add_library(crtr SHARED ${sources})
-crtr_embed(crtr recipes/*/*.toml)
+crtr_embed(crtr recipes/*/*.toml experiments/*.toml src/analysis/page/*)
 target_include_directories(crtr PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(crtr PUBLIC cxx_std_20)
 target_compile_options(crtr PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)

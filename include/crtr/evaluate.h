@@ -30,6 +30,9 @@ std::map<std::int64_t, double> solve_curve(std::span<const Result> results, std:
 /// Of the plans found, if there are any.
 std::optional<double> mean_length(std::span<const Result> results);
 
+/// The mean of a count, such as `&Result::nodes`, over all results.
+double mean_of(std::span<const Result> results, std::int64_t Result::* count);
+
 /// Tells whether a model was trained on these trajectories.
 std::uint32_t checksum(const Trajectories& trajectories);
 

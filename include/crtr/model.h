@@ -65,9 +65,12 @@ struct Calibration {
   float to_moves(float distance) const;
 };
 
+/// The domain of a model that learnt from trajectories without rules.
+constexpr std::string_view kNoDomain = "data";
+
 /// Plain data: the only link between training and the inference engine.
 struct Model {
-  std::string domain;  ///< The spec it was trained on, or "data" for trajectories without rules.
+  std::string domain;  ///< The spec it was trained on, or kNoDomain.
   std::string learner;
   Architecture architecture;
   Calibration calibration;

@@ -154,6 +154,12 @@ std::optional<double> mean_length(std::span<const Result> results) {
   return solved > 0 ? std::optional(moves / solved) : std::nullopt;
 }
 
+double mean_of(std::span<const Result> results, std::int64_t Result::* count) {
+  double sum = 0;
+  for (const Result& result : results) sum += static_cast<double>(result.*count);
+  return results.empty() ? 0 : sum / static_cast<double>(results.size());
+}
+
 std::uint32_t checksum(const Trajectories& trajectories) {
   const std::uint32_t episodes = crc32c(bytes_of<std::size_t>(trajectories.starts));
   return crc32c(bytes_of<float>(trajectories.steps.values),

@@ -106,7 +106,7 @@ class ModelHeuristic final : public Heuristic {
 
 HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision) {
   // A model trained on a file of puzzle trajectories knows their cells, but not their domain.
-  const bool from_cells = model.domain == "data" && model.architecture.input.categorical();
+  const bool from_cells = model.domain == kNoDomain && model.architecture.input.categorical();
   if (domain_name(model.domain) != domain.name() && !from_cells) {
     fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
   }

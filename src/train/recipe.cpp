@@ -155,17 +155,8 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
 
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
-  const std::string folder = fmt::format("recipes/{}/", domain);
-  std::vector<std::string_view> names;
-  for (const auto& [path, text] : embedded_files()) {
-    if (!path.starts_with(folder)) continue;
-    names.push_back(path.substr(folder.size(), path.rfind('.') - folder.size()));
-    if (names.back() == name) return parse(text, path, learner);
-  }
-  if (name.find_first_of("./") == std::string_view::npos && !std::filesystem::exists(name)) {
-    find_choice("recipe", name, names);
-  }
-  return parse(read_bytes(name), name, learner);
+  const auto [source, text] = read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
+  return parse(text, source, learner);
 }
 
 void Recipe::set(std::string_view assignment) {

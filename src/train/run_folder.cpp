@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/strings.h"
+#include "crtr/data.h"
 #include "io/safetensors.h"
 #include "io/tensorboard.h"
 
@@ -14,7 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
-constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
+
 
 /// A resumed run may change how long it lasts, and nothing that its weights so far depend on.
 void check_same_settings(Recipe before, const Recipe& now) {
@@ -75,7 +76,7 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   std::string metrics;
   std::string events = tensorboard_header();
   if (!resumed_from) {
-    std::filesystem::remove(path_ / kCheckpointFile);
+    for (const auto file : {kCheckpointFile, kHeldOutFile}) std::filesystem::remove(path_ / file);
   } else if (std::filesystem::exists(path_ / kMetricsFile)) {
     const std::string earlier = read_bytes(path_ / kMetricsFile);
     for (const std::string_view text : split(earlier, "\n")) {
@@ -98,6 +99,10 @@ void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
                          {"seconds", checkpoint.seconds},
                          {"recipe", recipe_.to_toml()}};
   write_archive(path_ / kCheckpointFile, kCheckpointFormat, description.dump(), checkpoint.state);
+}
+
+void RunFolder::write_held_out(const Trajectories& episodes) const {
+  if (episodes.count() > 0) write_trajectories(episodes, path_ / kHeldOutFile);
 }
 
 void RunFolder::write_model(const Model& model) const { save_model(model, path_ / kModelFile); }

@@ -4,15 +4,11 @@
 #include <map>
 #include <optional>
 
+#include "core/run_files.h"
 #include "crtr/train.h"
 #include "io/files.h"
 
 namespace crtr {
-
-constexpr std::string_view kModelFile = "model.safetensors";
-constexpr std::string_view kConfigFile = "config.toml";
-constexpr std::string_view kMetricsFile = "metrics.jsonl";
-constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
 
 struct Checkpoint {
   std::int64_t step = 0;
@@ -31,6 +27,7 @@ class RunFolder {
   /// Writes the settings, and drops the metrics of steps that will be taken again.
   void begin(std::optional<std::int64_t> resumed_from);
 
+  void write_held_out(const Trajectories& episodes) const;
   void write_checkpoint(const Checkpoint& checkpoint) const;
   void write_model(const Model& model) const;
   void log(std::int64_t step, const std::map<std::string, double>& metrics) const;

@@ -72,7 +72,7 @@ Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recip
 
   episodes_ = stored_episodes(trajectories, episodes);
   design_model();
-  untrained_.domain = "data";
+  untrained_.domain = kNoDomain;
   untrained_.data_checksum = checksum(trajectories);
   untrained_.held_out = std::move(held_out);
   if (!trajectories.steps.layout.categorical())

@@ -18,6 +18,7 @@ class Subject {
   /// Tells this subject from others when a run is resumed.
   std::string name() const;
   EpisodeSource& episodes() const { return *episodes_; }
+  const Trajectories& held_out() const { return held_out_; }
   const Model& untrained() const { return untrained_; }
 
   /// Fills in Spearman and, where there are rules, the solve rate.

@@ -42,7 +42,8 @@ class Run {
       earlier_seconds_ = checkpoint->seconds;
     }
     folder_.begin(checkpoint ? std::optional(checkpoint->step) : std::nullopt);
-    clock_ = {};
+    if (untrained.domain == kNoDomain) folder_.write_held_out(subject_.held_out());
+ clock_ = {};
     const bool interrupted = trainer_ && !take_steps();
 
     Model model = current_model();

@@ -1,0 +1,72 @@
+#include "analysis/report.h"
+
+#include <algorithm>
+
+#include "commands.h"
+#include "console.h"
+#include "core/fail.h"
+#include "crtr/recipe.h"
+
+namespace crtr::cli {
+namespace {
+
+/// The runs on one domain or data set.
+struct Subject {
+  std::string title;
+  std::vector<Assessment> runs;
+  std::map<std::string, std::string> label_of_settings;
+};
+
+Recipe recipe_of(const Assessment& run) { return Recipe::parse(run.model.recipe, "the model's recipe"); }
+
+/// Runs that differ only in their seed share the name of the first one's folder.
+std::string label_for(const Assessment& run, const std::string& folder, Subject& subject) {
+  Recipe recipe = recipe_of(run);
+  recipe.seed = 0;
+  std::string& label = subject.label_of_settings[recipe.to_toml()];
+  if (!label.empty()) return label;
+  const std::string name = std::filesystem::canonical(folder).filename();
+  const bool taken = std::ranges::find(subject.runs, name, &Assessment::label) != subject.runs.end();
+  return label = taken ? folder : name;
+}
+
+void run_trials(Subject& subject, const ReportOptions& options) {
+  if (subject.runs[0].model.domain == kNoDomain) return;
+  Trial trial{.name = "best-first"};
+  trial.budget = options.budget.value_or(trial.budget);
+  trial.count = options.count.value_or(trial.count);
+  std::vector trials{trial};
+  // Where a short run solves no real instance, the easier ones that it was validated on tell more.
+  trial.parameters = recipe_of(subject.runs[0]).validation_parameters;
+  trial.name += ", " + trial.parameters;
+  if (!trial.parameters.empty()) trials.push_back(trial);
+  for (Assessment& run : subject.runs) {
+    note(fmt::format("Solving {} with {}", subject.title, run.label));
+    for (const Trial& each : trials) add_trial(run, each, options.threads);
+  }
+}
+
+}  // namespace
+
+int run_report(const ReportOptions& options) {
+  std::vector<Subject> subjects;
+  for (const std::string& folder : options.runs) {
+    Assessment run = assess(folder);
+    const Model& model = run.model;
+    const std::string title = model.domain == kNoDomain ? fmt::format("trajectories {:08x}", model.data_checksum) : model.domain;
+    const auto found = std::ranges::find(subjects, title, &Subject::title);
+    Subject& subject = found == subjects.end() ? subjects.emplace_back(title) : *found;
+    run.label = label_for(run, folder, subject);
+    subject.runs.push_back(std::move(run));
+  }
+  Page page{"crtr report", "Measured on generated instances or held-out episodes that no run trained on."};
+  for (Subject& subject : subjects) {
+    run_trials(subject, options);
+    page.sections.push_back(report_on(subject.title, subject.runs));
+  }
+  write_page(page, options.out);
+  say("Wrote " + options.out);
+  return 0;
+}
+
+}  // namespace crtr::cli

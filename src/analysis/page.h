@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+namespace crtr {
+
+/// The numbers behind one figure. The page draws them, and a CSV file repeats them.
+struct Chart {
+  std::string kind;  ///< "table", "lines" or "scatter"; charts.js says which columns each needs.
+  std::string title;
+  std::vector<std::string> columns;
+  std::vector<nlohmann::json> rows;  ///< Each an array of strings, numbers and nulls.
+  bool log_x = false;
+};
+
+struct Section {
+  std::string title;
+  std::vector<Chart> charts;
+  std::vector<nlohmann::json> replays;
+};
+
+struct Page {
+  std::string title;
+  std::string note;
+  std::vector<Section> sections;
+};
+
+/// Writes one self-contained HTML file, and each chart's CSV into the folder "NAME-csv" beside it.
+void write_page(const Page& page, const std::filesystem::path& path);
+
+std::string to_csv(const Chart& chart);
+
+}  // namespace crtr

@@ -1,0 +1,24 @@
+// Lays the page out.
+
+function drawSection(section) {
+  const series = [];
+  const colourFor = (name) => colourOf(series.includes(name) ? series.indexOf(name) : series.push(name) - 1);
+  const painters = { table: drawTable, lines: drawLines, scatter: drawScatter };
+  const figures = html("div", { class: "figures" });
+  let previous = null;
+  const add = (kind, caption, content) => {
+    const look = kind === "table" ? "wide" : kind === previous ? "" : "first-of-kind";
+    figures.append(html("figure", { class: `${kind} ${look}` }, html("figcaption", {}, ...caption), ...content));
+    previous = kind;
+  };
+  for (const chart of section.charts) {
+    const link = html("a", { href: `./${chart.csv.split("/").map(encodeURIComponent).join("/")}` }, "CSV");
+    add(chart.kind, [chart.title, link], painters[chart.kind](chart, colourFor));
+  }
+  for (const replay of section.replays) add("replay", [replay.title], drawReplay(replay));
+  return html("section", {}, html("h2", {}, section.title), figures);
+}
+
+const report = JSON.parse(document.getElementById("data").textContent);
+document.title = report.title;
+document.body.append(html("h1", {}, report.title), html("p", { class: "hint" }, report.note), ...report.sections.map(drawSection));

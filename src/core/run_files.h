@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+// The files in a training run's folder.
+namespace crtr {
+
+constexpr std::string_view kModelFile = "model.safetensors";
+constexpr std::string_view kConfigFile = "config.toml";
+constexpr std::string_view kMetricsFile = "metrics.jsonl";
+constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
+constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
+/// Only where the run learnt from a file: the episodes it was validated on.
+constexpr std::string_view kHeldOutFile = "held-out.npz";
+
+}  // namespace crtr
