@@ -111,7 +111,7 @@ int run_report(const ReportOptions& options);
 struct ReproduceOptions {
   std::string experiment;
   std::string out = "runs/reproduce";
-  std::string recipe = "fast";
+  std::string recipe = "small";
   std::optional<double> minutes;
   std::optional<std::int64_t> steps, budget;
   std::optional<int> count;

@@ -6,10 +6,10 @@
 
 #include "console.h"
 #include "core/fail.h"
+#include "core/run_files.h"
 #include "crtr/data.h"
 #include "crtr/estimator.h"
 #include "crtr/train.h"
-#include "core/run_files.h"
 
 namespace crtr::cli {
 namespace {
@@ -69,7 +69,8 @@ Trajectories read_data(const std::string& path) {
   return data;
 }
 
-void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps) {
+void set_duration(Recipe& recipe, std::optional<double> minutes,
+                  std::optional<std::int64_t> steps) {
   recipe.minutes = minutes.value_or(recipe.minutes);
   recipe.steps = steps.value_or(minutes ? 0 : recipe.steps);
 }

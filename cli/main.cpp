@@ -55,7 +55,8 @@ void add_training(CLI::App& command, Options& options) {
   auto* minutes = command.add_option("--minutes", options.minutes, "Training time");
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
-  command.add_option("--recipe", options.recipe, "fast (the default), paper or a TOML file");
+  command.add_option("--recipe", options.recipe,
+                     "fast (train's default), small (reproduce's), paper or a TOML file");
   command.add_option("--set", options.settings, "key=value, to change a setting")
       ->allow_extra_args(false);
   command.add_option("--device", options.device, "cpu or cuda");

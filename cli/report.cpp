@@ -17,7 +17,9 @@ struct Subject {
   std::map<std::string, std::string> label_of_settings;
 };
 
-Recipe recipe_of(const Assessment& run) { return Recipe::parse(run.model.recipe, "the model's recipe"); }
+Recipe recipe_of(const Assessment& run) {
+  return Recipe::parse(run.model.recipe, "the model's recipe");
+}
 
 /// Runs that differ only in their seed share the name of the first one's folder.
 std::string label_for(const Assessment& run, const std::string& folder, Subject& subject) {
@@ -26,7 +28,8 @@ std::string label_for(const Assessment& run, const std::string& folder, Subject&
   std::string& label = subject.label_of_settings[recipe.to_toml()];
   if (!label.empty()) return label;
   const std::string name = std::filesystem::canonical(folder).filename();
-  const bool taken = std::ranges::find(subject.runs, name, &Assessment::label) != subject.runs.end();
+  const bool taken =
+      std::ranges::find(subject.runs, name, &Assessment::label) != subject.runs.end();
   return label = taken ? folder : name;
 }
 
@@ -53,13 +56,16 @@ int run_report(const ReportOptions& options) {
   for (const std::string& folder : options.runs) {
     Assessment run = assess(folder);
     const Model& model = run.model;
-    const std::string title = model.domain == kNoDomain ? fmt::format("trajectories {:08x}", model.data_checksum) : model.domain;
+    const std::string title = model.domain == kNoDomain
+                                  ? fmt::format("trajectories {:08x}", model.data_checksum)
+                                  : model.domain;
     const auto found = std::ranges::find(subjects, title, &Subject::title);
     Subject& subject = found == subjects.end() ? subjects.emplace_back(title) : *found;
     run.label = label_for(run, folder, subject);
     subject.runs.push_back(std::move(run));
   }
-  Page page{"crtr report", "Measured on generated instances or held-out episodes that no run trained on."};
+  Page page{"crtr report",
+            "Measured on generated instances or held-out episodes that no run trained on."};
   for (Subject& subject : subjects) {
     run_trials(subject, options);
     page.sections.push_back(report_on(subject.title, subject.runs));

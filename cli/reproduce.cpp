@@ -28,7 +28,9 @@ struct Study {
 class Reproduction {
  public:
   explicit Reproduction(const ReproduceOptions& options)
-      : options_(options), experiment_(Experiment::load(options.experiment)), device_(parse_choice<Device>("device", options.device)) {}
+      : options_(options),
+        experiment_(Experiment::load(options.experiment)),
+        device_(parse_choice<Device>("device", options.device)) {}
 
   std::filesystem::path run() const {
     Page page{experiment_.title.empty() ? experiment_.name : experiment_.title, experiment_.note};
@@ -52,14 +54,18 @@ class Reproduction {
         make_domain(spec);
         continue;
       }
-      if (options_.data.empty()) fail("{} needs trajectories: add --data FILE, once for each task", experiment_.name);
+      if (options_.data.empty())
+        fail("{} needs trajectories: add --data FILE, once for each task", experiment_.name);
       for (const std::string& file : options_.data) studies.push_back({spec, file});
     }
-    for (const std::string& name : options_.only) find_choice("domain of this experiment", name, names);
+    for (const std::string& name : options_.only)
+      find_choice("domain of this experiment", name, names);
     for (Study& study : studies) {
       for (const Experiment::Variant& variant : experiment_.variants) {
         for (int seed = 0; seed < options_.seeds && applies(variant.domains, study.spec); ++seed) {
-          study.runs.emplace_back(variant.label, within(experiment_.name + ", " + variant.label, [&] { return recipe_for(study, variant, seed); }));
+          study.runs.emplace_back(variant.label,
+                                  within(experiment_.name + ", " + variant.label,
+                                         [&] { return recipe_for(study, variant, seed); }));
         }
       }
     }
@@ -67,7 +73,8 @@ class Reproduction {
   }
 
   Recipe recipe_for(const Study& study, const Experiment::Variant& variant, int seed) const {
-    Recipe recipe = Recipe::load(domain_name(study.spec), options_.recipe, parse_choice<Learner>("learner", variant.learner));
+    Recipe recipe = Recipe::load(domain_name(study.spec), options_.recipe,
+                                 parse_choice<Learner>("learner", variant.learner));
     for (const std::string& assignment : variant.settings) recipe.set(assignment);
     for (const std::string& assignment : options_.settings) recipe.set(assignment);
     recipe.seed += seed;
@@ -86,47 +93,63 @@ class Reproduction {
     return trials;
   }
 
-  /// The folder is named after the settings, so experiments share the runs that they have in common.
+  /// The folder is named after the settings, so experiments share the runs that they have in
+  /// common.
   template <class Source>
-  std::filesystem::path train_once(const Source& source, std::string_view identity, const Recipe& recipe) const {
-    const RunOptions run{.folder = std::filesystem::path(options_.out) / "runs" /
-                                   fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner), crc32c(recipe.to_toml(), crc32c(identity))),
-                         .resume = true, .threads = options_.threads, .device = device_};
+  std::filesystem::path train_once(const Source& source, std::string_view identity,
+                                   const Recipe& recipe) const {
+    const RunOptions run{
+        .folder = std::filesystem::path(options_.out) / "runs" /
+                  fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
+                              crc32c(recipe.to_toml(), crc32c(identity))),
+        .resume = true,
+        .threads = options_.threads,
+        .device = device_};
     if (std::filesystem::exists(run.folder / kFinishedFile)) {
       note("finished earlier, in " + run.folder.string());
     } else {
-      watch_training(run, [&](const RunOptions& watched) { return train(source, recipe, watched); });
+      watch_training(run,
+                     [&](const RunOptions& watched) { return train(source, recipe, watched); });
       write_atomically(run.folder / kFinishedFile, "");
     }
     return run.folder;
   }
 
-  Assessment train_and_assess(const Study& study, const Trajectories& data, const Recipe& recipe) const {
-    if (study.spec == kNoDomain) return assess(train_once(data, fmt::format("data:{}", checksum(data)), recipe));
+  Assessment train_and_assess(const Study& study, const Trajectories& data,
+                              const Recipe& recipe) const {
+    if (study.spec == kNoDomain)
+      return assess(train_once(data, fmt::format("data:{}", checksum(data)), recipe));
     const auto domain = make_domain(study.spec, recipe.domain_parameters);
     const std::filesystem::path folder = train_once(*domain, domain->spec(), recipe);
     Assessment run = assess(folder);
-    for (const Trial& trial : trials_for(study.spec)) add_trial(run, trial, options_.threads, folder);
+    for (const Trial& trial : trials_for(study.spec))
+      add_trial(run, trial, options_.threads, folder);
     return run;
   }
 
   Section carry_out(const Study& study) const {
     const bool from_file = study.spec == kNoDomain;
     const Trajectories data = from_file ? read_data(study.data_file) : Trajectories{};
-    const std::string title = from_file ? std::filesystem::canonical(study.data_file).filename().string() : study.spec;
+    const std::string title =
+        from_file ? std::filesystem::canonical(study.data_file).filename().string() : study.spec;
     std::vector<Assessment> runs;
     for (const auto& [label, recipe] : study.runs) {
-      note(fmt::format("{}: {}, seed {} ({} of {})", title, label, recipe.seed, runs.size() + 1, study.runs.size()));
+      note(fmt::format("{}: {}, seed {} ({} of {})", title, label, recipe.seed, runs.size() + 1,
+                       study.runs.size()));
       runs.push_back(train_and_assess(study, data, recipe));
       runs.back().label = label;
     }
     const std::string lower = lowercase(title);
-const auto words = split(lower, ":-_. ");
-std::vector<Published> published = experiment_.published;
-    std::erase_if(published, [&](const Published& figure) { return std::ranges::count(words, figure.subject) == 0; });
+    const auto words = split(lower, ":-_. ");
+    std::vector<Published> published = experiment_.published;
+    std::erase_if(published, [&](const Published& figure) {
+      return std::ranges::count(words, figure.subject) == 0;
+    });
     Section section = runs.empty() ? Section{title} : report_on(title, runs, published);
     if (experiment_.hamming_batch > 0 && !from_file) {
-      section.charts.push_back(hamming_accuracy(*make_domain(study.spec), options_.count.value_or(experiment_.hamming_batch), Recipe{}.discount));
+      section.charts.push_back(hamming_accuracy(*make_domain(study.spec),
+                                                options_.count.value_or(experiment_.hamming_batch),
+                                                Recipe{}.discount));
     }
     return section;
   }
@@ -143,7 +166,8 @@ int run_reproduce(const ReproduceOptions& options) {
     say("Wrote " + Reproduction(options).run().string());
     return 0;
   }
-  for (const std::string_view name : Experiment::built_in()) say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
+  for (const std::string_view name : Experiment::built_in())
+    say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
   return 0;
 }
 

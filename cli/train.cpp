@@ -2,8 +2,8 @@
 
 #include "console.h"
 #include "core/fail.h"
-#include "inputs.h"
 #include "core/run_files.h"
+#include "inputs.h"
 
 namespace crtr::cli {
 namespace {
@@ -17,7 +17,8 @@ Recipe choose_recipe(const TrainOptions& options) {
                        std::filesystem::exists(folder / kConfigFile);
   const std::string name =
       options.recipe.value_or(resumes ? (folder / kConfigFile).string() : "fast");
-  const std::string subject = options.data.empty() ? make_domain(options.domain)->name() : std::string(kNoDomain);
+  const std::string subject =
+      options.data.empty() ? make_domain(options.domain)->name() : std::string(kNoDomain);
   Recipe recipe = Recipe::load(subject, name, learner);
   for (const std::string& assignment : options.settings) recipe.set(assignment);
   recipe.seed = options.seed.value_or(recipe.seed);

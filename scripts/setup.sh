@@ -83,7 +83,6 @@ build_targets() {
       die "CMake failed"
     }
   fi
-  [[ $# -gt 0 ]] || return 0
   # Silent when there is nothing to do; a terminal sees progress, and anything else only failures.
   if [[ -t 2 ]]; then
     ninja -C "$build_folder" "$@" | sed -u '/^ninja: \(Entering\|no work\)/d;/Re-checking globbed/d' || die "the build failed"
@@ -93,5 +92,5 @@ build_targets() {
   fi
 }
 
-# Usage: build [TARGET...]; with no target it only configures.
+# Usage: build TARGET...
 build() { locked build_targets "$@"; }

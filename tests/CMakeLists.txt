@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT CRTR_TRAIN)
+  list(FILTER sources EXCLUDE REGEX "/torch_[^/]*$")
+endif()
+add_executable(crtr_tests ${sources})
+target_link_libraries(crtr_tests PRIVATE crtr crtr_internal GTest::gtest_main)
+target_compile_definitions(crtr_tests PRIVATE CRTR_SOURCE="${PROJECT_SOURCE_DIR}")
+# The library does the heavy work, and unoptimised tests build several times faster.
+target_compile_options(crtr_tests PRIVATE -O0)
+if(CRTR_TRAIN)
+  target_link_libraries(crtr_tests PRIVATE crtr_torch)
+endif()
+add_test(NAME library COMMAND crtr_tests)

@@ -29,6 +29,9 @@ constexpr auto names_of(ExtraNegative /*tag*/) {
 enum class GapRule : std::uint8_t { clip, renormalize };
 constexpr auto names_of(GapRule /*tag*/) { return name_list("clip", "renormalize"); }
 
+enum class OptimizerKind : std::uint8_t { adam, soap };
+constexpr auto names_of(OptimizerKind /*tag*/) { return name_list("adam", "soap"); }
+
 enum class Schedule : std::uint8_t { constant, linear };
 constexpr auto names_of(Schedule /*tag*/) { return name_list("constant", "linear"); }
 
@@ -71,9 +74,11 @@ struct Recipe {
   ExtraNegative extra_negative = ExtraNegative::none;
   bool scale_extra_negative = false;
   double loss_scale = 1;
+  double ranking = 0;
   int bins = 0;
   int target_every = 25;
 
+  OptimizerKind optimizer = OptimizerKind::adam;
   double learning_rate = 2e-3;
   int warmup = 50;
   Schedule schedule = Schedule::linear;

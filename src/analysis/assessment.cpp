@@ -34,9 +34,11 @@ std::vector<std::map<std::string, double>> read_history(const std::filesystem::p
 }
 
 std::string cache_name(const Model& model, const Trial& trial) {
-  std::uint32_t crc = crc32c(fmt::format("{} {} {} {} {} {}", trial.parameters, name_of(trial.algorithm),
-                                         name_of(trial.greedy_rule), trial.budget, trial.count, model.search.top_k));
-  for (const auto& [name, tensor] : model.tensors) crc = crc32c(bytes_of<float>(tensor.values), crc);
+  std::uint32_t crc = crc32c(fmt::format("{} {} {} {} {} {}", trial.parameters,
+                                         name_of(trial.algorithm), name_of(trial.greedy_rule),
+                                         trial.budget, trial.count, model.search.top_k));
+  for (const auto& [name, tensor] : model.tensors)
+    crc = crc32c(bytes_of<float>(tensor.values), crc);
   return fmt::format("trial-{:08x}.json", crc);
 }
 
@@ -46,10 +48,11 @@ std::vector<Result> read_results(const std::filesystem::path& path) {
   try {
     std::vector<Result> results;
     for (const Json& entry : Json::parse(read_bytes(path))) {
-      results.push_back({.status = entry.at("solved").get<bool>() ? Status::solved : Status::gave_up,
-                         .plan = entry.at("plan").get<Plan>(),
-                         .nodes = entry.at("nodes").get<std::int64_t>(),
-                         .evaluated = entry.at("evaluated").get<std::int64_t>()});
+      results.push_back(
+          {.status = entry.at("solved").get<bool>() ? Status::solved : Status::gave_up,
+           .plan = entry.at("plan").get<Plan>(),
+           .nodes = entry.at("nodes").get<std::int64_t>(),
+           .evaluated = entry.at("evaluated").get<std::int64_t>()});
     }
     return results;
   } catch (const Json::exception&) {
@@ -60,7 +63,10 @@ std::vector<Result> read_results(const std::filesystem::path& path) {
 void write_results(const std::filesystem::path& path, const std::vector<Result>& results) {
   Json entries;
   for (const Result& result : results) {
-    entries.push_back({{"solved", result.status == Status::solved}, {"plan", result.plan}, {"nodes", result.nodes}, {"evaluated", result.evaluated}});
+    entries.push_back({{"solved", result.status == Status::solved},
+                       {"plan", result.plan},
+                       {"nodes", result.nodes},
+                       {"evaluated", result.evaluated}});
   }
   write_atomically(path, entries.dump());
 }
@@ -68,8 +74,10 @@ void write_results(const std::filesystem::path& path, const std::vector<Result>&
 }  // namespace
 
 Assessment assess(const std::filesystem::path& folder) {
-  if (!std::filesystem::is_directory(folder)) fail("{}: this is not a folder that train wrote", folder.string());
-  Assessment run{.model = load_model(folder / kModelFile), .history = read_history(folder / kMetricsFile)};
+  if (!std::filesystem::is_directory(folder))
+    fail("{}: this is not a folder that train wrote", folder.string());
+  Assessment run{.model = load_model(folder / kModelFile),
+                 .history = read_history(folder / kMetricsFile)};
   if (run.model.domain != kNoDomain) {
     run.trajectories = generate_trajectories(*make_domain(run.model.domain), kEpisodes, 0);
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {
@@ -80,14 +88,19 @@ Assessment assess(const std::filesystem::path& folder) {
   return run;
 }
 
-void add_trial(Assessment& run, const Trial& trial, int threads, const std::optional<std::filesystem::path>& cache) {
+void add_trial(Assessment& run, const Trial& trial, int threads,
+               const std::optional<std::filesystem::path>& cache) {
   TrialResults done{trial, make_domain(run.model.domain + ":" + trial.parameters)};
   done.problems = generate_problems(*done.domain, trial.count, 0);
   if (cache) done.results = read_results(*cache / cache_name(run.model, trial));
   if (done.results.size() != done.problems.size()) {
-    const SearchSettings settings{.algorithm = trial.algorithm, .budget = trial.budget,
-                                  .top_k = run.model.search.top_k, .greedy_rule = trial.greedy_rule};
-    done.results = solve(*done.domain, done.problems, model_heuristic(*done.domain, run.model, Precision::fp32), settings, threads);
+    const SearchSettings settings{.algorithm = trial.algorithm,
+                                  .budget = trial.budget,
+                                  .top_k = run.model.search.top_k,
+                                  .greedy_rule = trial.greedy_rule};
+    done.results =
+        solve(*done.domain, done.problems,
+              model_heuristic(*done.domain, run.model, Precision::fp32), settings, threads);
     if (cache) write_results(*cache / cache_name(run.model, trial), done.results);
   }
   run.trials.push_back(std::move(done));

@@ -43,6 +43,7 @@ struct Assessment {
 Assessment assess(const std::filesystem::path& folder);
 
 /// With a `cache` folder, results are kept there and reused for the same weights and trial.
-void add_trial(Assessment& run, const Trial& trial, int threads, const std::optional<std::filesystem::path>& cache = std::nullopt);
+void add_trial(Assessment& run, const Trial& trial, int threads,
+               const std::optional<std::filesystem::path>& cache = std::nullopt);
 
 }  // namespace crtr

@@ -21,28 +21,37 @@ class ExperimentReader {
     const toml::table root = parse_toml(text, source_);
     Experiment experiment{.name = std::filesystem::path(source_).stem()};
     for_each_key(root, [&](std::string_view key, const toml::node& node) {
-      find_choice("key", key, name_list("version", "title", "note", "domains", "hamming_batch", "grid", "variant", "trial", "published"));
-      if (key == "version" && whole(node) != kExperimentVersion) fail("this crtr reads experiments of version {}", kExperimentVersion);
+      find_choice("key", key,
+                  name_list("version", "title", "note", "domains", "hamming_batch", "grid",
+                            "variant", "trial", "published"));
+      if (key == "version" && whole(node) != kExperimentVersion)
+        fail("this crtr reads experiments of version {}", kExperimentVersion);
       if (key == "title") experiment.title = text_of(node);
       if (key == "note") experiment.note = text_of(node);
       if (key == "domains") experiment.domains = texts(node);
       if (key == "hamming_batch") experiment.hamming_batch = whole(node);
     });
     if (experiment.domains.empty()) fail("{}:1: the experiment lists no domains", source_);
-    for_each_item(root, "variant", [&](const toml::node& item) { experiment.variants.push_back(variant(item)); });
-    for_each_item(root, "trial", [&](const toml::node& item) { experiment.trials.push_back(trial(item)); });
-    for_each_item(root, "published", [&](const toml::node& item) { experiment.published.push_back(figure(item)); });
+    for_each_item(root, "variant",
+                  [&](const toml::node& item) { experiment.variants.push_back(variant(item)); });
+    for_each_item(root, "trial",
+                  [&](const toml::node& item) { experiment.trials.push_back(trial(item)); });
+    for_each_item(root, "published",
+                  [&](const toml::node& item) { experiment.published.push_back(figure(item)); });
     if (const toml::node* grid = root.get("grid")) cross(*grid, experiment.variants);
     return experiment;
   }
 
  private:
-  std::string place(const toml::node& node) const { return fmt::format("{}:{}", source_, node.source().begin.line); }
+  std::string place(const toml::node& node) const {
+    return fmt::format("{}:{}", source_, node.source().begin.line);
+  }
 
   template <class Visit>
   void for_each_key(const toml::node& node, const Visit& visit) const {
     if (!node.is_table()) fail("{}: expected a table", place(node));
-    for (const auto& entry : *node.as_table()) within(place(entry.second), [&] { visit(entry.first.str(), entry.second); });
+    for (const auto& entry : *node.as_table())
+      within(place(entry.second), [&] { visit(entry.first.str(), entry.second); });
   }
 
   template <class Visit>
@@ -93,7 +102,9 @@ class ExperimentReader {
     Experiment::DomainTrial result;
     Trial& own = result.trial;
     for_each_key(table, [&](std::string_view key, const toml::node& node) {
-      find_choice("key", key, name_list("name", "domains", "parameters", "search", "greedy_rule", "budget", "count"));
+      find_choice(
+          "key", key,
+          name_list("name", "domains", "parameters", "search", "greedy_rule", "budget", "count"));
       if (key == "name") own.name = text_of(node);
       if (key == "domains") result.domains = texts(node);
       if (key == "parameters") own.parameters = text_of(node);
@@ -125,7 +136,8 @@ class ExperimentReader {
         for (const std::string& value : texts(values)) {
           Experiment::Variant& next = crossed.emplace_back(base);
           set(next, key, value);
-          next.label += (base.label.empty() ? "" : " ") + (key == "learner" ? value : next.settings.back());
+          next.label +=
+              (base.label.empty() ? "" : " ") + (key == "learner" ? value : next.settings.back());
         }
       }
       check_range("the number of variants", crossed.size(), 1, kMostVariants);

@@ -11,7 +11,8 @@ namespace {
 using Cells = std::span<const Cell>;
 
 int hamming(Cells first, Cells second) {
-  return std::transform_reduce(first.begin(), first.end(), second.begin(), 0, std::plus(), std::not_equal_to());
+  return std::transform_reduce(first.begin(), first.end(), second.begin(), 0, std::plus(),
+                               std::not_equal_to());
 }
 
 struct Accuracy {
@@ -47,7 +48,9 @@ Chart hamming_accuracy(const Domain& domain, int count, double discount) {
   const auto before_end = [&](std::size_t episode, std::size_t left) {
     return Cells(all.steps.cells).subspan((all.starts[episode + 1] - 1 - left) * size, size);
   };
-  Chart chart{"lines", "Pair accuracy of Hamming distance", {"choice", "part", "moves from the end", "accuracy"}};
+  Chart chart{"lines",
+              "Pair accuracy of Hamming distance",
+              {"choice", "part", "moves from the end", "accuracy"}};
   Rng rng(0);
   for (std::size_t depth = 1; depth <= kMostDepths; ++depth) {
     std::vector<Cells> states;
@@ -62,7 +65,8 @@ Chart hamming_accuracy(const Domain& domain, int count, double discount) {
     if (states.size() < 2 || 2 * states.size() < all.count()) break;
     const Accuracy accuracy = match(states, futures);
     chart.rows.push_back({"against one other future", "measured", depth, accuracy.against_one});
-    chart.rows.push_back({fmt::format("among up to {} futures", count), "measured", depth, accuracy.against_all});
+    chart.rows.push_back(
+        {fmt::format("among up to {} futures", count), "measured", depth, accuracy.against_all});
   }
   return chart;
 }

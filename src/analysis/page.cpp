@@ -52,7 +52,8 @@ void fill_in(std::string& html, std::string_view marker, std::string_view conten
 std::string to_csv(const Chart& chart) {
   std::string csv;
   const auto add_line = [&](const Json& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) csv += csv_field(row[i]) + (i + 1 < row.size() ? ',' : '\n');
+    for (std::size_t i = 0; i < row.size(); ++i)
+      csv += csv_field(row[i]) + (i + 1 < row.size() ? ',' : '\n');
   };
   add_line(chart.columns);
   for (const Json& row : chart.rows) add_line(row);
@@ -68,18 +69,27 @@ void write_page(const Page& page, const std::filesystem::path& path) {
     Json charts = Json::array();
     for (const Chart& chart : section.charts) {
       if (chart.rows.empty()) continue;
-      const std::string csv = csv_folder + '/' + file_name(section.title + ' ' + chart.title, taken);
+      const std::string csv =
+          csv_folder + '/' + file_name(section.title + ' ' + chart.title, taken);
       write_atomically(path.parent_path() / csv, to_csv(chart));
-      charts.push_back({{"kind", chart.kind}, {"title", chart.title}, {"columns", chart.columns},
-                        {"rows", chart.rows}, {"logX", chart.log_x}, {"csv", csv}});
+      charts.push_back({{"kind", chart.kind},
+                        {"title", chart.title},
+                        {"columns", chart.columns},
+                        {"rows", chart.rows},
+                        {"logX", chart.log_x},
+                        {"csv", csv}});
     }
-    sections.push_back({{"title", section.title}, {"charts", charts}, {"replays", section.replays}});
+    sections.push_back(
+        {{"title", section.title}, {"charts", charts}, {"replays", section.replays}});
   }
   const auto& files = embedded_files();
   std::string html(files.at("src/analysis/page/report.html"));
-  fill_in(html, "/* scripts */", fmt::format("{}\n{}\n{}", files.at("src/analysis/page/charts.js"),
-                                             files.at("src/analysis/page/replay.js"), files.at("src/analysis/page/report.js")));
-  fill_in(html, "/* data */", inert_json({{"title", page.title}, {"note", page.note}, {"sections", sections}}));
+  fill_in(html, "/* scripts */",
+          fmt::format("{}\n{}\n{}", files.at("src/analysis/page/charts.js"),
+                      files.at("src/analysis/page/replay.js"),
+                      files.at("src/analysis/page/report.js")));
+  fill_in(html, "/* data */",
+          inert_json({{"title", page.title}, {"note", page.note}, {"sections", sections}}));
   write_atomically(path, html);
 }
 

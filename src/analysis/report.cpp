@@ -28,7 +28,8 @@ struct Group {
 
   /// Mean, low and high over the seeds where `measure` has a value, kept within [least, most].
   template <class Measure>
-  std::array<Json, 3> summary(const Measure& measure, double least = 0, double most = HUGE_VAL) const {
+  std::array<Json, 3> summary(const Measure& measure, double least = 0,
+                              double most = HUGE_VAL) const {
     std::vector<double> values;
     for (const Assessment* run : runs) {
       if (const std::optional<double> value = measure(*run)) values.push_back(*value);
@@ -40,13 +41,16 @@ struct Group {
   }
 
   std::array<Json, 3> solved(std::size_t trial, std::int64_t budget) const {
-    return summary([&](const Assessment& run) { return solved_share(run.trials[trial].results, budget); }, 0, 1);
+    return summary(
+        [&](const Assessment& run) { return solved_share(run.trials[trial].results, budget); }, 0,
+        1);
   }
 };
 
 class Reporter {
  public:
-  Reporter(std::span<const Assessment> runs, std::span<const Published> published) : first_(runs[0]), published_(published) {
+  Reporter(std::span<const Assessment> runs, std::span<const Published> published)
+      : first_(runs[0]), published_(published) {
     for (const Assessment& run : runs) {
       const auto found = std::ranges::find(groups_, run.label, &Group::label);
       (found == groups_.end() ? groups_.emplace_back(run.label) : *found).runs.push_back(&run);
@@ -54,9 +58,13 @@ class Reporter {
   }
 
   Section section(std::string title) const {
-    Section all{std::move(title), {training_table(), solving_table(), history("accuracy", "Training accuracy"), history("spearman", "Spearman correlation")}};
-    for (std::size_t trial = 0; trial < first_.trials.size(); ++trial) all.charts.push_back(solve_rates(trial));
-    for (std::size_t trial = 0; trial < first_.trials.size(); ++trial) all.charts.push_back(plan_lengths(trial));
+    Section all{std::move(title),
+                {training_table(), solving_table(), history("accuracy", "Training accuracy"),
+                 history("spearman", "Spearman correlation")}};
+    for (std::size_t trial = 0; trial < first_.trials.size(); ++trial)
+      all.charts.push_back(solve_rates(trial));
+    for (std::size_t trial = 0; trial < first_.trials.size(); ++trial)
+      all.charts.push_back(plan_lengths(trial));
     std::size_t maps = 0;
     for (const Group& group : groups_) {
       const bool embeds = group.runs[0]->model.architecture.head == Head::embedding;
@@ -67,21 +75,27 @@ class Reporter {
   }
 
  private:
-  Json published(const Group& group, std::string_view trial, std::string_view measure, std::int64_t budget) const {
+  Json published(const Group& group, std::string_view trial, std::string_view measure,
+                 std::int64_t budget) const {
     const auto found = std::ranges::find_if(published_, [&](const Published& figure) {
-      return figure.label == group.label && figure.trial == trial && figure.measure == measure && figure.budget == budget;
+      return figure.label == group.label && figure.trial == trial && figure.measure == measure &&
+             figure.budget == budget;
     });
     return found == published_.end() ? Json() : Json(found->value);
   }
 
   Chart training_table() const {
-    Chart chart{"table", "Training", {"run", "seeds", "steps", "seconds", "Spearman", "95% low", "95% high", "published"}};
+    Chart chart{
+        "table",
+        "Training",
+        {"run", "seeds", "steps", "seconds", "Spearman", "95% low", "95% high", "published"}};
     for (const Group& group : groups_) {
-      const auto steps = group.summary([](auto& run) { return static_cast<double>(run.model.steps); });
+      const auto steps =
+          group.summary([](auto& run) { return static_cast<double>(run.model.steps); });
       const auto seconds = group.summary([](auto& run) { return run.model.train_seconds; });
       const auto [mean, low, high] = group.summary([](auto& run) { return run.spearman; }, -1, 1);
-      chart.rows.push_back({group.label, group.runs.size(), std::lround(steps[0].get<double>()), seconds[0], mean, low, high,
-                            published(group, "", "spearman", 0)});
+      chart.rows.push_back({group.label, group.runs.size(), std::lround(steps[0].get<double>()),
+                            seconds[0], mean, low, high, published(group, "", "spearman", 0)});
     }
     return chart;
   }
@@ -90,7 +104,8 @@ class Reporter {
   std::vector<std::int64_t> table_budgets(const Trial& trial) const {
     std::vector budgets{trial.budget};
     for (const Published& figure : published_) {
-      if (figure.trial == trial.name && figure.measure == "solved" && figure.budget < trial.budget) budgets.push_back(figure.budget);
+      if (figure.trial == trial.name && figure.measure == "solved" && figure.budget < trial.budget)
+        budgets.push_back(figure.budget);
     }
     std::ranges::sort(budgets);
     budgets.erase(std::ranges::unique(budgets).begin(), budgets.end());
@@ -98,19 +113,24 @@ class Reporter {
   }
 
   Chart solving_table() const {
-    Chart chart{"table", "Solving", {"trial", "run", "instances", "budget", "solved", "95% low", "95% high", "published",
-                                     "mean evaluated", "mean length", "published length"}};
+    Chart chart{"table",
+                "Solving",
+                {"trial", "run", "instances", "budget", "solved", "95% low", "95% high",
+                 "published", "mean evaluated", "mean length", "published length"}};
     for (std::size_t index = 0; index < first_.trials.size(); ++index) {
       const Trial& trial = first_.trials[index].trial;
       for (const Group& group : groups_) {
-        const auto length = group.summary([&](auto& run) { return mean_length(run.trials[index].results); });
-        const auto evaluated = group.summary([&](auto& run) { return mean_of(run.trials[index].results, &Result::evaluated); });
+        const auto length =
+            group.summary([&](auto& run) { return mean_length(run.trials[index].results); });
+        const auto evaluated = group.summary(
+            [&](auto& run) { return mean_of(run.trials[index].results, &Result::evaluated); });
         for (const std::int64_t budget : table_budgets(trial)) {
           const auto [mean, low, high] = group.solved(index, budget);
           const bool whole = budget == trial.budget;
           chart.rows.push_back({trial.name, group.label, trial.count, budget, mean, low, high,
-                                published(group, trial.name, "solved", budget), whole ? evaluated[0] : Json(),
-                                whole ? length[0] : Json(), whole ? published(group, trial.name, "length", 0) : Json()});
+                                published(group, trial.name, "solved", budget),
+                                whole ? evaluated[0] : Json(), whole ? length[0] : Json(),
+                                whole ? published(group, trial.name, "length", 0) : Json()});
         }
       }
     }
@@ -123,7 +143,8 @@ class Reporter {
       for (std::size_t seed = 0; seed < group.runs.size(); ++seed) {
         for (const auto& metrics : group.runs[seed]->history) {
           if (!metrics.contains(metric) || !metrics.contains("seconds")) continue;
-          chart.rows.push_back({group.label, fmt::format("run {}", seed + 1), metrics.at("seconds"), metrics.at(metric)});
+          chart.rows.push_back({group.label, fmt::format("run {}", seed + 1), metrics.at("seconds"),
+                                metrics.at(metric)});
         }
       }
     }
@@ -132,7 +153,11 @@ class Reporter {
 
   Chart solve_rates(std::size_t index) const {
     const Trial& trial = first_.trials[index].trial;
-    Chart chart{"lines", "Solve rate: " + trial.name, {"run", "part", "node budget", "solved", "low", "high"}, {}, true};
+    Chart chart{"lines",
+                "Solve rate: " + trial.name,
+                {"run", "part", "node budget", "solved", "low", "high"},
+                {},
+                true};
     for (const Group& group : groups_) {
       for (const auto& [budget, ignored] : solve_curve({}, trial.budget)) {
         const auto [mean, low, high] = group.solved(index, budget);
@@ -156,19 +181,25 @@ class Reporter {
       }
       if (!lengths.empty()) series.emplace_back(group.label, std::move(lengths));
     }
-    Chart chart{"lines", "Plan lengths: " + first_.trials[index].trial.name, {"run", "part", "moves", "share"}};
+    Chart chart{"lines",
+                "Plan lengths: " + first_.trials[index].trial.name,
+                {"run", "part", "moves", "share"}};
     if (series.empty()) return chart;
     auto& demonstrated = series.emplace_back("training data", 0).second;
-    for (std::size_t episode = 0; episode < first_.trajectories.count(); ++episode) demonstrated.push_back(first_.trajectories.length(episode) - 1);
+    for (std::size_t episode = 0; episode < first_.trajectories.count(); ++episode)
+      demonstrated.push_back(first_.trajectories.length(episode) - 1);
 
     std::size_t longest = 0;
-    for (const auto& [label, lengths] : series) longest = std::max(longest, std::ranges::max(lengths));
+    for (const auto& [label, lengths] : series)
+      longest = std::max(longest, std::ranges::max(lengths));
     const std::size_t width = longest / kLengthBins + 1;
     for (const auto& [label, lengths] : series) {
       std::vector<double> shares(longest / width + 1);
-      for (const std::size_t length : lengths) shares[length / width] += 1 / static_cast<double>(lengths.size());
+      for (const std::size_t length : lengths)
+        shares[length / width] += 1 / static_cast<double>(lengths.size());
       for (std::size_t bin = 0; bin < shares.size(); ++bin) {
-        chart.rows.push_back({label, fmt::format("bins of {}", width), bin * width + width / 2, shares[bin]});
+        chart.rows.push_back(
+            {label, fmt::format("bins of {}", width), bin * width + width / 2, shares[bin]});
       }
     }
     return chart;
@@ -184,7 +215,8 @@ class Reporter {
       const std::size_t gaps = std::clamp<std::size_t>(last, 1, kMappedSteps - 1);
       for (std::size_t i = 0; i <= gaps; ++i) {
         chosen.append(all.steps, all.starts[episode] + i * last / gaps);
-        chart.rows.push_back({episode, i * last / gaps, static_cast<double>(i) / static_cast<double>(gaps)});
+        chart.rows.push_back(
+            {episode, i * last / gaps, static_cast<double>(i) / static_cast<double>(gaps)});
       }
     }
     Estimator estimator(run.model);
@@ -201,10 +233,15 @@ class Reporter {
     const Plan& plan = trial.results[index].plan;
     const Layout layout = domain.layout(problem);
     std::vector<std::vector<Cell>> frames;
-    for (const State& state : replay(domain, problem, plan)) domain.encode(problem, state, frames.emplace_back(layout.size()));
-    return {{"title", fmt::format("Replay: {}, {}, instance {}", label, trial.trial.name, index + 1)},
-            {"domain", domain.name()}, {"rows", layout.rows}, {"cols", layout.cols},
-            {"frames", frames}, {"moves", domain.format_plan(problem, plan)}};
+    for (const State& state : replay(domain, problem, plan))
+      domain.encode(problem, state, frames.emplace_back(layout.size()));
+    return {
+        {"title", fmt::format("Replay: {}, {}, instance {}", label, trial.trial.name, index + 1)},
+        {"domain", domain.name()},
+        {"rows", layout.rows},
+        {"cols", layout.cols},
+        {"frames", frames},
+        {"moves", domain.format_plan(problem, plan)}};
   }
 
   /// From the earliest trial that has solutions, by the run that solved most of it.
@@ -212,11 +249,13 @@ class Reporter {
     std::vector<Json> chosen;
     for (std::size_t index = 0; index < first_.trials.size(); ++index) {
       const std::int64_t budget = first_.trials[index].trial.budget;
-      const Group& best = *std::ranges::max_element(groups_, {}, [&](const Group& group) { return group.solved(index, budget)[0]; });
+      const Group& best = *std::ranges::max_element(
+          groups_, {}, [&](const Group& group) { return group.solved(index, budget)[0]; });
       const TrialResults& trial = best.runs[0]->trials[index];
       for (std::size_t i = 0; i < trial.results.size() && chosen.size() < kReplays; ++i) {
         const std::size_t length = trial.results[i].plan.size();
-        if (length > 0 && length <= kLongestReplay) chosen.push_back(replay_of(best.label, trial, i));
+        if (length > 0 && length <= kLongestReplay)
+          chosen.push_back(replay_of(best.label, trial, i));
       }
     }
     return chosen;
@@ -238,12 +277,14 @@ Interval interval_of(std::span<const double> values) {
   // Student's t at 97.5%, by degrees of freedom; past the table its expansion is within 0.005.
   constexpr std::array kStudent{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
   const double freedom = count - 1;
-  const double student = values.size() - 2 < kStudent.size() ? kStudent.at(values.size() - 2)
-                                                             : 1.96 + 2.372 / freedom + 2.823 / (freedom * freedom);
+  const double student = values.size() - 2 < kStudent.size()
+                             ? kStudent.at(values.size() - 2)
+                             : 1.96 + 2.372 / freedom + 2.823 / (freedom * freedom);
   return {mean, student * std::sqrt(squares / freedom / count)};
 }
 
-Section report_on(std::string title, std::span<const Assessment> runs, std::span<const Published> published) {
+Section report_on(std::string title, std::span<const Assessment> runs,
+                  std::span<const Published> published) {
   return Reporter(runs, published).section(std::move(title));
 }
 

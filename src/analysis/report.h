@@ -19,7 +19,8 @@ struct Published {
 };
 
 /// Tables, curves, t-SNE and replays for runs on one domain or data set. All have the same trials.
-Section report_on(std::string title, std::span<const Assessment> runs, std::span<const Published> published = {});
+Section report_on(std::string title, std::span<const Assessment> runs,
+                  std::span<const Published> published = {});
 
 struct Interval {
   double mean = 0;

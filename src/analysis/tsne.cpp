@@ -41,7 +41,8 @@ void to_probabilities(std::span<double> row, std::size_t self, double entropy) {
   }
 }
 
-std::vector<double> neighbour_probabilities(std::span<const float> points, std::size_t count, std::size_t dimensions) {
+std::vector<double> neighbour_probabilities(std::span<const float> points, std::size_t count,
+                                            std::size_t dimensions) {
   std::vector<double> table(count * count);
   const double entropy = std::log(std::min(kPerplexity, static_cast<double>(count) / 3));
   for (std::size_t i = 0; i < count; ++i) {
@@ -55,13 +56,15 @@ std::vector<double> neighbour_probabilities(std::span<const float> points, std::
   }
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      table[i * count + j] = (table[i * count + j] + table[j * count + i]) / (2 * static_cast<double>(count));
+      table[i * count + j] =
+          (table[i * count + j] + table[j * count + i]) / (2 * static_cast<double>(count));
     }
   }
   return table;  // Only the part below the diagonal is used.
 }
 
-std::vector<Point> gradient(const std::vector<Point>& map, const std::vector<double>& probabilities, double exaggeration) {
+std::vector<Point> gradient(const std::vector<Point>& map, const std::vector<double>& probabilities,
+                            double exaggeration) {
   std::vector<Point> pull(map.size());
   std::vector<Point> push(map.size());
   double total = 0;
@@ -81,7 +84,8 @@ std::vector<Point> gradient(const std::vector<Point>& map, const std::vector<dou
     }
   }
   for (std::size_t i = 0; i < map.size(); ++i) {
-    for (std::size_t axis = 0; axis < 2; ++axis) pull[i][axis] = 4 * (exaggeration * pull[i][axis] - push[i][axis] / total);
+    for (std::size_t axis = 0; axis < 2; ++axis)
+      pull[i][axis] = 4 * (exaggeration * pull[i][axis] - push[i][axis] / total);
   }
   return pull;
 }
@@ -104,7 +108,8 @@ std::vector<Point> tsne(std::span<const float> points, std::size_t dimensions) {
       for (std::size_t axis = 0; axis < 2; ++axis) {
         double& gain = gains[i][axis];
         gain = slope[i][axis] * velocity[i][axis] < 0 ? gain + 0.2 : std::max(0.8 * gain, 0.01);
-        velocity[i][axis] = (early ? 0.5 : 0.8) * velocity[i][axis] - kLearningRate * gain * slope[i][axis];
+        velocity[i][axis] =
+            (early ? 0.5 : 0.8) * velocity[i][axis] - kLearningRate * gain * slope[i][axis];
         map[i][axis] += velocity[i][axis];
       }
     }

@@ -19,6 +19,7 @@ struct NamedText {
 };
 
 /// The built-in TOML file called `name` in `folder`, or else the user's file at that path.
-NamedText read_built_in_or_file(std::string_view what, std::string_view folder, std::string_view name);
+NamedText read_built_in_or_file(std::string_view what, std::string_view folder,
+                                std::string_view name);
 
 }  // namespace crtr

@@ -57,10 +57,12 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.extra_negative, {"extra_negative", "one more negative from each state's trajectory"});
   visit(r.scale_extra_negative, {"scale_extra_negative", "give those scores the matrix's norm"});
   visit(r.loss_scale, {"loss_scale", "multiplies the contrastive loss", 1e-6});
+  visit(r.ranking, {"ranking", "weight of a loss that orders states by distance to the end"});
   visit(r.bins, {"bins", "supervised: distance classes; 0 fits the longest trajectory", 0, 8192});
   visit(r.target_every, {"target_every", "deepcubea: steps between target updates", 1});
 
-  visit(r.learning_rate, {"learning_rate", "of Adam", 1e-12, 1e6});
+  visit(r.optimizer, {"optimizer", "soap takes fewer, dearer steps"});
+  visit(r.learning_rate, {"learning_rate", "at its highest", 1e-12, 1e6});
   visit(r.warmup, {"warmup", "steps over which the rate rises from 0"});
   visit(r.schedule, {"schedule", "linear lowers the rate to 0 by the end"});
   visit(r.weight_decay, {"weight_decay", "decoupled, on matrices only", 0, 100});
@@ -155,7 +157,8 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
 
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
-  const auto [source, text] = read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
+  const auto [source, text] =
+      read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
   return parse(text, source, learner);
 }
 

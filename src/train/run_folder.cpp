@@ -16,7 +16,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
 
-
 /// A resumed run may change how long it lasts, and nothing that its weights so far depend on.
 void check_same_settings(Recipe before, const Recipe& now) {
   before.minutes = now.minutes;

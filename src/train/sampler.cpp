@@ -44,10 +44,15 @@ Batch Sampler::sample(std::int64_t step) {
   Batch batch;
   for (Observations* list : {&batch.inputs, &batch.children, &futures_, &extras_})
     list->reset(architecture_.input);
+  Observations goals{architecture_.input};
+  const bool ranks = architecture_.head == Head::embedding && recipe_.ranking > 0;
   std::shared_ptr<const Episode> episode;
   for (int slot = 0; slot < recipe_.batch; ++slot) {
     Rng rng(recipe_.seed, Stream::batches, step, slot);
-    if (slot % recipe_.pairs_per_trajectory() == 0) episode = source_.draw(step, rng);
+    if (slot % recipe_.pairs_per_trajectory() == 0) {
+      episode = source_.draw(step, rng);
+      if (ranks) episode->observe(episode->length() - 1, goals);
+    }
     switch (architecture_.head) {
       case Head::embedding:
         add_contrastive(*episode, rng, batch);
@@ -62,6 +67,7 @@ Batch Sampler::sample(std::int64_t step) {
   }
   batch.inputs.append(futures_, 0, futures_.count());
   batch.inputs.append(extras_, 0, extras_.count());
+  batch.inputs.append(goals, 0, goals.count());
   standardise(step, batch.inputs.values);
   return batch;
 }
@@ -70,6 +76,9 @@ void Sampler::add_contrastive(const Episode& episode, Rng& rng, Batch& batch) {
   const auto [now, later] = draw_pair(episode.length(), recipe_, rng);
   episode.observe(now, batch.inputs);
   episode.observe(later, futures_);
+  if (recipe_.ranking > 0)
+    batch.labels.insert(batch.labels.end(),
+                        {static_cast<std::int64_t>(now), static_cast<std::int64_t>(later)});
   if (recipe_.extra_negative == ExtraNegative::none) return;
   episode.observe(draw_extra_negative(recipe_.extra_negative, episode.length(), now, rng), extras_);
 }

@@ -43,7 +43,7 @@ class Run {
     }
     folder_.begin(checkpoint ? std::optional(checkpoint->step) : std::nullopt);
     if (untrained.domain == kNoDomain) folder_.write_held_out(subject_.held_out());
- clock_ = {};
+    clock_ = {};
     const bool interrupted = trainer_ && !take_steps();
 
     Model model = current_model();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "core/fail.h"
 #include "domains/sokoban/level.h"
@@ -11,9 +12,11 @@ namespace crtr::sokoban {
 namespace {
 
 constexpr int kRoomsTried = 10000;
-constexpr int kPlaysPerRoom = 8;
+constexpr int kPlaysPerRoom = 12;
 constexpr int kPullRunsPerBox = 6;
 constexpr double kTurnChance = 0.35;
+/// Of the cells inside the outer wall. Blind search solves a more cramped room.
+constexpr double kSmallestFloorShare = 0.48;
 
 /// The 3x3 patterns stamped along the walk, a bit per cell in reading order: two bars, two
 /// corners and a square.
@@ -27,16 +30,17 @@ Problem carve_room(BoardSize size, Rng& rng) {
   int row = rng.between(1, size.rows - 2);
   int col = rng.between(1, size.cols - 2);
   std::size_t direction = rng.below(kDirections);
-  const int steps = std::max(3 * (size.rows + size.cols) / 2, size.rows * size.cols / 4);
-  for (int step = 0; step < steps; ++step) {
+  const int steps = 3 * (size.rows + size.cols) / 2;
+  double floor_wanted = kSmallestFloorShare * (size.rows - 2) * (size.cols - 2);
+  for (int step = 0; step < steps || floor_wanted > 0; ++step) {
     if (rng.chance(kTurnChance)) direction = rng.below(kDirections);
     row = inner_row(row + kRowStep[direction]);
     col = inner_col(col + kColStep[direction]);
     const int stamp = kStamps[rng.below(kStamps.size())];
     for (int bit = 0; bit < 9; ++bit) {
       if (((stamp >> bit) & 1) == 0) continue;
-      room.context[inner_row(row + bit / 3 - 1) * size.cols + inner_col(col + bit % 3 - 1)] =
-          kFloor;
+      const int cell = inner_row(row + bit / 3 - 1) * size.cols + inner_col(col + bit % 3 - 1);
+      if (std::exchange(room.context[cell], kFloor) == kWall) --floor_wanted;
     }
   }
   return room;

@@ -4,6 +4,8 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/cdist.h>
+#include <ATen/ops/softplus.h>
+#include <ATen/ops/stack.h>
 
 #include <limits>
 
@@ -31,9 +33,9 @@ at::Tensor all_distances(const at::Tensor& from, const at::Tensor& to, Distance 
 }
 
 at::Tensor row_distances(const at::Tensor& from, const at::Tensor& to, Distance distance) {
-  if (distance == Distance::dot) return from.mul(to).sum(1).neg();
-  if (distance == Distance::l1) return from.sub(to).abs().sum(1);
-  return from_squares(from.sub(to).square().sum(1), distance);
+  if (distance == Distance::dot) return from.mul(to).sum(-1).neg();
+  if (distance == Distance::l1) return from.sub(to).abs().sum(-1);
+  return from_squares(from.sub(to).square().sum(-1), distance);
 }
 
 /// The mean loss of picking the diagonal in each row.
@@ -76,6 +78,20 @@ Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe) {
     loss = loss.add(pick_diagonal(over_states, recipe)).div(2);
   const at::Tensor scores = logits.detach();
   return {loss.mul(recipe.loss_scale), share_true(scores.diagonal().ge(scores.amax(1)))};
+}
+
+at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
+                        const Recipe& recipe) {
+  const std::int64_t trajectories = recipe.batch / recipe.pairs_per_trajectory();
+  const at::Tensor steps = times.view({trajectories, -1});
+  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
+  const at::Tensor states =
+      at::stack({parts[0], parts[1]}, 1).view({trajectories, steps.size(1), -1});
+  const at::Tensor distances = row_distances(states, parts.back().unsqueeze(1), recipe.distance);
+  const at::Tensor later = steps.unsqueeze(2).gt(steps.unsqueeze(1));
+  const at::Tensor excess =
+      distances.unsqueeze(2).sub(distances.unsqueeze(1)).div(recipe.temperature);
+  return at::softplus(excess).mul(later).sum().div(later.sum().clamp_min(1));
 }
 
 Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels) {

@@ -15,6 +15,11 @@ struct Loss {
 /// is the share of states that rate their own future highest.
 Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe);
 
+/// Asks that, of any two states from one trajectory, the later be nearer to its end. The last rows
+/// of `embeddings` are each trajectory's end, and `times` has each pair's two steps in turn.
+at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
+                        const Recipe& recipe);
+
 /// Cross-entropy over distance classes.
 Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels);
 

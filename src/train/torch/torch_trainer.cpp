@@ -9,8 +9,8 @@
 
 #include "crtr/error.h"
 #include "engine/kernels.h"
-#include "train/torch/adam.h"
 #include "train/torch/objectives.h"
+#include "train/torch/optimizer.h"
 #include "train/trainer.h"
 
 namespace crtr::torch_backend {
@@ -43,7 +43,7 @@ class TorchTrainer final : public Trainer {
         head_(setup.architecture.head),
         device_(torch_device(setup.device)),
         network_(setup.architecture, setup.state, "", device_, uses_bfloat16(setup)),
-        adam_(network_.tensors(), setup.state, recipe_.weight_decay) {
+        optimizer_(network_.tensors(), setup.state, recipe_) {
     if (head_ != Head::value) return;
     const bool resumed = setup.state.contains("target.head.bias");
     target_ = std::make_unique<Network>(setup.architecture, setup.state, resumed ? "target." : "",
@@ -54,7 +54,7 @@ class TorchTrainer final : public Trainer {
     if (target_ && step % recipe_.target_every == 0) update_target();
     const Loss loss = loss_of(batch);
     loss.value.backward();
-    adam_.update(step, learning_rate);
+    optimizer_.update(step, learning_rate);
     return {loss.value.item<double>(), loss.accuracy.item<double>()};
   }
 
@@ -66,7 +66,7 @@ class TorchTrainer final : public Trainer {
 
   Tensors state() const override {
     Tensors state = weights();
-    adam_.save(state);
+    optimizer_.save(state);
     if (!target_) return state;
     for (const auto& [name, tensor] : target_->tensors())
       state["target." + name] = from_torch(tensor);
@@ -76,7 +76,13 @@ class TorchTrainer final : public Trainer {
  private:
   Loss loss_of(const Batch& batch) const {
     const at::Tensor outputs = network_.forward(batch.inputs, true);
-    if (head_ == Head::embedding) return contrastive_loss(outputs, recipe_);
+    if (head_ == Head::embedding) {
+      Loss loss = contrastive_loss(outputs, recipe_);
+      if (recipe_.ranking > 0)
+        loss.value =
+            loss.value.add(ranking_loss(outputs, indices(batch.labels), recipe_), recipe_.ranking);
+      return loss;
+    }
     if (head_ == Head::classifier) return classification_loss(outputs, indices(batch.labels));
     return value_loss(outputs.squeeze(1), indices(batch.labels), target_values(batch.children),
                       indices(batch.parents));
@@ -103,7 +109,7 @@ class TorchTrainer final : public Trainer {
   Head head_;
   at::Device device_;
   Network network_;
-  Adam adam_;
+  Optimizer optimizer_;
   std::unique_ptr<Network> target_;
 };
 

@@ -1,4 +1,4 @@
-#include "train/torch/adam.h"
+#include "train/torch/optimizer.h"
 
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/_fused_adamw.h>
@@ -7,10 +7,24 @@
 
 namespace crtr::torch_backend {
 
-Adam::Adam(const NamedTensors& tensors, const Tensors& state, double weight_decay) {
-  groups_[1].weight_decay = weight_decay;
+namespace {
+
+at::Tensor take_gradient(const at::Tensor& weight) {
+  return std::exchange(weight.mutable_grad(), at::Tensor()).contiguous();
+}
+
+}  // namespace
+
+Optimizer::Optimizer(const NamedTensors& tensors, const Tensors& state, const Recipe& recipe) {
+  groups_[1].weight_decay = recipe.weight_decay;
   for (const auto& [name, weight] : tensors) {
     if (!weight.requires_grad()) continue;
+    if (recipe.optimizer == OptimizerKind::soap && weight.dim() > 1) {
+      const NamedTensors& statistics =
+          rotated_.emplace_back(weight, Soap(name, weight, state)).second.statistics();
+      moments_.insert(statistics.begin(), statistics.end());
+      continue;
+    }
     const auto moment = [&](const std::string& key) {
       return moments_[key] = state.contains(key) ? to_torch(state.at(key), weight.device())
                                                  : weight.new_zeros(weight.sizes());
@@ -22,17 +36,19 @@ Adam::Adam(const NamedTensors& tensors, const Tensors& state, double weight_deca
   }
 }
 
-void Adam::update(std::int64_t step, double learning_rate) {
+void Optimizer::update(std::int64_t step, double learning_rate) {
   constexpr double kMeanDecay = 0.9;
   constexpr double kSquareDecay = 0.999;
   constexpr double kEpsilon = 1e-8;
   const at::NoGradGuard no_gradients;
+  for (auto& [weight, soap] : rotated_) {
+    soap.update(take_gradient(weight), step, learning_rate, groups_[1].weight_decay);
+  }
   for (Group& group : groups_) {
+    if (group.weights.empty()) continue;
     std::vector<at::Tensor> gradients;
     gradients.reserve(group.weights.size());
-    for (const at::Tensor& weight : group.weights) {
-      gradients.push_back(std::exchange(weight.mutable_grad(), at::Tensor()).contiguous());
-    }
+    for (const at::Tensor& weight : group.weights) gradients.push_back(take_gradient(weight));
     const std::vector steps(gradients.size(), gradients[0].new_full({}, step + 1));
     at::_fused_adamw_(group.weights, gradients, group.means, group.squares, {}, steps,
                       learning_rate, kMeanDecay, kSquareDecay, group.weight_decay, kEpsilon, false,
@@ -40,7 +56,7 @@ void Adam::update(std::int64_t step, double learning_rate) {
   }
 }
 
-void Adam::save(Tensors& state) const {
+void Optimizer::save(Tensors& state) const {
   for (const auto& [name, moment] : moments_) state[name] = from_torch(moment);
 }
 

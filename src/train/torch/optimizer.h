@@ -3,15 +3,16 @@
 #include <array>
 #include <vector>
 
-#include "train/torch/network.h"
+#include "crtr/recipe.h"
+#include "train/torch/soap.h"
 
 namespace crtr::torch_backend {
 
-/// AdamW in one fused pass over each tensor.
-class Adam {
+/// AdamW in one fused pass over each tensor, with SOAP for the matrices if the recipe says so.
+class Optimizer {
  public:
   /// Takes its moments from `state` if they are there.
-  Adam(const NamedTensors& tensors, const Tensors& state, double weight_decay);
+  Optimizer(const NamedTensors& tensors, const Tensors& state, const Recipe& recipe);
 
   /// Applies and clears the gradients. `step` counts from 0.
   void update(std::int64_t step, double learning_rate);
@@ -24,6 +25,7 @@ class Adam {
   };
 
   std::array<Group, 2> groups_;  // Vectors, then matrices.
+  std::vector<std::pair<at::Tensor, Soap>> rotated_;
   NamedTensors moments_;
 };
 

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# ./run test [--full]: the library's tests, then the command's. --full adds the slow ones.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+selection=(-m "not slow")
+case "$*" in
+  "") ;;
+  --full) selection=() ;;
+  *) die "usage: ./run test [--full]" ;;
+esac
+
+build all
+environment tools environment-tools.yml
+cd "$root"
+"$build_folder/bin/crtr_tests" --gtest_brief=1
+.env/tools/bin/python -m pytest -q -rs "${selection[@]}" tests

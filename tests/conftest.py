@@ -1,0 +1,11 @@
+import pytest
+from command import TINY, crtr
+
+
+@pytest.fixture(scope="session")
+def puzzle_run(tmp_path_factory):
+    """An 8-puzzle model that has learnt enough to solve."""
+    folder = tmp_path_factory.mktemp("puzzle")
+    crtr("train", "npuzzle:size=3,walk=30", "--steps", 400, "--out", folder, *TINY,
+         "--set", "width=64", "--set", "batch=128", "--threads", 1)  # fmt: skip
+    return folder

@@ -1,0 +1,149 @@
+#include "train/sampler.h"
+
+#include <set>
+
+#include "crtr/train.h"
+#include "helpers.h"
+
+namespace crtr {
+namespace {
+
+/// Observation t of episode e is the number 100e + t.
+Batch numbered_batch(const Recipe& recipe, Head head = Head::embedding) {
+  Trajectories all{{{1, 1, 60000}}};
+  std::vector<std::size_t> episodes;
+  for (std::size_t episode = 0; episode < 500; ++episode) {
+    for (std::size_t time = 0; time < 20; ++time) all.steps.cells.push_back(100 * episode + time);
+    all.end_episode();
+    episodes.push_back(episode);
+  }
+  const auto source = stored_episodes(all, episodes);
+  return Sampler(*source, recipe,
+                 {.architecture = {.head = head, .input = all.steps.layout, .outputs = 10}})
+      .sample(0);
+}
+
+TEST(Pairs, GapsAreGeometric) {
+  constexpr int kDraws = 40000;
+  const auto shares = [](std::size_t length, const Recipe& recipe) {
+    Rng rng(0);
+    std::map<std::size_t, double> gaps;
+    for (int i = 0; i < kDraws; ++i) {
+      const auto [now, later] = draw_pair(length, recipe, rng);
+      gaps[later - now] += 1. / kDraws;
+    }
+    return gaps;
+  };
+  auto unbounded = shares(1000000, {.discount = 0.8});
+  EXPECT_EQ(unbounded[0], 0);
+  for (const int gap : {1, 2, 5}) EXPECT_NEAR(unbounded[gap], 0.2 * std::pow(0.8, gap - 1), 0.01);
+  EXPECT_NEAR(shares(1000000, {.discount = 0.8, .min_gap = 0})[0], 0.2, 0.01);
+  // Of three states, only the first (drawn half the time) has room for a gap of 2.
+  EXPECT_NEAR(shares(3, {.discount = 0.8})[2], 0.5 * 0.8, 0.01);
+  EXPECT_NEAR(shares(3, {.discount = 0.8, .gap_rule = GapRule::renormalize})[2], 0.5 * 0.8 / 1.8,
+              0.01);
+  EXPECT_NEAR(shares(3, {.discount = 0, .goal_share = 1})[2], 0.5, 0.01);
+}
+
+TEST(Sampler, RepeatsEachTrajectory) {
+  for (const auto& [learner, expected] : {std::pair{Learner::crtr, 2U}, {Learner::crl, 8U}}) {
+    const std::vector<Cell> cells =
+        numbered_batch({.learner = learner, .batch = 8, .repetition = 4}).inputs.cells;
+    std::set<int> episodes;
+    for (int slot = 0; slot < 8; ++slot) {
+      EXPECT_EQ(cells[slot] / 100, cells[8 + slot] / 100);
+      EXPECT_LT(cells[slot], cells[8 + slot]);
+      episodes.insert(cells[slot] / 100);
+    }
+    EXPECT_EQ(episodes.size(), expected);
+  }
+}
+
+TEST(Sampler, ExtraNegativesComeFromTheSameTrajectory) {
+  for (const auto kind :
+       {ExtraNegative::random, ExtraNegative::first, ExtraNegative::last, ExtraNegative::earlier}) {
+    const std::vector<Cell> cells =
+        numbered_batch({.batch = 64, .extra_negative = kind}).inputs.cells;
+    std::set<int> times;
+    for (int slot = 0; slot < 64; ++slot) {
+      EXPECT_EQ(cells[slot] / 100, cells[128 + slot] / 100);
+      EXPECT_TRUE(kind != ExtraNegative::earlier || cells[128 + slot] < cells[slot] ||
+                  cells[slot] % 100 == 0);
+      times.insert(cells[128 + slot] % 100);
+    }
+    EXPECT_EQ(times == std::set{0}, kind == ExtraNegative::first);
+    EXPECT_EQ(times == std::set{19}, kind == ExtraNegative::last);
+  }
+}
+
+TEST(Sampler, RankingAddsTheStepsAndEachTrajectorysEnd) {
+  const Batch batch = numbered_batch({.batch = 8, .repetition = 4, .ranking = 1});
+  const std::vector<Cell>& cells = batch.inputs.cells;
+  ASSERT_EQ(cells.size(), 18U);
+  for (int slot = 0; slot < 8; ++slot) {
+    EXPECT_EQ(batch.labels[2 * slot], cells[slot] % 100);
+    EXPECT_EQ(batch.labels[2 * slot + 1], cells[8 + slot] % 100);
+    EXPECT_EQ(cells[16 + slot / 4], cells[slot] / 100 * 100 + 19);
+  }
+}
+
+TEST(Sampler, SupervisedLabelsAreGapsAndTheGoalAppears) {
+  const Batch batch = numbered_batch({.batch = 200}, Head::classifier);
+  std::set<int> futures;
+  for (std::size_t slot = 0; slot < 200; ++slot) {
+    EXPECT_EQ(batch.labels[slot],
+              std::min(9, batch.inputs.cells[2 * slot + 1] - batch.inputs.cells[2 * slot]));
+    futures.insert(batch.inputs.cells[2 * slot + 1] % 100);
+  }
+  EXPECT_TRUE(futures.contains(19));
+}
+
+TEST(Sampler, ValueIterationLooksOneMoveAhead) {
+  const auto cube = make_domain("cube");
+  const Recipe recipe{.learner = Learner::deepcubea, .batch = 30};
+  const auto source = generated_episodes(*cube, recipe);
+  const Batch batch = Sampler(*source, recipe, untrained_model(*cube, recipe)).sample(0);
+  for (std::int64_t slot = 0; slot < 30; ++slot) {
+    const auto cells = std::span(batch.inputs.cells).subspan(54 * slot, 54);
+    const int moves = shortest_length(*cube, {6, 9, {}, {cells.begin(), cells.end()}});
+    EXPECT_EQ(batch.labels[slot], moves < 2 ? moves : -1);
+    EXPECT_EQ(std::ranges::count(batch.parents, slot), moves < 2 ? 0 : 12);
+  }
+}
+
+TEST(Sampler, ABatchDependsOnlyOnSeedAndStep) {
+  const auto domain = make_domain("sokoban:size=7,boxes=1");
+  const Recipe recipe{.pool = 300, .fresh = 10, .batch = 16};
+  const Model model = untrained_model(*domain, recipe);
+  const auto used = generated_episodes(*domain, recipe);
+  const auto fresh = generated_episodes(*domain, recipe);
+  Sampler running(*used, recipe, model);
+  for (int step = 0; step < 40; ++step) running.sample(step);
+  const std::vector<Cell> resumed = Sampler(*fresh, recipe, model).sample(40).inputs.cells;
+  EXPECT_EQ(running.sample(40).inputs.cells, resumed);
+  EXPECT_NE(running.sample(41).inputs.cells, resumed);
+}
+
+TEST(Recipes, ReadBackAndNameTheirFaults) {
+  for (const std::string_view domain : domain_names()) {
+    for (const char* name : {"fast", "small", "paper"}) {
+      const std::string text = Recipe::load(domain, name).to_toml();
+      EXPECT_EQ(Recipe::parse(text, "file").to_toml(), text);
+    }
+  }
+  EXPECT_EQ(Recipe::load("lightsout", "paper", Learner::supervised).encoder, Encoder::dense);
+  EXPECT_EQ(Recipe::load("lightsout", "paper").encoder, Encoder::conv);
+  const auto fault = [](const char* text) {
+    return error_of([&] { Recipe::parse(text, "file").check(); });
+  };
+  EXPECT_TRUE(
+      mentions(fault("\nwidht = 3"), "file:2: unknown setting 'widht' (did you mean 'width'?)"));
+  EXPECT_TRUE(mentions(fault("width = 2.5"), "whole number"));
+  EXPECT_TRUE(mentions(fault("discount = nan"), "between"));
+  EXPECT_TRUE(mentions(fault("width = "), "file:1:"));
+  EXPECT_TRUE(mentions(fault("batch = 9"), "multiple"));
+  EXPECT_TRUE(mentions(fault("version = 2"), "version 1"));
+}
+
+}  // namespace
+}  // namespace crtr

@@ -1,0 +1,140 @@
+import json
+import subprocess
+
+import numpy as np
+import pytest
+from command import DATA, PROGRAM, ROOT, crtr, objects, refusal
+from safetensors.numpy import save_file
+
+EASY = "1 2 3 4 5 6 7 0 8"
+FIELDS = {"name", "status", "moves", "length", "nodes", "expanded", "evaluated", "seconds"}
+
+
+def test_results_come_in_order_and_a_bad_instance_stops_nothing(puzzle_run):
+    text = f"{EASY}\n1 1 3 4 5 6 7 8 0\n2 1 3 4 5 6 7 8 0\n8 6 7 2 5 4 3 0 1\n1 2 3 4 5 6 7 8 0\n"
+    results = objects(
+        "solve", "npuzzle", "-", "--model", puzzle_run, "--budget", 9, stdin=text, status=2
+    )
+    statuses = [result["status"] for result in results]
+    assert statuses == ["solved", "invalid", "unsolvable", "gave_up", "solved"]
+    assert all(result.keys() >= FIELDS for result in results)
+    assert (results[0]["moves"], results[0]["length"]) == ("R", 1)
+    assert results[1]["error"] == "<stdin>:2: tile 1 appears twice"
+    assert (results[3]["nodes"], results[4]["length"]) == (9, 0)
+
+
+def test_solvability_is_decided_before_a_model_is_looked_for():
+    instance = ["--instance", "2 1 3 4 5 6 7 8 0", "--model", "absent"]
+    assert objects("solve", "npuzzle", *instance, status=1)[0]["status"] == "unsolvable"
+
+
+def test_bad_input_gets_one_line_and_status_2(puzzle_run, tmp_path):
+    model = puzzle_run / "model.safetensors"
+    cut = tmp_path / "cut.safetensors"
+    cut.write_bytes(model.read_bytes()[:-100])
+    puzzle = ["solve", "npuzzle", "--instance", EASY]
+    larger = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15"
+    for arguments, cause in [
+        (["solve", "sokoban", "--instance", "#####|# $.#|#####"], "--instance:1: the level has no"),
+        (["solve", "sokoban", tmp_path / "none.txt"], "none.txt: No such file"),
+        (["solve", "sokoban", model], "binary data"),
+        (["solve", "sokoban", "--instance", ""], "no sokoban instance"),
+        ([*puzzle, "--model", tmp_path / "none"], "none: No such file"),
+        ([*puzzle, "--model", cut], "truncated"),
+        (["solve", "cube", "--instance", "R", "--model", model], "for npuzzle, not cube"),
+        (["solve", "npuzzle", "--instance", larger, "--model", model], "train npuzzle:size=4"),
+        (puzzle, "crtr train npuzzle:size=3"),
+        ([*puzzle, "--search", "astra"], "did you mean 'astar'"),
+        ([*puzzle, "--budget", "0"], "budget must be"),
+        (["solv"], "did you mean 'solve'"),
+    ]:
+        lines = crtr(*arguments, status=2).stderr.splitlines()
+        assert len(lines) == 1
+        assert cause in lines[0]
+
+
+@pytest.mark.parametrize(
+    "domain",
+    ["sokoban:size=6,boxes=1", "cube:scramble=2", "npuzzle:size=3", "lightsout:size=3",
+     "digitjumper:size=6"],
+)  # fmt: skip
+def test_generated_instances_are_solved_and_verified(domain, tmp_path, puzzle_run):
+    instances, plans = tmp_path / "instances.txt", tmp_path / "plans.jsonl"
+    crtr("generate", domain, "--count", 9, "--out", instances)
+    model = puzzle_run if domain.startswith("npuzzle") else "random"
+    options = ["--model", model, "--search", "astar", "--weight", 2 if model == puzzle_run else 0]
+    plans.write_text(crtr("solve", domain.split(":")[0], instances, *options, "--json").stdout)
+    lengths = [json.loads(line)["length"] for line in plans.read_text().splitlines()]
+    verdicts = objects("verify", domain, instances, "--plans", plans)
+    assert [(each["valid"], each["length"]) for each in verdicts] == [(True, n) for n in lengths]
+    assert len(lengths) == 9
+
+
+def test_verify_rejects_wrong_plans():
+    puzzle = ["verify", "npuzzle", "--instance", EASY, "--moves"]
+    assert "does not end at the goal" in crtr(*puzzle, "L", status=1).stdout
+    assert "move 2 is illegal" in crtr(*puzzle, "RR", status=1).stdout
+    assert "'X'" in refusal(*puzzle, "X")
+
+
+def test_a_trained_model_beats_an_untrained_one(puzzle_run):
+    options = ["--count", 50, "--budget", 1000]
+    [trained] = objects("eval", "--model", puzzle_run, *options, status=(0, 1))
+    [untrained] = objects("eval", "npuzzle:size=3", "--model", "random", *options, status=1)
+    assert trained["solved"]["1000"] > untrained["solved"]["1000"] + 0.2
+    assert trained["spearman"] > 0.7
+    assert trained["mean_length"] > 15
+
+
+def test_import_of_a_dense_network_matches_numpy(tmp_path):
+    rng = np.random.default_rng(0)
+    theirs = {"A": np.eye(5, dtype=np.float32), "log_lambda": np.zeros((), np.float32)}
+    shapes = {"input_layer": (24, 9), "layers.0": (24, 24), "res_layers.0": (24, 24),
+              "output_layer": (5, 24), "first_ln": (24,), "lns.0": (24,),
+              "lns_res.0": (24,)}  # fmt: skip
+    for name, shape in shapes.items():
+        theirs[f"{name}.weight"] = rng.normal(size=shape).astype(np.float32)
+        theirs[f"{name}.bias"] = rng.normal(size=shape[0]).astype(np.float32)
+    save_file(theirs, tmp_path / "theirs.safetensors")
+    model, data, out = tmp_path / "model.safetensors", tmp_path / "x.npz", tmp_path / "y.npz"
+    assert "crtr import" in refusal("info", tmp_path / "theirs.safetensors")
+    crtr("import", "npuzzle:size=3", tmp_path / "theirs.safetensors", "--out", model)
+    crtr("generate", "npuzzle:size=3", "--count", 1, "--out", data)
+    crtr("embed", "--model", model, "--data", data, "--out", out)
+
+    def linear(x, name):
+        return x @ theirs[f"{name}.weight"].T + theirs[f"{name}.bias"]
+
+    def norm(x, name):
+        unit = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
+        return unit * theirs[f"{name}.weight"] + theirs[f"{name}.bias"]
+
+    x = norm(linear(np.load(data)["observations"].astype(float), "input_layer"), "first_ln").clip(0)
+    x += norm(linear(norm(linear(x, "layers.0"), "lns.0").clip(0), "res_layers.0"), "lns_res.0")
+    np.testing.assert_allclose(np.load(out)["embedding"], linear(x, "output_layer"), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("domain", "file", "count"),
+    [
+        ("sokoban", "sokoban/boxoban-hard-000.txt", 1000),
+        ("cube", "cube/deepcubea-1000.txt", 1000),
+        ("npuzzle", "npuzzle/deepcubea-500.txt", 500),
+        ("npuzzle:goal=blank-first", "npuzzle/korf-100.txt", 100),
+        ("lightsout", "lightsout/deepcubea-500.txt", 500),
+    ],
+)
+def test_public_sets_are_valid_and_solvable(domain, file, count):
+    if not (DATA / file).exists():
+        pytest.skip(f"{DATA} is absent")
+    results = objects("solve", domain, DATA / file, "--model", "random", "--budget", 1, status=1)
+    assert [result["status"] for result in results] == ["gave_up"] * count
+
+
+def test_run_keeps_the_callers_folder_and_standard_streams(tmp_path):
+    if not PROGRAM.is_relative_to(ROOT / "build/pinned"):
+        pytest.skip("another build is under test")
+    (tmp_path / "plan.txt").write_text("U' R'\n")
+    command = [ROOT / "run", "verify", "cube", "-", "plan.txt"]
+    done = subprocess.run(command, input="R U", cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "1: valid, 2 moves\n")

@@ -1,0 +1,134 @@
+import random
+import shutil
+import signal
+import subprocess
+import time
+import tomllib
+
+import numpy as np
+import pytest
+from command import PROGRAM, ROOT, TINY, crtr, metrics, objects, refusal, settings
+from safetensors.numpy import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+SMALL_SOKOBAN = "sokoban:size=6,boxes=1"
+
+
+def same_weights(first, second):
+    one, other = (load_file(folder / "model.safetensors") for folder in (first, second))
+    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k]) for k in one)
+
+
+def start(arguments, folder):
+    """Starts a run, and returns once it has validated after any earlier start."""
+    process = subprocess.Popen(
+        [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
+    )
+    assert "Spearman" in process.stderr.readline()
+    return process
+
+
+@pytest.mark.parametrize(
+    ("domain", "options", "stop"),
+    [
+        ("npuzzle:size=3", settings(optimizer="adam"), signal.SIGINT),
+        (SMALL_SOKOBAN, settings(optimizer="soap"), signal.SIGTERM),
+        ("cube", ["--learner", "deepcubea"], signal.SIGINT),
+    ],
+)
+def test_an_interrupted_run_resumes_to_the_same_weights(domain, options, stop, tmp_path):
+    run = ["train", domain, "--steps", 400, "--threads", 2, "--seed", 3, *TINY, *options]
+    whole, parts = tmp_path / "whole", tmp_path / "parts"
+    crtr(*run, "--out", whole)
+    process = start(run, parts)
+    process.send_signal(stop)
+    assert process.wait() == 128 + stop
+    stopped_at = objects("info", parts)[0]["steps"]
+    assert not same_weights(whole, parts)
+
+    crtr("train", domain, "--threads", 2, "--out", parts, "--resume")
+    assert same_weights(whole, parts)
+    assert {"step": stopped_at, "resumed_from_step": stopped_at} in metrics(parts)
+
+
+@pytest.mark.slow
+def test_kills_at_random_moments_change_nothing(tmp_path):
+    run = ["train", "npuzzle:size=3", "--steps", 3000, "--threads", 1, "--resume", *TINY,
+           *settings(checkpoint_seconds=0.01, validate_every=20)]  # fmt: skip
+    crtr(*run, "--out", tmp_path / "whole")
+    moments = random.Random(0)
+    for _ in range(10):
+        process = start(run, tmp_path / "killed")
+        time.sleep(moments.uniform(0, 0.1))
+        process.kill()
+        process.wait()
+    crtr(*run, "--out", tmp_path / "killed")
+    assert same_weights(tmp_path / "whole", tmp_path / "killed")
+
+
+def test_the_seed_and_the_saved_settings_decide_the_weights(tmp_path):
+    first, again, other = (tmp_path / name for name in "abc")
+    crtr("train", "npuzzle:size=3", "--steps", 5, *TINY, "--out", first, "--resume")
+    crtr("train", "npuzzle", "--recipe", first / "config.toml", "--out", again)
+    crtr("train", "npuzzle", "--recipe", first / "config.toml", "--out", other, "--seed", 1)
+    assert same_weights(first, again)
+    assert not same_weights(first, other)
+
+
+def test_a_runs_files_open_in_their_own_readers(puzzle_run):
+    assert tomllib.loads((puzzle_run / "config.toml").read_text())["width"] == 64
+    assert load_file(puzzle_run / "checkpoint.safetensors")["stem.weight"].shape == (81, 64)
+    events = EventAccumulator(str(puzzle_run)).Reload()
+    for name in ("loss", "accuracy", "spearman", "solve_rate"):
+        logged = [(line["step"], pytest.approx(line[name])) for line in metrics(puzzle_run)]
+        assert [(event.step, event.value) for event in events.Scalars(name)] == logged
+    [info] = objects("info", puzzle_run / "model.safetensors")
+    assert (info["learner"], info["steps"]) == ("crtr", 400)
+    assert info["domain"].startswith("npuzzle:size=3")
+    assert info["train_seconds"] > 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--learner", "supervised"], ["--learner", "deepcubea"], settings(bf16="on", width=64)],
+)
+def test_other_learners_learn(options, tmp_path):
+    run = ["train", "npuzzle:size=3,walk=8", "--steps", 500, "--threads", 1, "--out", tmp_path]
+    crtr(*run, *TINY, *settings(width=64, validation_count=30), *options)
+    assert metrics(tmp_path)[-1]["spearman"] > 0.9
+    assert metrics(tmp_path)[-1]["accuracy"] > 0.1
+
+
+def test_no_run_is_lost(tmp_path):
+    run = ["train", "cube", "--steps", 100000, "--threads", 1, *TINY]
+    process = start(run, tmp_path)
+    assert "another run is using" in refusal(*run, "--out", tmp_path, "--resume")
+    process.terminate()
+    process.wait()
+    checkpoint = (tmp_path / "checkpoint.safetensors").read_bytes()
+    resume = ["--out", tmp_path, "--resume"]
+    assert "already holds a run" in refusal(*run, "--out", tmp_path)
+    assert "width = 16, not width = 32" in refusal(*run, *resume, "--set", "width=32")
+    assert "the run is on cube" in refusal("train", "cube:walk=5", *resume)
+    assert (tmp_path / "checkpoint.safetensors").read_bytes() == checkpoint
+
+
+def test_divergence_stops_the_run(tmp_path):
+    wild = settings(learning_rate=1e6, weight_decay=100, warmup=0)
+    error = refusal("train", "cube", "--steps", 30, "--out", tmp_path, *TINY, *wild)
+    assert "lower learning_rate" in error
+    assert not (tmp_path / "model.safetensors").exists()
+
+
+def test_files_of_format_version_1_still_work(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/formats/run-1", tmp_path / "run")
+    crtr("embed", "--model", folder, "--data", folder / "data.npz", "--out", tmp_path / "now.csv")
+    then, now = (
+        np.loadtxt(path, delimiter=",", skiprows=1)
+        for path in (folder / "embeddings.csv", tmp_path / "now.csv")
+    )
+    np.testing.assert_allclose(now, then, atol=1e-4)
+    crtr("train", "lightsout", "--out", folder, "--resume", "--steps", 6)
+    assert {"step": 4, "resumed_from_step": 4} in metrics(folder)
+    crtr("reproduce", folder / "experiment.toml", "--steps", 1, "--out", tmp_path, *TINY)
+    assert "discount=0.5" in (tmp_path / "experiment.html").read_text()

@@ -1,0 +1,136 @@
+#include <hwy/targets.h>
+
+#include "crtr/estimator.h"
+#include "helpers.h"
+#include "train/torch/network.h"
+
+namespace crtr {
+namespace {
+
+Observations random_inputs(const Layout& layout, std::size_t count) {
+  Observations inputs{layout};
+  Rng rng(7);
+  for (std::size_t i = 0; i < count * layout.size(); ++i) {
+    if (layout.categorical()) {
+      inputs.cells.push_back(rng.below(layout.categories));
+    } else {
+      inputs.values.push_back(static_cast<float>(4 * rng.uniform() - 2));
+    }
+  }
+  return inputs;
+}
+
+std::vector<float> torch_outputs(const Model& model, Observations inputs) {
+  const std::size_t size = inputs.layout.size();
+  for (std::size_t i = 0; i < inputs.values.size(); ++i) {
+    inputs.values[i] = (inputs.values[i] - model.tensors.at("input.mean").values[i % size]) *
+                       model.tensors.at("input.scale").values[i % size];
+  }
+  const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU, false);
+  return torch_backend::from_torch(network.forward(inputs, false)).values;
+}
+
+/// The largest difference, relative to the largest expected value.
+double relative_error(std::span<const float> found, std::span<const float> expected) {
+  EXPECT_EQ(found.size(), expected.size());
+  double error = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (!std::isfinite(found[i])) return HUGE_VAL;
+    error = std::max<double>(error, std::abs(found[i] - expected[i]));
+    size = std::max<double>(size, std::abs(expected[i]));
+  }
+  return error / size;
+}
+
+std::vector<Architecture> every_kind_of_network() {
+  return {
+      {.input = {6, 9, 6}, .width = 512, .depth = 8},
+      {.input = {3, 3, 9}, .width = 37, .depth = 2, .outputs = 5, .normalize = true},
+      {.input = {4, 4, 16}, .one_hot = false, .width = 48, .depth = 0},
+      {.input = {1, 39, 0}, .width = 80},
+      {.head = Head::classifier, .input = {1, 7, 0}, .width = 32, .outputs = 21},
+      {.head = Head::classifier, .input = {5, 5, 2}, .width = 64, .outputs = 50},
+      {.encoder = Encoder::conv, .input = {12, 12, 7}, .width = 64, .depth = 8},
+      {.encoder = Encoder::conv,
+       .head = Head::classifier,
+       .input = {7, 10, 7},
+       .width = 24,
+       .outputs = 30},
+      {.encoder = Encoder::conv,
+       .head = Head::value,
+       .input = {1, 5, 2},
+       .width = 7,
+       .depth = 2,
+       .outputs = 1},
+  };
+}
+
+/// Runs once for each instruction set that this machine has.
+class Engine : public testing::TestWithParam<std::int64_t> {
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+std::vector<std::int64_t> supported_targets() {
+  std::vector<std::int64_t> targets;
+  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1)
+    targets.push_back(left & -left);
+  return targets;
+}
+
+INSTANTIATE_TEST_SUITE_P(InstructionSets, Engine, testing::ValuesIn(supported_targets()));
+
+TEST_P(Engine, MatchesLibTorch) {
+  for (const Architecture& architecture : every_kind_of_network()) {
+    SCOPED_TRACE(testing::Message() << instruction_set() << ", width " << architecture.width);
+    const Model model = perturbed_model(architecture);
+    const Observations inputs =
+        random_inputs(architecture.input, architecture.encoder == Encoder::conv ? 6 : 58);
+    const std::vector<float> expected = torch_outputs(model, inputs);
+    EXPECT_LT(relative_error(Estimator(model).embed(inputs), expected), 1e-4);
+    EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs), expected), 0.06);
+  }
+}
+
+TEST_P(Engine, AScoreDoesNotDependOnItsBatch) {
+  for (const Encoder encoder : {Encoder::dense, Encoder::conv}) {
+    const Model model =
+        perturbed_model({.encoder = encoder, .input = {5, 6, 4}, .width = 48, .outputs = 8});
+    const Observations inputs = random_inputs(model.architecture.input, 53);
+    for (const Precision precision : {Precision::fp32, Precision::int8}) {
+      Estimator together(model, precision);
+      Estimator apart(together);
+      const auto all = together.embed(inputs);
+      for (std::size_t first = 0, count = 1; first + count <= inputs.count(); first += count++) {
+        Observations some{inputs.layout};
+        some.append(inputs, first, count);
+        EXPECT_TRUE(std::ranges::equal(apart.embed(some), all.subspan(8 * first, 8 * count)));
+      }
+    }
+  }
+}
+
+TEST_P(Engine, ConvolvesOtherBoardSizesInTurn) {
+  const Model model = perturbed_model({.encoder = Encoder::conv, .input = {8, 8, 7}, .width = 16});
+  Estimator estimator(model);
+  for (const Layout layout :
+       {Layout{12, 12, 7}, Layout{9, 10, 7}, Layout{64, 3, 7}, Layout{8, 8, 7}}) {
+    const Observations inputs = random_inputs(layout, 3);
+    EXPECT_LT(relative_error(estimator.embed(inputs), torch_outputs(model, inputs)), 1e-4);
+  }
+}
+
+TEST_P(Engine, Int8DoesNotOverflowWhenEveryProductIsLargest) {
+  Model model =
+      perturbed_model({.encoder = Encoder::conv, .input = {4, 4, 2}, .width = 32, .depth = 2});
+  for (auto& [name, tensor] : model.tensors)
+    std::ranges::fill(tensor.values, name.ends_with("mean") ? 0.F : 1.F);
+  const Observations inputs = random_inputs(model.architecture.input, 1);
+  EXPECT_LT(
+      relative_error(Estimator(model, Precision::int8).embed(inputs), torch_outputs(model, inputs)),
+      0.06);
+}
+
+}  // namespace
+}  // namespace crtr

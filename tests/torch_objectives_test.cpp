@@ -1,0 +1,161 @@
+#include "helpers.h"
+#include "train/torch/network.h"
+#include "train/torch/objectives.h"
+#include "train/torch/one_hot.h"
+
+namespace crtr::torch_backend {
+namespace {
+
+constexpr int kBatch = 6;
+constexpr int kSize = 3;
+
+at::Tensor tensor_of(std::vector<std::int64_t> shape, std::vector<float> values) {
+  return to_torch({std::move(shape), std::move(values)}, at::kCPU);
+}
+
+std::vector<float> random_values(std::size_t count) {
+  Rng rng(count);
+  std::vector<float> values(count);
+  for (float& value : values) value = static_cast<float>(4 * rng.uniform() - 2);
+  return values;
+}
+
+/// The paper's formulas, term by term, with no tensors.
+struct Reference {
+  const std::vector<float>& points;
+  const Recipe& recipe;
+
+  double score(int a, int b) const {
+    double dot = 0;
+    double squares = 0;
+    double absolute = 0;
+    for (int k = 0; k < kSize; ++k) {
+      const double x = points[a * kSize + k];
+      const double y = points[b * kSize + k];
+      dot += x * y;
+      squares += (x - y) * (x - y);
+      absolute += std::abs(x - y);
+    }
+    const std::array scores{dot, -std::sqrt(squares), -squares, -absolute};
+    return scores.at(static_cast<std::size_t>(recipe.distance)) / recipe.temperature;
+  }
+
+  double extra_scale() const {
+    double matrix = 0;
+    double vector = 0;
+    for (int i = 0; i < kBatch; ++i) {
+      vector += std::pow(score(i, 2 * kBatch + i), 2);
+      for (int j = 0; j < kBatch; ++j) matrix += std::pow(score(i, kBatch + j), 2);
+    }
+    return recipe.scale_extra_negative ? std::sqrt(matrix / vector) : 1;
+  }
+
+  double one_way(bool over_futures) const {
+    double loss = 0;
+    for (int i = 0; i < kBatch; ++i) {
+      double denominator = recipe.extra_negative == ExtraNegative::none
+                               ? 0
+                               : std::exp(extra_scale() * score(i, 2 * kBatch + i));
+      for (int j = 0; j < kBatch; ++j) {
+        if (j == i && !recipe.positive_in_denominator) continue;
+        if (recipe.negatives == Negatives::context &&
+            i / recipe.repetition != j / recipe.repetition)
+          continue;
+        denominator += std::exp(over_futures ? score(i, kBatch + j) : score(j, kBatch + i));
+      }
+      loss += std::log(denominator) - score(i, kBatch + i);
+    }
+    return recipe.loss_scale * loss / kBatch;
+  }
+
+  double loss() const {
+    if (recipe.direction == Direction::symmetric) return (one_way(true) + one_way(false)) / 2;
+    return one_way(recipe.direction == Direction::backward);
+  }
+};
+
+TEST(ContrastiveLoss, MatchesTheFormulaAndItsSlopeUnderEverySetting) {
+  for (const Distance distance :
+       {Distance::dot, Distance::l2, Distance::squared_l2, Distance::l1}) {
+    for (const Direction direction :
+         {Direction::backward, Direction::forward, Direction::symmetric}) {
+      for (int flags = 0; flags < 16; ++flags) {
+        const bool extra = (flags & 4) != 0;
+        const Recipe recipe{.batch = kBatch,
+                            .repetition = 3,
+                            .distance = distance,
+                            .temperature = 2.5,
+                            .direction = direction,
+                            .negatives = (flags & 1) != 0 ? Negatives::context : Negatives::batch,
+                            .positive_in_denominator = (flags & 2) != 0,
+                            .extra_negative = extra ? ExtraNegative::random : ExtraNegative::none,
+                            .scale_extra_negative = (flags & 8) != 0,
+                            .loss_scale = 3};
+        SCOPED_TRACE(testing::Message()
+                     << name_of(distance) << " " << name_of(direction) << " " << flags);
+        const int rows = (extra ? 3 : 2) * kBatch;
+        std::vector<float> points = random_values(rows * kSize);
+        const Reference reference{points, recipe};
+        const at::Tensor embeddings = tensor_of({rows, kSize}, points).requires_grad_();
+        const at::Tensor loss = contrastive_loss(embeddings, recipe).value;
+        const double before = reference.loss();
+        EXPECT_NEAR(loss.item<double>(), before, 1e-4);
+        loss.backward();
+        points[1] += 1e-3F;
+        EXPECT_NEAR(from_torch(embeddings.grad()).values[1], (reference.loss() - before) / 1e-3,
+                    5e-3);
+      }
+    }
+  }
+}
+
+TEST(ContrastiveLoss, HasTheValueWorkedOutByHand) {
+  // The scores are [[1, 0], [2, 0]]: the first state picks its own future, and the second does not.
+  const auto [value, accuracy] =
+      contrastive_loss(tensor_of({4, 1}, {1, 2, 1, 0}), {.batch = 2, .temperature = 1});
+  EXPECT_NEAR(value.item<double>(), (0.313262 + 2.126928) / 2, 1e-5);
+  EXPECT_EQ(accuracy.item<double>(), 0.5);
+}
+
+TEST(RankingLoss, HasTheValueWorkedOutByHand) {
+  // Two trajectories of one pair. The first future is 2 nearer its end than its state, and the
+  // second 1 further: log(1 + e^-2) and log(1 + e).
+  const at::Tensor loss = ranking_loss(
+      tensor_of({6, 1}, {3, 11, 1, 12, 0, 10}), tensor_of({4}, {0, 5, 2, 3}).to(at::kLong),
+      {.batch = 2, .repetition = 1, .distance = Distance::l1, .temperature = 1});
+  EXPECT_NEAR(loss.item<double>(), (0.126928 + 1.313262) / 2, 1e-5);
+}
+
+TEST(ClassificationLoss, HasTheValueWorkedOutByHand) {
+  // The labels have probabilities 3/4 and 1/4.
+  const float three = std::log(3.F);
+  const auto [value, accuracy] = classification_loss(tensor_of({2, 2}, {0, three, three, 0}),
+                                                     tensor_of({2}, {1, 1}).to(at::kLong));
+  EXPECT_NEAR(value.item<double>(), std::log(16. / 3) / 2, 1e-6);
+  EXPECT_EQ(accuracy.item<double>(), 0.5);
+}
+
+TEST(ValueLoss, HasTheValueWorkedOutByHand) {
+  // The targets are 0, 1 + 2, 1, and 1 + 0 because no value counts as negative.
+  const auto [value, accuracy] =
+      value_loss(tensor_of({4}, {1, 5, 1, 4}), tensor_of({4}, {0, -1, 1, -1}).to(at::kLong),
+                 tensor_of({4}, {7, 2, 3, -5}), tensor_of({4}, {1, 1, 3, 3}).to(at::kLong));
+  EXPECT_NEAR(value.item<double>(), (1 + 4 + 0 + 9) / 4., 1e-6);
+  EXPECT_EQ(accuracy.item<double>(), 0.25);
+}
+
+TEST(OneHotProduct, MatchesAMatrixProductBothWays) {
+  const at::Tensor cells = tensor_of({300, 5}, random_values(1500)).add(2).to(at::kInt);
+  const at::Tensor weights = tensor_of({300, 32}, random_values(9600));
+  const at::Tensor fused = tensor_of({20, 32}, random_values(640)).requires_grad_();
+  const at::Tensor plain = fused.detach().clone().requires_grad_();
+  const at::Tensor found = one_hot_product(cells, fused, 4);
+  const at::Tensor expected = one_hot(cells, 4).flatten(1).mm(plain);
+  found.mul(weights).sum().backward();
+  expected.mul(weights).sum().backward();
+  EXPECT_TRUE(found.allclose(expected, 1e-4, 1e-4));
+  EXPECT_TRUE(fused.grad().allclose(plain.grad(), 1e-4, 1e-4));
+}
+
+}  // namespace
+}  // namespace crtr::torch_backend
