@@ -12,7 +12,7 @@ int run_embed(const EmbedOptions& options) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,
          model.learner);
   }
-  const Trajectories data = read_data(options.data);
+  const Trajectories data = read_data(options.data, model.features);
   Estimator estimator(model);
   const std::vector<float> distances =
       within(options.data, [&] { return estimator.distances_to_end(data); });

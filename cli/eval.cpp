@@ -34,7 +34,7 @@ void print(const Json& figures, bool json) {
 int eval_on_data(const EvalOptions& options) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
-  Trajectories data = read_data(options.data);
+  Trajectories data = read_data(options.data, model.features);
   const bool held_out =
       !options.all_episodes && !model.held_out.empty() && model.data_checksum == checksum(data);
   if (held_out) data = data.select(model.held_out);

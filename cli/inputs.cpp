@@ -51,8 +51,9 @@ std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions
   return instances;
 }
 
-Trajectories read_data(const std::string& path) {
+Trajectories read_data(const std::string& path, const std::vector<std::string>& features) {
   Trajectories data = read_trajectories(path, note);
+  within(path + " lacks a column that the model reads", [&] { data.arrange_features(features); });
   std::vector<std::size_t> lengths(data.count());
   for (std::size_t episode = 0; episode < data.count(); ++episode)
     lengths[episode] = data.length(episode);

@@ -15,8 +15,9 @@ namespace crtr::cli {
 /// Throws Error if there are none.
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
 
-/// Reads a file of trajectories, and says how many and how long they are.
-Trajectories read_data(const std::string& path);
+/// Reads a file of trajectories, and says how many and how long they are. Named columns are put in
+/// the order of a model's `features`.
+Trajectories read_data(const std::string& path, const std::vector<std::string>& features = {});
 
 /// Applies --minutes or --steps, either of which replaces the recipe's own duration.
 void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps);

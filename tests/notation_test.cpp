@@ -113,6 +113,7 @@ TEST(GridNotation, ReadsLinesAndGrids) {
     EXPECT_TRUE(is_solved_by("npuzzle", text, "R")) << text;
   }
   EXPECT_TRUE(is_solved_by("lightsout", "110\n100\n000", "1,1"));
+  EXPECT_TRUE(is_solved_by("lightsout", "1.0,1.0,0.0\n[1. 0. 0.]\n0e+00 0e+00 0e+00", "1,1"));
   EXPECT_TRUE(is_solved_by("lightsout", "0001\n0011", "2,4"));
   EXPECT_TRUE(is_solved_by("digitjumper", "2 9 1\n9 9 1\n9 9 0", "RDD"));
 }
@@ -120,6 +121,7 @@ TEST(GridNotation, ReadsLinesAndGrids) {
 TEST(GridNotation, RefusesWhatItCannotBeSureOf) {
   EXPECT_EQ(invalid("npuzzle", "1 1 3 4 5 6 7 8 0"), "file:1: tile 1 appears twice");
   EXPECT_EQ(invalid("npuzzle", "a 2 3 4 5 6 7 8 0"), "file:1: 'a' is not a cell");
+  EXPECT_EQ(invalid("npuzzle", "1,2,3\n4,NaN,6\n7,8,0"), "file:2: 'NaN' is not a cell");
   EXPECT_TRUE(mentions(invalid("npuzzle", "1 2 3\n4 5\n7 8 0"), "file:2: this row has 2 cells"));
   EXPECT_TRUE(mentions(unsolvable("npuzzle", "2 1 3 4 5 6 7 8 0"), "parity"));
   EXPECT_TRUE(

@@ -110,6 +110,21 @@ def test_csv(read, tmp_path, content):
     assert read(tmp_path / "x.csv") == read.clean
 
 
+def test_csv_columns_are_matched_by_name(tmp_path):
+    def write(header, row):
+        (tmp_path / "x.csv").write_text(csv_text(header, row))
+        return ["embed", "--model", tmp_path, "--data", tmp_path / "x.csv", "--out", out]
+
+    out = tmp_path / "out.csv"
+    embed = write("episode,x,y", "\n{e},{x},{y}")
+    crtr("train", "--data", tmp_path / "x.csv", "--learner", "random", "--out", tmp_path, *TINY)
+    crtr(*embed)
+    expected = out.read_text()
+    crtr(*write("Y,extra,episode,x", "\n{y},{i},{e},{x}"))
+    assert out.read_text() == expected
+    assert "unknown column 'y'" in refusal(*write("episode,x,z", "\n{e},{x},{y}"))
+
+
 def test_faults_are_named(read, tmp_path):
     def npy(array):
         np.save(tmp_path / "x.npy", array)

@@ -23,6 +23,12 @@ def test_results_come_in_order_and_a_bad_instance_stops_nothing(puzzle_run):
     assert (results[3]["nodes"], results[4]["length"]) == (9, 0)
 
 
+def test_the_shipped_model_needs_no_options():
+    instance = crtr("generate", "npuzzle", "--count", 1).stdout
+    [result] = objects("solve", "npuzzle", stdin=instance)
+    assert objects("verify", "npuzzle", "--moves", result["moves"], stdin=instance)[0]["valid"]
+
+
 def test_solvability_is_decided_before_a_model_is_looked_for():
     instance = ["--instance", "2 1 3 4 5 6 7 8 0", "--model", "absent"]
     assert objects("solve", "npuzzle", *instance, status=1)[0]["status"] == "unsolvable"
@@ -44,6 +50,7 @@ def test_bad_input_gets_one_line_and_status_2(puzzle_run, tmp_path):
         (["solve", "cube", "--instance", "R", "--model", model], "for npuzzle, not cube"),
         (["solve", "npuzzle", "--instance", larger, "--model", model], "train npuzzle:size=4"),
         (puzzle, "crtr train npuzzle:size=3"),
+        (["solve", "lightsout", "--instance", "110100000"], "crtr train lightsout:size=3"),
         ([*puzzle, "--search", "astra"], "did you mean 'astar'"),
         ([*puzzle, "--budget", "0"], "budget must be"),
         (["solv"], "did you mean 'solve'"),

@@ -81,6 +81,7 @@ struct Model {
   double train_seconds = 0;
   std::uint32_t data_checksum = 0;  ///< Of the trajectories it was trained on, if they were given.
   std::vector<std::size_t> held_out;  ///< Which of those episodes it never saw.
+  std::vector<std::string> features;  ///< Their columns' names, if they had any.
   Tensors tensors;
 
   /// Throws Error unless the tensors are finite and fit the architecture.

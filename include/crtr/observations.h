@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace crtr {
@@ -44,6 +45,7 @@ struct Observations {
 struct Trajectories {
   Observations steps;
   std::vector<std::size_t> starts{0};
+  std::vector<std::string> features;  ///< A name for each value of a step, if the file had them.
 
   std::size_t count() const { return starts.size() - 1; }
   std::size_t length(std::size_t episode) const { return starts[episode + 1] - starts[episode]; }
@@ -52,6 +54,10 @@ struct Trajectories {
   void end_episode();
 
   Trajectories select(std::span<const std::size_t> episodes) const;
+
+  /// Keeps the features called `names`, in that order, and throws Error if one is missing. Where
+  /// either side has no names, position is all there is to go by, and nothing changes.
+  void arrange_features(const std::vector<std::string>& names);
 };
 
 }  // namespace crtr

@@ -14,8 +14,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t kMappedEpisodes = 10;
-constexpr std::size_t kMappedSteps = 50;
+constexpr std::size_t kMappedEpisodes = 20;
+// Fewer than t-SNE's perplexity, or every trajectory would form an island whatever the model.
+constexpr std::size_t kMappedSteps = 20;
 constexpr std::size_t kMostMaps = 6;
 constexpr std::size_t kReplays = 3;
 constexpr std::size_t kLongestReplay = 400;

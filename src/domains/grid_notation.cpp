@@ -28,12 +28,30 @@ int square_side(std::size_t cells) {
 bool is_title(std::string_view line) {
   const auto wordy = [](char c) { return (is_letter(c) && c != 'x') || !is_ascii(c); };
   const auto letters = std::ranges::count_if(line, wordy);
-  return letters >= 3 && 2 * letters >= std::ranges::count_if(line, is_digit);
+  const auto tokens = split(line, kSeparators);
+  const auto numbers = std::ranges::count_if(
+      tokens, [](auto token) { return parse_number<int>(token).has_value(); });
+  return letters >= 3 && 2 * letters >= std::ranges::count_if(line, is_digit) &&
+         2 * numbers <= std::ssize(tokens);
+}
+
+/// The cells of a row of whole numbers written as real ones, as NumPy does: "1." or "1.0e+00".
+std::vector<int> read_reals(const std::vector<std::string_view>& tokens) {
+  std::vector<int> cells;
+  for (const std::string_view token : tokens) {
+    const double value = parse_number<double>(token).value_or(-1);
+    const bool real = is_digit(token[0]) && token.find_first_of(".eE") != std::string_view::npos;
+    if (!real || value < 0 || value > 1e6 || value != std::floor(value)) return {};
+    cells.push_back(static_cast<int>(value));
+  }
+  return cells;
 }
 
 Row read_row(std::string_view line, std::size_t number, const GridNotation& notation) {
   Row row{.line = number};
   const auto tokens = split(line, kSeparators);
+  if (tokens.size() > 1) row.cells = read_reals(tokens);
+  if (!row.cells.empty()) return row;
   const bool by_character = notation.single_digits || tokens.size() == 1;
   for (std::string_view token : tokens) {
     while (!token.empty()) {
@@ -70,8 +88,10 @@ class GridReader {
   std::vector<Instance> read() {
     for (std::size_t number = 0; number < text_.lines.size(); ++number) {
       std::string_view line = text_.lines[number];
-      const bool blank = trim(line, " \t,;\"").empty();
-      line = trim(line.substr(0, std::min(line.find('#'), line.find("//"))));
+      const bool blank = trim(line, " \t,;\"").empty() || line.starts_with("```");
+      line = trim(line).starts_with('#')
+                 ? ""
+                 : trim(line.substr(0, std::min(line.find(" # "), line.find("//"))));
       if (blank || is_title(line)) {
         end_block();
         if (!blank) title_ = trim(line, " \t,;\"");

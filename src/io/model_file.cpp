@@ -41,6 +41,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/calibration/moves", model.calibration.moves);
   visit("/data/checksum", model.data_checksum);
   visit("/data/held_out", model.held_out);
+  visit("/data/features", model.features);
   visit("/recipe", model.recipe);
 }
 
@@ -71,6 +72,8 @@ Model load_model(const std::filesystem::path& path) {
     try {
       const Json description = Json::parse(archive.description);
       for_each_field(model, [&]<class Field>(const char* pointer, Field& field) {
+        constexpr bool kIsList = requires { field.emplace_back(); };
+        if (kIsList && !description.contains(Json::json_pointer(pointer))) return;  // Empty.
         const Json& value = description.at(Json::json_pointer(pointer));
         if constexpr (Choice<Field>) {
           field = parse_choice<Field>(pointer, value.get<std::string>());

@@ -74,6 +74,7 @@ Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recip
   design_model();
   untrained_.domain = kNoDomain;
   untrained_.data_checksum = checksum(trajectories);
+  untrained_.features = trajectories.features;
   untrained_.held_out = std::move(held_out);
   if (!trajectories.steps.layout.categorical())
     measure_features(trajectories, episodes, untrained_.tensors);

@@ -80,6 +80,12 @@ class CsvReader {
     choose_columns(notify);
     Trajectories trajectories;
     trajectories.steps.layout.cols = static_cast<int>(features_.size());
+    for (const std::size_t column : features_) {
+      const std::string name = lowercase(header_.names[column]);
+      if (std::ranges::count(trajectories.features, name) > 0)
+        reject(header_.line, fmt::format("two columns are called {}", name));
+      trajectories.features.push_back(name);
+    }
     for (std::vector<Row>& rows : episodes_) {
       put_in_time_order(rows);
       for (std::size_t step = 0; step < rows.size(); ++step) {
@@ -108,7 +114,7 @@ class CsvReader {
     for (std::size_t line = header_.line + 1; line < text_.lines.size(); ++line) {
       Fields fields = split_fields(text_.lines[line], header_.delimiter);
       if (std::ranges::count(fields, "") == std::ssize(fields) || fields == header_.names ||
-          fields[0].starts_with("# "))
+          fields[0].starts_with("# ") || fields[0] == "```")
         continue;
       while (fields.size() > width && fields.back().empty()) fields.pop_back();
       while (fields.size() < width && header_.names[fields.size()].empty()) fields.emplace_back();
