@@ -3,7 +3,7 @@ import pickle
 import h5py
 import numpy as np
 import pytest
-from command import DATA, TINY, crtr, metrics, objects, refusal
+from command import DATA, TINY, crtr, metrics, objects, refusal, settings
 from safetensors.numpy import load_file
 
 STEPS = np.arange(12, dtype=np.float32).reshape(6, 2) ** 2 / 4
@@ -160,7 +160,8 @@ def test_training_standardises_holds_out_and_learns_progress(tmp_path):
     data[:, :, 0], data[:, :, 3] = np.linspace(0, 0.01, 40), 7
     np.save(tmp_path / "x.npy", data)
     source = ["--data", tmp_path / "x.npy"]
-    crtr("train", *source, "--steps", 500, "--out", tmp_path, *TINY, "--set", "validation_count=4")
+    short_episodes = settings(discount=0.9, validation_count=4)
+    crtr("train", *source, "--steps", 500, "--out", tmp_path, *TINY, *short_episodes)
 
     held_out = objects("info", tmp_path)[0]["data"]["held_out"]
     seen = np.delete(data, held_out, axis=0).reshape(-1, 4)
