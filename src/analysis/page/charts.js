@@ -1,7 +1,7 @@
 // Draws charts. Names come from users' files, so they only ever enter the page as text nodes.
 
 const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7f7f7f", "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b", "#000000"];
-const PLOT = { width: 400, height: 270, left: 46, right: 388, top: 10, bottom: 232 };
+const PLOT = { width: 400, height: 270, left: 46, right: 382, top: 10, bottom: 232 };
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

@@ -26,8 +26,7 @@ void keep_freed_memory() {
 
 at::Device torch_device(Device device) {
   if (device == Device::cpu) return at::kCPU;
-  if (!at::hasCUDA())
-    throw Error("--device cuda needs a GPU and a CUDA build of LibTorch; this has not both");
+  if (!at::hasCUDA()) throw Error("--device cuda needs both a GPU and a CUDA build of LibTorch");
   return at::kCUDA;
 }
 
