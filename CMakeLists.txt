@@ -28,6 +28,7 @@ find_path(CRTR_ZIP_HEADERS zip.h REQUIRED)
 include(cmake/embed.cmake)
 add_subdirectory(src)
 add_subdirectory(cli)
+include(cmake/install.cmake)
 
 if(CRTR_TESTS)
   enable_testing()

@@ -113,9 +113,12 @@ int run_eval(const EvalOptions& options) {
   figures["mean_nodes"] = mean_of(results, &Result::nodes);
   figures["mean_evaluated"] = mean_of(results, &Result::evaluated);
   figures["seconds"] = seconds;
-  if (refused == results.end()) {
+  if (refused == results.end() && solver.model.architecture.head != Head::policy) {
     const auto trained =
-        solver.model.domain == kNoDomain || generated ? domain : make_domain(solver.model.domain);
+        solver.model.domain == kNoDomain ||
+                (generated && !domain->encoding_as(solver.model.architecture.input))
+            ? domain
+            : make_domain(solver.model.domain);
     Estimator estimator(solver.model, solver.precision);
     figures["spearman"] = mean_spearman(
         estimator, generate_trajectories(*trained, kSpearmanEpisodes, options.solver.seed));

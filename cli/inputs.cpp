@@ -18,8 +18,7 @@ constexpr std::int64_t kWideSearchBudget = 1'000'000;
 constexpr std::int64_t kLargestBudget = 4'000'000'000;
 
 Model shipped_model(const Domain& domain, const Problem& example) {
-  const auto path = std::filesystem::path(CRTR_MODELS) / (domain.name() + ".safetensors");
-  if (std::filesystem::exists(path)) return load_model(path);
+  if (const auto path = shipped_model_path(domain.name())) return load_model(*path);
   fail(
       "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
       "DIR",
@@ -78,6 +77,8 @@ void set_duration(Recipe& recipe, std::optional<double> minutes,
 
 Model open_model(const std::string& path) {
   const std::filesystem::path place(path);
+  if (const auto shipped = shipped_model_path(path); shipped && !std::filesystem::exists(place))
+    return load_model(*shipped);
   return load_model(std::filesystem::is_directory(place) ? place / kModelFile : place);
 }
 

@@ -22,7 +22,7 @@ Trajectories read_data(const std::string& path, const std::vector<std::string>& 
 /// Applies --minutes or --steps, either of which replaces the recipe's own duration.
 void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps);
 
-/// A model file, or the one in a run's folder.
+/// A model file, the one in a run's folder, or the name of a shipped model.
 Model open_model(const std::string& path);
 
 /// A model and how to search with it.

@@ -77,12 +77,20 @@ class Domain {
   virtual std::optional<std::string> why_unsolvable(const Problem& /*problem*/) const {
     return std::nullopt;
   }
+  /// A plan with the same effect, less any moves that the rules say cancel.
+  virtual Plan cancel_moves(const Problem& /*problem*/, Plan plan) const { return plan; }
 
   virtual Layout layout(const Problem& problem) const = 0;
   virtual void encode(const Problem& problem, StateView state, std::span<Cell> cells) const = 0;
   virtual void encode_goal(const Problem& problem, std::span<Cell> cells) const = 0;
   /// The cell that can surround a board without changing the problem, if there is one.
   virtual std::optional<Cell> padding() const { return std::nullopt; }
+  /// The kinds of cell that move, on which the window encoder centres its windows.
+  virtual std::vector<Cell> anchors() const { return {}; }
+  /// For a domain with several encodings: its twin that encodes as `input`, if it does not itself.
+  virtual std::shared_ptr<const Domain> encoding_as(const Layout& /*input*/) const {
+    return nullptr;
+  }
 
   /// A training trajectory of at least one move.
   virtual Demonstration demonstrate(Rng& rng) const = 0;

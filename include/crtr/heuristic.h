@@ -22,6 +22,9 @@ struct Query {
   const Goal* goal = nullptr;
   StateView states;
   std::span<float> distances;
+  std::size_t per_state = 1;  ///< Distances: one for each move if the heuristic rates moves.
+
+  std::size_t count() const { return distances.size() / per_state; }
 };
 
 /// Rates states: lower is nearer to the goal. Each thread has its own.
@@ -31,6 +34,9 @@ class Heuristic {
 
   /// Throws Error for a problem that it cannot rate.
   virtual Goal take_goal(const Problem& /*problem*/) { return {}; }
+  /// Whether `score` gives each move of a state a cost, instead of the state a distance. Search
+  /// then orders states by the sum of the costs on the way to them.
+  virtual bool rates_moves() const { return false; }
   /// A state's distance must not depend on what else is scored with it.
   virtual void score(std::span<const Query> queries) = 0;
   /// Turns a distance into an estimate of the moves left.

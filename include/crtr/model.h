@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,13 +13,17 @@
 
 namespace crtr {
 
-enum class Encoder : std::uint8_t { dense, conv };
-constexpr auto names_of(Encoder /*tag*/) { return name_list("dense", "conv"); }
+/// `window` runs one dense network on the surroundings of each anchor and adds up the results.
+/// `pairs` is a dense network whose input is a sum of learned vectors, one for every two cells.
+enum class Encoder : std::uint8_t { dense, conv, window, pairs };
+constexpr auto names_of(Encoder /*tag*/) { return name_list("dense", "conv", "window", "pairs"); }
 
 /// What the outputs mean: a point to compare with the goal's, logits over the distance between a
-/// state and a goal read together, or the moves left from a state.
-enum class Head : std::uint8_t { embedding, classifier, value };
-constexpr auto names_of(Head /*tag*/) { return name_list("embedding", "classifier", "value"); }
+/// state and a goal read together, the moves left from a state, or logits over its next move.
+enum class Head : std::uint8_t { embedding, classifier, value, policy };
+constexpr auto names_of(Head /*tag*/) {
+  return name_list("embedding", "classifier", "value", "policy");
+}
 
 enum class Distance : std::uint8_t { dot, l2, squared_l2, l1 };
 constexpr auto names_of(Distance /*tag*/) { return name_list("dot", "l2", "squared_l2", "l1"); }
@@ -34,6 +39,18 @@ struct Tensor {
 };
 using Tensors = std::map<std::string, Tensor>;
 
+/// What the window encoder looks at.
+struct Windows {
+  int radius = 0;
+  std::vector<Cell> anchors;  ///< The kinds of cell that get a window.
+  /// The kind of cell that looks like the outside of the board, which lets the network take any
+  /// size. With -1 there is none: the size is fixed, and a window also knows where it is.
+  int background = -1;
+  int pooled_depth = 0;  ///< The last layers, which run on the sum of the windows.
+
+  int side() const { return 2 * radius + 1; }
+};
+
 /// A stem, depth / 2 residual blocks and a linear head.
 struct Architecture {
   Encoder encoder = Encoder::dense;
@@ -45,11 +62,19 @@ struct Architecture {
   int outputs = 64;
   Distance distance = Distance::dot;
   bool normalize = false;  ///< Scale embeddings to length 1.
+  bool gated = false;      ///< Multiply the inside of each block by a linear map of its input.
+  int pair_width = 0;      ///< Of the pairs encoder's vectors.
+  Windows windows;
 
   /// Observations read together: the state, and for a classifier the goal.
   int planes() const { return head == Head::classifier ? 2 : 1; }
   bool reads_one_hot() const { return one_hot && input.categorical(); }
-  /// Values that enter the stem: in all for a dense network, per cell for a convolutional one.
+  bool takes_any_size() const {
+    return encoder == Encoder::conv || (encoder == Encoder::window && windows.background >= 0);
+  }
+  /// The first layer that runs on the sum of the windows, counting the stem as 0.
+  int first_pooled_layer() const { return depth + 1 - windows.pooled_depth; }
+  /// Values that enter the stem: per cell of a convolutional network, per window, or in all.
   std::int64_t stem_inputs() const;
   /// Throws Error if no network can have this shape.
   void check() const;
@@ -94,6 +119,11 @@ Tensors initial_weights(const Architecture& architecture, std::uint64_t seed);
 Model load_model(const std::filesystem::path& path);
 /// Replaces the file atomically.
 void save_model(const Model& model, const std::filesystem::path& path);
+/// Rounds the weights to fp16, which halves the model's file.
+void round_to_half(Tensors& tensors);
+
+/// The file of the model called `name` that comes with crtr, if there is one.
+std::optional<std::filesystem::path> shipped_model_path(std::string_view name);
 
 /// Reads a state dict of the paper's authors' dense or convolutional network. `board` is the input
 /// it was trained on, and `distance` the one it was trained with.

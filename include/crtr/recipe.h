@@ -10,9 +10,9 @@
 
 namespace crtr {
 
-enum class Learner : std::uint8_t { crtr, crl, supervised, deepcubea, random };
+enum class Learner : std::uint8_t { crtr, crl, supervised, deepcubea, random, policy };
 constexpr auto names_of(Learner /*tag*/) {
-  return name_list("crtr", "crl", "supervised", "deepcubea", "random");
+  return name_list("crtr", "crl", "supervised", "deepcubea", "random", "policy");
 }
 
 enum class Direction : std::uint8_t { backward, forward, symmetric };
@@ -57,6 +57,11 @@ struct Recipe {
   int depth = 4;
   int outputs = 64;
   bool one_hot = true;
+  bool gated = false;
+  int pair_width = 32;
+  int radius = 4;
+  int pooled_depth = 2;
+  bool symmetric = false;
 
   int batch = 256;
   int repetition = 2;
@@ -75,10 +80,14 @@ struct Recipe {
   bool scale_extra_negative = false;
   double loss_scale = 1;
   double ranking = 0;
+  double siblings = 0;
+  int most_siblings = 4;
+  double goal_temperature = 0;
   int bins = 0;
   int target_every = 25;
 
   OptimizerKind optimizer = OptimizerKind::adam;
+  int soap_side = 512;
   double learning_rate = 2e-3;
   int warmup = 50;
   Schedule schedule = Schedule::linear;
@@ -91,12 +100,14 @@ struct Recipe {
   int validate_every = 2000;
   double checkpoint_seconds = 60;
   int int8_check = 0;
+  bool fp16 = false;
 
   Algorithm search = Algorithm::bestfs;
   std::int64_t budget = 6000;
   int top_k = 0;
   double weight = 2;
   int search_width = 0;
+  std::int64_t shorten = -1;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files) or a TOML
   /// file. A table named after the learner overrides the settings above it.
@@ -115,6 +126,8 @@ struct Recipe {
 
   /// Pairs drawn from each trajectory. CRL is CRTR with one.
   int pairs_per_trajectory() const { return learner == Learner::crl ? 1 : repetition; }
+  /// Whether a contrastive loss is joined by one on the distance to each trajectory's end.
+  bool uses_goal() const { return ranking > 0 || siblings > 0; }
 };
 
 }  // namespace crtr

@@ -38,8 +38,8 @@ std::vector<Result> solve(const Domain& domain, std::span<const Problem> problem
                           const HeuristicFactory& make_heuristic, const SearchSettings& settings,
                           int threads = 0);
 
-/// Removes loops from a plan that solves `problem`, then takes the shortest way through the
-/// `budget` states nearest to it, until that gains nothing.
+/// Removes loops and moves that cancel from a plan that solves `problem`, then takes the shortest
+/// way through the `budget` states nearest to it, until that gains nothing.
 Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget);
 
 /// `requested` if positive, else the number of cores that this process may use.

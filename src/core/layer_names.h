@@ -10,6 +10,9 @@ inline std::string layer_name(int layer) {
   return "blocks." + std::to_string((layer - 1) / 2) + (layer % 2 == 1 ? ".first" : ".second");
 }
 
+/// The gate that multiplies the result of `layer`, a block's first.
+inline std::string gate_name(int layer) { return "blocks." + std::to_string(layer / 2) + ".gate"; }
+
 /// A block's second layer adds the block's input and has no activation.
 constexpr bool ends_block(int layer) { return layer > 0 && layer % 2 == 0; }
 

@@ -22,9 +22,31 @@ std::int64_t element_count(const Shape& shape) {
 
 /// How many inputs of a layer are non-zero at once, which sets the scale of its initial weights.
 double active_inputs(const Architecture& network, const std::string& name, const Shape& shape) {
+  // Most rows of these tables are seldom picked, so they start too small to be noise for long.
+  constexpr double kQuietTable = 4000;
+  if (name == "pairs.weight") return kQuietTable;
   if (name != "stem.weight") return static_cast<double>(element_count(shape)) / shape[0];
+  if (network.encoder == Encoder::pairs) return network.pair_width;
+  if (network.encoder == Encoder::window) return network.windows.side() * network.windows.side();
   const double cells = network.encoder == Encoder::conv ? 9 : network.input.size();
   return cells * network.planes();
+}
+
+double pair_rows(const Architecture& network) {
+  const auto cells = static_cast<double>(network.input.size()) * network.planes();
+  return cells * (cells - 1) / 2 * network.input.categories * network.input.categories;
+}
+
+void check_windows(const Architecture& network) {
+  const Windows& windows = network.windows;
+  if (windows.anchors.empty()) fail("the window encoder needs a domain whose boards have anchors");
+  if (network.planes() > 1) fail("the window encoder cannot read a state and a goal together");
+  check_range("radius", windows.radius, 0, 64);
+  check_range("an anchor", std::ranges::max(windows.anchors), 0, network.input.categories - 1);
+  check_range("the background", windows.background, -1, network.input.categories - 1);
+  check_range("pooled_depth", windows.pooled_depth, 0, network.depth);
+  if (windows.pooled_depth % 2 != 0)
+    fail("pooled_depth must be even, not {}", windows.pooled_depth);
 }
 
 }  // namespace
@@ -41,7 +63,11 @@ void SearchSettings::check() const {
 
 std::int64_t Architecture::stem_inputs() const {
   const std::int64_t per_cell = planes() * (reads_one_hot() ? input.categories : 1);
-  return encoder == Encoder::conv ? per_cell : per_cell * static_cast<std::int64_t>(input.size());
+  const auto cells = static_cast<std::int64_t>(input.size());
+  if (encoder == Encoder::pairs) return pair_width;
+  if (encoder == Encoder::window)
+    return per_cell * windows.side() * windows.side() + (takes_any_size() ? 0 : cells);
+  return encoder == Encoder::conv ? per_cell : per_cell * cells;
 }
 
 void Architecture::check() const {
@@ -51,17 +77,28 @@ void Architecture::check() const {
   check_range("the input's rows", input.rows, 1, 4096);
   check_range("the input's columns", input.cols, 1, 1 << 20);
   check_range("the input's categories", input.categories, 0, 65536);
+  if (encoder != Encoder::dense && !reads_one_hot()) {
+    fail("the {} encoder needs categorical cells and one_hot = true", name_of(encoder));
+  }
+  if (encoder == Encoder::window) check_windows(*this);
+  if (encoder == Encoder::pairs) {
+    check_range("pair_width", pair_width, 1, 8192);
+    check_range("the size of the table of pairs", pair_rows(*this) * pair_width, 1, 2.5e8);
+  }
   check_range("the size of the first layer", static_cast<double>(stem_inputs()) * width, 1, 1e9);
   if (depth % 2 != 0) fail("depth must be even, as a block has two layers, not {}", depth);
-  if (encoder == Encoder::conv && !reads_one_hot()) {
-    fail("the conv encoder needs categorical cells and one_hot = true");
-  }
+  if (encoder == Encoder::conv && gated) fail("the conv encoder has no gated blocks");
   if (head == Head::value && outputs != 1) fail("a value head has 1 output, not {}", outputs);
 }
 
 std::map<std::string, Shape> Architecture::shapes() const {
   std::map<std::string, Shape> all{{"head.weight", {outputs, width}}, {"head.bias", {outputs}}};
   if (!input.categorical()) all["input.mean"] = all["input.scale"] = {input.rows * input.cols};
+  if (encoder == Encoder::pairs) all["pairs.weight"] = {std::llround(pair_rows(*this)), pair_width};
+  for (int layer = 1; gated && layer < depth; layer += 2) {
+    all[gate_name(layer) + ".weight"] = {width, width};
+    all[gate_name(layer) + ".bias"] = {width};
+  }
   for (int layer = 0; layer <= depth; ++layer) {
     const std::string name = layer_name(layer);
     const std::int64_t inputs = layer == 0 ? stem_inputs() : width;

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/strings.h"
+#include "crtr/choice.h"
 
 namespace crtr {
 
@@ -51,6 +52,11 @@ std::string join_cells(const Problem& board, std::string_view between_cells,
     joined += text(cell);
   }
   return joined;
+}
+
+bool plans_by(Parameters& parameters, std::string_view method) {
+  return find_choice("plans", parameters.text("plans").value_or("random"),
+                     name_list("random", method)) == 1;
 }
 
 Demonstration reversed_walk(const Domain& domain, Problem solved, int length, Move (*inverse)(Move),

@@ -55,6 +55,10 @@ std::string format_directions(const Plan& plan);
 std::string join_cells(const Problem& board, std::string_view between_cells,
                        std::string_view between_rows, const std::function<std::string(int)>& text);
 
+/// Reads the `plans` parameter: true for `method`, which names how demonstrations are solved, and
+/// false for the default, "random".
+bool plans_by(Parameters& parameters, std::string_view method);
+
 /// Walks `length` random legal moves from the start of `solved` and returns the way back.
 /// `inverse` gives the move that undoes a move.
 Demonstration reversed_walk(const Domain& domain, Problem solved, int length, Move (*inverse)(Move),

@@ -12,17 +12,46 @@ constexpr Move kRight = 3;
 
 int last_cell(const Problem& board) { return board.rows * board.cols - 1; }
 
+/// Breadth-first search.
+std::optional<Plan> shortest_plan(const Problem& board) {
+  struct Arrival {
+    int from = -1;
+    Move direction = 0;
+  };
+  const int start = cell_at(board.start, 0);
+  std::vector<Arrival> arrivals(board.context.size());
+  arrivals[start].from = start;
+  std::vector<int> queue{start};
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const int cell = queue[next];
+    for (Move direction = 0; direction < kDirections; ++direction) {
+      const int landing = step_from(board, cell, direction, board.context[cell]);
+      if (landing < 0 || arrivals[landing].from >= 0) continue;
+      arrivals[landing] = {cell, direction};
+      queue.push_back(landing);
+    }
+  }
+  if (arrivals.back().from < 0) return std::nullopt;
+  Plan plan;
+  for (int cell = last_cell(board); cell != start; cell = arrivals[cell].from)
+    plan.push_back(arrivals[cell].direction);
+  std::ranges::reverse(plan);
+  return plan;
+}
+
 /// A state is the player's cell, and the context is the digit on each cell.
 class DigitJumper final : public Domain {
  public:
   explicit DigitJumper(Parameters& parameters)
       : stated_size_(board_size(parameters, 2)),
         size_(stated_size_.value_or(BoardSize{20, 20})),
-        jump_(parameters.number("jump", 1, 9).value_or(6)) {}
+        jump_(parameters.number("jump", 1, 9).value_or(6)),
+        shortest_(plans_by(parameters, "shortest")) {}
 
   std::string name() const override { return "digitjumper"; }
   std::string spec() const override {
-    return fmt::format("digitjumper:size={},jump={}", size_.text(), jump_);
+    return fmt::format("digitjumper:size={},jump={}{}", size_.text(), jump_,
+                       shortest_ ? ",plans=shortest" : "");
   }
   std::string spec_for(const Problem& problem) const override {
     return fmt::format("digitjumper:size={},jump={}", BoardSize{problem.rows, problem.cols}.text(),
@@ -45,18 +74,7 @@ class DigitJumper final : public Domain {
   }
 
   std::optional<std::string> why_unsolvable(const Problem& problem) const override {
-    std::vector<bool> seen(problem.context.size());
-    std::vector<int> open{cell_at(problem.start, 0)};
-    while (!open.empty()) {
-      const int cell = open.back();
-      open.pop_back();
-      if (cell == last_cell(problem)) return std::nullopt;
-      if (cell < 0 || seen[cell]) continue;
-      seen[cell] = true;
-      for (int direction = 0; direction < kDirections; ++direction) {
-        open.push_back(step_from(problem, cell, direction, problem.context[cell]));
-      }
-    }
+    if (shortest_plan(problem)) return std::nullopt;
     return "no sequence of jumps reaches the bottom right cell";
   }
 
@@ -73,6 +91,12 @@ class DigitJumper final : public Domain {
     encode_player(problem, last_cell(problem), cells);
   }
 
+  std::vector<Cell> anchors() const override {
+    std::vector<Cell> with_player(jump_);
+    for (int digit = 0; digit < jump_; ++digit) with_player[digit] = 2 * digit + 1;
+    return with_player;
+  }
+
   /// Random digits, overwritten along a random path of jumps down and to the right.
   Demonstration demonstrate(Rng& rng) const override {
     Demonstration path{{size_.rows, size_.cols, {}, State(2)}, {}};
@@ -87,6 +111,7 @@ class DigitJumper final : public Domain {
       path.plan.push_back(down ? kDown : kRight);
       cell = step_from(board, cell, path.plan.back(), board.context[cell]);
     }
+    if (shortest_) path.plan = shortest_plan(board).value_or(path.plan);
     return path;
   }
 
@@ -128,6 +153,7 @@ class DigitJumper final : public Domain {
   std::optional<BoardSize> stated_size_;
   BoardSize size_;
   int jump_;
+  bool shortest_;  ///< Demonstrate a shortest way, not the one that made the board.
 };
 
 }  // namespace

@@ -22,12 +22,20 @@ void press(const Problem& board, std::span<std::uint8_t> state, int cell) {
 
 Problem dark_board(int rows, int cols) { return {rows, cols, {}, State((rows * cols + 7) / 8)}; }
 
-/// Presses below every light, row by row, and returns what stays lit in the last row.
-std::uint64_t chase(const Problem& board, State state) {
-  const int last_row = (board.rows - 1) * board.cols;
-  for (int cell = 0; cell < last_row; ++cell) {
-    if (is_lit(state, cell)) press(board, state, cell + board.cols);
+/// Presses below every light, row by row, and adds the presses to `plan`.
+void chase_down(const Problem& board, State& state, Plan& plan) {
+  for (int below = board.cols; below < board.rows * board.cols; ++below) {
+    if (!is_lit(state, below - board.cols)) continue;
+    press(board, state, below);
+    plan.push_back(below);
   }
+}
+
+/// What stays lit in the last row after a chase.
+std::uint64_t chase(const Problem& board, State state) {
+  Plan presses;
+  chase_down(board, state, presses);
+  const int last_row = (board.rows - 1) * board.cols;
   std::uint64_t left = 0;
   for (int col = 0; col < board.cols; ++col) {
     if (is_lit(state, last_row + col)) left |= std::uint64_t{1} << col;
@@ -57,11 +65,13 @@ class LightsOut final : public Domain {
       : stated_size_(board_size(parameters, 1)),
         size_(stated_size_.value_or(BoardSize{7, 7})),
         walk_(parameters.number("walk", 1, 100000).value_or(size_.rows * size_.cols)),
-        scramble_(parameters.number("scramble", 0, 100000).value_or(0)) {}
+        scramble_(parameters.number("scramble", 0, 100000).value_or(0)),
+        chases_(plans_by(parameters, "chase")) {}
 
   std::string name() const override { return "lightsout"; }
   std::string spec() const override {
-    return fmt::format("lightsout:size={},walk={},scramble={}", size_.text(), walk_, scramble_);
+    return fmt::format("lightsout:size={},walk={},scramble={}{}", size_.text(), walk_, scramble_,
+                       chases_ ? ",plans=chase" : "");
   }
   std::string spec_for(const Problem& problem) const override {
     return "lightsout:size=" + BoardSize{problem.rows, problem.cols}.text();
@@ -85,6 +95,15 @@ class LightsOut final : public Domain {
     return "no set of presses turns these lights off";
   }
 
+  /// Presses commute, and two of one cell change nothing.
+  Plan cancel_moves(const Problem& /*problem*/, Plan plan) const override {
+    Plan odd;
+    for (const Move cell : plan) {
+      if (std::erase(odd, cell) == 0) odd.push_back(cell);
+    }
+    return odd;
+  }
+
   Layout layout(const Problem& problem) const override { return {problem.rows, problem.cols, 2}; }
 
   void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
@@ -95,15 +114,12 @@ class LightsOut final : public Domain {
     std::ranges::fill(cells, 0);
   }
 
-  Demonstration demonstrate(Rng& rng) const override { return press_at_random(walk_, rng); }
+  Demonstration demonstrate(Rng& rng) const override {
+    return chases_ ? chase_twice(rng) : press_at_random(walk_, rng);
+  }
 
   Problem generate(Rng& rng) const override {
-    if (scramble_ > 0) return press_at_random(scramble_, rng).problem;
-    Problem problem = dark_board(size_.rows, size_.cols);
-    for (int cell = 0; cell < move_count(problem); ++cell) {
-      if (rng.chance(0.5)) press(problem, problem.start, cell);
-    }
-    return problem;
+    return (scramble_ > 0 ? press_at_random(scramble_, rng) : press_half(rng)).problem;
   }
 
   std::vector<Instance> parse(const Text& text) const override {
@@ -156,10 +172,41 @@ class LightsOut final : public Domain {
     return reversed_walk(*this, dark_board(size_.rows, size_.cols), presses, itself, true, rng);
   }
 
+  /// A uniformly random board.
+  Demonstration press_half(Rng& rng) const {
+    Demonstration board{dark_board(size_.rows, size_.cols), {}};
+    for (int cell = 0; cell < move_count(board.problem); ++cell) {
+      if (!rng.chance(0.5)) continue;
+      press(board.problem, board.problem.start, cell);
+      board.plan.push_back(cell);
+    }
+    return board;
+  }
+
+  /// As people do it: chase the lights down, press the right cells of the top row, chase again.
+  Demonstration chase_twice(Rng& rng) const {
+    while (true) {
+      auto [board, presses] = press_half(rng);
+      State lights = board.start;
+      Plan plan;
+      chase_down(board, lights, plan);
+      if (!is_goal(board, lights)) {
+        for (const Move cell : presses) {
+          if (cell >= board.cols) break;
+          press(board, lights, cell);
+          plan.push_back(cell);
+        }
+        chase_down(board, lights, plan);
+      }
+      if (!plan.empty()) return {std::move(board), std::move(plan)};
+    }
+  }
+
   std::optional<BoardSize> stated_size_;
   BoardSize size_;
   int walk_;
   int scramble_;  ///< Presses that make a test board; with 0 the board is uniformly random.
+  bool chases_;
 };
 
 }  // namespace

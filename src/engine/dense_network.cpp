@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <variant>
 
 #include "core/layer_names.h"
@@ -15,24 +16,39 @@ class DenseNetwork final : public Network {
     const auto values = [&](const std::string& name) -> const std::vector<float>& {
       return model.tensors.at(name).values;
     };
+    const auto weight = [&](const std::string& layer) {
+      const Tensor& matrix = model.tensors.at(layer + ".weight");
+      return [&matrix](std::size_t input, int col) {
+        return matrix.values[input * matrix.shape[1] + col];
+      };
+    };
     const int width = shape_.width;
+    const auto hidden = [&](const std::string& name) -> Weights {
+      const std::vector<float>& bias = values(name + ".bias");
+      if (precision == Precision::int8)
+        return packer_.int8_matrix(width, width, weight(name), bias);
+      return packer_.matrix(width, width, weight(name), bias);
+    };
+    const int inputs = static_cast<int>(shape_.stem_inputs());
+    if (shape_.encoder == Encoder::pairs) {
+      const auto rows = static_cast<int>(model.tensors.at("pairs.weight").shape[0]);
+      pairs_ = {packer_.table(rows, inputs, weight("pairs")),
+                packer_.vector(std::vector<float>(inputs))};
+    }
     for (int index = 0; index <= shape_.depth; ++index) {
       const std::string name = layer_name(index);
-      const auto weight = [&all = values(name + ".weight"), width](std::size_t input, int col) {
-        return all[input * width + col];
-      };
-      const std::vector<float>& bias = values(name + ".bias");
-      const int inputs = index == 0 ? static_cast<int>(shape_.stem_inputs()) : width;
       Layer& layer = layers_.emplace_back();
-      if (index == 0 && shape_.reads_one_hot()) {
-        layer.weights = Table{packer_.table(inputs, width, weight), packer_.vector(bias)};
-      } else if (index > 0 && precision == Precision::int8) {
-        layer.weights = packer_.int8_matrix(inputs, width, weight, bias);
+      if (index > 0) {
+        layer.weights = hidden(name);
+      } else if (shape_.reads_one_hot() && shape_.encoder != Encoder::pairs) {
+        layer.weights =
+            Table{packer_.table(inputs, width, weight(name)), packer_.vector(values("stem.bias"))};
       } else {
-        layer.weights = packer_.matrix(inputs, width, weight, bias);
+        layer.weights = packer_.matrix(inputs, width, weight(name), values("stem.bias"));
       }
       layer.norm = {width, packer_.vector(values(name + ".norm.weight")),
                     packer_.vector(values(name + ".norm.bias"))};
+      if (shape_.gated && index % 2 == 1) layer.gate = hidden(gate_name(index));
     }
     const auto& head = values("head.weight");
     head_ = packer_.matrix(
@@ -44,30 +60,31 @@ class DenseNetwork final : public Network {
     }
   }
 
-  int chunk(const Layout& /*layout*/) const override { return 48; }
+  int chunk(const Layout& /*layout*/) const override {
+    return shape_.encoder == Encoder::window ? 12 : 48;
+  }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
+    if (shape_.reads_one_hot()) scratch.bags.fill(shape_, inputs, first, count);
+    const int rows = shape_.reads_one_hot() ? static_cast<int>(scratch.bags.count()) : count;
     // Rows a power of two apart would compete for the same cache sets.
     const std::size_t stride = padded_ + kPadding;
-    const Rows<float> trunk{scratch.trunk.at_least(count * stride), stride};
-    const Rows<float> branch{scratch.branch.at_least(count * stride), stride};
-    const Rows<float> product{scratch.product.at_least(count * stride), stride};
-    for (int index = 0; index <= shape_.depth; ++index) {
-      const Layer& layer = layers_[index];
-      if (index == 0) {
-        read_inputs(inputs, first, count, scratch, product);
-      } else {
-        multiply(layer, ends_block(index) ? branch : trunk, count, scratch, product);
-      }
-      const Finish finish = ends_block(index) ? Finish::add : Finish::relu;
-      const Rows<float> result = index % 2 == 0 ? trunk : branch;
-      for (int row = 0; row < count; ++row)
-        kernels_.normalize(product[row], layer.norm, finish, result[row]);
-    }
+    const std::size_t size = std::max(rows, count) * stride;
+    Activations units{{scratch.trunk.at_least(size), stride},
+                      {scratch.branch.at_least(size), stride},
+                      {scratch.product.at_least(size), stride}};
+    read_inputs(inputs, first, rows, scratch, units.product);
+    for (int row = 0; row < rows; ++row)
+      kernels_.normalize(units.product[row], layers_[0].norm, Finish::relu, units.trunk[row]);
+    const int pooled = shape_.first_pooled_layer();
+    for (int index = 1; index < pooled; ++index) run_layer(index, rows, scratch, units);
+    if (shape_.encoder == Encoder::window) sum_windows(scratch.bags, count, units);
+    for (int index = pooled; index <= shape_.depth; ++index)
+      run_layer(index, count, scratch, units);
     const std::size_t outputs = head_.cols;
     const Rows<float> out{scratch.outputs.at_least(count * outputs), outputs};
-    kernels_.multiply(trunk, count, head_, out);
+    kernels_.multiply(units.trunk, count, head_, out);
     return out;
   }
 
@@ -76,27 +93,57 @@ class DenseNetwork final : public Network {
     Rows<const float> rows;
     const float* bias = nullptr;
   };
+  using Weights = std::variant<PackedMatrix, Int8Matrix, Table>;
 
   struct Layer {
-    std::variant<PackedMatrix, Int8Matrix, Table> weights;
+    Weights weights;
     LayerNorm norm;
+    std::optional<Weights> gate;
   };
+
+  struct Activations {
+    Rows<float> trunk, branch, product;
+  };
+
+  void run_layer(int index, int rows, Scratch& scratch, const Activations& units) const {
+    const Layer& layer = layers_[index];
+    const bool last = ends_block(index);
+    multiply(layer.weights, last ? units.branch : units.trunk, rows, scratch, units.product);
+    for (int row = 0; row < rows; ++row) {
+      kernels_.normalize(units.product[row], layer.norm, last ? Finish::add : Finish::relu,
+                         last ? units.trunk[row] : units.branch[row]);
+    }
+    if (!layer.gate) return;
+    multiply(*layer.gate, units.trunk, rows, scratch, units.product);
+    for (int row = 0; row < rows; ++row)
+      kernels_.finish(units.product[row], padded_, Finish::gate, units.branch[row]);
+  }
+
+  void sum_windows(const Bags& bags, int count, Activations& units) const {
+    std::fill(units.branch[0], units.branch[count], 0.F);
+    for (std::size_t bag = 0; bag < bags.count(); ++bag) {
+      kernels_.finish(units.trunk[bag], padded_, Finish::add, units.branch[bags.owner(bag)]);
+    }
+    std::swap(units.trunk, units.branch);
+  }
+
+  void sum_bags(const Bags& bags, const Table& table, Rows<float> out) const {
+    for (std::size_t bag = 0; bag < bags.count(); ++bag) {
+      kernels_.sum_rows(table.rows, bags[bag].data(), static_cast<int>(bags[bag].size()),
+                        static_cast<int>(table.rows.stride), table.bias, out[bag]);
+    }
+  }
 
   void read_inputs(const Observations& inputs, std::size_t first, int count, Scratch& scratch,
                    Rows<float> out) const {
-    const std::size_t size = shape_.input.size() * shape_.planes();
-    if (const auto* table = std::get_if<Table>(&layers_[0].weights)) {
-      std::uint32_t* picks = scratch.picks.at_least(size);
-      for (int row = 0; row < count; ++row) {
-        const Cell* cells = &inputs.cells[(first + row) * size];
-        for (std::size_t i = 0; i < size; ++i) picks[i] = i * shape_.input.categories + cells[i];
-        kernels_.sum_rows(table->rows, picks, static_cast<int>(size), padded_, table->bias,
-                          out[row]);
-      }
-      return;
-    }
+    if (const auto* table = std::get_if<Table>(&layers_[0].weights))
+      return sum_bags(scratch.bags, *table, out);
+    const bool paired = shape_.encoder == Encoder::pairs;
+    const std::size_t size = paired ? pairs_.rows.stride : shape_.input.size() * shape_.planes();
     float* features = scratch.features.at_least(count * size);
-    if (shape_.input.categorical()) {
+    if (paired) {
+      sum_bags(scratch.bags, pairs_, {features, size});
+    } else if (shape_.input.categorical()) {
       std::copy_n(&inputs.cells[first * size], count * size, features);
     } else {
       for (std::size_t i = 0; i < count * size; ++i) {
@@ -107,11 +154,11 @@ class DenseNetwork final : public Network {
     kernels_.multiply({features, size}, count, std::get<PackedMatrix>(layers_[0].weights), out);
   }
 
-  void multiply(const Layer& layer, Rows<const float> in, int count, Scratch& scratch,
+  void multiply(const Weights& weights, Rows<const float> in, int count, Scratch& scratch,
                 Rows<float> out) const {
-    const auto* matrix = std::get_if<Int8Matrix>(&layer.weights);
+    const auto* matrix = std::get_if<Int8Matrix>(&weights);
     if (matrix == nullptr)
-      return kernels_.multiply(in, count, std::get<PackedMatrix>(layer.weights), out);
+      return kernels_.multiply(in, count, std::get<PackedMatrix>(weights), out);
     const std::size_t stride = matrix->inputs;
     const Rows<std::uint8_t> bytes{scratch.bytes.at_least(count * stride), stride};
     Quantization* quantization = scratch.quantization.at_least(count);
@@ -124,6 +171,7 @@ class DenseNetwork final : public Network {
   Packer packer_{kernels_};
   Architecture shape_;
   int padded_;
+  Table pairs_;
   std::vector<Layer> layers_;
   PackedMatrix head_;
   std::vector<float> mean_, scale_;

@@ -33,7 +33,7 @@ void check_input(const Architecture& network, const Observations& observations) 
     fail("the model reads {}",
          wanted.categorical() ? "puzzle cells, not real values" : "real values, not puzzle cells");
   }
-  if (network.encoder == Encoder::dense && wanted.size() != given.size()) {
+  if (!network.takes_any_size() && wanted.size() != given.size()) {
     fail("the model reads {} values a step, not {}", wanted.size(), given.size());
   }
   if (!observations.cells.empty() && std::ranges::max(observations.cells) >= wanted.categories) {
@@ -54,7 +54,7 @@ struct Estimator::Parts {
 
 Estimator::Estimator(const Model& model, Precision precision) {
   model.check();
-  const bool dense = model.architecture.encoder == Encoder::dense;
+  const bool dense = model.architecture.encoder != Encoder::conv;
   parts_ = std::make_unique<Parts>(model.architecture,
                                    dense ? engine::make_dense_network(model, precision)
                                          : engine::make_conv_network(model, precision));
@@ -107,6 +107,7 @@ void Estimator::measure(const Observations& observations, std::span<const Goal* 
     parts_->pairs.append(observations, row);
     parts_->pairs.append(goals[row]->observation, 0);
   }
+  if (shape.head == Head::policy) fail("a policy rates moves, and gives no distance");
   const auto outputs = embed(paired ? parts_->pairs : observations);
   for (std::size_t row = 0; row < goals.size(); ++row) {
     const auto out = outputs.subspan(row * shape.outputs, shape.outputs);

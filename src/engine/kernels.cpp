@@ -21,7 +21,8 @@ HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
 
 HWY_INLINE void store(Floats result, Finish how, float* out) {
-  hn::StoreU(how == Finish::relu ? hn::ZeroIfNegative(result) : hn::Add(result, load(out)), kFloats,
+  if (how == Finish::relu) return hn::StoreU(hn::ZeroIfNegative(result), kFloats, out);
+  hn::StoreU(how == Finish::add ? hn::Add(result, load(out)) : hn::Mul(result, load(out)), kFloats,
              out);
 }
 
@@ -66,8 +67,17 @@ HWY_INLINE int sum_columns(Rows<const float> table, const std::uint32_t* picks, 
 void sum_rows(Rows<const float> table, const std::uint32_t* picks, int count, int width,
               const float* start, float* out) {
   int col = sum_columns<8>(table, picks, count, 0, width, start, out);
+  col = sum_columns<4>(table, picks, count, col, width, start, out);
   col = sum_columns<2>(table, picks, count, col, width, start, out);
   sum_columns<1>(table, picks, count, col, width, start, out);
+}
+
+void add_to_rows(Rows<float> table, const std::uint32_t* picks, int count, int width,
+                 const float* values) {
+  for (int i = 0; i < count; ++i) {
+    float* row = table[picks[i]];
+    for (int col = 0; col < width; col += kLanes) store(load(values + col), Finish::add, row + col);
+  }
 }
 
 void finish(const float* in, int width, Finish how, float* out) {
@@ -166,6 +176,7 @@ const Kernels* kernel_table() {
                               multiply_int8,
                               quantize,
                               sum_rows,
+                              add_to_rows,
                               finish,
                               normalize,
                               to_winograd,

@@ -57,8 +57,9 @@ struct LayerNorm {
   const float* shift = nullptr;
 };
 
-/// What becomes of a layer's result: ReLU, or addition to the block's input in place.
-enum class Finish : std::uint8_t { relu, add };
+/// What becomes of a layer's result: ReLU, or in place, addition to the block's input or
+/// multiplication of the value that it gates.
+enum class Finish : std::uint8_t { relu, add, gate };
 
 /// A channels-last image, from its top left pixel.
 struct Tile {
@@ -80,6 +81,9 @@ struct Kernels {
   /// `start` plus the picked rows of `table`: a one-hot input times a matrix.
   void (*sum_rows)(Rows<const float> table, const std::uint32_t* picks, int count, int width,
                    const float* start, float* out);
+  /// Adds `values` to each picked row: the gradient of `sum_rows`.
+  void (*add_to_rows)(Rows<float> table, const std::uint32_t* picks, int count, int width,
+                      const float* values);
   void (*finish)(const float* in, int width, Finish finish, float* out);
   void (*normalize)(const float* in, const LayerNorm& norm, Finish finish, float* out);
 

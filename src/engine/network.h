@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "core/bags.h"
 #include "crtr/model.h"
 #include "engine/kernels.h"
 #include "engine/memory.h"
@@ -14,6 +15,7 @@ struct Scratch {
   Buffer<float> trunk, branch, product, features, outputs;
   Buffer<std::uint8_t> bytes, patches;
   Buffer<std::uint32_t> picks;
+  Bags bags;
   Buffer<Quantization> quantization;
   Layout cleared_for;  ///< The board whose border is zero in `trunk` and `branch`.
 };
@@ -30,6 +32,7 @@ class Network {
                                     Scratch& scratch) const = 0;
 };
 
+/// For the dense, window and pairs encoders.
 std::shared_ptr<const Network> make_dense_network(const Model& model, Precision precision);
 std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision);
 

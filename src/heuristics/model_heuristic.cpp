@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/fail.h"
 #include "crtr/estimator.h"
@@ -10,11 +11,23 @@ namespace {
 class ModelHeuristic final : public Heuristic {
  public:
   ModelHeuristic(const Domain& domain, const Model& model, Precision precision)
-      : domain_(domain), estimator_(model, precision), calibration_(model.calibration) {}
+      : twin_(domain.encoding_as(model.architecture.input)),
+        domain_(twin_ ? *twin_ : domain),
+        estimator_(model, precision),
+        calibration_(model.calibration) {}
+
+  bool rates_moves() const override { return estimator_.architecture().head == Head::policy; }
 
   Goal take_goal(const Problem& problem) override {
     const Layout board = domain_.layout(problem);
     batch_.reset(canvas_for(problem));
+    if (const int moves = estimator_.architecture().outputs;
+        rates_moves() && moves != domain_.move_count(problem)) {
+      fail(
+          "the model rates {} moves, and this problem has {}; make one with: crtr train {} --out "
+          "DIR",
+          moves, domain_.move_count(problem), domain_.spec_for(problem));
+    }
     add(board, [&](std::span<Cell> cells) { domain_.encode_goal(problem, cells); });
     return estimator_.take_goal(batch_, 0);
   }
@@ -39,13 +52,13 @@ class ModelHeuristic final : public Heuristic {
     const Architecture& network = estimator_.architecture();
     const Layout board = domain_.layout(problem);
     Layout canvas{board.rows, board.cols, network.input.categories};
-    if (domain_.padding()) {
+    // Windows cannot tell padding from the outside of the board.
+    if (domain_.padding() && network.encoder != Encoder::window) {
       canvas.rows = std::max(canvas.rows, network.input.rows);
       canvas.cols = std::max(canvas.cols, network.input.cols);
     }
     // Where the set of cells changes with the size, as a puzzle's tiles do, no other size will do.
-    const bool any_size =
-        network.encoder != Encoder::dense && board.categories == canvas.categories;
+    const bool any_size = network.takes_any_size() && board.categories == canvas.categories;
     if (board.categories > canvas.categories || (!any_size && canvas != network.input)) {
       fail(
           "the model reads {}x{} boards of {} kinds of cell, and this is {}x{} with {}; make one "
@@ -78,21 +91,41 @@ class ModelHeuristic final : public Heuristic {
       const Problem& problem = *query.problem;
       const Layout board = domain_.layout(problem);
       const std::size_t size = problem.start.size();
-      for (std::size_t i = 0; i < query.distances.size(); ++i) {
+      for (std::size_t i = 0; i < query.count(); ++i) {
         add(board, [&](std::span<Cell> cells) {
           domain_.encode(problem, query.states.subspan(i * size, size), cells);
         });
         goals_.push_back(query.goal);
       }
     }
-    distances_.resize(goals_.size());
-    estimator_.measure(batch_, goals_, distances_);
+    if (rates_moves()) {
+      rate_moves();
+    } else {
+      distances_.resize(goals_.size());
+      estimator_.measure(batch_, goals_, distances_);
+    }
     auto next = distances_.begin();
     for (const Query& query : queries) {
       next = std::ranges::copy_n(next, std::ssize(query.distances), query.distances.begin()).in;
     }
   }
 
+  /// A move costs minus the logarithm of its probability.
+  void rate_moves() {
+    const std::span<const float> logits = estimator_.embed(batch_);
+    const std::size_t moves = estimator_.architecture().outputs;
+    distances_.resize(logits.size());
+    for (std::size_t first = 0; first < logits.size(); first += moves) {
+      const auto row = logits.subspan(first, moves);
+      const float top = std::ranges::max(row);
+      float sum = 0;
+      for (const float logit : row) sum += std::exp(logit - top);
+      const float total = top + std::log(sum);
+      for (std::size_t move = 0; move < moves; ++move) distances_[first + move] = total - row[move];
+    }
+  }
+
+  std::shared_ptr<const Domain> twin_;
   const Domain& domain_;
   Estimator estimator_;
   Calibration calibration_;

@@ -11,6 +11,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr ArchiveFormat kModelFormat{"crtr-model", 1};
+/// Marks a field that keeps its default when a file lacks it.
+constexpr bool kOptional = true;
 
 /// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
 template <class AnyModel, class Visit>
@@ -32,16 +34,23 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/architecture/outputs", network.outputs);
   visit("/architecture/distance", network.distance);
   visit("/architecture/normalize", network.normalize);
+  visit("/architecture/gated", network.gated, kOptional);
+  visit("/architecture/pair_width", network.pair_width, kOptional);
+  visit("/architecture/windows/radius", network.windows.radius, kOptional);
+  visit("/architecture/windows/anchors", network.windows.anchors, kOptional);
+  visit("/architecture/windows/background", network.windows.background, kOptional);
+  visit("/architecture/windows/pooled_depth", network.windows.pooled_depth, kOptional);
   visit("/search/algorithm", model.search.algorithm);
   visit("/search/budget", model.search.budget);
   visit("/search/top_k", model.search.top_k);
   visit("/search/weight", model.search.weight);
   visit("/search/width", model.search.width);
-  visit("/calibration/distances", model.calibration.distances);
-  visit("/calibration/moves", model.calibration.moves);
+  visit("/search/shorten", model.search.shorten, kOptional);
+  visit("/calibration/distances", model.calibration.distances, kOptional);
+  visit("/calibration/moves", model.calibration.moves, kOptional);
   visit("/data/checksum", model.data_checksum);
-  visit("/data/held_out", model.held_out);
-  visit("/data/features", model.features);
+  visit("/data/held_out", model.held_out, kOptional);
+  visit("/data/features", model.features, kOptional);
   visit("/recipe", model.recipe);
 }
 
@@ -49,13 +58,14 @@ void for_each_field(AnyModel& model, const Visit& visit) {
 
 Json describe(const Model& model) {
   Json description;
-  for_each_field(model, [&]<class Field>(const char* pointer, const Field& field) {
-    if constexpr (Choice<Field>) {
-      description[Json::json_pointer(pointer)] = name_of(field);
-    } else {
-      description[Json::json_pointer(pointer)] = field;
-    }
-  });
+  for_each_field(
+      model, [&]<class Field>(const char* pointer, const Field& field, bool /*optional*/ = false) {
+        if constexpr (Choice<Field>) {
+          description[Json::json_pointer(pointer)] = name_of(field);
+        } else {
+          description[Json::json_pointer(pointer)] = field;
+        }
+      });
   return description;
 }
 
@@ -71,16 +81,16 @@ Model load_model(const std::filesystem::path& path) {
   within(path.string(), [&] {
     try {
       const Json description = Json::parse(archive.description);
-      for_each_field(model, [&]<class Field>(const char* pointer, Field& field) {
-        constexpr bool kIsList = requires { field.emplace_back(); };
-        if (kIsList && !description.contains(Json::json_pointer(pointer))) return;  // Empty.
-        const Json& value = description.at(Json::json_pointer(pointer));
-        if constexpr (Choice<Field>) {
-          field = parse_choice<Field>(pointer, value.get<std::string>());
-        } else {
-          value.get_to(field);
-        }
-      });
+      for_each_field(model,
+                     [&]<class Field>(const char* pointer, Field& field, bool optional = false) {
+                       if (optional && !description.contains(Json::json_pointer(pointer))) return;
+                       const Json& value = description.at(Json::json_pointer(pointer));
+                       if constexpr (Choice<Field>) {
+                         field = parse_choice<Field>(pointer, value.get<std::string>());
+                       } else {
+                         value.get_to(field);
+                       }
+                     });
     } catch (const Json::exception& error) {
       fail("the model's description is damaged: {}", error.what());
     }

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <hwy/base.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
@@ -88,6 +89,15 @@ Contents read(const std::filesystem::path& path) {
   return within(path.string(), [&] { return parse(bytes); });
 }
 
+float nearest_half(float value) { return hwy::F32FromF16(hwy::F16FromF32(value)); }
+
+bool fits_half(const Tensors& tensors) {
+  return std::ranges::all_of(tensors, [](const auto& entry) {
+    return std::ranges::all_of(entry.second.values,
+                               [](float value) { return nearest_half(value) == value; });
+  });
+}
+
 std::string checksum(std::string_view description, const Tensors& tensors) {
   std::uint32_t crc = crc32c(description);
   for (const auto& [name, tensor] : tensors) {
@@ -100,6 +110,12 @@ std::string checksum(std::string_view description, const Tensors& tensors) {
 
 }  // namespace
 
+void round_to_half(Tensors& tensors) {
+  for (auto& [name, tensor] : tensors) {
+    for (float& value : tensor.values) value = nearest_half(value);
+  }
+}
+
 Tensors read_state_dict(const std::filesystem::path& path) { return read(path).tensors; }
 
 void write_archive(const std::filesystem::path& path, ArchiveFormat format,
@@ -109,10 +125,13 @@ void write_archive(const std::filesystem::path& path, ArchiveFormat format,
                 {"version", std::to_string(format.version)},
                 {"description", description},
                 {"crc32c", checksum(description, tensors)}}}};
+  const bool half = fits_half(tensors);
   std::size_t offset = 0;
   for (const auto& [name, tensor] : tensors) {
-    const std::size_t end = offset + tensor.values.size() * sizeof(float);
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
+    const std::size_t end =
+        offset + tensor.values.size() * (half ? sizeof(hwy::float16_t) : sizeof(float));
+    header[name] = {
+        {"dtype", half ? "F16" : "F32"}, {"shape", tensor.shape}, {"data_offsets", {offset, end}}};
     offset = end;
   }
   std::string text = header.dump();
@@ -121,7 +140,14 @@ void write_archive(const std::filesystem::path& path, ArchiveFormat format,
   bytes.reserve(kLengthBytes + text.size() + offset);
   append_number<std::uint64_t>(bytes, text.size());
   bytes += text;
-  for (const auto& [name, tensor] : tensors) bytes += bytes_of<float>(tensor.values);
+  for (const auto& [name, tensor] : tensors) {
+    if (!half) {
+      bytes += bytes_of<float>(tensor.values);
+      continue;
+    }
+    for (const float value : tensor.values)
+      append_number(bytes, hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(value)));
+  }
   write_atomically(path, bytes);
 }
 

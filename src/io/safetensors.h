@@ -22,6 +22,7 @@ struct ArchiveFormat {
   int version;
 };
 
+/// Stores fp16 if that loses nothing.
 void write_archive(const std::filesystem::path& path, ArchiveFormat format,
                    std::string_view description, const Tensors& tensors);
 

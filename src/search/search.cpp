@@ -62,15 +62,11 @@ float Search::priority(const Link& link) const {
 
 std::optional<Query> Search::propose() {
   while (within_limits()) {
+    pop_parents();
+    if (heuristic_.rates_moves()) return ask_about_parents();
     children_.clear();
     child_states_.clear();
-    for (std::size_t popped = 0; popped < width_ && !open_.empty();) {
-      const auto [filed_under, node] = open_.top();
-      open_.pop();
-      if (filed_under > priority(tree_.link(node))) continue;  // Relinked since, and filed again.
-      expand(node);
-      ++popped;
-    }
+    for (const NodeId node : parents_) expand(node);
     keep_new_children();
     if (ended_ || children_.empty()) continue;
     distances_.resize(children_.size());
@@ -81,8 +77,18 @@ std::optional<Query> Search::propose() {
   return std::nullopt;
 }
 
+void Search::pop_parents() {
+  parents_.clear();
+  while (parents_.size() < width_ && !open_.empty()) {
+    const auto [filed_under, node] = open_.top();
+    open_.pop();
+    // Otherwise it was relinked since, and filed again.
+    if (filed_under <= priority(tree_.link(node))) parents_.push_back(node);
+  }
+  result_.expanded += std::ssize(parents_);
+}
+
 void Search::expand(NodeId node) {
-  ++result_.expanded;
   const StateView state = tree_.states()[node];
   const int moves = domain_.move_count(problem_);
   child_states_.resize((children_.size() + moves) * state_size_);
@@ -176,6 +182,7 @@ void Search::choose_children() {
 }
 
 void Search::accept() {
+  if (heuristic_.rates_moves()) return accept_moves();
   for (float& distance : distances_) {
     if (uses(Algorithm::astar)) distance = heuristic_.to_moves(goal_, distance);
     // NaN would break the ordering, and so would 0 * infinity.

@@ -11,7 +11,8 @@ namespace crtr {
 
 /// One instance's search, in rounds that the caller drives: `propose` expands nodes, the caller
 /// scores the children, and `accept` files them. Greedy search is a beam of width 1, and best-first
-/// is A* that ignores the moves made.
+/// is A* that ignores the moves made. A heuristic that rates moves is asked about the parents
+/// instead, and only the children that get into the tree are made.
 class Search {
  public:
   /// Throws Error if the heuristic cannot rate the problem.
@@ -47,7 +48,11 @@ class Search {
   void end(Status status, std::string reason = "");
   bool within_limits();
   float priority(const Link& link) const;
+  void pop_parents();
   void expand(NodeId node);
+  Query ask_about_parents();
+  void accept_moves();
+  void add_child(NodeId parent, Move move, float cost);
   void keep_new_children();
   bool is_first_this_round(std::size_t child);
   void relink(NodeId node, const Child& child);
@@ -63,6 +68,9 @@ class Search {
   Tree tree_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
 
+  std::vector<NodeId> parents_;
+  std::vector<std::uint8_t> parent_states_;
+  std::vector<std::pair<float, std::uint32_t>> rated_moves_;
   std::vector<Child> children_;
   std::vector<std::uint8_t> child_states_;
   std::vector<float> distances_;

@@ -17,7 +17,7 @@ constexpr double kSpinSeconds = 1e-3;
 void SharedScoring::score(Heuristic& heuristic, std::span<const Query> queries) {
   const std::size_t threads = helpers_ + 1;
   std::size_t states = 0;
-  for (const Query& query : queries) states += query.distances.size();
+  for (const Query& query : queries) states += query.count();
   if (threads == 1 || states < 2) return heuristic.score(queries);
 
   Job job;
@@ -32,11 +32,12 @@ void SharedScoring::post(std::span<const Query> queries, std::size_t part_size, 
   const std::scoped_lock lock(mutex_);
   for (const Query& query : queries) {
     const std::size_t size = query.problem->start.size();
-    for (std::size_t first = 0; first < query.distances.size(); first += part_size) {
-      const std::size_t count = std::min(part_size, query.distances.size() - first);
+    for (std::size_t first = 0; first < query.count(); first += part_size) {
+      const std::size_t count = std::min(part_size, query.count() - first);
       parts_.push_back(
           {{query.problem, query.goal, query.states.subspan(first * size, count * size),
-            query.distances.subspan(first, count)},
+            query.distances.subspan(first * query.per_state, count * query.per_state),
+            query.per_state},
            &job});
       ++job.unfinished;
     }

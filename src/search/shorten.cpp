@@ -49,6 +49,7 @@ Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64
   if (!domain.is_goal(problem, replay(domain, problem, plan).back())) {
     throw Error("the plan to shorten does not reach the goal");
   }
+  plan = domain.cancel_moves(problem, std::move(plan));
   plan = shortest_within(domain, problem, surroundings(domain, problem, plan, 0));
   while (true) {
     Plan shorter = shortest_within(domain, problem, surroundings(domain, problem, plan, budget));

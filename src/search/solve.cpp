@@ -87,8 +87,7 @@ class Worker {
       const double seconds = round.seconds() - std::exchange(seconds_apart_, 0);
       auto query = queries_.begin();
       for (Task& task : tasks_) {
-        const double share =
-            static_cast<double>((query++)->distances.size()) / static_cast<double>(states);
+        const double share = static_cast<double>((query++)->count()) / static_cast<double>(states);
         const double used = task.search.result().seconds += seconds * share;
         if (settings_.seconds > 0 && used >= settings_.seconds)
           task.search.give_up("the time is up");
@@ -117,7 +116,7 @@ class Worker {
       }
       if (const auto query = task->search.propose()) {
         queries_.push_back(*query);
-        states += query->distances.size();
+        states += query->count();
         ++task;
       } else {
         finish(*task);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "core/fail.h"
 
@@ -17,13 +18,13 @@ class GeneratedEpisode final : public Episode {
   GeneratedEpisode(const Domain& domain, Demonstration demonstration, bool append_goal)
       : domain_(domain),
         problem_(std::move(demonstration.problem)),
-        moves_(demonstration.plan.size()) {
+        plan_(std::move(demonstration.plan)),
+        moves_(plan_.size()) {
     const std::size_t size = problem_.start.size();
     states_ = problem_.start;
     states_.resize((moves_ + 1) * size);
     for (std::size_t time = 0; time < moves_; ++time) {
-      if (!domain.apply(problem_, state(time), demonstration.plan[time],
-                        {&states_[(time + 1) * size], size})) {
+      if (!domain.apply(problem_, state(time), plan_[time], {&states_[(time + 1) * size], size})) {
         fail("move {} of a demonstration is illegal", time + 1);
       }
     }
@@ -57,6 +58,25 @@ class GeneratedEpisode final : public Episode {
     return -1;
   }
 
+  void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const override {
+    if (time == 0 || time > moves_) return;
+    Plan moves(domain_.move_count(problem_));
+    std::iota(moves.begin(), moves.end(), 0);
+    rng.shuffle(moves);
+    State child = problem_.start;
+    for (const Move move : moves) {
+      if (!domain_.apply(problem_, state(time - 1), move, child)) continue;
+      // Search never has to choose the way back, as it has been there.
+      const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
+      if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
+        continue;
+      domain_.encode(problem_, child, out.add_cells());
+      if (--most == 0) return;
+    }
+  }
+
+  const Plan& plan() const override { return plan_; }
+
  private:
   StateView state(std::size_t time) const {
     return StateView(states_).subspan(time * problem_.start.size(), problem_.start.size());
@@ -64,6 +84,7 @@ class GeneratedEpisode final : public Episode {
 
   const Domain& domain_;
   Problem problem_;
+  Plan plan_;
   std::size_t moves_;
   std::vector<std::uint8_t> states_;
   bool ends_with_goal_ = false;
@@ -139,6 +160,15 @@ class StoredEpisodes final : public EpisodeSource {
 
 int Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/) const {
   fail("value iteration needs a domain's rules, which trajectories alone do not give");
+}
+
+void Episode::add_siblings(std::size_t /*time*/, int /*most*/, Rng& /*rng*/,
+                           Observations& /*out*/) const {
+  fail("siblings need a domain's rules, which trajectories alone do not give");
+}
+
+const Plan& Episode::plan() const {
+  fail("a policy needs moves, which trajectories alone do not give");
 }
 
 std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe) {

@@ -17,6 +17,10 @@ class Episode {
   /// Returns 0 or 1 if that many moves reach the goal from `time`. Otherwise adds the state's
   /// children to `out` and returns -1. Needs rules.
   virtual int look_ahead(std::size_t time, Observations& out) const;
+  /// Adds up to `most` states that the step into `time` could have reached instead. Needs rules.
+  virtual void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const;
+  /// The moves that led from each state to the next. Needs rules.
+  virtual const Plan& plan() const;
 };
 
 class EpisodeSource {

@@ -39,6 +39,12 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.depth, {"depth", "hidden layers, two to a block", 0, 256});
   visit(r.outputs, {"outputs", "size of the embedding", 1, 8192});
   visit(r.one_hot, {"one_hot", "false feeds a dense network cells as plain numbers"});
+  visit(r.gated, {"gated", "multiply inside each block; not for conv"});
+  visit(r.pair_width, {"pair_width", "pairs: size of the vector for two cells", 1, 8192});
+  visit(r.radius, {"radius", "window: cells seen on each side of the anchor", 0, 64});
+  visit(r.pooled_depth,
+        {"pooled_depth", "window: the layers of depth that follow the sum", 0, 256});
+  visit(r.symmetric, {"symmetric", "window: share weights among rotations and reflections"});
 
   visit(r.batch, {"batch", "pairs per step", 2, 65536});
   visit(r.repetition, {"repetition", "pairs from each trajectory; crl always takes 1", 1, 65536});
@@ -58,10 +64,14 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.scale_extra_negative, {"scale_extra_negative", "give those scores the matrix's norm"});
   visit(r.loss_scale, {"loss_scale", "multiplies the contrastive loss", 1e-6});
   visit(r.ranking, {"ranking", "weight of a loss that orders states by distance to the end"});
+  visit(r.siblings, {"siblings", "weight of a loss that puts the move taken ahead of the others"});
+  visit(r.most_siblings, {"most_siblings", "other moves tried for each state", 1, 65536});
+  visit(r.goal_temperature, {"goal_temperature", "for those two losses; 0 takes temperature"});
   visit(r.bins, {"bins", "supervised: distance classes; 0 fits the longest trajectory", 0, 8192});
   visit(r.target_every, {"target_every", "deepcubea: steps between target updates", 1});
 
   visit(r.optimizer, {"optimizer", "soap takes fewer, dearer steps"});
+  visit(r.soap_side, {"soap_side", "soap leaves a matrix's longer sides to Adam", 0, 8192});
   visit(r.learning_rate, {"learning_rate", "at its highest", 1e-12, 1e6});
   visit(r.warmup, {"warmup", "steps over which the rate rises from 0"});
   visit(r.schedule, {"schedule", "linear lowers the rate to 0 by the end"});
@@ -76,12 +86,14 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.checkpoint_seconds, {"checkpoint_seconds", "time between checkpoints"});
   visit(r.int8_check,
         {"int8_check", "instances to decide on whether int8 becomes the default", 0, 1e6});
+  visit(r.fp16, {"fp16", "store the model in half precision"});
 
   visit(r.search, {"search", "stored in the model as the default --search"});
   visit(r.budget, {"budget", "likewise --budget", 1, 4e9});
   visit(r.top_k, {"top_k", "likewise --top-k", 0, 65536});
   visit(r.weight, {"weight", "likewise --weight", 0, 1e6});
   visit(r.search_width, {"search_width", "likewise --width", 0, 1 << 24});
+  visit(r.shorten, {"shorten", "likewise --shorten; -1 leaves it to the search", -1});
 }
 
 template <class Value>
@@ -174,6 +186,9 @@ void Recipe::check() const {
   });
   if (batch % pairs_per_trajectory() != 0) {
     fail("batch ({}) must be a multiple of repetition ({})", batch, repetition);
+  }
+  if (symmetric && (encoder != Encoder::window || width % 8 != 0 || outputs % 8 != 0)) {
+    fail("symmetric needs the window encoder, and a width and outputs that are multiples of 8");
   }
   if (negatives == Negatives::context && pairs_per_trajectory() < 2) {
     fail("negatives = context needs the crtr learner and a repetition of at least 2");

@@ -13,6 +13,12 @@ std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::siz
   return rng.below(kind == ExtraNegative::earlier ? std::max<std::size_t>(now, 1) : length);
 }
 
+void add_policy(const Episode& episode, Rng& rng, Batch& batch) {
+  const std::size_t time = rng.below(episode.plan().size());
+  episode.observe(time, batch.inputs);
+  batch.labels.push_back(episode.plan()[time]);
+}
+
 /// Mean 0 and variance 1, and near enough to normal for noise: the sum of four uniform numbers.
 float draw_noise(Rng& rng) {
   const std::uint64_t bits = rng.next();
@@ -42,16 +48,16 @@ Sampler::Sampler(EpisodeSource& source, Recipe recipe, const Model& model)
 
 Batch Sampler::sample(std::int64_t step) {
   Batch batch;
-  for (Observations* list : {&batch.inputs, &batch.children, &futures_, &extras_})
+  for (Observations* list : {&batch.inputs, &batch.children, &futures_, &extras_, &siblings_})
     list->reset(architecture_.input);
   Observations goals{architecture_.input};
-  const bool ranks = architecture_.head == Head::embedding && recipe_.ranking > 0;
+  const bool uses_goal = architecture_.head == Head::embedding && recipe_.uses_goal();
   std::shared_ptr<const Episode> episode;
   for (int slot = 0; slot < recipe_.batch; ++slot) {
     Rng rng(recipe_.seed, Stream::batches, step, slot);
     if (slot % recipe_.pairs_per_trajectory() == 0) {
       episode = source_.draw(step, rng);
-      if (ranks) episode->observe(episode->length() - 1, goals);
+      if (uses_goal) episode->observe(episode->length() - 1, goals);
     }
     switch (architecture_.head) {
       case Head::embedding:
@@ -63,10 +69,14 @@ Batch Sampler::sample(std::int64_t step) {
       case Head::value:
         add_value_iteration(*episode, step, rng, batch);
         break;
+      case Head::policy:
+        add_policy(*episode, rng, batch);
+        break;
     }
   }
   batch.inputs.append(futures_, 0, futures_.count());
   batch.inputs.append(extras_, 0, extras_.count());
+  batch.inputs.append(siblings_, 0, siblings_.count());
   batch.inputs.append(goals, 0, goals.count());
   standardise(step, batch.inputs.values);
   return batch;
@@ -79,8 +89,20 @@ void Sampler::add_contrastive(const Episode& episode, Rng& rng, Batch& batch) {
   if (recipe_.ranking > 0)
     batch.labels.insert(batch.labels.end(),
                         {static_cast<std::int64_t>(now), static_cast<std::int64_t>(later)});
+  if (recipe_.siblings > 0) {
+    add_siblings(episode, now, rng, batch);
+    add_siblings(episode, later, rng, batch);
+  }
   if (recipe_.extra_negative == ExtraNegative::none) return;
   episode.observe(draw_extra_negative(recipe_.extra_negative, episode.length(), now, rng), extras_);
+}
+
+void Sampler::add_siblings(const Episode& episode, std::size_t time, Rng& rng, Batch& batch) {
+  std::size_t number = siblings_.count();
+  episode.add_siblings(time, recipe_.most_siblings, rng, siblings_);
+  for (int place = 0; place < recipe_.most_siblings; ++place) {
+    batch.siblings.push_back(number < siblings_.count() ? static_cast<std::int64_t>(++number) : 0);
+  }
 }
 
 void Sampler::add_supervised(const Episode& episode, Rng& rng, Batch& batch) const {

@@ -25,6 +25,7 @@ class Sampler {
 
  private:
   void add_contrastive(const Episode& episode, Rng& rng, Batch& batch);
+  void add_siblings(const Episode& episode, std::size_t time, Rng& rng, Batch& batch);
   void add_supervised(const Episode& episode, Rng& rng, Batch& batch) const;
   void add_value_iteration(const Episode& episode, std::int64_t step, Rng& rng, Batch& batch) const;
   void standardise(std::int64_t step, std::vector<float>& values) const;
@@ -33,7 +34,7 @@ class Sampler {
   Recipe recipe_;
   Architecture architecture_;
   std::vector<float> mean_, scale_;
-  Observations futures_, extras_;
+  Observations futures_, extras_, siblings_;
 };
 
 }  // namespace crtr

@@ -5,11 +5,11 @@
 
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "train/design.h"
 
 namespace crtr {
 namespace {
 
-constexpr int kEpisodesToSizeBins = 200;
 constexpr double kTolerableInt8Loss = 0.01;
 
 /// Stores each feature's mean and reciprocal standard deviation over `episodes`.
@@ -43,8 +43,7 @@ void measure_features(const Trajectories& all, std::span<const std::size_t> epis
 
 Subject::Subject(const Domain& domain, const Recipe& recipe)
     : recipe_(recipe), domain_(&domain), episodes_(generated_episodes(domain, recipe)) {
-  design_model();
-  untrained_.domain = domain.spec();
+  untrained_ = untrained_model(domain, recipe);
   held_out_ =
       generate_trajectories(domain, recipe.validation_count, recipe.seed, Stream::validation);
   if (!recipe.validation_parameters.empty()) {
@@ -53,8 +52,9 @@ Subject::Subject(const Domain& domain, const Recipe& recipe)
 }
 
 Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recipe_(recipe) {
-  if (recipe.learner == Learner::deepcubea)
-    fail("deepcubea needs a domain's rules, so it cannot learn from --data");
+  if (recipe.learner == Learner::deepcubea || recipe.learner == Learner::policy)
+    fail("{} needs a domain's rules, so it cannot learn from --data", name_of(recipe.learner));
+  if (recipe.siblings > 0) fail("siblings need a domain's rules, so they cannot come from --data");
   std::vector<std::size_t> episodes;
   for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
     if (trajectories.length(episode) > 1) episodes.push_back(episode);
@@ -71,46 +71,12 @@ Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recip
   std::ranges::sort(held_out);
 
   episodes_ = stored_episodes(trajectories, episodes);
-  design_model();
-  untrained_.domain = kNoDomain;
+  untrained_ = design_model(recipe, *episodes_, nullptr);
   untrained_.data_checksum = checksum(trajectories);
   untrained_.features = trajectories.features;
   untrained_.held_out = std::move(held_out);
   if (!trajectories.steps.layout.categorical())
     measure_features(trajectories, episodes, untrained_.tensors);
-}
-
-void Subject::design_model() {
-  recipe_.check();
-  Architecture& network = untrained_.architecture;
-  network = {.encoder = recipe_.encoder,
-             .input = episodes_->layout(),
-             .one_hot = recipe_.one_hot,
-             .width = recipe_.width,
-             .depth = recipe_.depth,
-             .outputs = recipe_.outputs,
-             .distance = recipe_.distance,
-             .normalize = recipe_.normalize};
-  if (recipe_.learner == Learner::deepcubea) {
-    network.head = Head::value;
-    network.outputs = 1;
-  } else if (recipe_.learner == Learner::supervised) {
-    network.head = Head::classifier;
-    network.outputs = recipe_.bins;
-    Rng rng(recipe_.seed);
-    for (int drawn = 0; recipe_.bins == 0 && drawn < kEpisodesToSizeBins; ++drawn) {
-      network.outputs =
-          std::max(network.outputs, static_cast<int>(episodes_->draw(0, rng)->length()));
-    }
-  }
-  untrained_.learner = name_of(recipe_.learner);
-  untrained_.recipe = recipe_.to_toml();
-  untrained_.search = {.algorithm = recipe_.search,
-                       .budget = recipe_.budget,
-                       .top_k = recipe_.top_k,
-                       .weight = recipe_.weight,
-                       .width = recipe_.search_width};
-  untrained_.tensors = initial_weights(network, recipe_.seed);
 }
 
 std::string Subject::name() const {
@@ -135,7 +101,8 @@ std::vector<bool> Subject::solve_each(const Model& model, Precision precision, s
 
 void Subject::validate(const Model& model, int threads, Progress& progress) const {
   Estimator estimator(model);
-  if (held_out_.count() > 0) progress.spearman = mean_spearman(estimator, held_out_);
+  if (held_out_.count() > 0 && model.architecture.head != Head::policy)
+    progress.spearman = mean_spearman(estimator, held_out_);
   if (domain_ == nullptr) return;
   const auto solved = std::ranges::count(
       solve_each(model, Precision::fp32, recipe_.validation_count, threads), true);
@@ -143,6 +110,7 @@ void Subject::validate(const Model& model, int threads, Progress& progress) cons
 }
 
 void Subject::calibrate(Model& model) const {
+  if (model.architecture.head == Head::policy) return;
   Estimator estimator(model);
   model.calibration = domain_ != nullptr ? crtr::calibrate(estimator, *domain_, recipe_.seed)
                                          : crtr::calibrate(estimator, held_out_);
@@ -162,10 +130,6 @@ Precision Subject::choose_precision(const Model& model, int threads) const {
   // The loss must stay tolerable with a standard error added, in a model that solves something.
   const bool harmless = (lost + std::sqrt(changed)) / count < kTolerableInt8Loss;
   return harmless && std::ranges::count(exact, true) > 0 ? Precision::int8 : Precision::fp32;
-}
-
-Model untrained_model(const Domain& domain, const Recipe& recipe) {
-  return Subject(domain, recipe).untrained();
 }
 
 }  // namespace crtr

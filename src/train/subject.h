@@ -28,7 +28,6 @@ class Subject {
   Precision choose_precision(const Model& model, int threads) const;
 
  private:
-  void design_model();
   std::vector<bool> solve_each(const Model& model, Precision precision, std::size_t count,
                                int threads) const;
 

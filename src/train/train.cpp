@@ -48,6 +48,7 @@ class Run {
 
     Model model = current_model();
     if (trainer_) save_checkpoint();
+    if (recipe_.fp16) round_to_half(model.tensors);
     if (!interrupted) {
       validate(model);
       model.precision = subject_.choose_precision(model, threads_);

@@ -3,6 +3,7 @@
 
 #include "core/fail.h"
 #include "core/strings.h"
+#include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/cube/facelets.h"
 #include "domains/cube/notation.h"
@@ -11,13 +12,17 @@ namespace crtr {
 namespace {
 
 constexpr int kQuarterTurns = 12;
+constexpr Layout kFaceletLayout{6, 9, 6};
+constexpr Layout kPieceLayout{1, cube::kPieces, cube::kPieceCodes};
 
 /// A state is the colour of each facelet, in the order U R F D L B.
 class Cube final : public Domain {
  public:
   explicit Cube(Parameters& parameters)
       : walk_(parameters.number("walk", 1, 100000).value_or(21)),
-        scramble_(parameters.number("scramble", 1, 100000).value_or(20)) {
+        scramble_(parameters.number("scramble", 1, 100000).value_or(20)),
+        by_pieces_(find_choice("cells", parameters.text("cells").value_or("facelets"),
+                               name_list("facelets", "pieces")) == 1) {
     for (int face = 0; face < 6; ++face) {
       turns_[2 * face] = cube::turn(face, 0, 0);
       turns_[2 * face + 1] = cube::inverse(turns_[2 * face]);
@@ -26,7 +31,8 @@ class Cube final : public Domain {
 
   std::string name() const override { return "cube"; }
   std::string spec() const override {
-    return fmt::format("cube:walk={},scramble={}", walk_, scramble_);
+    return fmt::format("cube:walk={},scramble={}{}", walk_, scramble_,
+                       by_pieces_ ? ",cells=pieces" : "");
   }
 
   int move_count(const Problem& /*problem*/) const override { return kQuarterTurns; }
@@ -46,9 +52,19 @@ class Cube final : public Domain {
     return cube::find_defect(problem.start);
   }
 
-  Layout layout(const Problem& problem) const override { return {problem.rows, problem.cols, 6}; }
+  Layout layout(const Problem& /*problem*/) const override {
+    return by_pieces_ ? kPieceLayout : kFaceletLayout;
+  }
+
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    if (by_pieces_ == (input == kPieceLayout)) return nullptr;
+    auto twin = std::make_shared<Cube>(*this);
+    twin->by_pieces_ = !by_pieces_;
+    return twin;
+  }
 
   void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
+    if (by_pieces_) return cube::encode_pieces(state, cells);
     std::ranges::copy(state, cells.begin());
   }
 
@@ -119,6 +135,7 @@ class Cube final : public Domain {
 
   int walk_;
   int scramble_;
+  bool by_pieces_;
   State solved_ = cube::solved();
   std::array<cube::Permutation, kQuarterTurns> turns_{};
 };

@@ -65,6 +65,25 @@ std::vector<Piece> pieces(int stickers) {
   return all;
 }
 
+/// Two stickers are enough to tell a piece and its turn.
+struct PieceReader {
+  explicit PieceReader(int stickers) : places(pieces(stickers)) {
+    Cell code = 0;
+    for (const Piece& piece : places) {
+      for (int turn = 0; turn < stickers; ++turn)
+        codes[piece[turn] / 9][piece[(turn + 1) % stickers] / 9] = code++;
+    }
+  }
+
+  void read(StateView colours, std::span<Cell> cells) const {
+    for (std::size_t i = 0; i < places.size(); ++i)
+      cells[i] = codes[colours[places[i][0]]][colours[places[i][1]]];
+  }
+
+  std::vector<Piece> places;
+  std::array<std::array<Cell, 6>, 6> codes{};
+};
+
 struct Arrangement {
   int turned = 0;  ///< The total flip or twist.
   int swaps = 0;
@@ -140,6 +159,13 @@ State solved() {
   State colours(kFacelets);
   for (int i = 0; i < kFacelets; ++i) colours[i] = i / 9;
   return colours;
+}
+
+void encode_pieces(StateView colours, std::span<Cell> cells) {
+  static const PieceReader kEdges(2);
+  static const PieceReader kCorners(3);
+  kEdges.read(colours, cells);
+  kCorners.read(colours, cells.subspan(kEdges.places.size()));
 }
 
 std::optional<std::string> find_defect(StateView colours) {

@@ -28,6 +28,13 @@ Permutation turn(int face, int nearest, int farthest);
 /// The colour of each facelet, where a colour is the face whose centre has it.
 State solved();
 
+constexpr int kPieces = 20;
+constexpr int kPieceCodes = 24;
+
+/// For the twelve edge places and then the eight corner places: which piece is there, and how it
+/// is turned, as piece * stickers + turn.
+void encode_pieces(StateView colours, std::span<Cell> cells);
+
 /// Throws Error if the stickers do not make up the twelve edges and eight corners. Returns a
 /// reason if they do, but no turns can solve them.
 std::optional<std::string> find_defect(StateView colours);

@@ -96,6 +96,9 @@ class Sokoban final : public Domain {
   }
 
   std::optional<Cell> padding() const override { return kWall; }
+  std::vector<Cell> anchors() const override {
+    return {kBoxOnTarget, kBox, kPlayer, kPlayerOnTarget};
+  }
 
   Demonstration demonstrate(Rng& rng) const override { return generate_level(size_, boxes_, rng); }
 

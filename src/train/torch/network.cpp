@@ -10,7 +10,7 @@
 #include <algorithm>
 
 #include "core/layer_names.h"
-#include "train/torch/one_hot.h"
+#include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
 namespace {
@@ -20,7 +20,7 @@ constexpr double kBatchNormMomentum = 0.1;
 bool is_learned(const Architecture& architecture, const std::string& name) {
   if (name.ends_with(".weight") || name.ends_with("norm.bias") || name == "head.bias") return true;
   // Batch norm cancels a convolution's bias.
-  return name.ends_with(".bias") && architecture.encoder == Encoder::dense;
+  return name.ends_with(".bias") && architecture.encoder != Encoder::conv;
 }
 
 /// One row per network input: int32 cells or real values.
@@ -51,39 +51,59 @@ Tensor from_torch(const at::Tensor& tensor) {
 }
 
 Network::Network(const Architecture& architecture, const Tensors& tensors,
-                 const std::string& prefix, at::Device device, bool bfloat16)
+                 const std::string& prefix, at::Device device, bool bfloat16, bool symmetric)
     : architecture_(architecture),
       device_(device),
       product_type_(bfloat16 ? at::kBFloat16 : at::kFloat) {
+  if (symmetric) symmetry_.emplace(architecture, device);
   for (const auto& [name, shape] : architecture.shapes()) {
-    tensors_[name] =
-        to_torch(tensors.at(prefix + name), device).requires_grad_(is_learned(architecture, name));
+    const at::Tensor given = to_torch(tensors.at(prefix + name), device);
+    tensors_[name] = (symmetry_ ? Symmetry::free_part(name, given) : given)
+                         .requires_grad_(is_learned(architecture, name));
   }
 }
 
+at::Tensor Network::whole(const std::string& name) const {
+  return symmetry_ ? symmetry_->whole(name, tensors_.at(name)) : tensors_.at(name);
+}
+
 at::Tensor Network::forward(const Observations& inputs, bool training) const {
-  const bool conv = architecture_.encoder == Encoder::conv;
-  const at::Tensor rows = input_rows(inputs, architecture_.planes()).to(device_);
-  at::Tensor trunk = conv ? transform(conv_inputs(rows, inputs.layout), "stem") : dense_stem(rows);
-  trunk = normalize(trunk, "stem", training).relu_();
-  for (int layer = 1; layer < architecture_.depth; layer += 2) {
-    const std::string first = layer_name(layer);
-    const std::string second = layer_name(layer + 1);
-    const at::Tensor branch = normalize(transform(trunk, first), first, training).relu_();
-    trunk = normalize(transform(branch, second), second, training).add_(trunk);
-  }
+  Bags bags;
+  const int pooled = architecture_.first_pooled_layer();
+  at::Tensor trunk = normalize(stem(inputs, bags), "stem", training).relu_();
+  trunk = blocks(trunk, 1, pooled, training);
+  if (architecture_.encoder == Encoder::window) trunk = sum_by_owner(trunk, bags, inputs.count());
+  trunk = blocks(trunk, pooled, architecture_.depth, training);
   // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.
-  if (conv) trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
-  at::Tensor outputs = at::linear(trunk, tensors_.at("head.weight"), tensors_.at("head.bias"));
+  if (architecture_.encoder == Encoder::conv)
+    trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
+  at::Tensor outputs = at::linear(trunk, whole("head.weight"), whole("head.bias"));
   if (!architecture_.normalize || architecture_.head != Head::embedding) return outputs;
   return outputs.div(outputs.norm(2, {1}, true).clamp_min(1e-12));
 }
 
-at::Tensor Network::dense_stem(const at::Tensor& inputs) const {
-  const at::Tensor& weight = tensors_.at("stem.weight");
-  const at::Tensor& bias = tensors_.at("stem.bias");
-  if (!architecture_.reads_one_hot()) return at::addmm(bias, inputs.to(at::kFloat), weight);
-  return one_hot_product(inputs, weight, architecture_.input.categories).add_(bias);
+at::Tensor Network::stem(const Observations& inputs, Bags& bags) const {
+  const auto rows = [&] { return input_rows(inputs, architecture_.planes()).to(device_); };
+  if (architecture_.encoder == Encoder::conv)
+    return transform(conv_inputs(rows(), inputs.layout), "stem");
+  if (!architecture_.reads_one_hot())
+    return at::addmm(whole("stem.bias"), rows().to(at::kFloat), whole("stem.weight"));
+  bags.fill(architecture_, inputs, 0, inputs.count() / architecture_.planes());
+  if (architecture_.encoder != Encoder::pairs)
+    return sum_of_rows(bags, whole("stem.weight")).add_(whole("stem.bias"));
+  return at::addmm(whole("stem.bias"), sum_of_rows(bags, whole("pairs.weight")),
+                   whole("stem.weight"));
+}
+
+at::Tensor Network::blocks(at::Tensor trunk, int first_layer, int end_layer, bool training) const {
+  for (int layer = first_layer; layer < end_layer; layer += 2) {
+    const std::string first = layer_name(layer);
+    const std::string second = layer_name(layer + 1);
+    at::Tensor branch = normalize(transform(trunk, first), first, training).relu_();
+    if (architecture_.gated) branch = branch.mul(transform(trunk, gate_name(layer)));
+    trunk = normalize(transform(branch, second), second, training).add_(trunk);
+  }
+  return trunk;
 }
 
 /// Channels last, the layout that needs no reordering inside each convolution.
@@ -96,8 +116,8 @@ at::Tensor Network::conv_inputs(const at::Tensor& cells, const Layout& board) co
 
 at::Tensor Network::transform(const at::Tensor& inputs, const std::string& layer) const {
   const at::Tensor narrow = inputs.to(product_type_);
-  const at::Tensor weight = tensors_.at(layer + ".weight").to(product_type_);
-  const at::Tensor bias = tensors_.at(layer + ".bias").to(product_type_);
+  const at::Tensor weight = whole(layer + ".weight").to(product_type_);
+  const at::Tensor bias = whole(layer + ".bias").to(product_type_);
   const bool conv = architecture_.encoder == Encoder::conv;
   return (conv ? at::conv2d(narrow, weight, bias, 1, 1) : at::addmm(bias, narrow, weight))
       .to(at::kFloat);
@@ -105,8 +125,8 @@ at::Tensor Network::transform(const at::Tensor& inputs, const std::string& layer
 
 at::Tensor Network::normalize(const at::Tensor& inputs, const std::string& layer,
                               bool training) const {
-  const auto part = [&](const char* name) { return tensors_.at(layer + ".norm." + name); };
-  if (architecture_.encoder == Encoder::dense) {
+  const auto part = [&](const char* name) { return whole(layer + ".norm." + name); };
+  if (architecture_.encoder != Encoder::conv) {
     return at::layer_norm(inputs, {architecture_.width}, part("weight"), part("bias"),
                           kNormEpsilon);
   }

@@ -3,9 +3,12 @@
 #include <ATen/core/Tensor.h>
 
 #include <map>
+#include <optional>
 #include <string>
 
+#include "core/bags.h"
 #include "crtr/model.h"
+#include "train/torch/symmetry.h"
 
 namespace crtr::torch_backend {
 
@@ -19,15 +22,19 @@ class Network {
  public:
   /// Takes each tensor from `prefix + name`.
   Network(const Architecture& architecture, const Tensors& tensors, const std::string& prefix,
-          at::Device device, bool bfloat16);
+          at::Device device, bool bfloat16, bool symmetric = false);
 
   /// Real-valued inputs must be standardised already. Training updates the batch-norm statistics.
   at::Tensor forward(const Observations& inputs, bool training) const;
 
+  /// What the optimiser changes. A symmetric network keeps only an eighth of each tensor.
   const NamedTensors& tensors() const { return tensors_; }
+  /// A tensor as a Model has it.
+  at::Tensor whole(const std::string& name) const;
 
  private:
-  at::Tensor dense_stem(const at::Tensor& inputs) const;
+  at::Tensor stem(const Observations& inputs, Bags& bags) const;
+  at::Tensor blocks(at::Tensor trunk, int first_layer, int end_layer, bool training) const;
   at::Tensor conv_inputs(const at::Tensor& cells, const Layout& board) const;
   at::Tensor transform(const at::Tensor& inputs, const std::string& layer) const;
   at::Tensor normalize(const at::Tensor& inputs, const std::string& layer, bool training) const;
@@ -35,6 +42,7 @@ class Network {
   Architecture architecture_;
   at::Device device_;
   at::ScalarType product_type_;
+  std::optional<Symmetry> symmetry_;
   NamedTensors tensors_;
 };
 

@@ -46,6 +46,21 @@ at::Tensor pick_diagonal(const at::Tensor& logits, const Recipe& recipe) {
   return negatives.logsumexp(1).sub(positives).mean();
 }
 
+/// Each trajectory's states and futures in turn: trajectories, by steps, by outputs.
+at::Tensor steps_taken(const at::Tensor& embeddings, const Recipe& recipe) {
+  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
+  return at::stack({parts[0], parts[1]}, 1)
+      .view({-1, 2 * recipe.pairs_per_trajectory(), embeddings.size(1)});
+}
+
+/// From the `states` of each trajectory to its end, over the temperature.
+at::Tensor distances_to_end(const at::Tensor& states, const at::Tensor& embeddings,
+                            const Recipe& recipe) {
+  const at::Tensor ends = embeddings.slice(0, -states.size(0)).unsqueeze(1);
+  return row_distances(states, ends, recipe.distance)
+      .div(recipe.goal_temperature > 0 ? recipe.goal_temperature : recipe.temperature);
+}
+
 at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mean(); }
 
 }  // namespace
@@ -82,16 +97,29 @@ Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe) {
 
 at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
                         const Recipe& recipe) {
-  const std::int64_t trajectories = recipe.batch / recipe.pairs_per_trajectory();
-  const at::Tensor steps = times.view({trajectories, -1});
-  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
-  const at::Tensor states =
-      at::stack({parts[0], parts[1]}, 1).view({trajectories, steps.size(1), -1});
-  const at::Tensor distances = row_distances(states, parts.back().unsqueeze(1), recipe.distance);
+  const at::Tensor distances =
+      distances_to_end(steps_taken(embeddings, recipe), embeddings, recipe);
+  const at::Tensor steps = times.view_as(distances);
   const at::Tensor later = steps.unsqueeze(2).gt(steps.unsqueeze(1));
-  const at::Tensor excess =
-      distances.unsqueeze(2).sub(distances.unsqueeze(1)).div(recipe.temperature);
+  const at::Tensor excess = distances.unsqueeze(2).sub(distances.unsqueeze(1));
   return at::softplus(excess).mul(later).sum().div(later.sum().clamp_min(1));
+}
+
+at::Tensor sibling_loss(const at::Tensor& embeddings, const at::Tensor& siblings,
+                        const Recipe& recipe) {
+  const at::Tensor taken = steps_taken(embeddings, recipe);
+  const int before = recipe.batch * (recipe.extra_negative == ExtraNegative::none ? 2 : 3);
+  const at::Tensor others =
+      embeddings.index_select(0, siblings.add(before - 1)).view({taken.size(0), -1, taken.size(2)});
+  const at::Tensor rivals = distances_to_end(others, embeddings, recipe)
+                                .flatten()
+                                .neg()
+                                .masked_fill(siblings.eq(0), kNever);
+  const at::Tensor logits =
+      at::cat({distances_to_end(taken, embeddings, recipe).view({-1, 1}).neg(),
+               rivals.view({-1, recipe.most_siblings})},
+              1);
+  return logits.log_softmax(1).select(1, 0).mean().neg();
 }
 
 Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels) {

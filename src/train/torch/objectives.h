@@ -20,7 +20,12 @@ Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe);
 at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
                         const Recipe& recipe);
 
-/// Cross-entropy over distance classes.
+/// Asks that each state and future be nearer to its trajectory's end than its siblings are: the
+/// states that the move into it could have reached instead. `siblings` is a Batch's.
+at::Tensor sibling_loss(const at::Tensor& embeddings, const at::Tensor& siblings,
+                        const Recipe& recipe);
+
+/// Cross-entropy over distance classes or moves.
 Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels);
 
 /// Squared error against `known` where that is not negative, and elsewhere against one move plus

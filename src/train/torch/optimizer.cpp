@@ -19,9 +19,11 @@ Optimizer::Optimizer(const NamedTensors& tensors, const Tensors& state, const Re
   groups_[1].weight_decay = recipe.weight_decay;
   for (const auto& [name, weight] : tensors) {
     if (!weight.requires_grad()) continue;
-    if (recipe.optimizer == OptimizerKind::soap && weight.dim() > 1) {
+    // The table of pairs is too large for SOAP's several passes.
+    if (recipe.optimizer == OptimizerKind::soap && weight.dim() > 1 && name != "pairs.weight") {
       const NamedTensors& statistics =
-          rotated_.emplace_back(weight, Soap(name, weight, state)).second.statistics();
+          rotated_.emplace_back(weight, Soap(name, weight, state, recipe.soap_side))
+              .second.statistics();
       moments_.insert(statistics.begin(), statistics.end());
       continue;
     }

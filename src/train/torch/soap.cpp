@@ -13,14 +13,14 @@ constexpr double kMeanDecay = 0.95;
 constexpr double kSquareDecay = 0.99;
 constexpr double kCovarianceDecay = 0.95;
 constexpr double kEpsilon = 1e-10;
-constexpr std::int64_t kLongestRotatedSide = 512;
 // The bases drift slowly, so their upkeep is spread thin.
 constexpr std::int64_t kStepsPerCovariance = 4;
 constexpr std::int64_t kStepsPerRefresh = 40;
 
 }  // namespace
 
-Soap::Soap(const std::string& name, const at::Tensor& weight, const Tensors& state)
+Soap::Soap(const std::string& name, const at::Tensor& weight, const Tensors& state,
+           int longest_rotated_side)
     : weight_(weight.detach().flatten(1)) {
   const auto restored = [&](const std::string& part, const at::Tensor& initial) {
     const std::string key = "soap." + part + "." + name;
@@ -31,7 +31,7 @@ Soap::Soap(const std::string& name, const at::Tensor& weight, const Tensors& sta
   square_ = restored("square", weight_.new_zeros(weight_.sizes()));
   for (int axis = 0; axis < 2; ++axis) {
     const std::int64_t size = weight_.size(axis);
-    if (size > kLongestRotatedSide) continue;
+    if (size > longest_rotated_side) continue;
     sides_.at(axis) = {
         restored("covariance" + std::to_string(axis), weight_.new_zeros({size, size})),
         restored("basis" + std::to_string(axis), at::eye(size, weight_.options()))};

@@ -12,7 +12,8 @@ namespace crtr::torch_backend {
 class Soap {
  public:
   /// Takes its statistics from `state` if they are there.
-  Soap(const std::string& name, const at::Tensor& weight, const Tensors& state);
+  Soap(const std::string& name, const at::Tensor& weight, const Tensors& state,
+       int longest_rotated_side);
 
   void update(const at::Tensor& gradient, std::int64_t step, double learning_rate,
               double weight_decay);

@@ -41,7 +41,8 @@ class TorchTrainer final : public Trainer {
       : recipe_(setup.recipe),
         head_(setup.architecture.head),
         device_(torch_device(setup.device)),
-        network_(setup.architecture, setup.state, "", device_, uses_bfloat16(setup)),
+        network_(setup.architecture, setup.state, "", device_, uses_bfloat16(setup),
+                 recipe_.symmetric),
         optimizer_(network_.tensors(), setup.state, recipe_) {
     if (head_ != Head::value) return;
     const bool resumed = setup.state.contains("target.head.bias");
@@ -59,7 +60,8 @@ class TorchTrainer final : public Trainer {
 
   Tensors weights() const override {
     Tensors weights;
-    for (const auto& [name, tensor] : network_.tensors()) weights[name] = from_torch(tensor);
+    for (const auto& [name, tensor] : network_.tensors())
+      weights[name] = from_torch(network_.whole(name));
     return weights;
   }
 
@@ -80,9 +82,12 @@ class TorchTrainer final : public Trainer {
       if (recipe_.ranking > 0)
         loss.value =
             loss.value.add(ranking_loss(outputs, indices(batch.labels), recipe_), recipe_.ranking);
+      if (recipe_.siblings > 0)
+        loss.value = loss.value.add(sibling_loss(outputs, indices(batch.siblings), recipe_),
+                                    recipe_.siblings);
       return loss;
     }
-    if (head_ == Head::classifier) return classification_loss(outputs, indices(batch.labels));
+    if (head_ != Head::value) return classification_loss(outputs, indices(batch.labels));
     return value_loss(outputs.squeeze(1), indices(batch.labels), target_values(batch.children),
                       indices(batch.parents));
   }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "crtr/model.h"
+
+namespace crtr {
+
+/// One-hot inputs without their zeros: the rows of a network's first table that they add up. An
+/// input makes one bag of rows, or with the window encoder one for each anchor.
+class Bags {
+ public:
+  /// Reads `count` network inputs from `first` on.
+  void fill(const Architecture& network, const Observations& inputs, std::size_t first,
+            std::size_t count);
+
+  std::size_t count() const { return owners_.size(); }
+  std::span<const std::uint32_t> operator[](std::size_t bag) const {
+    return {picks_.data() + starts_[bag], starts_[bag + 1] - starts_[bag]};
+  }
+  /// Which input the bag belongs to, counted from `first`.
+  std::size_t owner(std::size_t bag) const { return owners_[bag]; }
+
+ private:
+  struct Seen {
+    int row;
+    int col;
+    Cell kind;
+  };
+
+  void add_cells(std::span<const Cell> cells, std::uint32_t categories);
+  void add_pairs(std::span<const Cell> cells, std::uint32_t categories);
+  void add_windows(std::span<const Cell> cells, const Architecture& network, const Layout& board);
+  /// Room for up to `most` picks, which `close` makes a bag.
+  std::uint32_t* open(std::size_t most);
+  void close(const std::uint32_t* end);
+
+  std::vector<std::uint32_t> picks_;
+  std::vector<std::size_t> starts_;
+  std::vector<std::size_t> owners_;
+  std::vector<Seen> foreground_;
+};
+
+}  // namespace crtr
