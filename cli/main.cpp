@@ -87,7 +87,8 @@ void define(CLI::App& command, TrainOptions& options) {
   auto* domain = command.add_option("DOMAIN", options.domain, kDomainHelp);
   command.add_option("--data", options.data, kDataHelp)->excludes(domain);
   command.add_option("--out", options.out, "The run's folder")->required();
-  command.add_option("--learner", options.learner, "crtr, crl, supervised, deepcubea or random");
+  command.add_option("--learner", options.learner,
+                     "crtr, crl, supervised, deepcubea, policy or random");
   command.add_option("--seed", options.seed, "Default 0");
   add_training(command, options);
   auto* resume =

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/fail.h"
 #include "core/strings.h"
@@ -9,6 +10,8 @@
 
 namespace crtr {
 namespace {
+
+constexpr int kLargestGroup = 8;
 
 bool is_lit(StateView state, int cell) { return ((state[cell / 8] >> (cell % 8)) & 1) != 0; }
 void toggle(std::span<std::uint8_t> state, int cell) { state[cell / 8] ^= 1 << (cell % 8); }
@@ -66,12 +69,14 @@ class LightsOut final : public Domain {
         size_(stated_size_.value_or(BoardSize{7, 7})),
         walk_(parameters.number("walk", 1, 100000).value_or(size_.rows * size_.cols)),
         scramble_(parameters.number("scramble", 0, 100000).value_or(0)),
-        chases_(plans_by(parameters, "chase")) {}
+        chases_(plans_by(parameters, "chase")),
+        group_(parameters.number("group", 1, kLargestGroup).value_or(1)) {}
 
   std::string name() const override { return "lightsout"; }
   std::string spec() const override {
-    return fmt::format("lightsout:size={},walk={},scramble={}{}", size_.text(), walk_, scramble_,
-                       chases_ ? ",plans=chase" : "");
+    return fmt::format("lightsout:size={},walk={},scramble={}{}{}", size_.text(), walk_, scramble_,
+                       chases_ ? ",plans=chase" : "",
+                       group_ > 1 ? fmt::format(",group={}", group_) : "");
   }
   std::string spec_for(const Problem& problem) const override {
     return "lightsout:size=" + BoardSize{problem.rows, problem.cols}.text();
@@ -104,10 +109,27 @@ class LightsOut final : public Domain {
     return odd;
   }
 
-  Layout layout(const Problem& problem) const override { return {problem.rows, problem.cols, 2}; }
+  Layout layout(const Problem& problem) const override {
+    if (group_ == 1) return {problem.rows, problem.cols, 2};
+    return {1, (problem.rows * problem.cols + group_ - 1) / group_, 1 << group_};
+  }
 
-  void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
-    for (int cell = 0; cell < std::ssize(cells); ++cell) cells[cell] = is_lit(state, cell) ? 1 : 0;
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    const int group = std::countr_zero(static_cast<unsigned>(input.categories));
+    if (group == group_ || group < 1 || group > kLargestGroup) return nullptr;
+    auto twin = std::make_shared<LightsOut>(*this);
+    twin->group_ = group;
+    return twin;
+  }
+
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    int light = 0;
+    for (Cell& cell : cells) {
+      cell = 0;
+      for (int bit = 0; bit < group_ && light < problem.rows * problem.cols; ++bit) {
+        cell |= (is_lit(state, light++) ? 1 : 0) << bit;
+      }
+    }
   }
 
   void encode_goal(const Problem& /*problem*/, std::span<Cell> cells) const override {
@@ -183,21 +205,18 @@ class LightsOut final : public Domain {
     return board;
   }
 
-  /// As people do it: chase the lights down, press the right cells of the top row, chase again.
+  /// Chases the lights down, presses the right cells of the last row, and chases them up again.
   Demonstration chase_twice(Rng& rng) const {
     while (true) {
-      auto [board, presses] = press_half(rng);
+      auto [board, needed] = press_half(rng);
       State lights = board.start;
       Plan plan;
       chase_down(board, lights, plan);
-      if (!is_goal(board, lights)) {
-        for (const Move cell : presses) {
-          if (cell >= board.cols) break;
-          press(board, lights, cell);
-          plan.push_back(cell);
-        }
-        chase_down(board, lights, plan);
-      }
+      needed.insert(needed.end(), plan.begin(), plan.end());
+      needed = cancel_moves(board, std::move(needed));
+      // From the last cell to the first, which is what chasing upwards comes to.
+      std::ranges::sort(needed, std::greater());
+      if (!is_goal(board, lights)) plan.insert(plan.end(), needed.begin(), needed.end());
       if (!plan.empty()) return {std::move(board), std::move(plan)};
     }
   }
@@ -207,6 +226,7 @@ class LightsOut final : public Domain {
   int walk_;
   int scramble_;  ///< Presses that make a test board; with 0 the board is uniformly random.
   bool chases_;
+  int group_;  ///< Lights that the network reads as one cell.
 };
 
 }  // namespace

@@ -6,12 +6,12 @@
 #include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/cube/facelets.h"
+#include "domains/cube/macros.h"
 #include "domains/cube/notation.h"
 
 namespace crtr {
 namespace {
 
-constexpr int kQuarterTurns = 12;
 constexpr Layout kFaceletLayout{6, 9, 6};
 constexpr Layout kPieceLayout{1, cube::kPieces, cube::kPieceCodes};
 
@@ -22,20 +22,16 @@ class Cube final : public Domain {
       : walk_(parameters.number("walk", 1, 100000).value_or(21)),
         scramble_(parameters.number("scramble", 1, 100000).value_or(20)),
         by_pieces_(find_choice("cells", parameters.text("cells").value_or("facelets"),
-                               name_list("facelets", "pieces")) == 1) {
-    for (int face = 0; face < 6; ++face) {
-      turns_[2 * face] = cube::turn(face, 0, 0);
-      turns_[2 * face + 1] = cube::inverse(turns_[2 * face]);
-    }
-  }
+                               name_list("facelets", "pieces")) == 1),
+        by_macros_(plans_by(parameters, "macros")) {}
 
   std::string name() const override { return "cube"; }
   std::string spec() const override {
-    return fmt::format("cube:walk={},scramble={}{}", walk_, scramble_,
-                       by_pieces_ ? ",cells=pieces" : "");
+    return fmt::format("cube:walk={},scramble={}{}{}", walk_, scramble_,
+                       by_pieces_ ? ",cells=pieces" : "", by_macros_ ? ",plans=macros" : "");
   }
 
-  int move_count(const Problem& /*problem*/) const override { return kQuarterTurns; }
+  int move_count(const Problem& /*problem*/) const override { return cube::kQuarterTurns; }
 
   bool apply(const Problem& /*problem*/, StateView state, Move move,
              std::span<std::uint8_t> child) const override {
@@ -73,7 +69,13 @@ class Cube final : public Domain {
   }
 
   Demonstration demonstrate(Rng& rng) const override {
-    return reversed_walk(*this, problem_from(solved_), walk_, opposite, false, rng);
+    // Half of all cubes are an odd number of turns away, and they need other macros.
+    const int length = walk_ + (by_macros_ ? rng.between(0, 1) : 0);
+    Demonstration walk = reversed_walk(*this, problem_from(solved_), length, opposite, false, rng);
+    if (!by_macros_) return walk;
+    Plan plan = cube::solve_by_macros(walk.plan);
+    if (!plan.empty()) walk.plan = std::move(plan);
+    return walk;
   }
 
   Problem generate(Rng& rng) const override {
@@ -136,8 +138,9 @@ class Cube final : public Domain {
   int walk_;
   int scramble_;
   bool by_pieces_;
+  bool by_macros_;
   State solved_ = cube::solved();
-  std::array<cube::Permutation, kQuarterTurns> turns_{};
+  std::array<cube::Permutation, cube::kQuarterTurns> turns_ = cube::quarter_turns();
 };
 
 }  // namespace

@@ -155,6 +155,15 @@ Permutation turn(int face, int nearest, int farthest) {
   return permutation;
 }
 
+std::array<Permutation, kQuarterTurns> quarter_turns() {
+  std::array<Permutation, kQuarterTurns> turns{};
+  for (int face = 0; face < 6; ++face) {
+    turns[2 * face] = turn(face, 0, 0);
+    turns[2 * face + 1] = inverse(turns[2 * face]);
+  }
+  return turns;
+}
+
 State solved() {
   State colours(kFacelets);
   for (int i = 0; i < kFacelets; ++i) colours[i] = i / 9;

@@ -25,6 +25,10 @@ Permutation power(Permutation base, int exponent);
 /// A clockwise quarter turn, seen from `face`, of the layers `nearest` to `farthest` from it (0-2).
 Permutation turn(int face, int nearest, int farthest);
 
+constexpr int kQuarterTurns = 12;
+/// The moves: each face clockwise, then anticlockwise.
+std::array<Permutation, kQuarterTurns> quarter_turns();
+
 /// The colour of each facelet, where a colour is the face whose centre has it.
 State solved();
 
