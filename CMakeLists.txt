@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(crtr VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CRTR_TRAIN "Build the LibTorch back end, which training needs" ON)
+option(CRTR_PYTHON "Build the Python module" OFF)
 option(CRTR_TESTS "Build the tests and benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -30,8 +31,15 @@ add_subdirectory(src)
 add_subdirectory(cli)
 include(cmake/install.cmake)
 
+if(CRTR_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(CRTR_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
+  # The example is a project of its own. This shows it to the linters.
+  add_executable(warehouse EXCLUDE_FROM_ALL examples/warehouse/warehouse.cpp)
+  target_link_libraries(warehouse PRIVATE crtr)
 endif()

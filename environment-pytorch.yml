@@ -1,4 +1,4 @@
-# Optional: PyTorch, for the baselines that ./run benchmark compares against.
+# PyTorch, for the baselines of ./run benchmark, and to test the Python module beside it.
 name: crtr-pytorch
 channels:
   - conda-forge
@@ -6,3 +6,5 @@ channels:
 dependencies:
   - python=3.13
   - pytorch-cpu=2.14.1
+  - numpy=2
+  - pytest=9

@@ -15,3 +15,4 @@ dependencies:
   - h5py=3.16.0
   - safetensors=0.8.0
   - tensorboard=2.20.0
+  - rattler-build=0.63.0

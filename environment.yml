@@ -1,4 +1,4 @@
-# What building, running and testing crtr needs. Linters and Python live in environment-tools.yml.
+# What building and running crtr and its Python module needs. Linters are in environment-tools.yml.
 name: crtr
 channels:
   - conda-forge
@@ -17,3 +17,8 @@ dependencies:
   - highfive=3.3.0
   - libzip=1.11.4
   - gtest=1.18.0
+  - python=3.13
+  - pip
+  - numpy=2
+  - nanobind=2.12.0
+  - scikit-build-core=1.1.1

@@ -31,6 +31,7 @@ struct SolveOptions {
   std::string domain;
   InstanceOptions instances;
   SolverOptions solver;
+  std::string answers;
   bool json = false;
 };
 int run_solve(const SolveOptions& options);

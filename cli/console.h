@@ -15,6 +15,23 @@ void note(std::string_view line);
 /// A one-line error, on standard error.
 void complain(std::string_view message) noexcept;
 
+/// Green or red, if standard output is a terminal and NO_COLOR is not set.
+std::string coloured(std::string_view text, bool good);
+
+/// Counts instances on standard error, if that is a terminal. Other output makes room for itself.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::size_t total) : total_(total) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(std::size_t done) const;
+
+ private:
+  std::size_t total_;
+};
+
 /// Thrown once a signal has stopped training and the checkpoint is safe.
 struct Interrupted {
   int status;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "analysis/report.h"
 #include "commands.h"
@@ -12,15 +13,31 @@ namespace {
 constexpr int kLevels = 200;
 constexpr int kBudget = 1000;
 
-Assessment train_and_test(Learner learner, const DemoOptions& options) {
-  Recipe recipe = Recipe::load("sokoban", "small", learner);
-  recipe.minutes = options.minutes / 2;
+struct Contender {
+  const char* label;
+  const char* folder;
+  const char* recipe;
+  Learner learner;
+  double share_of_time;
+  const char* idea;
+};
+
+constexpr std::array kContenders{
+    Contender{"CRL", "crl", "small", Learner::crl, 5. / 12, "one pair from each trajectory"},
+    Contender{"CRTR", "crtr", "small", Learner::crtr, 5. / 12,
+              "several pairs from each trajectory"},
+    Contender{"CRTR+", "crtr-plus", "fast", Learner::crtr, 2. / 12,
+              "windows, symmetry, ranking and sibling negatives"},
+};
+
+Assessment train_and_test(const Contender& contender, const DemoOptions& options) {
+  Recipe recipe = Recipe::load("sokoban", contender.recipe, contender.learner);
+  recipe.minutes = options.minutes * contender.share_of_time;
+  recipe.domain_parameters = Recipe::load("sokoban", "small").domain_parameters;
   const auto domain = make_domain("sokoban", recipe.domain_parameters);
-  const std::string label = learner == Learner::crl ? "CRL" : "CRTR";
-  note(fmt::format(
-      "\nTraining {} on generated Sokoban levels, with {} from each trajectory", label,
-      learner == Learner::crl ? "one pair" : fmt::format("{} pairs", recipe.repetition)));
-  const RunOptions run{.folder = std::filesystem::path(options.out) / name_of(learner),
+  const std::string label = contender.label;
+  note(fmt::format("\nTraining {} on generated Sokoban levels, with {}", label, contender.idea));
+  const RunOptions run{.folder = std::filesystem::path(options.out) / contender.folder,
                        .overwrite = true,
                        .threads = options.threads};
   watch_training(run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
@@ -35,7 +52,7 @@ void show_a_solution(const TrialResults& trial) {
   const auto solved = std::ranges::find(trial.results, Status::solved, &Result::status);
   if (solved == trial.results.end()) return;
   const Problem& level = trial.problems[solved - trial.results.begin()];
-  say(fmt::format("\nCRTR solves this level in {} moves, after {} nodes:\n\n{}\n\n{}",
+  say(fmt::format("\nCRTR+ solves this level in {} moves, after {} nodes:\n\n{}\n\n{}",
                   solved->plan.size(), solved->nodes, trial.domain->draw(level, level.start),
                   trial.domain->format_plan(level, solved->plan)));
 }
@@ -44,8 +61,8 @@ void show_a_solution(const TrialResults& trial) {
 
 int run_demo(const DemoOptions& options) {
   std::vector<Assessment> runs;
-  for (const Learner learner : {Learner::crl, Learner::crtr})
-    runs.push_back(train_and_test(learner, options));
+  runs.reserve(kContenders.size());
+  for (const Contender& contender : kContenders) runs.push_back(train_and_test(contender, options));
 
   say(fmt::format("\nOn {} fresh levels:\n\n        Spearman   Solved within {} nodes", kLevels,
                   kBudget));
@@ -58,12 +75,12 @@ int run_demo(const DemoOptions& options) {
   const std::filesystem::path out(options.out);
   write_page({"CRL and CRTR on Sokoban",
               "With one pair from each trajectory, CRL can match states by their walls. CRTR takes "
-              "several, "
-              "so it has to learn how far apart they are.",
+              "several, so it has to learn how far apart they are. CRTR+ adds windows, symmetry, "
+              "ranking and sibling negatives.",
               {report_on(runs[0].model.domain, runs)}},
              out / "report.html");
   say(fmt::format("\nReport: {}\nYour own levels: crtr solve sokoban FILE --model {}",
-                  (out / "report.html").string(), (out / "crtr").string()));
+                  (out / "report.html").string(), (out / kContenders.back().folder).string()));
   return 0;
 }
 

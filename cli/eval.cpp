@@ -35,9 +35,7 @@ int eval_on_data(const EvalOptions& options) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
   Trajectories data = read_data(options.data, model.features);
-  const bool held_out =
-      !options.all_episodes && !model.held_out.empty() && model.data_checksum == checksum(data);
-  if (held_out) data = data.select(model.held_out);
+  const bool held_out = !options.all_episodes && keep_held_out(model, data);
   Estimator estimator(
       model, parse_choice<Precision>("precision", options.solver.precision.value_or("fp32")));
   const double correlation = within(options.data, [&] { return mean_spearman(estimator, data); });
@@ -50,25 +48,32 @@ int eval_on_data(const EvalOptions& options) {
 }
 
 /// Generated instances take after the model's training domain, unless the spec says otherwise.
-std::shared_ptr<const Domain> domain_to_generate(const EvalOptions& options) {
-  const std::string& path = options.solver.model;
-  const std::string trained = path.empty() || path == "random" ? "" : open_model(path).domain;
-  if (options.domain.empty() && (trained.empty() || trained == kNoDomain))
+std::shared_ptr<const Domain> domain_to_generate(const EvalOptions& options,
+                                                 const std::optional<Model>& model) {
+  if (options.domain.empty() && (!model || model->domain == kNoDomain))
     fail("name a domain, or give --data");
-  if (options.domain.empty()) return make_domain(trained);
+  if (options.domain.empty()) return domain_of(*model);
+  const std::string_view trained = model ? std::string_view(model->domain) : "";
   const bool same = domain_name(trained) == domain_name(options.domain);
   return make_domain(options.domain, same ? trained.substr(domain_name(trained).size()) : "");
+}
+
+/// A file's instances bring their own size, whatever the model was trained on.
+std::shared_ptr<const Domain> domain_to_read(const EvalOptions& options,
+                                             const std::optional<Model>& model) {
+  if (!options.domain.empty()) return make_domain(options.domain);
+  const auto trained = domain_to_generate(options, model);
+  return trained->rules().empty() ? make_domain(trained->name()) : trained;
 }
 
 }  // namespace
 
 int run_eval(const EvalOptions& options) {
   if (!options.data.empty()) return eval_on_data(options);
-  const auto generator = domain_to_generate(options);
+  std::optional<Model> model = find_model(domain_name(options.domain), options.solver);
   const bool generated = options.instances.file.empty();
   const auto domain =
-      generated ? generator
-                : make_domain(options.domain.empty() ? generator->name() : options.domain);
+      generated ? domain_to_generate(options, model) : domain_to_read(options, model);
 
   int status = 0;
   std::vector<Problem> problems;
@@ -88,10 +93,17 @@ int run_eval(const EvalOptions& options) {
   }
   if (problems.empty()) return status;
 
-  const Solver solver(*domain, problems[0], options.solver);
+  const Solver solver(*domain, problems[0], options.solver, std::move(model));
   const Stopwatch clock;
-  const std::vector<Result> results =
-      solve(*domain, problems, solver.heuristic, solver.settings, options.solver.threads);
+  std::vector<Result> results;
+  {
+    const ProgressBar bar(problems.size());
+    solve(*domain, problems, solver.heuristic, solver.settings, options.solver.threads,
+          [&](std::size_t index, const Result& result) {
+            results.push_back(result);
+            bar.show(index + 1);
+          });
+  }
   const double seconds = clock.seconds();
   const auto refused = std::ranges::find(results, Status::invalid, &Result::status);
   if (refused != results.end()) {
@@ -118,7 +130,7 @@ int run_eval(const EvalOptions& options) {
         solver.model.domain == kNoDomain ||
                 (generated && !domain->encoding_as(solver.model.architecture.input))
             ? domain
-            : make_domain(solver.model.domain);
+            : domain_of(solver.model);
     Estimator estimator(solver.model, solver.precision);
     figures["spearman"] = mean_spearman(
         estimator, generate_trajectories(*trained, kSpearmanEpisodes, options.solver.seed));

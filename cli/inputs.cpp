@@ -6,7 +6,6 @@
 
 #include "console.h"
 #include "core/fail.h"
-#include "core/run_files.h"
 #include "crtr/data.h"
 #include "crtr/estimator.h"
 #include "crtr/train.h"
@@ -14,22 +13,19 @@
 namespace crtr::cli {
 namespace {
 
-constexpr std::int64_t kWideSearchBudget = 1'000'000;
 constexpr std::int64_t kLargestBudget = 4'000'000'000;
 
-Model shipped_model(const Domain& domain, const Problem& example) {
-  if (const auto path = shipped_model_path(domain.name())) return load_model(*path);
-  fail(
-      "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
-      "DIR",
-      domain.name(), domain.spec_for(example));
-}
-
-Model choose_model(const Domain& domain, const Problem& example, const SolverOptions& options) {
-  if (options.model.empty()) return shipped_model(domain, example);
-  if (options.model != "random") return open_model(options.model);
-  Recipe recipe = Recipe::load(domain.name(), "fast", Learner::random);
+Model model_in_place_of_none(const Domain& domain, const Problem& example,
+                             const SolverOptions& options) {
+  if (options.model.empty()) {
+    fail(
+        "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
+        "DIR",
+        domain.name(), domain.spec_for(example));
+  }
+  Recipe recipe = Recipe::load(domain.name(), "small", Learner::random);
   recipe.seed = static_cast<std::int64_t>(options.seed);
+  if (!domain.rules().empty()) return untrained_model(domain, recipe);
   // A board that can be padded fits any convolutional network, and might be too odd to generate.
   return untrained_model(*make_domain(domain.padding() ? domain.spec() : domain.spec_for(example)),
                          recipe);
@@ -75,27 +71,26 @@ void set_duration(Recipe& recipe, std::optional<double> minutes,
   recipe.steps = steps.value_or(minutes ? 0 : recipe.steps);
 }
 
-Model open_model(const std::string& path) {
-  const std::filesystem::path place(path);
-  if (const auto shipped = shipped_model_path(path); shipped && !std::filesystem::exists(place))
-    return load_model(*shipped);
-  return load_model(std::filesystem::is_directory(place) ? place / kModelFile : place);
+std::optional<Model> find_model(std::string_view domain, const SolverOptions& options) {
+  if (options.model == "random") return std::nullopt;
+  if (!options.model.empty()) return open_model(options.model);
+  const auto shipped = shipped_model_path(domain);
+  return shipped ? std::optional(load_model(*shipped)) : std::nullopt;
 }
 
-Solver::Solver(const Domain& domain, const Problem& example, const SolverOptions& options)
-    : model(choose_model(domain, example, options)),
+Solver::Solver(const Domain& domain, const Problem& example, const SolverOptions& options,
+               std::optional<Model> found)
+    : model(found ? std::move(*found) : model_in_place_of_none(domain, example, options)),
       precision(options.precision ? parse_choice<Precision>("precision", *options.precision)
                                   : model.precision),
       settings(search_settings(model.search, options)),
-      heuristic(within(options.model, [&] { return model_heuristic(domain, model, precision); })) {}
+      heuristic(within(options.model.empty() ? "the shipped model" : options.model,
+                       [&] { return model_heuristic(domain, model, precision); })) {}
 
 SearchSettings search_settings(const SearchSettings& stored, const SolverOptions& options) {
   SearchSettings settings = stored;
-  if (options.search) {
-    settings = {.algorithm = parse_choice<Algorithm>("search", *options.search)};
-    if (settings.algorithm == Algorithm::astar || settings.algorithm == Algorithm::beam)
-      settings.budget = kWideSearchBudget;
-  }
+  if (options.search)
+    settings = SearchSettings::defaults_for(parse_choice<Algorithm>("search", *options.search));
   if (options.greedy_rule)
     settings.greedy_rule = parse_choice<GreedyRule>("greedy rule", *options.greedy_rule);
   settings.seconds = options.seconds.value_or(0);

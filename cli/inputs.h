@@ -22,13 +22,15 @@ Trajectories read_data(const std::string& path, const std::vector<std::string>& 
 /// Applies --minutes or --steps, either of which replaces the recipe's own duration.
 void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps);
 
-/// A model file, the one in a run's folder, or the name of a shipped model.
-Model open_model(const std::string& path);
+/// The model that the options name, or else the one shipped for `domain`. None for --model random.
+std::optional<Model> find_model(std::string_view domain, const SolverOptions& options);
 
 /// A model and how to search with it.
 struct Solver {
-  /// `example` sizes an untrained model, and the advice when there is no model.
-  Solver(const Domain& domain, const Problem& example, const SolverOptions& options);
+  /// `found` is what `find_model` gave. `example` sizes an untrained model, and the advice when
+  /// there is no model.
+  Solver(const Domain& domain, const Problem& example, const SolverOptions& options,
+         std::optional<Model> found);
 
   Model model;
   Precision precision;

@@ -10,7 +10,8 @@ namespace crtr::cli {
 namespace {
 
 constexpr const char* kDomainHelp =
-    "sokoban, cube, npuzzle, lightsout or digitjumper, with any parameters: npuzzle:size=5";
+    "sokoban, cube, npuzzle, lightsout, digitjumper or perm:FILE, with any parameters: "
+    "npuzzle:size=5";
 constexpr const char* kDataHelp = "Trajectories: D4RL HDF5, a Minari folder, npy, npz or CSV";
 
 void add_threads(CLI::App& command, int& threads) {
@@ -32,7 +33,8 @@ void add_instances(CLI::App& command, InstanceOptions& options) {
 }
 
 void add_solver(CLI::App& command, SolverOptions& options) {
-  command.add_option("--model", options.model, "A model, a run's folder, or random");
+  command.add_option("--model", options.model,
+                     "A model, a run's folder, a shipped model's name, or random");
   command.add_option("--search", options.search,
                      "bestfs, greedy, astar or beam; default: the model's");
   command.add_option("--budget", options.budget, "Most nodes per instance");
@@ -56,7 +58,7 @@ void add_training(CLI::App& command, Options& options) {
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
   command.add_option("--recipe", options.recipe,
-                     "fast (train's default), small (reproduce's), paper or a TOML file");
+                     "fast (train's default), best, small (reproduce's), paper or a TOML file");
   command.add_option("--set", options.settings, "key=value, to change a setting")
       ->allow_extra_args(false);
   command.add_option("--device", options.device, "cpu or cuda");
@@ -67,6 +69,7 @@ void define(CLI::App& command, SolveOptions& options) {
   command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
   add_solver(command, options.solver);
+  command.add_option("--answers", options.answers, "Also write Kaggle's id,moves to this file");
   add_json(command, options.json);
 }
 
@@ -102,7 +105,7 @@ void define(CLI::App& command, TrainOptions& options) {
 void define(CLI::App& command, DemoOptions& options) {
   command.add_option("--out", options.out, "Where the runs and the report go; default runs/demo");
   command.add_option("--minutes", options.minutes,
-                     "Training time for both models together; default 4");
+                     "Training time for the three models together; default 4");
   add_threads(command, options.threads);
 }
 
@@ -119,8 +122,9 @@ void define(CLI::App& command, GenerateOptions& options) {
 void define(CLI::App& command, VerifyOptions& options) {
   command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
-  auto* plans = command.add_option("PLANS,--plans", options.plans,
-                                   "A plan a line, or the output of solve --json");
+  auto* plans =
+      command.add_option("PLANS,--plans", options.plans,
+                         "A plan a line, the output of solve --json, or Kaggle's id,moves");
   command.add_option("--moves", options.moves, "One plan, written out")->excludes(plans);
   add_json(command, options.json);
 }
@@ -169,6 +173,18 @@ void define(CLI::App& command, ReproduceOptions& options) {
                      "Most nodes per instance; default: the experiment's");
 }
 
+void refuse_unknown_options(const CLI::App& command) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  for (const std::string& word : command.remaining()) {
+    if (word.size() > 2 && word.starts_with("--"))
+      find_choice("option", word.substr(0, word.find('=')),
+                  std::vector<std::string_view>(names.begin(), names.end()));
+  }
+}
+
 /// Help footers hold examples and tables, which must not be reflowed.
 class VerbatimFooter : public CLI::Formatter {
  public:
@@ -184,7 +200,7 @@ class Program {
     add("demo", run_demo, "Train CRL and CRTR on Sokoban, and compare them", "");
     add("train", run_train, "Learn a distance from a domain or from trajectories",
         "npuzzle --minutes 5 --out runs/npuzzle");
-    add("solve", run_solve, "Find plans", "sokoban levels.txt --model runs/demo/crtr");
+    add("solve", run_solve, "Find plans", R"(cube --instance "R U F2 D")");
     add("eval", run_eval, "Measure solve rate and Spearman correlation",
         "--model runs/npuzzle --count 1000 --budget 500");
     add("embed", run_embed, "Write each step's embedding and distance to its episode's end",
@@ -208,6 +224,7 @@ class Program {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
+      for (const CLI::App* command : app_.get_subcommands()) refuse_unknown_options(*command);
       fail("{}; see --help", error.what());
     }
     return chosen_();

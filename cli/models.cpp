@@ -56,8 +56,13 @@ int run_info(const InfoOptions& options) {
        network.head == Head::embedding
            ? fmt::format("{} values, compared by {}", network.outputs, name_of(network.distance))
            : std::string(name_of(network.head)));
-  line("search", fmt::format("{}, budget {}, top-k {}, {}", name_of(model.search.algorithm),
-                             model.search.budget, model.search.top_k, name_of(model.precision)));
+  const SearchSettings& search = model.search;
+  std::string how(name_of(search.algorithm));
+  if (search.algorithm == Algorithm::astar) how += fmt::format(", weight {}", search.weight);
+  if (search.width > 0) how += fmt::format(", width {}", search.width);
+  if (search.top_k > 0) how += fmt::format(", top-k {}", search.top_k);
+  line("search", fmt::format("{}, budget {}, shorten {}, {}", how, search.budget,
+                             search.shortener_budget(), name_of(model.precision)));
   return 0;
 }
 

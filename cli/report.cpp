@@ -6,6 +6,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/recipe.h"
+#include "io/files.h"
 
 namespace crtr::cli {
 namespace {
@@ -56,9 +57,10 @@ int run_report(const ReportOptions& options) {
   for (const std::string& folder : options.runs) {
     Assessment run = assess(folder);
     const Model& model = run.model;
-    const std::string title = model.domain == kNoDomain
-                                  ? fmt::format("trajectories {:08x}", model.data_checksum)
-                                  : model.domain;
+    const std::string title =
+        model.domain == kNoDomain ? fmt::format("trajectories {:08x}", model.data_checksum)
+        : model.rules.empty()     ? model.domain
+                              : fmt::format("{}, rules {:08x}", model.domain, crc32c(model.rules));
     const auto found = std::ranges::find(subjects, title, &Subject::title);
     Subject& subject = found == subjects.end() ? subjects.emplace_back(title) : *found;
     run.label = label_for(run, folder, subject);

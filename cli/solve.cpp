@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "answers.h"
 #include "console.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
@@ -11,11 +12,17 @@ namespace {
 /// Prints results as they come, and keeps the totals.
 class Printer {
  public:
-  Printer(const Domain& domain, bool json) : domain_(domain), json_(json) {}
+  Printer(const Domain& domain, const SolveOptions& options, std::size_t instances)
+      : domain_(domain), json_(options.json), bar_(instances) {
+    if (options.answers.empty()) return;
+    if (domain.name() != "perm") fail("--answers is for permutation puzzles");
+    answers_.emplace(options.answers);
+  }
 
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
     const std::string moves = solved ? domain_.format_plan(instance.problem, result.plan) : "";
+    if (solved && answers_) answers_->add(instance.name, moves);
     if (json_) {
       print_json(instance, result, moves);
     } else {
@@ -25,7 +32,7 @@ class Printer {
       complain(instance.error.empty() ? fmt::format("instance {}: {}", instance.name, result.reason)
                                       : result.reason);
     }
-    ++printed_;
+    bar_.show(++printed_);
     solved_ += solved ? 1 : 0;
     moves_ += static_cast<double>(result.plan.size());
     if (!solved)
@@ -57,18 +64,22 @@ class Printer {
   }
 
   void print_text(const Instance& instance, const Result& result, const std::string& moves) const {
-    if (result.status == Status::invalid) return say(instance.name + ": invalid\n");
+    if (result.status == Status::invalid)
+      return say(fmt::format("{}: {}\n", instance.name, coloured("invalid", false)));
     const std::string verdict = result.status == Status::solved
                                     ? fmt::format("solved in {} moves", result.plan.size())
                                     : fmt::format("{}: {}", name_of(result.status), result.reason);
-    say(fmt::format("{}: {} ({} nodes, {} evaluated, {:.3f} s)\n{}\n{}{}", instance.name, verdict,
-                    result.nodes, result.evaluated, result.seconds,
+    say(fmt::format("{}: {} ({} nodes, {} evaluated, {:.3f} s)\n{}\n{}{}", instance.name,
+                    coloured(verdict, result.status == Status::solved), result.nodes,
+                    result.evaluated, result.seconds,
                     domain_.draw(instance.problem, instance.problem.start), moves,
                     moves.empty() ? "" : "\n"));
   }
 
   const Domain& domain_;
   bool json_;
+  ProgressBar bar_;
+  std::optional<AnswerFile> answers_;
   Stopwatch clock_;
   int printed_ = 0;
   int solved_ = 0;
@@ -94,7 +105,7 @@ int run_solve(const SolveOptions& options) {
     if (checks_model && example == nullptr) example = &instance.problem;
   }
 
-  Printer printer(*domain, options.json);
+  Printer printer(*domain, options, instances.size());
   std::size_t next = 0;
   const auto print_known = [&](bool skip_open) {
     for (; next < instances.size(); ++next) {
@@ -107,7 +118,8 @@ int run_solve(const SolveOptions& options) {
   };
   std::optional<Solver> solver;
   try {
-    if (example != nullptr) solver.emplace(*domain, *example, options.solver);
+    if (example != nullptr)
+      solver.emplace(*domain, *example, options.solver, find_model(domain->name(), options.solver));
   } catch (const Error&) {
     print_known(true);
     throw;

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "answers.h"
 #include "console.h"
 #include "core/fail.h"
 #include "core/strings.h"
@@ -26,6 +27,8 @@ std::string moves_in(const std::string& line) {
 
 Verdict judge(const Domain& domain, const Instance& instance, const Text& plans, std::size_t line) {
   if (!instance.error.empty()) return {Status::invalid, 0, instance.error};
+  if (line >= plans.lines.size())
+    return {Status::gave_up, 0, plans.source + ": no row has this id"};
   Plan plan;
   try {
     plan = domain.parse_plan(instance.problem, moves_in(plans.lines[line]));
@@ -57,9 +60,10 @@ int run_verify(const VerifyOptions& options) {
     fail("give the plans to verify, with --plans or --moves");
   const auto domain = make_domain(options.domain);
   const std::vector<Instance> instances = read_instances(*domain, options.instances);
-  const Text plans =
+  Text plans =
       options.moves ? Text::decode("--moves", *options.moves + '\n') : Text::read(options.plans);
-  const std::vector<std::size_t> lines = plan_lines(plans, instances.size());
+  const auto answered = match_answers(plans, instances);
+  const std::vector<std::size_t> lines = answered ? *answered : plan_lines(plans, instances.size());
   if (lines.size() < instances.size() ||
       (lines.size() > instances.size() && !options.instances.limit)) {
     fail("{}: there are {} plans for {} instances", plans.source, lines.size(), instances.size());

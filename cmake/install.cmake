@@ -2,18 +2,28 @@
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/crtr)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/crtr/models SYMBOLIC)
 
-set(installed crtr crtr_command)
+set(programs crtr_command)
 if(CRTR_TRAIN)
-  list(APPEND installed crtr_torch)
+  list(APPEND programs crtr_torch)
 endif()
 if(APPLE)
-  set(origin @loader_path)
+  set(CRTR_ORIGIN @loader_path)
 else()
-  set(origin $ORIGIN)
+  set(CRTR_ORIGIN $ORIGIN)
 endif()
-set_target_properties(${installed} PROPERTIES
-  INSTALL_RPATH ${origin}/../lib INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(crtr ${programs} PROPERTIES
+  INSTALL_RPATH ${CRTR_ORIGIN}/../lib INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS ${installed} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS ${programs} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS crtr EXPORT crtr LIBRARY DESTINATION lib)
 install(DIRECTORY include/crtr DESTINATION include)
 install(DIRECTORY models DESTINATION share/crtr)
+
+# The public headers need no other package, so the exported target is the whole configuration.
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(crtr-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT crtr NAMESPACE crtr:: FILE crtr-targets.cmake DESTINATION lib/cmake/crtr)
+file(CONFIGURE OUTPUT crtr-config.cmake @ONLY
+  CONTENT "include(\${CMAKE_CURRENT_LIST_DIR}/crtr-targets.cmake)\n")
+install(FILES ${PROJECT_BINARY_DIR}/crtr-config.cmake ${PROJECT_BINARY_DIR}/crtr-config-version.cmake
+  DESTINATION lib/cmake/crtr)

@@ -8,7 +8,7 @@ build build.ninja
 environment tools environment-tools.yml
 cd "$root"
 export PATH=$root/.env/tools/bin:$PATH
-mapfile -t sources < <(find include src cli tests benchmarks -name '*.cpp' -o -name '*.h')
+mapfile -t sources < <(find include src cli python examples tests benchmarks -name '*.cpp' -o -name '*.h')
 
 if [[ ${1:-} == --fix ]]; then
   clang-format -i "${sources[@]}"

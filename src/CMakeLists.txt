@@ -5,7 +5,8 @@ list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
 
 add_library(crtr SHARED ${sources})
 crtr_embed(crtr recipes/*/*.toml experiments/*.toml src/analysis/page/*)
-target_include_directories(crtr PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(crtr PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(crtr PUBLIC cxx_std_20)
 target_compile_options(crtr PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_compile_definitions(crtr PRIVATE

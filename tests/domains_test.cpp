@@ -15,9 +15,15 @@ std::vector<std::string> every_domain() {
                                  "sokoban:size=64,boxes=2",
                                  "npuzzle:size=3",
                                  "npuzzle:size=7",
+
                                  "npuzzle:goal=blank-first",
                                  "lightsout:size=5",
                                  "lightsout:size=4x9",
+                                 "lightsout:plans=chase,group=5",
+                                 "lightsout:size=5,plans=chase",
+                                 "cube:cells=pieces,plans=macros",
+                                 "sokoban:plays=100,floor=0",
+                                 "digitjumper:plans=shortest",
                                  "digitjumper:size=5x8,jump=9"};
   for (const std::string_view name : domain_names()) specs.emplace_back(name);
   return specs;
@@ -128,6 +134,53 @@ TEST(Sokoban, DemonstrationsAreNearOptimal) {
     shortest += shortest_length(*domain, level);
   }
   EXPECT_LT(shown, 1.1 * shortest);
+}
+
+TEST(DigitJumper, ShortestDemonstrationsAreOptimal) {
+  const auto domain = make_domain("digitjumper:plans=shortest");
+  for (int seed = 0; seed < 30; ++seed) {
+    Rng rng(seed);
+    const auto [board, plan] = domain->demonstrate(rng);
+    EXPECT_EQ(std::ssize(plan), shortest_length(*domain, board));
+  }
+}
+
+TEST(LightsOut, CancellingRepeatedPressesLeavesAShortestPlan) {
+  const auto domain = make_domain("lightsout:size=3,walk=30");
+  for (int seed = 0; seed < 20; ++seed) {
+    Rng rng(seed);
+    const auto [board, plan] = domain->demonstrate(rng);
+    const Plan left = domain->cancel_moves(board, plan);
+    EXPECT_TRUE(solves(*domain, board, left));
+    EXPECT_EQ(std::ssize(left), shortest_length(*domain, board));
+  }
+}
+
+TEST(Cube, MacrosSolveEveryKindOfCube) {
+  const auto domain = make_domain("cube:plans=macros,walk=60");
+  for (int seed = 0; seed < 2000; ++seed) {
+    Rng rng(seed);
+    const auto [cube, plan] = domain->demonstrate(rng);
+    ASSERT_TRUE(solves(*domain, cube, plan)) << seed;
+  }
+}
+
+TEST(Cube, ATurnChangesFourEdgesAndFourCorners) {
+  const auto domain = make_domain("cube")->encoding_as({1, 20, 24});
+  for (const Problem& cube : generate_problems(*domain, 12, 0)) {
+    std::vector<Cell> before(20);
+    std::vector<Cell> after(20);
+    domain->encode(cube, cube.start, before);
+    domain->encode(cube, replay(*domain, cube, {5}).back(), after);
+    std::multiset<int> changed;
+    std::set<int> pieces;
+    for (int place = 0; place < 20; ++place) {
+      if (before[place] != after[place]) changed.insert(place / 12);
+      pieces.insert(place < 12 ? after[place] / 2 : 12 + after[place] / 3);
+    }
+    EXPECT_EQ(changed, std::multiset({0, 0, 0, 0, 1, 1, 1, 1}));
+    EXPECT_EQ(pieces.size(), 20U);
+  }
 }
 
 TEST(NPuzzle, BothGoalsLookAlikeToTheNetwork) {

@@ -73,5 +73,19 @@ TEST(PublishedWeights, GiveTheOutputsThatPyTorchGave) {
   }
 }
 
+TEST(ModelFile, StoresRoundedWeightsInHalfTheSpace) {
+  const std::filesystem::path path = testing::TempDir() + "crtr-half-" + std::to_string(getpid());
+  Model model = perturbed_model({.input = {4, 4, 16}});
+  save_model(model, path);
+  const auto whole = static_cast<double>(std::filesystem::file_size(path));
+  model.tensors.at("head.bias").values[0] = 1.0004F;  // Between 1 and the next fp16, 1 + 2^-10.
+  round_to_half(model.tensors);
+  save_model(model, path);
+  EXPECT_NEAR(static_cast<double>(std::filesystem::file_size(path)) / whole, 0.5, 0.01);
+  EXPECT_EQ(load_model(path).tensors, model.tensors);
+  EXPECT_EQ(model.tensors.at("head.bias").values[0], 1);
+  std::filesystem::remove(path);
+}
+
 }  // namespace
 }  // namespace crtr

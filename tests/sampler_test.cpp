@@ -111,6 +111,67 @@ TEST(Sampler, ValueIterationLooksOneMoveAhead) {
   }
 }
 
+Problem cube_at(const Batch& batch, std::size_t row) {
+  const auto cells = std::span(batch.inputs.cells).subspan(54 * row, 54);
+  return {6, 9, {}, {cells.begin(), cells.end()}};
+}
+
+Batch cube_batch(const Domain& cube, const Recipe& recipe) {
+  const auto source = generated_episodes(cube, recipe);
+  return Sampler(*source, recipe, untrained_model(cube, recipe)).sample(0);
+}
+
+TEST(Sampler, SiblingsAreTheOtherChildrenOfTheStateBefore) {
+  // Each walk has the states 2, 1 and 0 turns from solved. Breadth-first search tells which.
+  const auto cube = make_domain("cube:walk=2");
+  const Batch batch = cube_batch(*cube, {.batch = 4, .siblings = 1, .most_siblings = 12});
+  std::set<std::int64_t> rows;
+  for (std::size_t step = 0; step < 8; ++step) {
+    const int moves = shortest_length(*cube, cube_at(batch, step / 2 + 4 * (step % 2)));
+    int count = 0;
+    for (const std::int64_t number : std::span(batch.siblings).subspan(12 * step, 12)) {
+      if (number == 0) continue;
+      ++count;
+      EXPECT_TRUE(rows.insert(number).second);
+      if (moves == 0) {
+        EXPECT_EQ(shortest_length(*cube, cube_at(batch, 7 + number)), 2);
+      }
+    }
+    // Neither the move taken nor the way back counts, and the first state has no state before it.
+    EXPECT_EQ(count, std::vector({10, 11, 0}).at(moves));
+  }
+  EXPECT_EQ(batch.inputs.count(), 8 + rows.size() + 2);
+}
+
+TEST(Sampler, PolicyLabelsLeadTowardsTheGoal) {
+  const auto cube = make_domain("cube:walk=2");
+  const Batch batch = cube_batch(*cube, {.learner = Learner::policy, .batch = 20});
+  for (std::size_t slot = 0; slot < 20; ++slot) {
+    Problem problem = cube_at(batch, slot);
+    const int before = shortest_length(*cube, problem);
+    problem.start = replay(*cube, problem, {static_cast<Move>(batch.labels[slot])}).back();
+    EXPECT_EQ(shortest_length(*cube, problem), before - 1);
+  }
+}
+
+TEST(Recipes, SuitEveryLearner) {
+  for (const std::string_view name : domain_names()) {
+    for (const std::string_view learner : names_of(Learner{})) {
+      const Recipe recipe = Recipe::load(name, "fast", parse_choice<Learner>("learner", learner));
+      EXPECT_EQ(untrained_model(*make_domain(name, recipe.domain_parameters), recipe).learner,
+                learner);
+    }
+  }
+}
+
+TEST(Recipes, ABoardTooLargeForPairsGetsADenseNetwork) {
+  const Recipe recipe{.encoder = Encoder::pairs};
+  EXPECT_EQ(untrained_model(*make_domain("npuzzle:size=3"), recipe).architecture.encoder,
+            Encoder::pairs);
+  EXPECT_EQ(untrained_model(*make_domain("npuzzle:size=7"), recipe).architecture.encoder,
+            Encoder::dense);
+}
+
 TEST(Sampler, ABatchDependsOnlyOnSeedAndStep) {
   const auto domain = make_domain("sokoban:size=7,boxes=1");
   const Recipe recipe{.pool = 300, .fresh = 10, .batch = 16};
@@ -126,7 +187,7 @@ TEST(Sampler, ABatchDependsOnlyOnSeedAndStep) {
 
 TEST(Recipes, ReadBackAndNameTheirFaults) {
   for (const std::string_view domain : domain_names()) {
-    for (const char* name : {"fast", "small", "paper"}) {
+    for (const char* name : {"fast", "best", "small", "paper"}) {
       const std::string text = Recipe::load(domain, name).to_toml();
       EXPECT_EQ(Recipe::parse(text, "file").to_toml(), text);
     }

@@ -163,5 +163,73 @@ TEST(Shorten, RemovesLoopsAndBridgesDetours) {
   }
 }
 
+/// Gives every move of every state the cost listed for it.
+HeuristicFactory move_costs(const std::vector<float>& costs) {
+  struct Costs final : Heuristic {
+    std::vector<float> costs;
+    bool rates_moves() const override { return true; }
+    void score(std::span<const Query> queries) override {
+      for (const Query& query : queries) {
+        for (std::size_t i = 0; i < query.distances.size(); ++i)
+          query.distances[i] = costs[i % query.per_state];
+      }
+    }
+  };
+  return [costs] {
+    auto heuristic = std::make_unique<Costs>();
+    heuristic->costs = costs;
+    return heuristic;
+  };
+}
+
+TEST(RatedMoves, EqualCostsReturnBreadthFirstLengths) {
+  const auto domain = make_domain("sokoban:size=7,boxes=2");
+  const auto problems = generate_problems(*domain, 10, 0);
+  for (const Algorithm algorithm : {Algorithm::bestfs, Algorithm::beam}) {
+    const auto results =
+        solve(*domain, problems, move_costs({1, 1, 1, 1}),
+              {.algorithm = algorithm, .budget = 1000000, .width = 100000, .shorten = 0}, 2);
+    for (std::size_t i = 0; i < problems.size(); ++i)
+      EXPECT_EQ(std::ssize(results[i].plan), shortest_length(*domain, problems[i]));
+  }
+}
+
+TEST(RatedMoves, OnlyTheChildrenThatAreKeptBecomeNodes) {
+  const auto domain = make_domain("digitjumper");
+  const std::vector problems{problem_of(*domain, "111111111")};
+  // Up is cheapest, then right, then down.
+  const auto costs = move_costs({0, 2, 9, 1});
+  for (const SearchSettings& settings :
+       {SearchSettings{.algorithm = Algorithm::greedy}, SearchSettings{.top_k = 1}}) {
+    const Result result = solve(*domain, problems, costs, settings, 1)[0];
+    EXPECT_EQ(domain->format_plan(problems[0], result.plan), "RRDD");
+    EXPECT_EQ(result.nodes, 5);
+    EXPECT_EQ(result.evaluated, 4);
+  }
+  const Result cut = solve(*domain, problems, costs, {.budget = 4}, 1)[0];
+  EXPECT_EQ(cut.status, Status::gave_up);
+  EXPECT_EQ(cut.nodes, 4);
+}
+
+TEST(RatedMoves, APolicysResultsDoNotDependOnThreads) {
+  const auto domain = make_domain("cube:scramble=3");
+  const Model model = perturbed_model({.encoder = Encoder::pairs,
+                                       .head = Head::policy,
+                                       .input = {1, 20, 24},
+                                       .width = 16,
+                                       .depth = 0,
+                                       .outputs = 12,
+                                       .pair_width = 4},
+                                      "cube");
+  const auto problems = generate_problems(*domain, 1, 0);
+  const auto with = [&](int threads) {
+    return solve(*domain, problems, model_heuristic(*domain, model, Precision::fp32),
+                 {.algorithm = Algorithm::beam, .width = 1200, .shorten = 0}, threads)[0];
+  };
+  EXPECT_EQ(with(1).status, Status::solved);
+  EXPECT_EQ(with(1).nodes, with(3).nodes);
+  EXPECT_EQ(with(1).plan, with(3).plan);
+}
+
 }  // namespace
 }  // namespace crtr

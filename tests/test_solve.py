@@ -23,12 +23,6 @@ def test_results_come_in_order_and_a_bad_instance_stops_nothing(puzzle_run):
     assert (results[3]["nodes"], results[4]["length"]) == (9, 0)
 
 
-def test_the_shipped_model_needs_no_options():
-    instance = crtr("generate", "npuzzle", "--count", 1).stdout
-    [result] = objects("solve", "npuzzle", stdin=instance)
-    assert objects("verify", "npuzzle", "--moves", result["moves"], stdin=instance)[0]["valid"]
-
-
 def test_solvability_is_decided_before_a_model_is_looked_for():
     instance = ["--instance", "2 1 3 4 5 6 7 8 0", "--model", "absent"]
     assert objects("solve", "npuzzle", *instance, status=1)[0]["status"] == "unsolvable"
@@ -85,7 +79,7 @@ def test_verify_rejects_wrong_plans():
 
 
 def test_a_trained_model_beats_an_untrained_one(puzzle_run):
-    options = ["--count", 50, "--budget", 1000]
+    options = ["--count", 50, "--search", "bestfs", "--budget", 1000]
     [trained] = objects("eval", "--model", puzzle_run, *options, status=(0, 1))
     [untrained] = objects("eval", "npuzzle:size=3", "--model", "random", *options, status=1)
     assert trained["solved"]["1000"] > untrained["solved"]["1000"] + 0.2

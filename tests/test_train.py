@@ -24,7 +24,7 @@ def start(arguments, folder):
     process = subprocess.Popen(
         [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
     )
-    assert "Spearman" in process.stderr.readline()
+    assert "solved" in process.stderr.readline()
     return process
 
 
@@ -33,7 +33,7 @@ def start(arguments, folder):
     [
         ("npuzzle:size=3", settings(optimizer="adam"), signal.SIGINT),
         (SMALL_SOKOBAN, settings(optimizer="soap"), signal.SIGTERM),
-        ("cube", ["--learner", "deepcubea"], signal.SIGINT),
+        ("cube", ["--learner", "deepcubea", "--recipe", "small"], signal.SIGINT),
     ],
 )
 def test_an_interrupted_run_resumes_to_the_same_weights(domain, options, stop, tmp_path):
@@ -77,7 +77,7 @@ def test_the_seed_and_the_saved_settings_decide_the_weights(tmp_path):
 
 def test_a_runs_files_open_in_their_own_readers(puzzle_run):
     assert tomllib.loads((puzzle_run / "config.toml").read_text())["width"] == 64
-    assert load_file(puzzle_run / "checkpoint.safetensors")["stem.weight"].shape == (81, 64)
+    assert load_file(puzzle_run / "checkpoint.safetensors")["stem.weight"].shape == (32, 64)
     events = EventAccumulator(str(puzzle_run)).Reload()
     for name in ("loss", "accuracy", "spearman", "solve_rate"):
         logged = [(line["step"], pytest.approx(line[name])) for line in metrics(puzzle_run)]
@@ -94,13 +94,13 @@ def test_a_runs_files_open_in_their_own_readers(puzzle_run):
 )
 def test_other_learners_learn(options, tmp_path):
     run = ["train", "npuzzle:size=3,walk=8", "--steps", 500, "--threads", 1, "--out", tmp_path]
-    crtr(*run, *TINY, *settings(width=64, validation_count=30), *options)
+    crtr(*run, "--recipe", "small", *TINY, *settings(width=64, validation_count=30), *options)
     assert metrics(tmp_path)[-1]["spearman"] > 0.9
     assert metrics(tmp_path)[-1]["accuracy"] > 0.1
 
 
 def test_no_run_is_lost(tmp_path):
-    run = ["train", "cube", "--steps", 100000, "--threads", 1, *TINY]
+    run = ["train", "cube", "--recipe", "small", "--steps", 100000, "--threads", 1, *TINY]
     process = start(run, tmp_path)
     assert "another run is using" in refusal(*run, "--out", tmp_path, "--resume")
     process.terminate()
@@ -132,3 +132,27 @@ def test_files_of_format_version_1_still_work(tmp_path):
     assert {"step": 4, "resumed_from_step": 4} in metrics(folder)
     crtr("reproduce", folder / "experiment.toml", "--steps", 1, "--out", tmp_path, *TINY)
     assert "discount=0.5" in (tmp_path / "experiment.html").read_text()
+
+
+def test_a_finished_run_can_store_another_search(tmp_path):
+    run = ["train", "npuzzle:size=3", "--out", tmp_path]
+    crtr(*run, "--steps", 3, *TINY)
+    weights = load_file(tmp_path / "model.safetensors")["head.weight"]
+    crtr(*run, "--resume", *settings(search="astar", weight=1.5))
+    assert (
+        objects("info", tmp_path)[0]["search"].items()
+        >= {"algorithm": "astar", "weight": 1.5}.items()
+    )
+    assert np.array_equal(load_file(tmp_path / "model.safetensors")["head.weight"], weights)
+
+
+def test_a_recipe_file_extends_a_built_in_one(tmp_path):
+    recipe = tmp_path / "mine.toml"
+    run = ["train", "cube", "--recipe", recipe, "--steps", 1, "--out", tmp_path / "run"]
+    recipe.write_text('width = 8\nextends = "bset"\n')
+    assert f"{recipe}:2: unknown recipe to extend 'bset'" in refusal(*run)
+    recipe.write_text('extends = "best"\nlearner = "crtr"\nwidth = 8\nvalidation_count = 1\n')
+    crtr(*run)
+    [info] = objects("info", tmp_path / "run")
+    assert (info["architecture"]["width"], info["learner"]) == (8, "crtr")
+    assert "plans=macros" in info["domain"]

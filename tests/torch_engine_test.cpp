@@ -1,5 +1,7 @@
 #include <hwy/targets.h>
 
+#include <array>
+
 #include "crtr/estimator.h"
 #include "helpers.h"
 #include "train/torch/network.h"
@@ -51,6 +53,32 @@ std::vector<Architecture> every_kind_of_network() {
       {.input = {1, 39, 0}, .width = 80},
       {.head = Head::classifier, .input = {1, 7, 0}, .width = 32, .outputs = 21},
       {.head = Head::classifier, .input = {5, 5, 2}, .width = 64, .outputs = 50},
+      {.input = {1, 39, 0}, .width = 40, .gated = true},
+      {.encoder = Encoder::window,
+       .input = {6, 7, 7},
+       .width = 48,
+       .depth = 6,
+       .gated = true,
+       .windows = {.radius = 3, .anchors = {3, 5}, .background = 0, .pooled_depth = 2}},
+      // Some of these small boards have no anchor at all.
+      {.encoder = Encoder::window,
+       .head = Head::policy,
+       .input = {2, 3, 9},
+       .width = 21,
+       .depth = 2,
+       .outputs = 4,
+       .windows = {.radius = 1, .anchors = {1}}},
+      {.encoder = Encoder::pairs,
+       .input = {1, 9, 5},
+       .width = 40,
+       .depth = 2,
+       .gated = true,
+       .pair_width = 32},
+      {.encoder = Encoder::pairs,
+       .head = Head::classifier,
+       .input = {2, 2, 4},
+       .width = 16,
+       .pair_width = 5},
       {.encoder = Encoder::conv, .input = {12, 12, 7}, .width = 64, .depth = 8},
       {.encoder = Encoder::conv,
        .head = Head::classifier,
@@ -94,9 +122,13 @@ TEST_P(Engine, MatchesLibTorch) {
 }
 
 TEST_P(Engine, AScoreDoesNotDependOnItsBatch) {
-  for (const Encoder encoder : {Encoder::dense, Encoder::conv}) {
-    const Model model =
-        perturbed_model({.encoder = encoder, .input = {5, 6, 4}, .width = 48, .outputs = 8});
+  for (const Encoder encoder : {Encoder::dense, Encoder::conv, Encoder::window, Encoder::pairs}) {
+    const Model model = perturbed_model({.encoder = encoder,
+                                         .input = {5, 6, 4},
+                                         .width = 48,
+                                         .outputs = 8,
+                                         .pair_width = 16,
+                                         .windows = {.radius = 2, .anchors = {3}}});
     const Observations inputs = random_inputs(model.architecture.input, 53);
     for (const Precision precision : {Precision::fp32, Precision::int8}) {
       Estimator together(model, precision);
@@ -130,6 +162,53 @@ TEST_P(Engine, Int8DoesNotOverflowWhenEveryProductIsLargest) {
   EXPECT_LT(
       relative_error(Estimator(model, Precision::int8).embed(inputs), torch_outputs(model, inputs)),
       0.06);
+}
+
+/// The board transposed, flipped upside down and mirrored, as the bits of `image` say.
+Observations image_of(const Observations& board, int image) {
+  const auto [rows, cols, kinds] = board.layout;
+  Observations turned{(image & 1) != 0 ? Layout{cols, rows, kinds} : board.layout, board.cells};
+  for (int cell = 0; cell < rows * cols; ++cell) {
+    const int row = (image & 2) != 0 ? rows - 1 - cell / cols : cell / cols;
+    const int col = (image & 4) != 0 ? cols - 1 - cell % cols : cell % cols;
+    turned.cells[(image & 1) != 0 ? col * rows + row : row * cols + col] = board.cells[cell];
+  }
+  return turned;
+}
+
+TEST(Symmetry, TiedWeightsGiveEveryImageOfABoardTheSameDistance) {
+  const Model loose = perturbed_model(
+      {.encoder = Encoder::window,
+       .input = {5, 7, 4},
+       .width = 24,
+       .outputs = 16,
+       .distance = Distance::l2,
+       .gated = true,
+       .windows = {.radius = 3, .anchors = {2}, .background = 0, .pooled_depth = 2}});
+  const auto tie = [](Model model) {
+    const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU, false,
+                                         true);
+    for (auto& [name, tensor] : model.tensors)
+      tensor = torch_backend::from_torch(network.whole(name));
+    return model;
+  };
+  const auto distance = [](const Model& model, int image) {
+    Estimator estimator(model);
+    const Observations state = random_inputs(model.architecture.input, 1);
+    Observations end = state;
+    std::ranges::rotate(end.cells, end.cells.begin() + 3);
+    const Goal goal = estimator.take_goal(image_of(end, image), 0);
+    float found = 0;
+    estimator.measure(image_of(state, image), std::array{&goal}, {&found, 1});
+    return found;
+  };
+  const Model tied = tie(loose);
+  for (int image = 1; image < 8; ++image) {
+    EXPECT_NEAR(distance(tied, image) / distance(tied, 0), 1, 1e-4) << image;
+    EXPECT_GT(std::abs(distance(loose, image) / distance(loose, 0) - 1), 1e-3) << image;
+  }
+  // A checkpoint holds the whole tensors, so resuming must find the same free parts in them.
+  EXPECT_EQ(tie(tied).tensors, tied.tensors);
 }
 
 }  // namespace

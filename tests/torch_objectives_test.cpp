@@ -1,7 +1,7 @@
 #include "helpers.h"
 #include "train/torch/network.h"
 #include "train/torch/objectives.h"
-#include "train/torch/one_hot.h"
+#include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
 namespace {
@@ -144,17 +144,40 @@ TEST(ValueLoss, HasTheValueWorkedOutByHand) {
   EXPECT_EQ(accuracy.item<double>(), 0.25);
 }
 
-TEST(OneHotProduct, MatchesAMatrixProductBothWays) {
-  const at::Tensor cells = tensor_of({300, 5}, random_values(1500)).add(2).to(at::kInt);
-  const at::Tensor weights = tensor_of({300, 32}, random_values(9600));
-  const at::Tensor fused = tensor_of({20, 32}, random_values(640)).requires_grad_();
-  const at::Tensor plain = fused.detach().clone().requires_grad_();
-  const at::Tensor found = one_hot_product(cells, fused, 4);
-  const at::Tensor expected = one_hot(cells, 4).flatten(1).mm(plain);
-  found.mul(weights).sum().backward();
-  expected.mul(weights).sum().backward();
-  EXPECT_TRUE(found.allclose(expected, 1e-4, 1e-4));
-  EXPECT_TRUE(fused.grad().allclose(plain.grad(), 1e-4, 1e-4));
+TEST(SiblingLoss, HasTheValueWorkedOutByHand) {
+  // Two trajectories of one pair, ending at 0 and 10. Only the futures have siblings: the first is
+  // 1 from its end against 2 and 5, and the second 2 against 1.
+  const at::Tensor loss = sibling_loss(tensor_of({9, 1}, {3, 17, 1, 12, 2, -5, 9, 0, 10}),
+                                       tensor_of({8}, {0, 0, 1, 2, 0, 0, 3, 0}).to(at::kLong),
+                                       {.batch = 2,
+                                        .repetition = 1,
+                                        .distance = Distance::l1,
+                                        .most_siblings = 2,
+                                        .goal_temperature = 1});
+  EXPECT_NEAR(loss.item<double>(),
+              (std::log(1 + std::exp(-1) + std::exp(-4)) + std::log(1 + std::exp(1))) / 4, 1e-5);
+}
+
+TEST(SumOfRows, MatchesAMatrixProductBothWays) {
+  // The wider table takes several slices, and the narrower is left to LibTorch.
+  for (const int width : {512, 7}) {
+    constexpr int kKinds = 60;
+    Observations inputs{{1, 5, kKinds}};
+    Rng rng(0);
+    for (int i = 0; i < 1500; ++i) inputs.cells.push_back(rng.below(kKinds));
+    Bags bags;
+    bags.fill({.input = inputs.layout}, inputs, 0, 300);
+    const at::Tensor cells = tensor_of({300, 5}, {inputs.cells.begin(), inputs.cells.end()});
+    const at::Tensor weights = tensor_of({300, width}, random_values(300 * width));
+    const at::Tensor fused = tensor_of({300, width}, random_values(300 * width)).requires_grad_();
+    const at::Tensor plain = fused.detach().clone().requires_grad_();
+    const at::Tensor found = sum_of_rows(bags, fused);
+    const at::Tensor expected = one_hot(cells, kKinds).flatten(1).mm(plain);
+    found.mul(weights).sum().backward();
+    expected.mul(weights).sum().backward();
+    EXPECT_TRUE(found.allclose(expected, 1e-4, 1e-4));
+    EXPECT_TRUE(fused.grad().allclose(plain.grad(), 1e-4, 1e-4));
+  }
 }
 
 }  // namespace

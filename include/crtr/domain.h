@@ -66,6 +66,8 @@ class Domain {
   virtual std::string spec() const { return name(); }
   /// What to pass to `crtr train` for a model that takes `problem`.
   virtual std::string spec_for(const Problem& /*problem*/) const { return spec(); }
+  /// Rules that came from a file. A model keeps them, and refuses a domain that has others.
+  virtual std::string rules() const { return {}; }
 
   /// Moves are numbered from 0. Not all need be legal in a given state.
   virtual int move_count(const Problem& problem) const = 0;
@@ -97,20 +99,22 @@ class Domain {
   /// A solvable test problem.
   virtual Problem generate(Rng& rng) const { return demonstrate(rng).problem; }
 
-  virtual std::vector<Instance> parse(const Text& text) const = 0;
+  // Notation is optional. Without it nothing can be parsed, and states and moves print as numbers.
+  virtual std::vector<Instance> parse(const Text& text) const;
   /// The notation that `parse` reads.
-  virtual std::string format(const Problem& problem, StateView state) const = 0;
+  virtual std::string format(const Problem& problem, StateView state) const;
   /// A picture for people.
   virtual std::string draw(const Problem& problem, StateView state) const {
     return format(problem, state);
   }
-  virtual Plan parse_plan(const Problem& problem, std::string_view text) const = 0;
-  virtual std::string format_plan(const Problem& problem, const Plan& plan) const = 0;
+  virtual Plan parse_plan(const Problem& problem, std::string_view text) const;
+  virtual std::string format_plan(const Problem& problem, const Plan& plan) const;
 };
 
-/// Builds a domain from "name" or "name:key=value,key=value". Parameters missing from `spec` come
-/// from `defaults`, in the same "key=value" notation.
+/// Builds a domain from "name", "name:key=value,key=value" or "perm:FILE". Parameters missing from
+/// `spec` come from `defaults`, in the same "key=value" notation.
 std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults = "");
+/// The built-in domains that need no file.
 std::vector<std::string_view> domain_names();
 /// The part of a spec before its parameters.
 std::string_view domain_name(std::string_view spec);

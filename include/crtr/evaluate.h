@@ -36,4 +36,7 @@ double mean_of(std::span<const Result> results, std::int64_t Result::* count);
 /// Tells whether a model was trained on these trajectories.
 std::uint32_t checksum(const Trajectories& trajectories);
 
+/// If `model` was trained on `trajectories`, drops all but those it never saw, and returns true.
+bool keep_held_out(const Model& model, Trajectories& trajectories);
+
 }  // namespace crtr

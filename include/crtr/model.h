@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -96,6 +97,7 @@ constexpr std::string_view kNoDomain = "data";
 /// Plain data: the only link between training and the inference engine.
 struct Model {
   std::string domain;  ///< The spec it was trained on, or kNoDomain.
+  std::string rules;   ///< The domain's, if it has any.
   std::string learner;
   Architecture architecture;
   Calibration calibration;
@@ -113,10 +115,16 @@ struct Model {
   void check() const;
 };
 
+class Domain;
+/// The built-in domain that `model` was trained on, with `parameters` ("key=value,...") changed.
+std::shared_ptr<const Domain> domain_of(const Model& model, std::string_view parameters = "");
+
 /// The untrained weights for `seed`.
 Tensors initial_weights(const Architecture& architecture, std::uint64_t seed);
 
 Model load_model(const std::filesystem::path& path);
+/// The same, but also takes a run's folder or the name of a shipped model.
+Model open_model(const std::filesystem::path& place);
 /// Replaces the file atomically.
 void save_model(const Model& model, const std::filesystem::path& path);
 /// Rounds the weights to fp16, which halves the model's file.

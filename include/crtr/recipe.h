@@ -109,8 +109,9 @@ struct Recipe {
   int search_width = 0;
   std::int64_t shorten = -1;
 
-  /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files) or a TOML
-  /// file. A table named after the learner overrides the settings above it.
+  /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
+  /// for a domain of your own) or a TOML file. A table named after the learner overrides the
+  /// settings above it.
   static Recipe load(std::string_view domain, std::string_view name,
                      std::optional<Learner> learner = std::nullopt);
   static Recipe parse(std::string_view toml, std::string_view source,

@@ -38,6 +38,11 @@ std::vector<Result> solve(const Domain& domain, std::span<const Problem> problem
                           const HeuristicFactory& make_heuristic, const SearchSettings& settings,
                           int threads = 0);
 
+/// A shortest plan, found with no heuristic: a baseline, and a maker of demonstrations for problems
+/// that are small enough.
+Result breadth_first(const Domain& domain, const Problem& problem,
+                     std::int64_t budget = 10'000'000);
+
 /// Removes loops and moves that cancel from a plan that solves `problem`, then takes the shortest
 /// way through the `budget` states nearest to it, until that gains nothing.
 Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget);

@@ -26,6 +26,12 @@ struct SearchSettings {
   double memory_mb = 4096;    ///< Per instance.
   std::int64_t shorten = -1;  ///< States the plan shortener may visit; see `shortener_budget`.
 
+  /// The settings that `algorithm` has when no model chose them.
+  static SearchSettings defaults_for(Algorithm algorithm) {
+    const bool wide = algorithm == Algorithm::astar || algorithm == Algorithm::beam;
+    return {.algorithm = algorithm, .budget = wide ? 1'000'000 : 6000};
+  }
+
   /// By default only A* and beam shorten: best-first and greedy report the plan they found.
   std::int64_t shortener_budget() const {
     if (shorten >= 0) return shorten;

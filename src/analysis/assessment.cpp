@@ -79,18 +79,19 @@ Assessment assess(const std::filesystem::path& folder) {
   Assessment run{.model = load_model(folder / kModelFile),
                  .history = read_history(folder / kMetricsFile)};
   if (run.model.domain != kNoDomain) {
-    run.trajectories = generate_trajectories(*make_domain(run.model.domain), kEpisodes, 0);
+    run.trajectories = generate_trajectories(*domain_of(run.model), kEpisodes, 0);
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {
     run.trajectories = read_trajectories(folder / kHeldOutFile);
   }
   Estimator estimator(run.model);
-  if (run.trajectories.count() > 0) run.spearman = mean_spearman(estimator, run.trajectories);
+  if (run.trajectories.count() > 0 && run.model.architecture.head != Head::policy)
+    run.spearman = mean_spearman(estimator, run.trajectories);
   return run;
 }
 
 void add_trial(Assessment& run, const Trial& trial, int threads,
                const std::optional<std::filesystem::path>& cache) {
-  TrialResults done{trial, make_domain(run.model.domain + ":" + trial.parameters)};
+  TrialResults done{trial, domain_of(run.model, trial.parameters)};
   done.problems = generate_problems(*done.domain, trial.count, 0);
   if (cache) done.results = read_results(*cache / cache_name(run.model, trial));
   if (done.results.size() != done.problems.size()) {

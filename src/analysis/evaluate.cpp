@@ -166,4 +166,10 @@ std::uint32_t checksum(const Trajectories& trajectories) {
                 crc32c(bytes_of<Cell>(trajectories.steps.cells), episodes));
 }
 
+bool keep_held_out(const Model& model, Trajectories& trajectories) {
+  if (model.held_out.empty() || model.data_checksum != checksum(trajectories)) return false;
+  trajectories = trajectories.select(model.held_out);
+  return true;
+}
+
 }  // namespace crtr

@@ -229,7 +229,10 @@ class Reporter {
   }
 
   static Json replay_of(const std::string& label, const TrialResults& trial, std::size_t index) {
-    const Domain& domain = *trial.domain;
+    // The page draws the usual cells, whichever the network read.
+    const auto plain =
+        trial.domain->rules().empty() ? make_domain(trial.domain->name()) : trial.domain;
+    const Domain& domain = *plain;
     const Problem& problem = trial.problems[index];
     const Plan& plan = trial.results[index].plan;
     const Layout layout = domain.layout(problem);

@@ -1,5 +1,7 @@
 #include "crtr/domain.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/fail.h"
@@ -27,6 +29,28 @@ Text Text::read(const std::filesystem::path& path) {
 
 std::string Text::at(std::size_t line, std::string_view cause) const {
   return fmt::format("{}:{}: {}", source, line + 1, cause);
+}
+
+std::vector<Instance> Domain::parse(const Text& text) const {
+  fail("{}: the domain {} has no notation to read", text.source, name());
+}
+
+std::string Domain::format(const Problem& /*problem*/, StateView state) const {
+  return fmt::to_string(fmt::join(state, " "));
+}
+
+Plan Domain::parse_plan(const Problem& /*problem*/, std::string_view text) const {
+  Plan plan;
+  for (const std::string_view word : split(text, " \t")) {
+    const auto move = parse_number<Move>(word);
+    if (!move) fail("'{}' is not a move's number", word);
+    plan.push_back(*move);
+  }
+  return plan;
+}
+
+std::string Domain::format_plan(const Problem& /*problem*/, const Plan& plan) const {
+  return fmt::to_string(fmt::join(plan, " "));
 }
 
 std::string_view domain_name(std::string_view spec) { return spec.substr(0, spec.find(':')); }
@@ -58,6 +82,8 @@ Trajectories generate_trajectories(const Domain& domain, std::size_t count, std:
   for (std::size_t index = 0; index < count; ++index) {
     Rng rng(seed, stream, index);
     const auto [problem, plan] = domain.demonstrate(rng);
+    if (index > 0 && domain.layout(problem) != trajectories.steps.layout)
+      fail("demonstrations must all have the same layout");
     trajectories.steps.layout = domain.layout(problem);
     for (const State& state : replay(domain, problem, plan)) {
       domain.encode(problem, state, trajectories.steps.add_cells());

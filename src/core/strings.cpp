@@ -104,6 +104,22 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return pieces;
 }
 
+std::vector<std::string> split_fields(std::string_view line, char delimiter) {
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (c == delimiter && !quoted) {
+      fields.emplace_back();
+    } else {
+      fields.back() += c;
+    }
+  }
+  for (std::string& field : fields) field = std::string(trim(field, " \t'"));
+  return fields;
+}
+
 std::string_view first_character(std::string_view text) {
   return text.empty() ? text : text.substr(0, std::max<std::size_t>(1, utf8_length(text)));
 }

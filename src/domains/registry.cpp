@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <array>
 
 #include "core/fail.h"
 #include "crtr/choice.h"
 #include "crtr/domain.h"
+#include "crtr/model.h"
 #include "domains/parameters.h"
+#include "domains/permutation/permutation.h"
 
 namespace crtr {
 
@@ -11,6 +14,8 @@ using Maker = std::shared_ptr<const Domain>(Parameters&);
 Maker make_sokoban, make_cube, make_npuzzle, make_lights_out, make_digit_jumper;
 
 namespace {
+
+constexpr std::string_view kFromFile = "perm";
 
 struct Entry {
   std::string_view name;
@@ -34,13 +39,26 @@ std::vector<std::string_view> domain_names() {
 
 std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults) {
   const std::string_view name = domain_name(spec);
-  const Entry& entry = kDomains.at(find_choice("domain", name, domain_names()));
+  if (name == kFromFile)
+    return perm::load_domain(spec.substr(std::min(name.size() + 1, spec.size())), defaults);
+  std::vector names = domain_names();
+  names.push_back(kFromFile);
+  const Entry& entry = kDomains.at(find_choice("domain", name, names));
   return within(name, [&] {
     Parameters parameters(fmt::format("{},{}", defaults, spec.substr(name.size())));
     auto domain = entry.make(parameters);
     parameters.check_all_known();
     return domain;
   });
+}
+
+std::shared_ptr<const Domain> domain_of(const Model& model, std::string_view parameters) {
+  const std::string spec = fmt::format("{}:{}", model.domain, parameters);
+  const std::string_view name = domain_name(spec);
+  if (name == kFromFile) return perm::restore_domain(spec.substr(name.size()), model.rules);
+  if (std::ranges::count(kDomains, name, &Entry::name) == 0)
+    fail("this model is for {}, which is not a built-in domain", name);
+  return make_domain(spec);
 }
 
 }  // namespace crtr

@@ -2,10 +2,19 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "core/strings.h"
 #include "crtr/estimator.h"
 
 namespace crtr {
 namespace {
+
+/// The value of a spec's `size` parameter, or nothing.
+std::string size_in(std::string_view spec) {
+  for (const std::string_view part : split(spec, ":,")) {
+    if (part.starts_with("size=")) return std::string(part.substr(part.find('=') + 1));
+  }
+  return "";
+}
 
 /// Joins a domain to the engine, so that search sees no model and the engine no domain.
 class ModelHeuristic final : public Heuristic {
@@ -14,7 +23,8 @@ class ModelHeuristic final : public Heuristic {
       : twin_(domain.encoding_as(model.architecture.input)),
         domain_(twin_ ? *twin_ : domain),
         estimator_(model, precision),
-        calibration_(model.calibration) {}
+        calibration_(model.calibration),
+        trained_size_(size_in(model.domain)) {}
 
   bool rates_moves() const override { return estimator_.architecture().head == Head::policy; }
 
@@ -59,12 +69,19 @@ class ModelHeuristic final : public Heuristic {
     }
     // Where the set of cells changes with the size, as a puzzle's tiles do, no other size will do.
     const bool any_size = network.takes_any_size() && board.categories == canvas.categories;
+    // Boards of two sizes can have one layout, where a cell stands for several squares.
+    const std::string spec = domain_.spec_for(problem);
+    if (const std::string size = size_in(spec);
+        !any_size && !domain_.padding() && !trained_size_.empty() && size != trained_size_) {
+      fail("the model is for size {}, not {}; make one with: crtr train {} --out DIR",
+           trained_size_, size, spec);
+    }
     if (board.categories > canvas.categories || (!any_size && canvas != network.input)) {
       fail(
           "the model reads {}x{} boards of {} kinds of cell, and this is {}x{} with {}; make one "
           "with: crtr train {} --out DIR",
           network.input.rows, network.input.cols, network.input.categories, board.rows, board.cols,
-          board.categories, domain_.spec_for(problem));
+          board.categories, spec);
     }
     return canvas;
   }
@@ -129,6 +146,7 @@ class ModelHeuristic final : public Heuristic {
   const Domain& domain_;
   Estimator estimator_;
   Calibration calibration_;
+  std::string trained_size_;
   Observations batch_;
   std::vector<Cell> unpadded_;
   std::vector<const Goal*> goals_;
@@ -142,6 +160,9 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
   const bool from_cells = model.domain == kNoDomain && model.architecture.input.categorical();
   if (domain_name(model.domain) != domain.name() && !from_cells) {
     fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
+  }
+  if (model.rules != domain.rules() && !from_cells) {
+    fail("this model was trained on other moves or another goal");
   }
   auto original = std::make_shared<const ModelHeuristic>(domain, model, precision);
   return [original] { return std::make_unique<ModelHeuristic>(*original); };

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/run_files.h"
 #include "io/safetensors.h"
 
 namespace crtr {
@@ -51,6 +52,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/data/checksum", model.data_checksum);
   visit("/data/held_out", model.held_out, kOptional);
   visit("/data/features", model.features, kOptional);
+  visit("/rules", model.rules, kOptional);
   visit("/recipe", model.recipe);
 }
 
@@ -97,6 +99,13 @@ Model load_model(const std::filesystem::path& path) {
     model.check();
   });
   return model;
+}
+
+Model open_model(const std::filesystem::path& place) {
+  std::error_code unreadable;
+  if (std::filesystem::is_directory(place, unreadable)) return load_model(place / kModelFile);
+  if (std::filesystem::exists(place, unreadable)) return load_model(place);
+  return load_model(shipped_model_path(place.string()).value_or(place));
 }
 
 }  // namespace crtr

@@ -17,6 +17,20 @@ int longest_episode(EpisodeSource& episodes, std::int64_t seed) {
   return static_cast<int>(longest);
 }
 
+/// The table grows with the fourth power of a board's side, and one recipe serves every size.
+void fit_pairs(Architecture& network, const Recipe& recipe) {
+  constexpr double kLargestTable = 16e6;
+  constexpr int kDenseWidth = 256;
+  const double inputs = static_cast<double>(network.input.size()) * network.input.categories *
+                        (recipe.learner == Learner::supervised ? 2 : 1);
+  if (network.input.size() > 1 && inputs * inputs / 2 * recipe.pair_width <= kLargestTable) {
+    network.pair_width = recipe.pair_width;
+    return;
+  }
+  network.encoder = Encoder::dense;
+  network.width = std::max(network.width, kDenseWidth);
+}
+
 Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const Domain* domain) {
   Architecture network{.encoder = recipe.encoder,
                        .input = episodes.layout(),
@@ -26,12 +40,12 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .outputs = recipe.outputs,
                        .distance = recipe.distance,
                        .normalize = recipe.normalize,
-                       .gated = recipe.gated,
-                       .pair_width = recipe.encoder == Encoder::pairs ? recipe.pair_width : 0};
+                       .gated = recipe.gated};
+  if (recipe.encoder == Encoder::pairs) fit_pairs(network, recipe);
   if (recipe.encoder == Encoder::window && domain != nullptr) {
     const std::optional<Cell> padding = domain->padding();
     network.windows = {recipe.radius, domain->anchors(), padding ? int{*padding} : -1,
-                       recipe.pooled_depth};
+                       std::min(recipe.pooled_depth, recipe.depth)};
   }
   if (recipe.learner == Learner::deepcubea) {
     network.head = Head::value;
@@ -55,6 +69,7 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
 Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* domain) {
   recipe.check();
   Model model{.domain = domain != nullptr ? domain->spec() : std::string(kNoDomain),
+              .rules = domain != nullptr ? domain->rules() : "",
               .learner = std::string(name_of(recipe.learner)),
               .architecture = design_network(recipe, episodes, domain),
               .search = {.algorithm = recipe.search,

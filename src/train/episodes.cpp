@@ -24,7 +24,8 @@ class GeneratedEpisode final : public Episode {
     states_ = problem_.start;
     states_.resize((moves_ + 1) * size);
     for (std::size_t time = 0; time < moves_; ++time) {
-      if (!domain.apply(problem_, state(time), plan_[time], {&states_[(time + 1) * size], size})) {
+      if (plan_[time] >= domain.move_count(problem_) ||
+          !domain.apply(problem_, state(time), plan_[time], {&states_[(time + 1) * size], size})) {
         fail("move {} of a demonstration is illegal", time + 1);
       }
     }
@@ -95,12 +96,12 @@ class GeneratedEpisode final : public Episode {
 class GeneratedEpisodes final : public EpisodeSource {
  public:
   GeneratedEpisodes(const Domain& domain, Recipe recipe)
-      : domain_(domain), recipe_(std::move(recipe)) {}
-
-  Layout layout() const override {
+      : domain_(domain), recipe_(std::move(recipe)) {
     Rng rng(recipe_.seed, Stream::training);
-    return domain_.layout(domain_.demonstrate(rng).problem);
+    layout_ = domain_.layout(domain_.demonstrate(rng).problem);
   }
+
+  Layout layout() const override { return layout_; }
 
   std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) override {
     if (recipe_.pool == 0) return make(rng.next());
@@ -118,12 +119,17 @@ class GeneratedEpisodes final : public EpisodeSource {
  private:
   std::shared_ptr<const Episode> make(std::uint64_t number) const {
     Rng rng(recipe_.seed, Stream::training, number);
-    return std::make_shared<GeneratedEpisode>(domain_, domain_.demonstrate(rng),
+    Demonstration demonstration = domain_.demonstrate(rng);
+    if (demonstration.plan.empty()) fail("a demonstration needs at least one move");
+    if (domain_.layout(demonstration.problem) != layout_)
+      fail("demonstrations must all have the same layout");
+    return std::make_shared<GeneratedEpisode>(domain_, std::move(demonstration),
                                               recipe_.append_goal);
   }
 
   const Domain& domain_;
   Recipe recipe_;
+  Layout layout_;
   std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
 };
 

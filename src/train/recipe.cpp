@@ -34,7 +34,7 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.holdout, {"holdout", "share of a data file's episodes kept for validation", 0, 0.9});
   visit(r.noise, {"noise", "added to real-valued inputs, in standard deviations", 0, 100});
 
-  visit(r.encoder, {"encoder", "kind of residual network"});
+  visit(r.encoder, {"encoder", "kind of network; pairs gives way to dense on large boards"});
   visit(r.width, {"width", "units or channels per layer", 1, 8192});
   visit(r.depth, {"depth", "hidden layers, two to a block", 0, 256});
   visit(r.outputs, {"outputs", "size of the embedding", 1, 8192});
@@ -154,12 +154,9 @@ void apply_table(Recipe& recipe, const toml::table& table, std::string_view sour
   }
 }
 
-}  // namespace
-
-Recipe Recipe::parse(std::string_view toml, std::string_view source,
-                     std::optional<Learner> learner) {
-  const toml::table table = parse_toml(toml, source);
-  Recipe recipe;
+/// Applies a file to `recipe`, and then the file's table for the learner.
+Recipe overridden(Recipe recipe, const toml::table& table, std::string_view source,
+                  std::optional<Learner> learner) {
   apply_table(recipe, table, source);
   const Learner chosen = learner.value_or(recipe.learner);
   if (const auto* own = table[name_of(chosen)].as_table()) apply_table(recipe, *own, source);
@@ -167,11 +164,31 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
   return recipe;
 }
 
+}  // namespace
+
+Recipe Recipe::parse(std::string_view toml, std::string_view source,
+                     std::optional<Learner> learner) {
+  return overridden({}, parse_toml(toml, source), source, learner);
+}
+
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
   const auto [source, text] =
       read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
-  return parse(text, source, learner);
+  toml::table table = parse_toml(text, source);
+  const toml::node* extends = table.get("extends");
+  if (extends == nullptr) return overridden({}, table, source, learner);
+  const std::string base = text_of(*extends);
+  const std::string place = fmt::format("{}:{}", source, extends->source().begin.line);
+  table.erase("extends");
+  // The base has tables for learners too, so the choice has to be made before it is read.
+  if (!learner && table.contains("learner"))
+    learner = overridden({}, table, source, learner).learner;
+  const Recipe inherited = within(place, [&] {
+    find_choice("recipe to extend", base, name_list("fast", "best", "small", "paper"));
+    return load(domain, base, learner);
+  });
+  return overridden(inherited, table, source, learner);
 }
 
 void Recipe::set(std::string_view assignment) {

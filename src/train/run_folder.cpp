@@ -16,11 +16,19 @@ using Json = nlohmann::ordered_json;
 
 constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
 
-/// A resumed run may change how long it lasts, and nothing that its weights so far depend on.
+/// A resumed run may change how long it lasts and how its model searches, and nothing that its
+/// weights so far depend on.
 void check_same_settings(Recipe before, const Recipe& now) {
   before.minutes = now.minutes;
   before.steps = now.steps;
   before.checkpoint_seconds = now.checkpoint_seconds;
+  before.search = now.search;
+  before.budget = now.budget;
+  before.top_k = now.top_k;
+  before.weight = now.weight;
+  before.search_width = now.search_width;
+  before.shorten = now.shorten;
+  before.int8_check = now.int8_check;
   const std::string before_text = before.to_toml();
   const std::string now_text = now.to_toml();
   const auto before_lines = split(before_text, "\n");

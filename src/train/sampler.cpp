@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/fail.h"
+
 namespace crtr {
 namespace {
 
@@ -78,6 +80,12 @@ Batch Sampler::sample(std::int64_t step) {
   batch.inputs.append(extras_, 0, extras_.count());
   batch.inputs.append(siblings_, 0, siblings_.count());
   batch.inputs.append(goals, 0, goals.count());
+  for (const Observations* list : {&batch.inputs, &batch.children}) {
+    if (!list->cells.empty() && std::ranges::max(list->cells) >= list->layout.categories) {
+      fail("a cell is {}, and the layout has only {} categories", std::ranges::max(list->cells),
+           list->layout.categories);
+    }
+  }
   standardise(step, batch.inputs.values);
   return batch;
 }

@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "io/files.h"
 #include "train/design.h"
 
 namespace crtr {
@@ -47,7 +48,7 @@ Subject::Subject(const Domain& domain, const Recipe& recipe)
   held_out_ =
       generate_trajectories(domain, recipe.validation_count, recipe.seed, Stream::validation);
   if (!recipe.validation_parameters.empty()) {
-    easier_domain_ = make_domain(domain.spec() + ":" + recipe.validation_parameters);
+    easier_domain_ = domain_of(untrained_, recipe.validation_parameters);
   }
 }
 
@@ -80,6 +81,8 @@ Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recip
 }
 
 std::string Subject::name() const {
+  if (!untrained_.rules.empty())
+    return fmt::format("{} with rules {:08x}", untrained_.domain, crc32c(untrained_.rules));
   return domain_ != nullptr ? domain_->spec()
                             : fmt::format("data with checksum {:08x}", untrained_.data_checksum);
 }

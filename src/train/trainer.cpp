@@ -3,14 +3,13 @@
 #include <dlfcn.h>
 
 #include "core/fail.h"
+#include "core/library_folder.h"
 
 namespace crtr {
 
 std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup) {
   // The back end lies beside this library, in the build tree and once installed.
-  Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&make_trainer), &self);
-  const auto path = std::filesystem::path(self.dli_fname).replace_filename(CRTR_TORCH_LIBRARY);
+  const auto path = library_folder() / CRTR_TORCH_LIBRARY;
   if (!std::filesystem::exists(path)) {
     fail("this crtr cannot train: {} is missing; build with -DCRTR_TRAIN=ON", path.string());
   }

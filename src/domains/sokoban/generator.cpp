@@ -12,18 +12,15 @@ namespace crtr::sokoban {
 namespace {
 
 constexpr int kRoomsTried = 10000;
-constexpr int kPlaysPerRoom = 12;
 constexpr int kPullRunsPerBox = 6;
 constexpr double kTurnChance = 0.35;
-/// Of the cells inside the outer wall. Blind search solves a more cramped room.
-constexpr double kSmallestFloorShare = 0.48;
 
 /// The 3x3 patterns stamped along the walk, a bit per cell in reading order: two bars, two
 /// corners and a square.
 constexpr std::array<int, 5> kStamps{0b000111000, 0b010010010, 0b010011000, 0b011011000,
                                      0b010110000};
 
-Problem carve_room(BoardSize size, Rng& rng) {
+Problem carve_room(BoardSize size, double least_floor, Rng& rng) {
   Problem room{size.rows, size.cols, std::vector<std::uint8_t>(size.rows * size.cols, kWall), {}};
   const auto inner_row = [&](int row) { return std::clamp(row, 1, size.rows - 2); };
   const auto inner_col = [&](int col) { return std::clamp(col, 1, size.cols - 2); };
@@ -31,7 +28,7 @@ Problem carve_room(BoardSize size, Rng& rng) {
   int col = rng.between(1, size.cols - 2);
   std::size_t direction = rng.below(kDirections);
   const int steps = 3 * (size.rows + size.cols) / 2;
-  double floor_wanted = kSmallestFloorShare * (size.rows - 2) * (size.cols - 2);
+  double floor_wanted = least_floor * (size.rows - 2) * (size.cols - 2);
   for (int step = 0; step < steps || floor_wanted > 0; ++step) {
     if (rng.chance(kTurnChance)) direction = rng.below(kDirections);
     row = inner_row(row + kRowStep[direction]);
@@ -121,9 +118,10 @@ class ReversePlay {
 
 }  // namespace
 
-Demonstration generate_level(BoardSize size, int boxes, Rng& rng) {
+Demonstration generate_level(const LevelKind& kind, Rng& rng) {
+  const auto& [size, boxes, plays, floor_percent] = kind;
   for (int attempt = 0; attempt < kRoomsTried; ++attempt) {
-    Problem level = carve_room(size, rng);
+    Problem level = carve_room(size, floor_percent / 100.0, rng);
     std::vector<int> floor;
     for (int cell = 0; cell < std::ssize(level.context); ++cell) {
       if (level.context[cell] == kFloor) floor.push_back(cell);
@@ -133,7 +131,9 @@ Demonstration generate_level(BoardSize size, int boxes, Rng& rng) {
     for (int box = 0; box < boxes; ++box) level.context[floor[box]] = kTarget;
 
     ReversePlay reverse_play(level, rng);
-    for (int play = 0; play < kPlaysPerRoom; ++play) {
+    for (int play = 0; play < plays; ++play) {
+      // A room that yields nothing in the usual number of plays is not worth more.
+      if (play == LevelKind::kUsualPlays && reverse_play.best().empty()) break;
       reverse_play.play(floor[boxes + rng.below(floor.size() - boxes)]);
     }
     level.start = reverse_play.best();

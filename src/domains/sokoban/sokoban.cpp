@@ -32,12 +32,17 @@ void move_box(std::span<std::uint8_t> state, std::size_t index, int cell) {
 class Sokoban final : public Domain {
  public:
   explicit Sokoban(Parameters& parameters)
-      : size_(board_size(parameters, 5).value_or(BoardSize{10, 10})),
-        boxes_(parameters.number("boxes", 1, 64).value_or(4)) {}
+      : kind_{board_size(parameters, 5).value_or(BoardSize{10, 10}),
+              parameters.number("boxes", 1, 64).value_or(4),
+              parameters.number("plays", 1, 100000).value_or(LevelKind::kUsualPlays),
+              parameters.number("floor", 0, 90).value_or(LevelKind::kUsualFloor)} {}
 
   std::string name() const override { return "sokoban"; }
   std::string spec() const override {
-    return fmt::format("sokoban:size={},boxes={}", size_.text(), boxes_);
+    std::string text = fmt::format("sokoban:size={},boxes={}", kind_.size.text(), kind_.boxes);
+    if (kind_.plays != LevelKind::kUsualPlays) text += fmt::format(",plays={}", kind_.plays);
+    if (kind_.floor != LevelKind::kUsualFloor) text += fmt::format(",floor={}", kind_.floor);
+    return text;
   }
   std::string spec_for(const Problem& level) const override {
     return fmt::format("sokoban:size={},boxes={}", BoardSize{level.rows, level.cols}.text(),
@@ -100,7 +105,7 @@ class Sokoban final : public Domain {
     return {kBoxOnTarget, kBox, kPlayer, kPlayerOnTarget};
   }
 
-  Demonstration demonstrate(Rng& rng) const override { return generate_level(size_, boxes_, rng); }
+  Demonstration demonstrate(Rng& rng) const override { return generate_level(kind_, rng); }
 
   std::vector<Instance> parse(const Text& text) const override { return parse_collection(text); }
 
@@ -126,8 +131,7 @@ class Sokoban final : public Domain {
   }
 
  private:
-  BoardSize size_;
-  int boxes_;
+  LevelKind kind_;
 };
 
 }  // namespace

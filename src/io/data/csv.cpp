@@ -21,22 +21,6 @@ constexpr auto kTimeNames = name_list("step", "timestep", "frame", "t", "time", 
                                       "seconds", "times", "timems", "datetime", "date");
 constexpr auto kIndexNames = name_list("", "index", "idx", "id", "row", "unnamed0");
 
-Fields split_fields(std::string_view line, char delimiter) {
-  Fields fields(1);
-  bool quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (c == delimiter && !quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += c;
-    }
-  }
-  for (std::string& field : fields) field = std::string(trim(field, " \t'"));
-  return fields;
-}
-
 /// Matches "Episode ID", "episode_index" and "time (s)" to "episode" and "time".
 bool is_called(std::string_view heading, std::span<const std::string_view> names) {
   std::string key = lowercase(heading.substr(0, heading.find_first_of("([")));

@@ -1,0 +1,182 @@
+"""Measures the tables of docs/results.md, and prints their rows in Markdown."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = os.environ.get("CRTR_PROGRAM", ROOT / "build/pinned/bin/crtr")
+DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data"))
+
+SETS = {
+    "boxoban-unfiltered": ("sokoban", "sokoban/boxoban-unfiltered-test.txt"),
+    "boxoban-medium": ("sokoban", "sokoban/boxoban-medium-valid-000.txt"),
+    "boxoban-hard": ("sokoban", "sokoban/boxoban-hard-000.txt"),
+    "npuzzle": ("npuzzle", "npuzzle/deepcubea-500.txt"),
+    "korf": ("npuzzle:goal=blank-first", "npuzzle/korf-100.txt"),
+    "cube": ("cube", "cube/deepcubea-1000.txt"),
+    "lightsout": ("lightsout", "lightsout/deepcubea-500.txt"),
+    "digitjumper": ("digitjumper", ""),
+}
+
+# A set's model, the node budgets to report, and any further options.
+PROTOCOL = {
+    "boxoban-unfiltered": ("sokoban", [1000, 6000], ""),
+    "npuzzle": ("npuzzle", [500], ""),
+    "digitjumper": ("digitjumper", [100], ""),
+    "cube": ("cube-crtr", [6000], ""),
+    "lightsout": ("lightsout", [6000], "--top-k 8"),
+}
+
+# Each row takes one thing out of a fast recipe: its domain, options and settings.
+ABLATIONS = {
+    "sokoban": ("sokoban", "", ""),
+    "sokoban-siblings": ("sokoban", "", "siblings=0"),
+    "sokoban-ranking": ("sokoban", "", "ranking=0"),
+    "sokoban-reweighting": ("sokoban", "", "loss_scale=1"),
+    "sokoban-symmetry": ("sokoban", "", "symmetric=false"),
+    "sokoban-gates": ("sokoban", "", "gated=false"),
+    "sokoban-soap": ("sokoban", "", "optimizer=adam"),
+    "sokoban-windows": (
+        "sokoban",
+        "",
+        "encoder=conv width=16 batch=32 gated=false symmetric=false",
+    ),
+    "sokoban-everything": ("sokoban:size=10,plays=200,floor=0", "--recipe small", ""),
+    "cube": ("cube", "--learner crtr", ""),
+    "cube-macros": ("cube:plans=random,walk=18", "--learner crtr", ""),
+    "cube-pairs": ("cube", "--learner crtr", "encoder=dense width=128"),
+    "lightsout": ("lightsout", "", ""),
+    "lightsout-chasing": ("lightsout:plans=random", "", ""),
+}
+
+Row = list[object]
+Results = list[dict[str, Any]]
+
+
+def crtr(*words: object, stdin: str = "") -> str:
+    command = [str(PROGRAM), *map(str, words)]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+    if done.returncode > 1:
+        raise SystemExit(done.stderr)
+    return done.stdout
+
+
+def solve(domain: str, instances: str, options: str, threads: int) -> Results:
+    lines = crtr("solve", domain, *options.split(), "--threads", threads, "--json", stdin=instances)
+    return [json.loads(line) for line in lines.splitlines()]
+
+
+def solve_set(name: str, options: str, threads: int) -> Results:
+    domain, file = SETS[name]
+    text = (DATA / file).read_text() if file else crtr("generate", domain, "--count", 1000)
+    return solve(domain, text, options, threads)
+
+
+def share(results: Results, budget: float = float("inf")) -> str:
+    solved = sum(each["status"] == "solved" and each["nodes"] <= budget for each in results)
+    return f"{solved / len(results):.3f}"
+
+
+def means(results: Results) -> Row:
+    """Length among the solved, then nodes and seconds among all."""
+    lengths = [each["length"] for each in results if each["status"] == "solved"] or [0]
+    nodes, seconds = (
+        statistics.fmean(each[key] for each in results) for key in ("nodes", "seconds")
+    )
+    return [f"{statistics.fmean(lengths):.2f}", f"{nodes:,.0f}", f"{seconds:.3f} s"]
+
+
+def train(domain: str, options: str, minutes: float, threads: int, folder: str) -> int:
+    crtr(
+        "train",
+        domain,
+        *options.split(),
+        "--minutes",
+        minutes,
+        "--threads",
+        threads,
+        "--out",
+        folder,
+    )
+    return int(json.loads(crtr("info", folder, "--json"))["steps"])
+
+
+def protocol(name: str, threads: int) -> Iterator[Row]:
+    model, budgets, more = PROTOCOL[name]
+    found = solve_set(
+        name, f"--model {model} --search bestfs --budget {budgets[-1]} {more}", threads
+    )
+    for budget in budgets:
+        yield [f"best-first, {budget:,} nodes", share(found, budget)]
+    if name in ("boxoban-unfiltered", "npuzzle"):
+        yield ["greedy", share(solve_set(name, f"--model {model} --search greedy", threads))]
+
+
+def defaults(name: str, threads: int) -> Iterator[Row]:
+    results = solve_set(name, "", threads)
+    yield [share(results), *means(results)]
+    if name == "digitjumper":
+        blind = solve_set(name, "--search astar --weight 0 --width 1 --shorten 0", threads)
+        yield ["breadth-first", *means(blind)[:2]]
+
+
+def ablation(name: str, threads: int) -> Iterator[Row]:
+    domain, options, settings = ABLATIONS[name]
+    options += "".join(f" --set {each}" for each in f"{settings} validation_count=1".split())
+    family = name.split("-")[0]
+    source, count, search = {
+        "sokoban": ("sokoban:plays=200,floor=0", 500, "--budget 1000"),
+        "cube": ("cube:scramble=100", 100, "--budget 6000"),
+        "lightsout": ("lightsout", 100, "--budget 1000 --top-k 8"),
+    }[family]
+    instances = crtr("generate", source, "--count", count)
+    with tempfile.TemporaryDirectory() as run:
+        steps = train(domain, options, 0.75, threads, run)
+        row: Row = [
+            f"{steps:,}",
+            share(solve(family, instances, f"--model {run} --search bestfs {search}", threads)),
+        ]
+        if family == "sokoban":
+            row.append(share(solve(family, instances, f"--model {run} --search greedy", threads)))
+    yield row
+
+
+def permutation(name: str, threads: int) -> Iterator[Row]:
+    domain = f"perm:{DATA}/permutation/{name}.json"
+    with tempfile.TemporaryDirectory() as run:
+        steps = train(domain, "", 3, threads, run)
+        results = solve(domain, crtr("generate", domain, "--count", 100), f"--model {run}", threads)
+    yield [f"{steps:,}", share(results), *means(results)]
+
+
+TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
+    "protocol": (protocol, list(PROTOCOL)),
+    "defaults": (defaults, list(SETS)),
+    "ablation": (ablation, list(ABLATIONS)),
+    "permutations": (permutation, ["cube-2x2x2", "wreath-12-12", "lrx-10", "pancake-20"]),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run results", description=__doc__)
+    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("rows", nargs="*", help="default: all")
+    parser.add_argument("--threads", type=int, default=1)
+    arguments = parser.parse_args()
+    measure, names = TABLES[arguments.table]
+    if not set(arguments.rows) <= set(names):
+        parser.error(f"the rows are {', '.join(names)}")
+    for name in arguments.rows or names:
+        for row in measure(name, arguments.threads):
+            print("|", " | ".join(map(str, [name, *row])), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

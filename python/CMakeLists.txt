@@ -1,0 +1,32 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
+nanobind_add_module(crtr_python NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+target_link_libraries(crtr_python PRIVATE crtr crtr_internal)
+target_compile_definitions(crtr_python PRIVATE CRTR_VERSION="${PROJECT_VERSION}")
+if(CRTR_TRAIN)
+  add_dependencies(crtr_python crtr_torch)
+endif()
+
+# The build tree's python/ folder can go on PYTHONPATH.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/crtr)
+set_target_properties(crtr_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS crtr/*.py crtr/*.pyi crtr/py.typed)
+file(MAKE_DIRECTORY ${package})
+foreach(module IN LISTS modules)
+  cmake_path(GET module FILENAME name)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()
+
+set(CRTR_PYTHON_FOLDER
+  lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/crtr
+  CACHE STRING "Where the Python package is installed, relative to the prefix")
+file(RELATIVE_PATH to_library /prefix/${CRTR_PYTHON_FOLDER} /prefix/lib)
+set_target_properties(crtr_python PROPERTIES
+  INSTALL_RPATH ${CRTR_ORIGIN}/${to_library} INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS crtr_python LIBRARY DESTINATION ${CRTR_PYTHON_FOLDER})
+install(FILES ${modules} DESTINATION ${CRTR_PYTHON_FOLDER})

@@ -1,0 +1,93 @@
+#include "binding.h"
+#include "crtr/data.h"
+#include "crtr/model.h"
+
+namespace crtr::python {
+namespace {
+
+std::vector<Problem> generate(const Domain& domain, std::size_t count, std::uint64_t seed) {
+  std::vector<Problem> problems;
+  run_interruptibly([&](const std::atomic<bool>& stop) {
+    for (std::size_t index = 0; index < count && !stop; ++index) {
+      Rng rng(seed, Stream::test, index);
+      problems.push_back(domain.generate(rng));
+    }
+  });
+  return problems;
+}
+
+std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Problem& problem) {
+  const Layout layout = domain.layout(problem);
+  std::vector<Cell> start(layout.size());
+  std::vector<Cell> goal(layout.size());
+  domain.encode(problem, problem.start, start);
+  domain.encode_goal(problem, goal);
+  return {to_bytes(start), to_bytes(goal), layout.rows, layout.cols};
+}
+
+void bind_trajectories(nb::module_& module) {
+  nb::class_<Trajectories>(module, "Trajectories")
+      .def("__init__",
+           [](Trajectories* self, const nb::bytes& steps, const Shape& shape,
+              std::vector<std::size_t> starts) {
+             new (self) Trajectories{observations_from(steps, shape), std::move(starts)};
+           })
+      .def_prop_ro("steps",
+                   [](const Trajectories& all) {
+                     return all.steps.layout.categorical() ? to_bytes(all.steps.cells)
+                                                           : to_bytes(all.steps.values);
+                   })
+      .def_prop_ro("shape",
+                   [](const Trajectories& all) {
+                     return Shape{all.steps.layout.rows, all.steps.layout.cols,
+                                  all.steps.layout.categories};
+                   })
+      .def_ro("starts", &Trajectories::starts);
+  module.def(
+      "read_trajectories",
+      [](const std::filesystem::path& path) { return read_trajectories(path); },
+      nb::call_guard<nb::gil_scoped_release>());
+  module.def(
+      "generate_trajectories",
+      [](const Domain& domain, std::size_t count, std::uint64_t seed) {
+        return generate_trajectories(domain, count, seed);
+      },
+      nb::call_guard<nb::gil_scoped_release>());
+}
+
+}  // namespace
+
+void bind_domains(nb::module_& module) {
+  nb::class_<Problem>(module, "Problem")
+      .def("__init__",
+           [](Problem* self, int rows, int cols, const nb::bytes& context, const nb::bytes& start) {
+             new (self) Problem{rows, cols, from_bytes<std::uint8_t>(context),
+                                from_bytes<std::uint8_t>(start)};
+           })
+      .def_prop_ro("context", [](const Problem& problem) { return to_bytes(problem.context); })
+      .def_prop_ro("start", [](const Problem& problem) { return to_bytes(problem.start); });
+  nb::class_<Instance>(module, "Instance")
+      .def_ro("name", &Instance::name)
+      .def_ro("problem", &Instance::problem)
+      .def_ro("error", &Instance::error);
+  nb::class_<Domain>(module, "Domain")
+      .def("name", &Domain::name)
+      .def("spec", &Domain::spec)
+      .def("spec_for", &Domain::spec_for)
+      .def("parse",
+           [](const Domain& domain, std::string source, std::string_view text) {
+             return domain.parse(Text::decode(std::move(source), text));
+           })
+      .def("read", [](const Domain& domain,
+                      const std::filesystem::path& path) { return domain.parse(Text::read(path)); })
+      .def("format", [](const Domain& domain,
+                        const Problem& problem) { return domain.format(problem, problem.start); })
+      .def("format_plan", &Domain::format_plan)
+      .def("encode", encode)
+      .def("generate", generate);
+  module.def("make_domain", make_domain);
+  module.def("adapt_domain", adapt_domain);
+  bind_trajectories(module);
+}
+
+}  // namespace crtr::python

@@ -1,0 +1,84 @@
+#include <nlohmann/json.hpp>
+
+#include "binding.h"
+#include "crtr/evaluate.h"
+#include "io/model_file.h"
+
+namespace crtr::python {
+namespace {
+
+/// Works through `steps` in pieces, between which Ctrl-C is noticed.
+nb::bytes in_pieces(const Observations& steps,
+                    const std::function<void(std::size_t first, const Observations& piece,
+                                             std::vector<float>& out)>& compute) {
+  constexpr std::size_t kPiece = 1024;
+  std::vector<float> out;
+  Observations piece;
+  for (std::size_t first = 0; first < steps.count(); first += kPiece) {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    const nb::gil_scoped_release released;
+    piece.reset(steps.layout);
+    piece.append(steps, first, std::min(kPiece, steps.count() - first));
+    compute(first, piece, out);
+  }
+  return to_bytes(out);
+}
+
+// Each call works on a copy, so that Python threads can share a model.
+nb::bytes embed(const Estimator& shared, const nb::bytes& steps, const Shape& shape) {
+  Estimator estimator(shared);
+  return in_pieces(observations_from(steps, shape),
+                   [&](std::size_t /*first*/, const Observations& piece, std::vector<float>& out) {
+                     const std::span<const float> outputs = estimator.embed(piece);
+                     out.insert(out.end(), outputs.begin(), outputs.end());
+                   });
+}
+
+/// There is one goal, or one for each step.
+nb::bytes distance(const Estimator& shared, const nb::bytes& steps, const nb::bytes& goal_bytes,
+                   const Shape& shape) {
+  Estimator estimator(shared);
+  const Observations ends = observations_from(goal_bytes, shape);
+  return in_pieces(observations_from(steps, shape),
+                   [&](std::size_t first, const Observations& piece, std::vector<float>& out) {
+                     const bool one_goal = ends.count() == 1;
+                     std::vector<Goal> goals(one_goal ? 1 : piece.count());
+                     for (std::size_t i = 0; i < goals.size(); ++i)
+                       goals[i] = estimator.take_goal(ends, one_goal ? 0 : first + i);
+                     std::vector<const Goal*> each(piece.count());
+                     for (std::size_t i = 0; i < each.size(); ++i)
+                       each[i] = &goals[one_goal ? 0 : i];
+                     out.resize(first + each.size());
+                     estimator.measure(piece, each, std::span(out).subspan(first));
+                     for (std::size_t i = 0; i < each.size(); ++i)
+                       out[first + i] -= each[i]->own_distance;
+                   });
+}
+
+/// On the held-out episodes alone, if these are the trajectories that the model was trained on.
+std::tuple<double, std::size_t, bool> correlate(const Model& model, Trajectories data,
+                                                bool all_episodes) {
+  data.arrange_features(model.features);
+  const bool held_out = !all_episodes && keep_held_out(model, data);
+  Estimator estimator(model);
+  return {mean_spearman(estimator, data), data.count(), held_out};
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+  const nb::call_guard<nb::gil_scoped_release> released;
+  nb::class_<Model>(module, "Model")
+      .def("describe", [](const Model& model) { return describe(model).dump(); })
+      .def("save", save_model, released)
+      .def("domain", domain_of)
+      .def("spearman", correlate, released);
+  nb::class_<Estimator>(module, "Estimator")
+      .def(nb::init<const Model&>())
+      .def("embed", embed)
+      .def("distance", distance);
+  module.def("load_model", open_model, released);
+  module.def("shipped_model_path", shipped_model_path);
+}
+
+}  // namespace crtr::python

@@ -1,0 +1,30 @@
+"""Learns a distance from example trajectories, and plans with it."""
+
+from . import _core
+from ._core import Error
+from ._data import PairSampler, trajectories
+from ._domain import Domain, Problem
+from ._instances import encode, generate
+from ._model import Model, load
+from ._search import Result, breadth_first, evaluate, solve
+from ._train import Progress, train
+
+__version__: str = _core.version
+
+__all__ = [
+    "Domain",
+    "Error",
+    "Model",
+    "PairSampler",
+    "Problem",
+    "Progress",
+    "Result",
+    "breadth_first",
+    "encode",
+    "evaluate",
+    "generate",
+    "load",
+    "solve",
+    "train",
+    "trajectories",
+]

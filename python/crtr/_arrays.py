@@ -1,0 +1,33 @@
+"""Checked conversions, since NumPy wraps and truncates without a word."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._core import Error
+
+Cells = NDArray[np.uint16]
+
+
+def whole_numbers(values: ArrayLike, limit: int, dtype: DTypeLike, what: str) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and (array % 1 != 0).any()):
+        raise Error(f"{what} must hold whole numbers")
+    if array.size > 0 and (array.max() >= limit or (array.dtype.kind != "u" and array.min() < 0)):
+        raise Error(f"{what} must be from 0 to {limit - 1}, not {array.min()} to {array.max()}")
+    return array.astype(dtype, copy=False)
+
+
+def finite_numbers(values: ArrayLike, what: str) -> NDArray[np.float32]:
+    if np.asarray(values).dtype.kind not in "biuf":
+        raise Error(f"{what} must hold real numbers")
+    array = np.asarray(values, np.float32)
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise Error(f"{what} has {array[tuple(place)]} at index {place}")
+    return array
+
+
+def cells_of(data: bytes, *shape: int) -> Cells:
+    return np.frombuffer(data, np.uint16).reshape(shape).copy()

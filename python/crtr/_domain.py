@@ -1,0 +1,121 @@
+"""A planning problem written as a Python class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import whole_numbers
+
+Bytes = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A first state, and the context that no move changes. Both hold numbers from 0 to 255."""
+
+    start: ArrayLike
+    context: ArrayLike = ()
+
+
+class Domain(ABC):
+    """Rules and demonstrations. Methods get contexts and states as flat, read-only arrays."""
+
+    moves: Sequence[str]
+    """The moves' names. Methods know a move by its index here."""
+    categories: int = 256
+    """One more than the largest cell that `encode` returns."""
+    anchors: Sequence[int] = ()
+    """For the window encoder: the kinds of cell that get a window."""
+    padding: int | None = None
+    """The kind of cell that can surround a board without changing the problem."""
+
+    @property
+    def name(self) -> str:
+        """Stored in models, which then refuse other domains."""
+        return type(self).__name__
+
+    @abstractmethod
+    def apply(self, context: Bytes, state: Bytes, move: int) -> ArrayLike | None:
+        """The next state, of the same size, or None if the move is illegal."""
+
+    @abstractmethod
+    def is_goal(self, context: Bytes, state: Bytes) -> bool: ...
+
+    def encode(self, context: Bytes, state: Bytes) -> ArrayLike:
+        """What the network reads: a row or a grid of cells. By default, context and state."""
+        return np.concatenate([context, state])
+
+    @abstractmethod
+    def encode_goal(self, context: Bytes) -> ArrayLike:
+        """The goal, in the shape that `encode` gives."""
+
+    @abstractmethod
+    def demonstrate(self, rng: np.random.Generator) -> tuple[Problem, Sequence[int]]:
+        """A problem, and at least one move that solves it. Take all randomness from `rng`."""
+
+    def generate(self, rng: np.random.Generator) -> Problem:
+        """A solvable problem to test on."""
+        return self.demonstrate(rng)[0]
+
+
+def _view(data: bytes) -> Bytes:
+    return np.frombuffer(data, np.uint8)
+
+
+class Adapter:
+    """Stands between the bytes of the C++ side and a Domain's arrays."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.name = domain.name
+        self.move_count = len(domain.moves)
+        self.categories = domain.categories
+        self.anchors = list(domain.anchors)
+        self.padding = domain.padding
+        if not 0 < self.move_count <= 65536 or not 0 < self.categories <= 65536:
+            raise _core.Error("a domain needs 1 to 65,536 moves, and as many categories")
+
+    def _cells(self, cells: ArrayLike, method: str) -> NDArray[Any]:
+        return whole_numbers(cells, self.categories, np.uint16, f"what {method} returns")
+
+    def native(self, problem: Problem) -> _core.Problem:
+        context = whole_numbers(problem.context, 256, np.uint8, "a context").tobytes()
+        start = whole_numbers(problem.start, 256, np.uint8, "a state").tobytes()
+        goal = np.atleast_2d(self.domain.encode_goal(_view(context)))
+        if not start or goal.ndim > 2 or goal.size == 0:
+            raise _core.Error("a state needs a value, and encode_goal a row or a grid of cells")
+        return _core.Problem(goal.shape[0], goal.shape[1], context, start)
+
+    def apply(self, context: bytes, state: bytes, move: int) -> bytes | None:
+        child = self.domain.apply(_view(context), _view(state), move)
+        if isinstance(child, np.ndarray) and child.dtype == np.uint8:
+            return child.tobytes()  # The usual case, and the one that search spends its time in.
+        return None if child is None else whole_numbers(child, 256, np.uint8, "a state").tobytes()
+
+    def is_goal(self, context: bytes, state: bytes) -> bool:
+        return bool(self.domain.is_goal(_view(context), _view(state)))
+
+    def encode(self, context: bytes, state: bytes) -> bytes:
+        return self._cells(self.domain.encode(_view(context), _view(state)), "encode").tobytes()
+
+    def encode_goal(self, context: bytes) -> bytes:
+        return self._cells(self.domain.encode_goal(_view(context)), "encode_goal").tobytes()
+
+    def demonstrate(self, seed: int) -> tuple[_core.Problem, list[int]]:
+        problem, plan = self.domain.demonstrate(np.random.default_rng(seed))
+        moves = whole_numbers(plan, self.move_count, np.int64, "a demonstration's moves")
+        return self.native(problem), moves.tolist()
+
+    def generate(self, seed: int) -> _core.Problem:
+        return self.native(self.domain.generate(np.random.default_rng(seed)))
+
+
+def native_domain(domain: str | Domain, defaults: str = "") -> _core.Domain:
+    if isinstance(domain, Domain):
+        return _core.adapt_domain(Adapter(domain))
+    return _core.make_domain(domain, defaults)

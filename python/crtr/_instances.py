@@ -1,0 +1,81 @@
+"""Instances in the forms that callers have them."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import Cells, cells_of
+from ._domain import Adapter, Domain, Problem, native_domain
+
+One: TypeAlias = str | os.PathLike[str] | Problem | NDArray[Any]
+Instances: TypeAlias = One | Iterable[One]
+
+
+class Entry(NamedTuple):
+    name: str
+    problem: _core.Problem
+    error: str
+
+
+def _entries_of(domain: str | Domain, native: _core.Domain, one: One, place: str) -> list[Entry]:
+    if isinstance(domain, Domain) and isinstance(one, Problem):
+        return [Entry("", Adapter(domain).native(one), "")]
+    if isinstance(domain, Domain) or not isinstance(one, str | os.PathLike | np.ndarray):
+        wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
+        raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
+    if isinstance(one, np.ndarray):
+        if one.ndim not in (1, 2):
+            raise _core.Error(f"{place} has shape {one.shape}; pass several boards as list(array)")
+        rows = np.atleast_2d(one.astype(int) if one.dtype == bool else one).tolist()
+        one = "\n".join(" ".join(map(str, row)) for row in rows)
+    found = native.parse(place, one) if isinstance(one, str) else native.read(one)
+    if not found:
+        raise _core.Error(f"{place}: there is no {native.name()} instance here")
+    if isinstance(one, str) and found[0].error and os.path.isfile(one):
+        raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
+    return [Entry(each.name, each.problem, each.error) for each in found]
+
+
+def read_entries(domain: str | Domain, native: _core.Domain, instances: Instances) -> list[Entry]:
+    if isinstance(instances, str | os.PathLike | Problem | np.ndarray):
+        instances = [instances]
+    entries: list[Entry] = []
+    for number, one in enumerate(instances, 1):
+        found = _entries_of(domain, native, one, f"instance {number}")
+        if len(found) == 1 and found[0].name in ("", "1"):
+            found[0] = found[0]._replace(name=str(number))
+        entries += found
+    return entries
+
+
+@overload
+def generate(domain: str, count: int = 10, *, seed: int = 0) -> list[str]: ...
+@overload
+def generate(domain: Domain, count: int = 10, *, seed: int = 0) -> list[Problem]: ...
+def generate(domain: str | Domain, count: int = 10, *, seed: int = 0) -> list[str] | list[Problem]:
+    """Test instances, which never repeat a training seed: as text for a built-in domain."""
+    native = native_domain(domain)
+    problems = native.generate(count, seed)
+    if isinstance(domain, str):
+        return [native.format(problem) for problem in problems]
+    return [
+        Problem(np.frombuffer(problem.start, np.uint8), np.frombuffer(problem.context, np.uint8))
+        for problem in problems
+    ]
+
+
+def encode(domain: str | Domain, instances: Instances) -> tuple[Cells, Cells]:
+    """Each instance's start and goal as the network reads them: instances, by rows, by columns."""
+    native = native_domain(domain)
+    starts, goals = [], []
+    for entry in read_entries(domain, native, instances):
+        if entry.error:
+            raise _core.Error(entry.error)
+        start, goal, rows, cols = native.encode(entry.problem)
+        starts.append(cells_of(start, rows, cols))
+        goals.append(cells_of(goal, rows, cols))
+    return np.stack(starts), np.stack(goals)

@@ -1,0 +1,78 @@
+"""A trained network."""
+
+import json
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import finite_numbers, whole_numbers
+
+
+class Model:
+    """Comes from `train` or `load`. Threads may share one."""
+
+    def __init__(self, native: _core.Model) -> None:
+        self._native = native
+        self._estimator: _core.Estimator | None = None
+        self.info: dict[str, Any] = json.loads(native.describe())
+        """The description that `crtr info --json` prints."""
+
+    def __repr__(self) -> str:
+        return f"<crtr.Model: {self.info['learner']} on {self.info['domain']}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        self._native.save(path)
+
+    def embed(self, observations: ArrayLike) -> NDArray[np.float32]:
+        """A vector for each observation, under the same leading dimensions."""
+        if self.info["architecture"]["head"] != "embedding":
+            raise _core.Error(f"a {self.info['learner']} model has no embedding")
+        steps, shape = self._read(observations, "observations")
+        flat = np.frombuffer(self._engine().embed(steps.tobytes(), shape), np.float32)
+        return flat.reshape(*steps.shape[:-1], self.info["architecture"]["outputs"]).copy()
+
+    def distance(self, states: ArrayLike, goals: ArrayLike) -> NDArray[np.float32]:
+        """From states to goals, which broadcast, less each goal's distance to itself."""
+        (starts, shape), (ends, goal_shape) = (
+            self._read(states, "states"),
+            self._read(goals, "goals"),
+        )
+        if shape != goal_shape:
+            raise _core.Error(f"the states are {shape[:2]}, and the goals {goal_shape[:2]}")
+        starts, every_end = np.broadcast_arrays(starts, ends)
+        ends = ends if ends.size == ends.shape[-1] else every_end
+        flat = self._engine().distance(starts.tobytes(), ends.tobytes(), shape)
+        return np.frombuffer(flat, np.float32).reshape(starts.shape[:-1]).copy()
+
+    def _engine(self) -> _core.Estimator:
+        if self._estimator is None:
+            self._estimator = _core.Estimator(self._native)
+        return self._estimator
+
+    def _read(self, given: ArrayLike, what: str) -> tuple[NDArray[Any], tuple[int, int, int]]:
+        """The observations with one flat last dimension, and the board that each is."""
+        network = self.info["architecture"]
+        rows, cols, kinds = network["rows"], network["cols"], network["categories"]
+        array = (
+            whole_numbers(given, kinds, np.uint16, what) if kinds else finite_numbers(given, what)
+        )
+        any_size = network["encoder"] == "conv" or network["windows"]["background"] >= 0
+        if array.shape[-1:] == (rows * cols,):
+            return array, (rows, cols, kinds)
+        if (
+            array.ndim > 1
+            and 0 not in array.shape[-2:]
+            and (any_size or array.shape[-2:] == (rows, cols))
+        ):
+            *leading, rows, cols = array.shape
+            return array.reshape(*leading, rows * cols), (rows, cols, kinds)
+        wanted = f"{cols} values" if rows == 1 else f"{rows} by {cols} cells"
+        raise _core.Error(f"{what} have shape {array.shape}, and the model reads {wanted}")
+
+
+def load(place: str | os.PathLike[str]) -> Model:
+    """Opens a model's file, a run's folder, or a shipped model by its name, such as "cube"."""
+    return Model(_core.load_model(place))

@@ -1,0 +1,94 @@
+"""Training."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from . import _core
+from ._data import Data, native_data
+from ._domain import Domain, native_domain
+from ._model import Model
+
+
+class Progress(NamedTuple):
+    step: int
+    seconds: float
+    seconds_left: float
+    loss: float | None
+    accuracy: float | None
+    spearman: float | None
+    solve_rate: float | None
+
+
+@contextlib.contextmanager
+def _torch_threads_restored() -> Iterator[None]:
+    """Training shares LibTorch with the caller's PyTorch, and sets its thread count."""
+    torch = sys.modules.get("torch")
+    threads = torch.get_num_threads() if torch else 0
+    try:
+        yield
+    finally:
+        if torch:
+            torch.set_num_threads(threads)
+
+
+def _family(domain: str | Domain | None) -> str:
+    """Whose built-in recipes apply."""
+    if domain is None:
+        return "data"
+    return "custom" if isinstance(domain, Domain) else native_domain(domain).name()
+
+
+def train(
+    domain: str | Domain | None = None,
+    *,
+    data: Data | None = None,
+    categories: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    learner: str | None = None,
+    recipe: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    device: str = "cpu",
+    threads: int = 0,
+    on_progress: Callable[[Progress], object] | None = None,
+    **settings: bool | int | float | str,
+) -> Model:
+    """Trains on a domain, or on `data`: a file, or an array of steps by values for each episode.
+
+    With `categories`, the arrays hold cells below that number instead of real values. Any other
+    keyword is a setting of the recipe, such as `minutes`, `steps` or `seed`. Only with `out` is the
+    run kept, so that it can resume after Ctrl-C.
+    """
+    if (domain is None) == (data is None):
+        raise _core.Error("give either a domain or data")
+    if resume and out is not None and (Path(out) / "checkpoint.safetensors").exists():
+        recipe = recipe or Path(out) / "config.toml"
+    chosen = _core.load_recipe(_family(domain), os.fspath(recipe or "fast"), learner)
+    if "minutes" in settings:
+        settings.setdefault("steps", 0)
+    for key, value in settings.items():
+        chosen.set(f"{key}={str(value).lower() if isinstance(value, bool) else value}")
+    chosen.check()
+
+    subject: _core.Domain | _core.Trajectories
+    if domain is not None:
+        subject = native_domain(domain, chosen.domain_parameters)
+        chosen.domain_parameters = subject.spec().partition(":")[2]
+    elif data is not None:
+        subject = native_data(data, categories)
+
+    def report(*figures: Any) -> None:
+        if on_progress is not None:
+            on_progress(Progress(*figures))
+
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_torch_threads_restored())
+        folder = out if out is not None else stack.enter_context(tempfile.TemporaryDirectory())
+        return Model(
+            _core.train(subject, chosen, folder, resume, overwrite, threads, device, report)
+        )

@@ -1,0 +1,185 @@
+// The part of GAP's language that puzzle files use: named cycles, and a list or Group of them.
+#include <algorithm>
+#include <set>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "domains/permutation/puzzle.h"
+
+namespace crtr::perm {
+namespace {
+
+struct Token {
+  std::string text;
+  std::size_t line = 0;
+};
+
+bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '@'; }
+
+std::vector<Token> tokens_of(const Text& text) {
+  std::vector<Token> tokens;
+  bool continued = false;
+  for (std::size_t number = 0; number < text.lines.size(); ++number) {
+    std::string_view line = text.lines[number];
+    line = line.substr(0, line.find('#'));
+    // A pasted session has prompts, and GAP wraps a long line with a backslash, even in a number.
+    for (const std::string_view prompt : {"gap>", ">"}) {
+      if (trim(line).starts_with(prompt)) line = trim(line).substr(prompt.size());
+    }
+    const bool continues = line.ends_with('\\');
+    line.remove_suffix(continues ? 1 : 0);
+    for (bool joins = continued; !line.empty();) {
+      const std::string_view symbol = line.starts_with(":=") ? ":=" : first_character(line);
+      if (joins && is_in_word(symbol[0]) && !tokens.empty() && is_in_word(tokens.back().text[0])) {
+        tokens.back().text += symbol;
+      } else if (!is_one_of(symbol[0], " \t")) {
+        tokens.push_back({std::string(symbol), number});
+      }
+      joins = is_in_word(symbol[0]);
+      line.remove_prefix(symbol.size());
+    }
+    continued = continues;
+  }
+  return tokens;
+}
+
+class GapReader {
+ public:
+  explicit GapReader(const Text& text) : text_(text), tokens_(tokens_of(text)) {}
+
+  Puzzle read() {
+    while (next_ < tokens_.size()) {
+      if (!accept(";")) read_statement();
+    }
+    if (defined_.empty())
+      throw Error(text_.at(
+          0,
+          "found no puzzle: expected JSON with actions, GAP such as U:=(1,2,3); or Kaggle's CSV"));
+    Puzzle puzzle{.first_label = 1, .needs_goal = needs_goal_};
+    for (const Generator& generator : listed_.empty() ? defined_ : listed_) {
+      Permutation move = identity(std::max(places_, 2));
+      for (const auto& [from, to] : generator.steps) move[to] = from;
+      within(fmt::format("{}:{}", text_.source, generator.line + 1),
+             [&] { puzzle.add(generator.name, move); });
+    }
+    return puzzle;
+  }
+
+ private:
+  struct Generator {
+    std::string name;
+    std::size_t line = 0;
+    std::vector<std::pair<int, int>> steps;
+  };
+
+  std::string_view peek(std::size_t ahead = 0) const {
+    return next_ + ahead < tokens_.size() ? std::string_view(tokens_[next_ + ahead].text) : "";
+  }
+  std::size_t line() const { return tokens_[std::min(next_, tokens_.size() - 1)].line; }
+  [[noreturn]] void refuse(std::string_view cause) const { throw Error(text_.at(line(), cause)); }
+
+  bool accept(std::string_view token) {
+    if (peek() != token) return false;
+    ++next_;
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) refuse(fmt::format("expected '{}', not {}", token, found()));
+  }
+  std::string found() const {
+    return peek().empty() ? "the end of the file" : fmt::format("'{}'", peek().substr(0, 40));
+  }
+
+  void read_statement() {
+    std::string name;
+    if (peek(1) == ":=") {
+      name = peek();
+      next_ += 2;
+    }
+    if (name == "ip") {
+      read_identical_pieces();
+    } else if (peek() == "Group" || (!name.empty() && peek() == "[")) {
+      read_group(name);
+    } else if (!name.empty() && peek() == "(") {
+      if (std::ranges::count(defined_, name, &Generator::name) > 0)
+        refuse("two moves are called " + name);
+      defined_.push_back(read_cycles(name));
+    } else if (name.empty() && is_letter(peek()[0]) && peek(1) == "(") {
+      // A call such as Size(G) defines nothing.
+      while (!peek().empty() && peek() != ";" && peek() != ":=") ++next_;
+    } else {
+      refuse(
+          fmt::format("expected a move written in cycles, such as U:=(1,2,3);, not {}", found()));
+    }
+    if (!peek().empty()) expect(";");
+  }
+
+  Generator read_cycles(std::string name) {
+    Generator generator{std::move(name), line()};
+    std::set<int> used;
+    while (accept("(")) {
+      std::vector<int> cycle;
+      while (!accept(")")) {
+        if (!cycle.empty()) expect(",");
+        const int point = parse_number<int>(peek()).value_or(0);
+        if (point < 1 || point > kMostPlaces)
+          refuse(fmt::format("expected a point from 1 to {}, not {}", kMostPlaces, found()));
+        if (!used.insert(point).second)
+          refuse(fmt::format("point {} appears twice in {}; cycles must be disjoint", point,
+                             generator.name));
+        ++next_;
+        cycle.push_back(point - 1);
+        places_ = std::max(places_, point);
+      }
+      for (std::size_t i = 0; i < cycle.size(); ++i)
+        generator.steps.emplace_back(cycle[i], cycle[(i + 1) % cycle.size()]);
+    }
+    return generator;
+  }
+
+  /// A list of generators says which of the named permutations are moves.
+  void read_group(const std::string& name) {
+    const bool call = accept("Group");
+    if (call) expect("(");
+    if (call && !list_name_.empty() && accept(list_name_)) return expect(")");
+    if (!listed_.empty()) refuse("this is a second list of generators; keep one puzzle to a file");
+    list_name_ = name;
+    const bool list = accept("[");
+    do {
+      if (peek() == "(") {
+        listed_.push_back(
+            defined_.emplace_back(read_cycles(fmt::format("g{}", listed_.size() + 1))));
+        continue;
+      }
+      const auto known = std::ranges::find(defined_, peek(), &Generator::name);
+      if (known == defined_.end()) refuse(fmt::format("{} is not a move defined above", found()));
+      listed_.push_back(*known);
+      ++next_;
+    } while (accept(","));
+    if (list) expect("]");
+    if (call) expect(")");
+  }
+
+  /// PuzzleGeometry lists one sticker of each piece, which does not say how the others match.
+  void read_identical_pieces() {
+    for (; !peek().empty() && peek() != ";"; ++next_) {
+      if (is_digit(peek()[0]) && peek(1) == ",")
+        needs_goal_ =
+            text_.at(line(), "ip says that some pieces look alike; give their labels with goal=");
+    }
+  }
+
+  const Text& text_;
+  std::vector<Token> tokens_;
+  std::size_t next_ = 0;
+  std::vector<Generator> defined_, listed_;
+  std::string list_name_, needs_goal_;
+  int places_ = 0;
+};
+
+}  // namespace
+
+Puzzle read_gap(const Text& text) { return GapReader(text).read(); }
+
+}  // namespace crtr::perm

@@ -1,0 +1,179 @@
+#include "domains/permutation/kaggle.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "crtr/choice.h"
+#include "domains/permutation/json.h"
+
+namespace crtr::perm {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+/// A CSV file whose header has puzzle_type, whichever delimiter a spreadsheet saved it with.
+class Table {
+ public:
+  explicit Table(const Text& text) : text_(text) {
+    constexpr std::size_t kLongestPreamble = 10;
+    for (; header_ < std::min(text.lines.size(), kLongestPreamble); ++header_) {
+      for (const char delimiter : {',', ';', '\t'}) {
+        delimiter_ = delimiter;
+        names_ = split_fields(lowercase(text.lines[header_]), delimiter);
+        for (std::string& name : names_) std::ranges::replace(name, ' ', '_');
+        if (has("puzzle_type")) return;
+      }
+    }
+    names_.clear();
+  }
+
+  bool has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+
+  std::size_t column(std::string_view name) const {
+    if (const auto count = std::ranges::count(names_, name); count != 1) {
+      throw Error(text_.at(names_.empty() ? 0 : header_,
+                           fmt::format("expected one column called {}, not {}", name, count)));
+    }
+    return std::ranges::find(names_, name) - names_.begin();
+  }
+
+  /// Calls `visit(line, fields, fault)`. A row with a fault is padded to the header's length.
+  template <class Visit>
+  void for_each_row(const Visit& visit) const {
+    for (std::size_t line = header_ + 1; line < text_.lines.size(); ++line) {
+      if (trim(text_.lines[line], " \t,;").empty() || text_.lines[line] == text_.lines[header_])
+        continue;
+      Fields fields = split_fields(text_.lines[line], delimiter_);
+      while (fields.size() > names_.size() && fields.back().empty()) fields.pop_back();
+      const std::string fault = fields.size() == names_.size()
+                                    ? ""
+                                    : fmt::format("this row has {} fields, and the header has {}",
+                                                  fields.size(), names_.size());
+      fields.resize(names_.size());
+      visit(line, fields, fault);
+    }
+  }
+
+ private:
+  const Text& text_;
+  std::size_t header_ = 0;
+  char delimiter_ = ',';
+  Fields names_;
+};
+
+/// The moves are a Python dict, and each has an inverse whose name starts with a minus.
+void add_moves(std::string dict, Puzzle& puzzle) {
+  std::ranges::replace(dict, '\'', '"');
+  const bool flat = std::ranges::count(dict, '{') == 1 &&
+                    std::ranges::count(dict, '[') == std::ranges::count(dict, ':');
+  const auto moves = flat ? nlohmann::ordered_json::parse(dict, nullptr, false) : nullptr;
+  if (!moves.is_object() || moves.empty() || std::ssize(moves) != std::ranges::count(dict, ':')) {
+    fail(
+        "the moves must be a dict with distinct names, such as {{'f0': [1, 0, 2]}}; a spreadsheet "
+        "cuts long cells short");
+  }
+  for (const auto& move : moves.items()) {
+    puzzle.add(move.key(), whole_numbers(move.value(), move.key()));
+    puzzle.add("-" + move.key(), inverse(puzzle.moves.back()));
+  }
+}
+
+Puzzle read_moves(const Text& info, const std::optional<std::string>& type) {
+  const Table table(info);
+  const std::size_t type_column = table.column("puzzle_type");
+  const std::size_t moves_column = table.column("allowed_moves");
+  Puzzle puzzle;
+  Fields& types = puzzle.kaggle_types;
+  table.for_each_row([&](std::size_t line, const Fields& fields, const std::string& fault) {
+    types.push_back(fields[type_column]);
+    if (type ? types.back() != *type : types.size() > 1) return;
+    within(fmt::format("{}:{}", info.source, line + 1), [&] {
+      if (!fault.empty()) throw Error(fault);
+      if (!puzzle.moves.empty()) fail("the type {} appears twice", types.back());
+      puzzle.kaggle_type = types.back();
+      add_moves(fields[moves_column], puzzle);
+    });
+  });
+  if (!type && types.size() != 1) {
+    throw Error(
+        info.at(0, fmt::format("there are {} puzzle types; choose one with type= or id=: {}",
+                               types.size(), fmt::join(types, ", "))));
+  }
+  if (type)
+    within(info.source, [&] {
+      find_choice("type", *type, std::vector<std::string_view>(types.begin(), types.end()));
+    });
+  return puzzle;
+}
+
+}  // namespace
+
+bool is_kaggle(const Text& text) { return Table(text).has("puzzle_type"); }
+
+std::vector<KaggleRow> read_kaggle_rows(const Text& text) {
+  const Table table(text);
+  const std::size_t id = table.column("id");
+  const std::size_t type = table.column("puzzle_type");
+  const std::size_t goal = table.column("solution_state");
+  const std::size_t start = table.column("initial_state");
+  const std::size_t wildcards = table.column("num_wildcards");
+  std::vector<KaggleRow> rows;
+  table.for_each_row([&](std::size_t line, const Fields& fields, const std::string& fault) {
+    KaggleRow& row = rows.emplace_back(line, fields[id], fields[type], split_labels(fields[goal]),
+                                       split_labels(fields[start]), 0, fault);
+    const std::string_view count = fields[wildcards];
+    const double number = parse_number<double>(count).value_or(-1);
+    if (number >= 0 && number <= kMostPlaces && number == std::floor(number)) {
+      row.wildcards = static_cast<int>(number);
+    } else if (fault.empty()) {
+      row.error = fmt::format("num_wildcards is '{}', not a count", count);
+    }
+    if (fault.empty() && row.type.empty()) row.error = "puzzle_type is empty";
+  });
+  return rows;
+}
+
+Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
+                   std::optional<std::string> type, const std::optional<std::string>& id) {
+  const bool has_rows = !Table(text).has("allowed_moves");
+  const auto other_path =
+      std::filesystem::path(path).replace_filename(has_rows ? "puzzle_info.csv" : "puzzles.csv");
+  const bool needs_other = has_rows || id || std::filesystem::exists(other_path);
+  const Text other = needs_other ? Text::read(other_path) : Text{};
+  const Text& puzzles = has_rows ? text : other;
+  const std::vector<KaggleRow> rows =
+      needs_other ? read_kaggle_rows(puzzles) : std::vector<KaggleRow>{};
+
+  auto row = id ? std::ranges::find(rows, *id, &KaggleRow::id) : rows.end();
+  if (id && row == rows.end()) throw Error(puzzles.at(0, fmt::format("no row has the id {}", *id)));
+  if (id && type && row->type != *type)
+    throw Error(puzzles.at(row->line, fmt::format("this row is a {}, not a {}", row->type, *type)));
+  if (id) type = row->type;
+  if (!type && !rows.empty() &&
+      std::ranges::count(rows, rows[0].type, &KaggleRow::type) == std::ssize(rows))
+    type = rows[0].type;
+  Puzzle puzzle = read_moves(has_rows ? other : text, type);
+  if (!id) row = std::ranges::find(rows, puzzle.kaggle_type, &KaggleRow::type);
+  if (row == rows.end()) {
+    puzzle.needs_goal = text.at(
+        0, fmt::format("no puzzles.csv beside this file has a {}, so give its goal with goal=",
+                       puzzle.kaggle_type));
+    return puzzle;
+  }
+  if (row->goal.size() != puzzle.moves[0].size()) {
+    throw Error(puzzles.at(
+        row->line, !row->error.empty()
+                       ? row->error
+                       : fmt::format("the goal has {} labels, and the moves have {} entries",
+                                     row->goal.size(), puzzle.moves[0].size())));
+  }
+  puzzle.goal = row->goal;
+  return puzzle;
+}
+
+}  // namespace crtr::perm

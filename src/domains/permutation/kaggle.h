@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "domains/permutation/puzzle.h"
+
+// The files of Kaggle's Santa 2023 competition.
+namespace crtr::perm {
+
+/// A row of puzzles.csv.
+struct KaggleRow {
+  std::size_t line = 0;
+  std::string id, type;
+  Labels goal, start;
+  int wildcards = 0;
+  std::string error;  ///< The cause, if the row is invalid.
+};
+
+/// Whether this is puzzle_info.csv or puzzles.csv.
+bool is_kaggle(const Text& text);
+
+std::vector<KaggleRow> read_kaggle_rows(const Text& text);
+
+/// Reads either file, and finds the other beside it. The goal is that of the row with `id`, or else
+/// of the first row of the type. One of the two is needed if the files have several types.
+Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
+                   std::optional<std::string> type, const std::optional<std::string>& id);
+
+}  // namespace crtr::perm

@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/strings.h"
+#include "crtr/choice.h"
+#include "domains/permutation/kaggle.h"
+#include "domains/permutation/permutation.h"
+
+namespace crtr::perm {
+namespace {
+
+/// A file's name may hold commas and colons, so it ends only where a known parameter starts.
+std::size_t end_of_path(std::string_view text) {
+  std::size_t end = text.size();
+  for (const char* key : {"walk", "scramble", "wildcards", "goal", "inverses", "type", "id"}) {
+    for (const char separator : {',', ':'})
+      end = std::min(end, text.find(fmt::format("{}{}=", separator, key)));
+  }
+  // Then a mistyped parameter is reported as one, and not as a missing file.
+  const std::size_t other = text.find_last_of(",:", text.substr(0, end).find('='));
+  std::error_code unreadable;
+  const bool mistyped = text.substr(0, end).find('=') != std::string_view::npos &&
+                        other != std::string_view::npos &&
+                        !std::filesystem::exists(text.substr(0, end), unreadable);
+  return mistyped ? other : end;
+}
+
+Puzzle read_file(const std::filesystem::path& path, Parameters& parameters) {
+  const auto type = parameters.text("type");
+  const auto id = parameters.text("id");
+  const Text text = Text::read(path);
+  if (is_kaggle(text)) return read_kaggle(path, text, type, id);
+  if (type || id)
+    throw Error(text.at(0, "type= and id= choose from Kaggle's files, and this is not one"));
+  const auto first =
+      std::ranges::find_if(text.lines, [](auto& line) { return !trim(line).empty(); });
+  const bool json = first != text.lines.end() && is_one_of(trim(*first)[0], "{[/");
+  return json ? read_json(text) : read_gap(text);
+}
+
+void choose_goal(Puzzle& puzzle, const std::optional<std::string>& given) {
+  const std::size_t places = puzzle.moves[0].size();
+  if (given) {
+    puzzle.goal = split_labels(*given);
+    // GAP's cycles leave out the last places if no move touches them.
+    const bool may_grow = puzzle.first_label == 1 && puzzle.goal.size() <= kMostPlaces;
+    if (puzzle.goal.size() < places || (puzzle.goal.size() > places && !may_grow)) {
+      fail("goal= has {} labels, and the puzzle has {} places; join them with ;",
+           puzzle.goal.size(), places);
+    }
+    for (Permutation& move : puzzle.moves) {
+      while (move.size() < puzzle.goal.size()) move.push_back(static_cast<int>(move.size()));
+    }
+  }
+  if (!puzzle.goal.empty()) return;
+  if (!puzzle.needs_goal.empty()) throw Error(puzzle.needs_goal);
+  for (std::size_t place = 0; place < places; ++place)
+    puzzle.goal.push_back(std::to_string(place + puzzle.first_label));
+}
+
+void add_missing_inverses(Puzzle& puzzle) {
+  for (std::size_t move = 0, listed = puzzle.moves.size(); move < listed; ++move) {
+    Permutation undone = inverse(puzzle.moves[move]);
+    if (std::ranges::count(puzzle.moves, undone) == 0)
+      puzzle.add(puzzle.names[move] + "'", std::move(undone));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Domain> load_domain(std::string_view text, std::string_view defaults) {
+  const std::size_t end = end_of_path(text);
+  if (end == 0) fail("perm: name the puzzle's file, as in perm:FILE");
+  const std::filesystem::path path(text.substr(0, end));
+  Parameters parameters =
+      within("perm", [&] { return Parameters(fmt::format("{},{}", defaults, text.substr(end))); });
+  Puzzle puzzle = read_file(path, parameters);
+  choose_goal(puzzle, parameters.text("goal"));
+  return within("perm", [&] {
+    if (find_choice("inverses", parameters.text("inverses").value_or("listed"),
+                    name_list("listed", "add")) == 1)
+      add_missing_inverses(puzzle);
+    auto domain = make_domain(std::move(puzzle), fmt::format("perm:{}", text), parameters);
+    parameters.check_all_known();
+    return domain;
+  });
+}
+
+std::shared_ptr<const Domain> restore_domain(std::string_view text, std::string_view rules) {
+  Parameters parameters(text);
+  auto domain =
+      make_domain(read_json(Text::decode("the model's rules", rules)), "perm:FILE", parameters);
+  parameters.check_all_known();
+  return domain;
+}
+
+}  // namespace crtr::perm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "crtr/domain.h"
+#include "domains/parameters.h"
+#include "domains/permutation/puzzle.h"
+
+namespace crtr::perm {
+
+/// `puzzle` must have a goal. `source` is how a user would name it: the spec, less any parameters
+/// that are read here.
+std::shared_ptr<const Domain> make_domain(Puzzle puzzle, std::string source,
+                                          Parameters& parameters);
+
+/// From what follows "perm:": a file, and then any parameters.
+std::shared_ptr<const Domain> load_domain(std::string_view text, std::string_view defaults);
+
+/// From a model's spec and rules, without the file.
+std::shared_ptr<const Domain> restore_domain(std::string_view text, std::string_view rules);
+
+}  // namespace crtr::perm

@@ -1,0 +1,167 @@
+#include <unistd.h>
+
+#include <fstream>
+#include <set>
+
+#include "crtr/search.h"
+#include "helpers.h"
+
+namespace crtr {
+namespace {
+
+constexpr const char* kInfo =
+    "puzzle_type,allowed_moves\n"
+    "ring_3,\"{'f1': [1, 2, 0]}\"\n"
+    "line_4,\"{'a': [1, 0, 2, 3], 'b': [0, 2, 3, 1]}\"\n";
+constexpr const char* kPuzzles =
+    "id,puzzle_type,solution_state,initial_state,num_wildcards\n"
+    "0,ring_3,A;B;C,B;C;A,0\n"
+    "1,line_4,A;A;B;B,B;A;B;A,0\n"
+    "2,line_4,N0;N1;N2;N3,N1;N0;N2;N3,2\n"
+    "3,line_4,X;X;Y;Y,X;Y;X;Y,2\n"
+    "4,line_4,A;A;B;B,B;A;B;A,many\n";
+
+class Permutations : public testing::Test {
+ protected:
+  void SetUp() override { std::filesystem::create_directories(folder_); }
+  void TearDown() override { std::filesystem::remove_all(folder_); }
+
+  std::string save(const char* name, std::string_view text) const {
+    std::ofstream(folder_ / name) << text;
+    return "perm:" + (folder_ / name).string();
+  }
+  std::shared_ptr<const Domain> puzzle(std::string_view text,
+                                       const std::string& parameters = "") const {
+    return make_domain(save("a,b:c", text) + parameters);
+  }
+  std::string refusal(std::string_view text, const std::string& parameters = "") const {
+    return error_of([&] { puzzle(text, parameters); });
+  }
+
+ private:
+  std::filesystem::path folder_ = testing::TempDir() + "crtr-perm-" + std::to_string(getpid());
+};
+
+std::string after(const Domain& domain, std::string_view labels, std::string_view moves) {
+  const Problem problem = problem_of(domain, labels);
+  return domain.format(problem, replay(domain, problem, domain.parse_plan(problem, moves)).back());
+}
+
+TEST_F(Permutations, EachFormatActsInItsOwnDirection) {
+  EXPECT_EQ(after(*puzzle("U:=(1,2,3);", ",goal=A;B;C"), "A B C", "U"), "C A B");
+  EXPECT_EQ(after(*puzzle(R"({"actions": [[1,2,0]], "names": ["U"], "goal": ["A","B","C"]})"),
+                  "A B C", "U"),
+            "B C A");
+  save("puzzles.csv", kPuzzles);
+  const auto kaggle = make_domain(save("puzzle_info.csv", kInfo) + ",type=ring_3");
+  EXPECT_EQ(after(*kaggle, "A B C", "f1"), "B C A");
+  EXPECT_EQ(after(*kaggle, "A;B;C", "-f1"), "C A B");
+  EXPECT_EQ(after(*kaggle, "ABC", "f1.f1.-f1"), "B C A");
+}
+
+TEST_F(Permutations, GapIsReadAsPeopleWriteIt) {
+  const std::string plain = puzzle("U:=(1,3,12)(2,5);R:=(1,2);")->rules();
+  for (const char* text :
+       {"# Two moves\r\nU := ( 1, 3,\r\n  12)\r\n  ( 2, 5);;  # U\r\n\r\nR := (1,2)",
+        "gap> U:=(1,3,1\\\n2)\n> (2,5);;\ngap> R:=(1,2);;\ngap> G:=Group(U,R);;Size(G);",
+        "U:=(1,3,12)(2,5);\nX:=(4,5);\nR:=(1,2);\nGen:=[\nU,R\n];\nip:=[[1],[2]];\nG:=Group(Gen)"
+        ";"}) {
+    EXPECT_EQ(puzzle(text)->rules(), plain) << text;
+  }
+  EXPECT_EQ(after(*puzzle("G := Group((1,2), (2,3));"), "1 2 3", "g2"), "1 3 2");
+  EXPECT_EQ(after(*puzzle("U:=(1,2);", ",goal=A;B;C"), "A B C", "U"), "B A C");
+}
+
+TEST_F(Permutations, FaultsInAPuzzleNameTheLineAndTheCause) {
+  for (const auto& [text, cause] :
+       {std::pair{"U:=(1,2);\nR:=(1,2)(2,3);", "c:2: point 2 appears twice"},
+        {"U:=(0,1);", "c:1: expected a point from 1"},
+        {"U:=(1,2)\nR:=(2,3);", "c:2: expected ';'"},
+        {"U:=(1,2);\nR:=U*U;", "c:2: expected a move written in cycles"},
+        {"U:=(1,2,3)^2;", "c:1: expected ';', not '^'"},
+        {"U:=(1,2);\nU:=(2,3);", "c:2: two moves are called U"},
+        {"U:=(1,2);\nip:=[[1,2]];", "c:2: ip says that some pieces look alike"},
+        {"", "c:1: found no puzzle"},
+        {"{\"actions\": [\n[1,0],\n[1,1]]}", "c:3: move 1 holds 1 twice"},
+        {"{\"actions\": [\n[2,1]]}", "c:2: move 0 holds 2; its entries count from 0"},
+        {"{\"actions\": [[1,0],\n[0,2,1]]}", "c:2: move 1 has 3 entries"},
+        {R"({"actions": [[1,0.5]]})", "holds 0.5"},
+        {"{\"actions\": [[1,0]],\n\"names\": []}", "c:2: there are 1 actions"},
+        {"{\"actions\": [[1,0]],\n\"goal\": [1]}", "c:2: the goal has 1 labels"},
+        {R"({"actions": [[1,0]], "central_state": [0,0]})", "must be called \"goal\""},
+        {"{\"actions\": [[1,0]],\n\"actions\": [[0,1]]}", "c:2: \"actions\" appears twice"},
+        {"{\"actions\": [[1,0]]\n,}", "c:2: this is not JSON"}}) {
+    EXPECT_TRUE(mentions(refusal(text), cause));
+  }
+  EXPECT_TRUE(mentions(refusal("U:=(1,2);", ",wlak=3"), "did you mean 'walk'"));
+}
+
+TEST_F(Permutations, InstancesAreLinesOfLabels) {
+  const auto domain = puzzle(R"({"actions": [[1,2,0]]})");
+  for (const char* text :
+       {"2 0 1", "[2, 0, 1]", "2;0;1", "201", "# A title\n2.0\t0.0\t1.0", "['2', '0', '1']"}) {
+    EXPECT_EQ(after(*domain, text, "0"), "0 1 2") << text;
+  }
+  const auto instances = parse(*domain, "0 1\n1 2 3\n\n0 0 1\n0 1 2");
+  EXPECT_EQ(instances.at(0).error, "file:1: expected 3 labels, not 2");
+  EXPECT_TRUE(mentions(instances.at(1).error, "file:2: the goal, 0 to 2, has no label '3'"));
+  EXPECT_EQ(instances.at(2).error, "file:4: label 0 appears 2 times, and in the goal 1");
+  EXPECT_EQ(instances.at(3).error, "");
+  EXPECT_TRUE(mentions(parse(*domain, "#N/A,1,2").at(0).error, "has no label '#N/A'"));
+}
+
+TEST_F(Permutations, KagglesRowsBringTheirOwnLabelsAndWildcards) {
+  const std::string info = save("puzzle_info.csv", kInfo);
+  const auto domain = make_domain(save("puzzles.csv", kPuzzles) + ",id=1");
+  EXPECT_EQ(make_domain(info + ":type=line_4")->rules(), domain->rules());
+  const auto rows = parse(*domain, kPuzzles);
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_EQ(rows[0].name, "1");
+  EXPECT_FALSE(domain->is_goal(rows[0].problem, rows[0].problem.start));
+  EXPECT_TRUE(mentions(rows[1].error, "file:4: this row has another goal"));
+  EXPECT_TRUE(domain->is_goal(rows[2].problem, rows[2].problem.start));
+  EXPECT_TRUE(mentions(rows[3].error, "file:6: num_wildcards is 'many'"));
+  const auto saved =
+      parse(*domain,
+            "Id;Puzzle Type;Solution State;Initial State;Num "
+            "Wildcards\n5;line_4;\"A;A;B;B\";\"B;A;A;B\";2E+00\n6;line4;\"A;A;B;B\";\"B;A;A;B\";0");
+  EXPECT_TRUE(domain->is_goal(saved.at(0).problem, saved.at(0).problem.start));
+  EXPECT_TRUE(mentions(saved.at(1).error, "file:3: the file of moves has no type"));
+  EXPECT_TRUE(mentions(error_of([&] { make_domain(info); }), "type= or id=: ring_3, line_4"));
+}
+
+TEST_F(Permutations, PlansUseOnlyListedMovesAndRepeatsCountOnce) {
+  constexpr const char* kOneWay =
+      R"({"actions": [[1,2,3,4,0], [1,0,2,3,4], [1,0,2,3,4]], "names": ["L","X","X'"], "goal": "a a b b c"})";
+  const auto domain = puzzle(kOneWay);
+  std::set<State> starts;
+  for (int seed = 0; seed < 400; ++seed) {
+    Rng rng(seed);
+    const auto [problem, plan] = domain->demonstrate(rng);
+    ASSERT_EQ(domain->move_count(problem), 2);
+    ASSERT_TRUE(solves(*domain, problem, plan));
+    starts.insert(domain->generate(rng).start);
+  }
+  EXPECT_EQ(starts.size(), 30U);  // 5! / (2! 2!)
+  EXPECT_EQ(after(*domain, "a b a b c", "X'"), "b a a b c");
+  EXPECT_EQ(after(*puzzle(kOneWay, ",inverses=add"), "a a b b c", "L'"), "c a a b b");
+}
+
+TEST_F(Permutations, QuickProofsAgreeWithBreadthFirstSearch) {
+  for (const char* text : {"A:=(1,2,3);B:=(2,3,4);", "A:=(1,2);B:=(3,4);"}) {
+    for (int wildcards = 0; wildcards < 3; ++wildcards) {
+      const auto domain = puzzle(text, ",wildcards=" + std::to_string(wildcards));
+      std::string labels = "1234";
+      do {
+        const Problem problem = problem_of(*domain, labels);
+        const int shortest = shortest_length(*domain, problem);
+        EXPECT_EQ(domain->why_unsolvable(problem).has_value(), shortest < 0) << text << labels;
+        const Result result = breadth_first(*domain, problem);
+        EXPECT_EQ(result.status == Status::solved ? std::ssize(result.plan) : -1, shortest);
+      } while (std::ranges::next_permutation(labels).found);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace crtr
