@@ -19,7 +19,7 @@ def drop(*options):
         if option in words:
             del words[words.index(option) : words.index(option) + 2]
 if words[0] in ("train", "reproduce"):
-    drop("--minutes", "--steps", "--seeds")
+    drop("--minutes", "--steps", "--seeds", "--threads")
     words += ["--steps", "2", "--threads", "1"]
     words += ["--set", "validation_count=1", "--set", "validation_budget=5"]
 if words[0] in ("reproduce", "report"):
@@ -29,7 +29,7 @@ if words[0] in ("solve", "eval") and "--data" not in words:
     drop("--count", "--budget")
     words += ["--limit", "1", "--budget", "2000"]
 if words[0] == "demo":
-    words += ["--minutes", "0.02"]
+    words += ["--minutes", "0.02", "--threads", "1"]
 status = subprocess.run([{str(PROGRAM)!r}, *words]).returncode
 sys.exit(0 if status == 1 and words[0] in ("solve", "eval") else status)
 """

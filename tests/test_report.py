@@ -76,7 +76,10 @@ def test_seeds_share_a_curve_with_an_interval(tmp_path):
     for seed in range(3):
         folder = tmp_path / str(seed)
         crtr("train", "digitjumper:size=8", "--steps", 2, "--seed", seed, "--out", folder, *TINY)
-        rates.append(objects("eval", "--model", folder, *options, status=(0, 1))[0]["solved"]["20"])
+        [figures] = objects(
+            "eval", "--model", folder, "--search", "bestfs", *options, status=(0, 1)
+        )
+        rates.append(figures["solved"]["20"])
     crtr("report", *(tmp_path / name for name in "012"), *options, "--out", tmp_path / "r.html")
     [curve] = (tmp_path / "r-csv").glob("*solve-rate*")
     last = rows(curve)[-1]
@@ -89,7 +92,8 @@ def test_demo_compares_the_learners_and_writes_its_report(tmp_path):
     output = crtr("demo", "--minutes", 0.1, "--out", tmp_path).stdout
     [table] = (tmp_path / "report-csv").glob("*-solving.csv")
     for row in rows(table):
-        assert re.search(rf"^{row['run']} +\S+ +{float(row['solved']):.3f}$", output, re.M)
+        run = re.escape(row["run"])
+        assert re.search(rf"^{run} +\S+ +{float(row['solved']):.3f}$", output, re.M)
     level, moves = re.search(r"\n(#[^a-z]+#)\n\n(\w+)\n", output).groups()
     assert objects("verify", "sokoban", "--instance", level, "--moves", moves)[0]["valid"]
 

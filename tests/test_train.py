@@ -40,6 +40,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(domain, options, stop, t
     run = ["train", domain, "--steps", 400, "--threads", 2, "--seed", 3, *TINY, *options]
     whole, parts = tmp_path / "whole", tmp_path / "parts"
     crtr(*run, "--out", whole)
+    assert abs(load_file(whole / "model.safetensors")["stem.weight"]).max() < 10
     process = start(run, parts)
     process.send_signal(stop)
     assert process.wait() == 128 + stop
@@ -77,7 +78,7 @@ def test_the_seed_and_the_saved_settings_decide_the_weights(tmp_path):
 
 def test_a_runs_files_open_in_their_own_readers(puzzle_run):
     assert tomllib.loads((puzzle_run / "config.toml").read_text())["width"] == 64
-    assert load_file(puzzle_run / "checkpoint.safetensors")["stem.weight"].shape == (32, 64)
+    assert load_file(puzzle_run / "checkpoint.safetensors")["stem.weight"].shape == (81, 64)
     events = EventAccumulator(str(puzzle_run)).Reload()
     for name in ("loss", "accuracy", "spearman", "solve_rate"):
         logged = [(line["step"], pytest.approx(line[name])) for line in metrics(puzzle_run)]

@@ -33,10 +33,10 @@ def _entries_of(domain: str | Domain, native: _core.Domain, one: One, place: str
         rows = np.atleast_2d(one.astype(int) if one.dtype == bool else one).tolist()
         one = "\n".join(" ".join(map(str, row)) for row in rows)
     found = native.parse(place, one) if isinstance(one, str) else native.read(one)
+    if isinstance(one, str) and (not found or found[0].error) and os.path.isfile(one):
+        raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
     if not found:
         raise _core.Error(f"{place}: there is no {native.name()} instance here")
-    if isinstance(one, str) and found[0].error and os.path.isfile(one):
-        raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
     return [Entry(each.name, each.problem, each.error) for each in found]
 
 

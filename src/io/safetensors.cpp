@@ -4,6 +4,7 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
@@ -111,6 +112,11 @@ std::string checksum(std::string_view description, const Tensors& tensors) {
 }  // namespace
 
 void round_to_half(Tensors& tensors) {
+  for (const auto& [name, tensor] : tensors) {
+    if (!std::ranges::all_of(tensor.values,
+                             [](float value) { return std::isfinite(nearest_half(value)); }))
+      return;
+  }
   for (auto& [name, tensor] : tensors) {
     for (float& value : tensor.values) value = nearest_half(value);
   }

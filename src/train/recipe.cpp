@@ -201,7 +201,7 @@ void Recipe::check() const {
   for_each_setting(*this, []<class Value>(const Value& value, const Setting& setting) {
     if constexpr (kIsNumber<Value>) check_range(setting.name, value, setting.low, setting.high);
   });
-  if (batch % pairs_per_trajectory() != 0) {
+  if (learner == Learner::crtr && batch % repetition != 0) {
     fail("batch ({}) must be a multiple of repetition ({})", batch, repetition);
   }
   if (symmetric && (encoder != Encoder::window || width % 8 != 0 || outputs % 8 != 0)) {

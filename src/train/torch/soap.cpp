@@ -13,6 +13,7 @@ constexpr double kMeanDecay = 0.95;
 constexpr double kSquareDecay = 0.99;
 constexpr double kCovarianceDecay = 0.95;
 constexpr double kEpsilon = 1e-10;
+constexpr double kLargestRatio = 5;  // In fixed bases, these decays keep it under 2.
 // The bases drift slowly, so their upkeep is spread thin.
 constexpr std::int64_t kStepsPerCovariance = 4;
 constexpr std::int64_t kStepsPerRefresh = 40;
@@ -83,7 +84,9 @@ void Soap::update(const at::Tensor& gradient, std::int64_t step, double learning
   const auto steps = static_cast<double>(step + 1);
   const double correction =
       std::sqrt(1 - std::pow(kSquareDecay, steps)) / (1 - std::pow(kMeanDecay, steps));
-  const at::Tensor change = out_of_bases(mean_.div(square_.sqrt().add_(kEpsilon)));
+  // New bases can turn the mean into a direction that has seen no gradient, and so has no variance.
+  const at::Tensor change =
+      out_of_bases(mean_.div(square_.sqrt().add_(kEpsilon)).clamp_(-kLargestRatio, kLargestRatio));
   if (weight_decay > 0) weight_.mul_(1 - learning_rate * weight_decay);
   weight_.sub_(change, learning_rate * correction);
 }
