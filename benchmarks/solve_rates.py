@@ -131,14 +131,14 @@ def ablation(name: str, threads: int) -> Iterator[Row]:
     domain, options, settings = ABLATIONS[name]
     options += "".join(f" --set {each}" for each in f"{settings} validation_count=1".split())
     family = name.split("-")[0]
-    source, count, search = {
-        "sokoban": ("sokoban:plays=200,floor=0", 500, "--budget 1000"),
-        "cube": ("cube:scramble=100", 100, "--budget 6000"),
-        "lightsout": ("lightsout", 100, "--budget 1000 --top-k 8"),
+    minutes, source, count, search = {
+        "sokoban": (2, "sokoban:plays=200,floor=0", 500, "--budget 1000"),
+        "cube": (0.75, "cube:scramble=100", 100, "--budget 6000"),
+        "lightsout": (0.75, "lightsout", 100, "--budget 1000 --top-k 8"),
     }[family]
     instances = crtr("generate", source, "--count", count)
     with tempfile.TemporaryDirectory() as run:
-        steps = train(domain, options, 0.75, threads, run)
+        steps = train(domain, options, minutes, threads, run)
         row: Row = [
             f"{steps:,}",
             share(solve(family, instances, f"--model {run} --search bestfs {search}", threads)),
