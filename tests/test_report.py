@@ -57,7 +57,7 @@ def test_the_page_replays_every_domain_and_keeps_names_as_text(tmp_path, puzzle_
     runs = [shutil.copytree(puzzle_run, tmp_path / AWKWARD_NAME)]
     for domain in EASY_DOMAINS:
         runs.append(tmp_path / domain)
-        crtr("train", domain, "--steps", 2, "--out", runs[-1], *TINY)
+        crtr("train", domain, "--learner", "crtr", "--steps", 2, "--out", runs[-1], *TINY)
     crtr("report", *runs, "--count", 4, "--out", tmp_path / "report.html")
     [table] = (tmp_path / "report-csv").glob("npuzzle*-training.csv")
     assert rows(table)[0]["run"] == "'" + AWKWARD_NAME
