@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(crtr VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CRTR_TRAIN "Build the LibTorch back end, which training needs" ON)
+option(CRTR_MPI "Let the command share its work among MPI ranks" ON)
 option(CRTR_PYTHON "Build the Python module" OFF)
 option(CRTR_TESTS "Build the tests and benchmarks" OFF)
+option(CRTR_FUZZ "Build with Clang's sanitizers, and the fuzzer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +15,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+if(CRTR_FUZZ)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+    -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/untraced.txt)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -16,6 +16,7 @@ dependencies:
   - tomlplusplus=3.3.0
   - highfive=3.3.0
   - libzip=1.11.4
+  - openmpi=5.0.11
   - gtest=1.18.0
   - python=3.13
   - pip

@@ -23,6 +23,7 @@ struct SolverOptions {
   std::optional<std::int64_t> budget, shorten;
   std::optional<int> top_k, width;
   std::optional<double> weight, seconds, memory;
+  std::string device = "cpu";
   std::uint64_t seed = 0;
   int threads = 0;
 };
@@ -42,6 +43,7 @@ struct EvalOptions {
   int count = 100;
   std::string data;
   bool all_episodes = false;
+  std::string results;
   SolverOptions solver;
   bool json = false;
 };

@@ -4,9 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -14,26 +12,13 @@
 
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "io/files.h"
+#include "signals.h"
 
 namespace crtr::cli {
 namespace {
 
 constexpr double kLongestSilence = 45;
-
-std::atomic<int> caught_signal{0};
-
-class SignalCatcher {
- public:
-  SignalCatcher() {
-    for (const int number : {SIGINT, SIGTERM})
-      std::signal(number, [](int caught) { caught_signal = caught; });
-  }
-  SignalCatcher(const SignalCatcher&) = delete;
-  SignalCatcher& operator=(const SignalCatcher&) = delete;
-  ~SignalCatcher() {
-    for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
-  }
-};
 
 bool is_screen(int stream) {
   const char* kind = std::getenv("TERM");
@@ -79,8 +64,8 @@ std::string describe(const Progress& progress) {
 
 void say(std::string_view line) {
   erase_bar();
-  fmt::println("{}", line);
-  if (std::fflush(stdout) != 0) fail("cannot write to standard output");
+  if (const int problem = write_all(STDOUT_FILENO, fmt::format("{}\n", line)))
+    fail("cannot write to standard output: {}", std::strerror(problem));
 }
 
 void say_json(const nlohmann::ordered_json& object) {
@@ -108,17 +93,17 @@ std::string coloured(std::string_view text, bool good) {
 
 ProgressBar::~ProgressBar() { erase_bar(); }
 
-void ProgressBar::show(std::size_t done) const {
-  if (!is_screen(STDERR_FILENO) || done == total_) return;
-  draw_bar(static_cast<double>(done) / static_cast<double>(total_),
-           fmt::format("{} of {} instances", done, total_));
+void ProgressBar::show(std::size_t done, std::size_t total) const {
+  if (!is_screen(STDERR_FILENO) || done == total) return;
+  draw_bar(static_cast<double>(done) / static_cast<double>(total),
+           fmt::format("{} of {} instances", done, total));
 }
 
 Outcome watch_training(RunOptions options, const std::function<Outcome(const RunOptions&)>& train) {
   const SignalCatcher catcher;
   const bool terminal = is_screen(STDERR_FILENO);
   Stopwatch silence;
-  options.should_stop = [] { return caught_signal != 0; };
+  options.should_stop = [] { return caught_signal() != 0; };
   options.on_progress = [&](const Progress& progress) {
     if (terminal && !progress.validated) {
       draw_bar(progress.seconds / (progress.seconds + progress.seconds_left), describe(progress));
@@ -128,10 +113,11 @@ Outcome watch_training(RunOptions options, const std::function<Outcome(const Run
     }
   };
   Outcome outcome = train(options);
-  if (caught_signal == 0) return outcome;
-  note(fmt::format("Stopped at step {}. The checkpoint in {} lets the run resume.",
-                   outcome.model.steps, options.folder.string()));
-  throw Interrupted{128 + caught_signal};
+  if (!outcome.interrupted && caught_signal() == 0) return outcome;
+  if (options.peers->leads())
+    note(fmt::format("Stopped at step {}. The checkpoint in {} lets the run resume.",
+                     outcome.model.steps, options.folder.string()));
+  throw Interrupted{};
 }
 
 }  // namespace crtr::cli

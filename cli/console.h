@@ -21,20 +21,13 @@ std::string coloured(std::string_view text, bool good);
 /// Counts instances on standard error, if that is a terminal. Other output makes room for itself.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::size_t total) : total_(total) {}
+  ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void show(std::size_t done) const;
-
- private:
-  std::size_t total_;
-};
-
-/// Thrown once a signal has stopped training and the checkpoint is safe.
-struct Interrupted {
-  int status;
+  /// `total` is those read so far.
+  void show(std::size_t done, std::size_t total) const;
 };
 
 /// Shows a run's progress, and turns SIGINT and SIGTERM into a clean stop while it lasts.

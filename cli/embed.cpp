@@ -12,12 +12,21 @@ int run_embed(const EmbedOptions& options) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,
          model.learner);
   }
-  const Trajectories data = read_data(options.data, model.features);
+  const Dataset data = read_data(options.data, model.features);
   Estimator estimator(model);
-  const std::vector<float> distances =
-      within(options.data, [&] { return estimator.distances_to_end(data); });
-  write_embeddings(data, distances, estimator.embed(data.steps), options.out);
-  say(fmt::format("Wrote {} steps to {}.", distances.size(), options.out));
+  within(options.data, [&] { estimator.embed({data.layout()}); });  // Checks the layout.
+  std::size_t written = 0;
+  write_embeddings(options.out, [&](const OnEmbedded& write) {
+    for (std::size_t episode = 0; episode < data.count(); ++episode) {
+      const std::size_t before = written;
+      estimator.distances_to_end(
+          data, episode, [&](const Observations& steps, std::span<const float> distances) {
+            write({episode, written - before, distances, estimator.embed(steps)});
+            written += distances.size();
+          });
+    }
+  });
+  say(fmt::format("Wrote {} steps to {}.", written, options.out));
   return 0;
 }
 

@@ -1,10 +1,13 @@
 #include <nlohmann/json.hpp>
 
-#include "console.h"
+#include "cluster.h"
 #include "core/fail.h"
-#include "core/stopwatch.h"
 #include "crtr/evaluate.h"
-#include "inputs.h"
+#include "io/files.h"
+#include "pipeline.h"
+#include "results.h"
+#include "search/stoppable.h"
+#include "signals.h"
 
 namespace crtr::cli {
 namespace {
@@ -31,14 +34,32 @@ void print(const Json& figures, bool json) {
   }
 }
 
+/// Each rank takes its turn of the episodes.
+double shared_spearman(Estimator& estimator, const Dataset& data) {
+  struct Sum {
+    double total = 0;
+    double count = 0;
+  } own, all;
+  for (std::size_t episode = peers().rank(); episode < data.count(); episode += peers().count()) {
+    if (const auto correlation = episode_spearman(estimator, data, episode))
+      own = {own.total + *correlation, own.count + 1};
+  }
+  for (const std::string& bytes : peers().gather(bytes_of<Sum>({&own, 1}))) {
+    const auto part = number_at<Sum>(bytes, 0);
+    all = {all.total + part.total, all.count + part.count};
+  }
+  return all.total / std::max(all.count, 1.0);
+}
+
 int eval_on_data(const EvalOptions& options) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
-  Trajectories data = read_data(options.data, model.features);
+  Estimator estimator(model, precision_for(options.solver, Precision::fp32),
+                      device_for(options.solver), peers().local_rank());
+  Dataset data = read_data(options.data, model.features);
   const bool held_out = !options.all_episodes && keep_held_out(model, data);
-  Estimator estimator(
-      model, parse_choice<Precision>("precision", options.solver.precision.value_or("fp32")));
-  const double correlation = within(options.data, [&] { return mean_spearman(estimator, data); });
+  const double correlation = within(options.data, [&] { return shared_spearman(estimator, data); });
+  if (!peers().leads()) return 0;
   print({{"learner", model.learner},
          {"split", held_out ? "held_out" : "all"},
          {"episodes", data.count()},
@@ -66,77 +87,124 @@ std::shared_ptr<const Domain> domain_to_read(const EvalOptions& options,
   return trained->rules().empty() ? make_domain(trained->name()) : trained;
 }
 
+/// Sums over results, so that none need be kept.
+class Tally {
+ public:
+  void add(const Result& result, std::int64_t budget) {
+    if (count_++ == 0) solved_within_ = solve_curve({}, budget);
+    nodes_ += static_cast<double>(result.nodes);
+    evaluated_ += static_cast<double>(result.evaluated);
+    if (result.status != Status::solved) return;
+    ++solved_;
+    moves_ += static_cast<double>(result.plan.size());
+    for (auto& [nodes, solved] : solved_within_) solved += result.nodes <= nodes ? 1 : 0;
+  }
+
+  void add_to(Json& figures) const {
+    figures["instances"] = count_;
+    if (count_ == 0) return;
+    const auto count = static_cast<double>(count_);
+    for (const auto& [nodes, solved] : solved_within_)
+      figures["solved"][std::to_string(nodes)] = solved / count;
+    if (solved_ > 0) figures["mean_length"] = moves_ / solved_;
+    figures["mean_nodes"] = nodes_ / count;
+    figures["mean_evaluated"] = evaluated_ / count;
+  }
+
+ private:
+  std::size_t count_ = 0;
+  double solved_ = 0, moves_ = 0, nodes_ = 0, evaluated_ = 0;
+  std::map<std::int64_t, double> solved_within_;
+};
+
+class Evaluation {
+ public:
+  explicit Evaluation(const EvalOptions& options)
+      : options_(options),
+        model_(find_model(domain_name(options.domain), options.solver)),
+        domain_(generates() ? domain_to_generate(options, model_)
+                            : domain_to_read(options, model_)),
+        pipeline_({.domain = *domain_,
+                   .options = options.solver,
+                   .find_model = [this] { return std::move(model_); },
+                   .always_opens_model = true,
+                   .on_result = [this](const Instance& instance,
+                                       const Result& result) { record(instance, result); }}) {}
+
+  int run() {
+    const SignalCatcher catcher;
+    try {
+      pipeline_.run([this](const OnInstance& add) { produce(add); });
+    } catch (const Stopped&) {
+      print_figures(true);
+      throw Interrupted{};
+    }
+    print_figures(false);
+    return status_;
+  }
+
+ private:
+  bool generates() const { return options_.instances.file.empty(); }
+
+  void produce(const OnInstance& add) const {
+    if (!generates()) return for_each_instance(*domain_, options_.instances, add);
+    const int count = std::min(options_.count, options_.instances.limit.value_or(options_.count));
+    for (int index = 0; index < count; ++index)
+      add({std::to_string(index + 1), generate_problem(*domain_, index, options_.solver.seed)});
+  }
+
+  void record(const Instance& instance, const Result& result) {
+    if (!options_.results.empty() && !file_) file_.emplace(options_.results);
+    if (file_) file_->add(json_line(*domain_, instance, result));
+    // A model that refuses one instance mostly refuses all, and saying so once is enough.
+    const bool refused = result.status == Status::invalid && instance.error.empty();
+    if (!refused || !std::exchange(model_refused_, true))
+      status_ = std::max(status_, judge_result(instance, result));
+    if (instance.error.empty() && pipeline_.solver())
+      tally_.add(result, pipeline_.solver()->settings.budget);
+  }
+
+  double spearman_of(const Solver& solver) const {
+    const Model& model = solver.model;
+    const bool as_trained = model.domain == kNoDomain ||
+                            (generates() && !domain_->encoding_as(model.architecture.input));
+    Estimator estimator(model, solver.precision, device_for(options_.solver));
+    return mean_spearman(estimator, generate_trajectories(as_trained ? *domain_ : *domain_of(model),
+                                                          kSpearmanEpisodes, options_.solver.seed));
+  }
+
+  void print_figures(bool interrupted) const {
+    if (!peers().leads() || !pipeline_.solver()) return;
+    const Solver& solver = *pipeline_.solver();
+    Json figures{{"domain", domain_->spec()},
+                 {"learner", solver.model.learner},
+                 {"search", name_of(solver.settings.algorithm)},
+                 {"precision", name_of(solver.precision)}};
+    tally_.add_to(figures);
+    figures["seconds"] = pipeline_.seconds();
+    if (interrupted) {
+      figures["interrupted"] = true;
+    } else if (!model_refused_ && solver.model.architecture.head != Head::policy) {
+      figures["spearman"] = spearman_of(solver);
+    }
+    print(figures, options_.json);
+  }
+
+  const EvalOptions& options_;
+  std::optional<Model> model_;
+  std::shared_ptr<const Domain> domain_;
+  Pipeline pipeline_;
+  std::optional<ResultFile> file_;
+  Tally tally_;
+  bool model_refused_ = false;
+  int status_ = 0;
+};
+
 }  // namespace
 
 int run_eval(const EvalOptions& options) {
-  if (!options.data.empty()) return eval_on_data(options);
-  std::optional<Model> model = find_model(domain_name(options.domain), options.solver);
-  const bool generated = options.instances.file.empty();
-  const auto domain =
-      generated ? domain_to_generate(options, model) : domain_to_read(options, model);
-
-  int status = 0;
-  std::vector<Problem> problems;
-  if (generated) {
-    problems = generate_problems(
-        *domain, std::min(options.count, options.instances.limit.value_or(options.count)),
-        options.solver.seed);
-  } else {
-    for (Instance& instance : read_instances(*domain, options.instances)) {
-      if (instance.error.empty()) {
-        problems.push_back(std::move(instance.problem));
-      } else {
-        complain(instance.error);
-        status = kBadInput;
-      }
-    }
-  }
-  if (problems.empty()) return status;
-
-  const Solver solver(*domain, problems[0], options.solver, std::move(model));
-  const Stopwatch clock;
-  std::vector<Result> results;
-  {
-    const ProgressBar bar(problems.size());
-    solve(*domain, problems, solver.heuristic, solver.settings, options.solver.threads,
-          [&](std::size_t index, const Result& result) {
-            results.push_back(result);
-            bar.show(index + 1);
-          });
-  }
-  const double seconds = clock.seconds();
-  const auto refused = std::ranges::find(results, Status::invalid, &Result::status);
-  if (refused != results.end()) {
-    complain(refused->reason);
-    status = kBadInput;
-  } else if (solved_share(results, solver.settings.budget) < 1) {
-    status = std::max(status, kUnsolved);
-  }
-
-  Json figures{{"domain", domain->spec()},
-               {"learner", solver.model.learner},
-               {"search", name_of(solver.settings.algorithm)},
-               {"precision", name_of(solver.precision)},
-               {"instances", results.size()}};
-  for (const auto& [budget, share] : solve_curve(results, solver.settings.budget)) {
-    figures["solved"][std::to_string(budget)] = share;
-  }
-  if (const auto length = mean_length(results)) figures["mean_length"] = *length;
-  figures["mean_nodes"] = mean_of(results, &Result::nodes);
-  figures["mean_evaluated"] = mean_of(results, &Result::evaluated);
-  figures["seconds"] = seconds;
-  if (refused == results.end() && solver.model.architecture.head != Head::policy) {
-    const auto trained =
-        solver.model.domain == kNoDomain ||
-                (generated && !domain->encoding_as(solver.model.architecture.input))
-            ? domain
-            : domain_of(solver.model);
-    Estimator estimator(solver.model, solver.precision);
-    figures["spearman"] = mean_spearman(
-        estimator, generate_trajectories(*trained, kSpearmanEpisodes, options.solver.seed));
-  }
-  print(figures, options.json);
-  return status;
+  check_options(options.solver);
+  return options.data.empty() ? Evaluation(options).run() : eval_on_data(options);
 }
 
 }  // namespace crtr::cli

@@ -12,21 +12,18 @@ int run_generate(const GenerateOptions& options) {
     write_trajectories(generate_trajectories(*domain, options.count, options.seed), options.out);
     return 0;
   }
-  std::string text;
-  int number = 0;
-  for (const Problem& problem : generate_problems(*domain, options.count, options.seed)) {
-    const std::string written = domain->format(problem, problem.start);
+  std::optional<AtomicFile> file;
+  if (!options.out.empty()) file.emplace(options.out);
+  for (int index = 0; index < options.count; ++index) {
+    const Problem problem = generate_problem(*domain, index, options.seed);
+    std::string text = domain->format(problem, problem.start);
     // As many short lines as each has cells would read as one grid; a blank line keeps them apart.
-    if (number++ > 0 && std::ssize(written) == options.count) text += '\n';
-    text += written.find('\n') == std::string::npos ? written + '\n'
-                                                    : fmt::format("; {}\n{}\n\n", number, written);
+    const bool apart = index > 0 && std::ssize(text) == options.count;
+    if (text.find('\n') != std::string::npos) text = fmt::format("; {}\n{}\n", index + 1, text);
+    if (apart) text.insert(0, "\n");
+    file ? file->write(text + '\n') : say(text);
   }
-  if (options.out.empty()) {
-    text.pop_back();
-    say(text);
-  } else {
-    write_atomically(options.out, text);
-  }
+  if (file) file->commit();
   return 0;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "commands.h"
+#include "crtr/dataset.h"
 #include "crtr/domain.h"
 #include "crtr/model.h"
 #include "crtr/recipe.h"
@@ -13,11 +14,13 @@
 namespace crtr::cli {
 
 /// Throws Error if there are none.
+void for_each_instance(const Domain& domain, const InstanceOptions& options,
+                       const OnInstance& visit);
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
 
 /// Reads a file of trajectories, and says how many and how long they are. Named columns are put in
 /// the order of a model's `features`.
-Trajectories read_data(const std::string& path, const std::vector<std::string>& features = {});
+Dataset read_data(const std::string& path, const std::vector<std::string>& features = {});
 
 /// Applies --minutes or --steps, either of which replaces the recipe's own duration.
 void set_duration(Recipe& recipe, std::optional<double> minutes, std::optional<std::int64_t> steps);
@@ -38,10 +41,11 @@ struct Solver {
   HeuristicFactory heuristic;
 };
 
-/// The model's own settings, unless `--search` is given; then whatever the options change.
-SearchSettings search_settings(const SearchSettings& stored, const SolverOptions& options);
+/// Throws Error for bad usage, which is reported even if nothing needs a search.
+void check_options(const SolverOptions& options);
 
-/// The result of an instance that is invalid, unsolvable or solved already.
-std::optional<Result> result_without_search(const Domain& domain, const Instance& instance);
+/// What the options ask for, or else the model's `own` where the device has it.
+Precision precision_for(const SolverOptions& options, Precision own);
+Device device_for(const SolverOptions& options);
 
 }  // namespace crtr::cli

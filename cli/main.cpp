@@ -1,10 +1,15 @@
 #include <CLI/CLI.hpp>
+#include <chrono>
+#include <csignal>
 #include <functional>
+#include <thread>
 
+#include "cluster.h"
 #include "commands.h"
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/recipe.h"
+#include "signals.h"
 
 namespace crtr::cli {
 namespace {
@@ -48,6 +53,7 @@ void add_solver(CLI::App& command, SolverOptions& options) {
   command.add_option("--shorten", options.shorten,
                      "States the plan shortener may visit; 0 for none");
   command.add_option("--precision", options.precision, "fp32 or int8; default: the model's");
+  command.add_option("--device", options.device, "cpu; or cuda or torch-cpu, to score in LibTorch");
   command.add_option("--seed", options.seed, "For generated instances and --model random");
   add_threads(command, options.threads);
 }
@@ -78,7 +84,11 @@ void define(CLI::App& command, EvalOptions& options) {
   auto* file = command.add_option("--instances", options.instances.file, "A file of instances");
   auto* count = add_count(command, "--count", options.count, "Instances to generate; default 100")
                     ->excludes(file);
-  command.add_option("--data", options.data, kDataHelp)->excludes(file, count);
+  auto* data = command.add_option("--data", options.data, kDataHelp)->excludes(file, count);
+  command
+      .add_option("--results", options.results,
+                  "Also write each result to this file at once, as solve --json would")
+      ->excludes(data);
   command.add_flag("--all-episodes", options.all_episodes,
                    "With --data, include those it trained on");
   add_count(command, "--limit", options.instances.limit, "Take only the first N instances");
@@ -222,12 +232,14 @@ class Program {
     try {
       app_.parse(count, arguments);
     } catch (const CLI::Success& request) {
-      return app_.exit(request);
+      return peers().leads() ? app_.exit(request) : 0;
     } catch (const CLI::ParseError& error) {
       for (const CLI::App* command : app_.get_subcommands()) refuse_unknown_options(*command);
       fail("{}; see --help", error.what());
     }
-    return chosen_();
+    const std::string& name = app_.get_subcommands()[0]->get_name();
+    const bool shared = name == "train" || name == "solve" || name == "eval" || name == "reproduce";
+    return shared || peers().leads() ? chosen_() : 0;
   }
 
  private:
@@ -248,18 +260,39 @@ class Program {
   std::function<int()> chosen_;
 };
 
+/// Most faults and signals strike every rank. The leader gets time to end the job, so that it is
+/// heard, and heard alone.
+void defer_to_leader() {
+  if (!peers().leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
+}
+
+int give_up(std::string_view cause) {
+  defer_to_leader();
+  if (!peers().leads()) std::fprintf(stderr, "rank %d: ", peers().rank());
+  complain(cause);
+  abort_cluster(kBadInput);
+  return kBadInput;
+}
+
+int run_program(int count, char** arguments) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error with a cause.
+  try {
+    join_cluster();
+    const int status = Program().run(count, arguments);
+    leave_cluster();
+    return status;
+  } catch (const Interrupted&) {
+    defer_to_leader();
+    abort_cluster(interrupted_status());
+    return interrupted_status();
+  } catch (const std::bad_alloc&) {
+    return give_up("out of memory");
+  } catch (const std::exception& error) {
+    return give_up(error.what());
+  }
+}
+
 }  // namespace
 }  // namespace crtr::cli
 
-int main(int count, char** arguments) {
-  try {
-    return crtr::cli::Program().run(count, arguments);
-  } catch (const crtr::cli::Interrupted& interrupted) {
-    return interrupted.status;
-  } catch (const std::bad_alloc&) {
-    crtr::cli::complain("out of memory");
-  } catch (const std::exception& error) {
-    crtr::cli::complain(error.what());
-  }
-  return crtr::cli::kBadInput;
-}
+int main(int count, char** arguments) { return crtr::cli::run_program(count, arguments); }

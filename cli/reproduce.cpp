@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "analysis/experiment.h"
 #include "analysis/hamming.h"
+#include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
 #include "core/strings.h"
@@ -25,6 +27,18 @@ struct Study {
   std::vector<std::pair<std::string, Recipe>> runs;
 };
 
+/// What a study's runs learn from.
+struct Source {
+  explicit Source(const Study& study) : identity(study.spec) {
+    if (study.spec != kNoDomain) return;
+    data = read_data(study.data_file);
+    identity = fmt::format("data:{}", checksum(*data));
+  }
+
+  std::optional<Dataset> data;
+  std::string identity;
+};
+
 class Reproduction {
  public:
   explicit Reproduction(const ReproduceOptions& options)
@@ -32,12 +46,16 @@ class Reproduction {
         experiment_(Experiment::load(options.experiment)),
         device_(parse_choice<Device>("device", options.device)) {}
 
-  std::filesystem::path run() const {
+  void run() const {
+    const std::vector<Study> studies = plan();
+    if (peers().count() > 1) do_own_share(studies);
+    if (!peers().leads()) return;
     Page page{experiment_.title.empty() ? experiment_.name : experiment_.title, experiment_.note};
-    for (const Study& study : plan()) page.sections.push_back(carry_out(study));
-    std::filesystem::path path = std::filesystem::path(options_.out) / (experiment_.name + ".html");
+    for (const Study& study : studies) page.sections.push_back(carry_out(study));
+    const std::filesystem::path path =
+        std::filesystem::path(options_.out) / (experiment_.name + ".html");
     write_page(page, path);
-    return path;
+    say("Wrote " + path.string());
   }
 
  private:
@@ -95,48 +113,64 @@ class Reproduction {
 
   /// The folder is named after the settings, so experiments share the runs that they have in
   /// common.
-  template <class Source>
-  std::filesystem::path train_once(const Source& source, std::string_view identity,
+  template <class Subject>
+  std::filesystem::path train_once(const Subject& subject, std::string_view identity,
                                    const Recipe& recipe) const {
     const RunOptions run{
         .folder = std::filesystem::path(options_.out) / "runs" /
                   fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
                               crc32c(recipe.to_toml(), crc32c(identity))),
         .resume = true,
-        .threads = options_.threads,
+        .threads = own_threads(options_.threads),
         .device = device_};
     if (std::filesystem::exists(run.folder / kFinishedFile)) {
       note("finished earlier, in " + run.folder.string());
     } else {
       watch_training(run,
-                     [&](const RunOptions& watched) { return train(source, recipe, watched); });
+                     [&](const RunOptions& watched) { return train(subject, recipe, watched); });
       write_atomically(run.folder / kFinishedFile, "");
     }
     return run.folder;
   }
 
-  Assessment train_and_assess(const Study& study, const Trajectories& data,
+  Assessment train_and_assess(const Study& study, const Source& source,
                               const Recipe& recipe) const {
-    if (study.spec == kNoDomain)
-      return assess(train_once(data, fmt::format("data:{}", checksum(data)), recipe));
+    if (source.data) return assess(train_once(*source.data, source.identity, recipe));
     const auto domain = make_domain(study.spec, recipe.domain_parameters);
     const std::filesystem::path folder = train_once(*domain, domain->spec(), recipe);
     Assessment run = assess(folder);
     for (const Trial& trial : trials_for(study.spec))
-      add_trial(run, trial, options_.threads, folder);
+      add_trial(run, trial, own_threads(options_.threads), folder);
     return run;
+  }
+
+  /// The ranks take the runs in turn, each on its own. The leader then finds them all finished, and
+  /// their trials cached, so `--out` must be a folder that they share.
+  void do_own_share(const std::vector<Study>& studies) const {
+    std::set<std::string> seen;  // Two variants may come to the same run.
+    for (const Study& study : studies) {
+      const Source source(study);
+      for (const auto& [label, recipe] : study.runs) {
+        const bool mine = std::ssize(seen) % peers().count() == peers().rank();
+        if (!seen.insert(source.identity + recipe.to_toml()).second || !mine) continue;
+        note(fmt::format("rank {}: {}, {}, seed {}", peers().rank(), study.spec, label,
+                         recipe.seed));
+        train_and_assess(study, source, recipe);
+      }
+    }
+    wait_for_all();
   }
 
   Section carry_out(const Study& study) const {
     const bool from_file = study.spec == kNoDomain;
-    const Trajectories data = from_file ? read_data(study.data_file) : Trajectories{};
+    const Source source(study);
     const std::string title =
         from_file ? std::filesystem::canonical(study.data_file).filename().string() : study.spec;
     std::vector<Assessment> runs;
     for (const auto& [label, recipe] : study.runs) {
       note(fmt::format("{}: {}, seed {} ({} of {})", title, label, recipe.seed, runs.size() + 1,
                        study.runs.size()));
-      runs.push_back(train_and_assess(study, data, recipe));
+      runs.push_back(train_and_assess(study, source, recipe));
       runs.back().label = label;
     }
     const std::string lower = lowercase(title);
@@ -163,9 +197,10 @@ class Reproduction {
 
 int run_reproduce(const ReproduceOptions& options) {
   if (!options.experiment.empty()) {
-    say("Wrote " + Reproduction(options).run().string());
+    Reproduction(options).run();
     return 0;
   }
+  if (!peers().leads()) return 0;
   for (const std::string_view name : Experiment::built_in())
     say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
   return 0;

@@ -1,5 +1,6 @@
 #include "crtr/train.h"
 
+#include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
 #include "core/run_files.h"
@@ -27,6 +28,14 @@ Recipe choose_recipe(const TrainOptions& options) {
   return recipe;
 }
 
+void mention_best(const std::filesystem::path& path, const Model& last) {
+  if (!std::filesystem::exists(path)) return;
+  const Model best = load_model(path);
+  if (best.validation_score <= last.validation_score) return;
+  note(fmt::format("Validation was best at step {} ({:.3f} against {:.3f}); that model is {}.",
+                   best.steps, best.validation_score, last.validation_score, path.string()));
+}
+
 }  // namespace
 
 int run_train(const TrainOptions& options) {
@@ -35,8 +44,9 @@ int run_train(const TrainOptions& options) {
   const RunOptions run{.folder = options.out,
                        .resume = options.resume,
                        .overwrite = options.overwrite,
-                       .threads = options.threads,
-                       .device = parse_choice<Device>("device", options.device)};
+                       .threads = own_threads(options.threads),
+                       .device = parse_choice<Device>("device", options.device),
+                       .peers = &peers()};
   Outcome outcome;
   if (options.data.empty()) {
     const auto domain = make_domain(options.domain, recipe.domain_parameters);
@@ -45,12 +55,14 @@ int run_train(const TrainOptions& options) {
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
   } else {
-    const Trajectories data = read_data(options.data);
+    const Dataset data = read_data(options.data);
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(data, recipe, watched); });
   }
+  if (!peers().leads()) return 0;
   say(fmt::format("Wrote {} after {} steps in {:.0f} s.", (run.folder / kModelFile).string(),
                   outcome.model.steps, outcome.model.train_seconds));
+  mention_best(run.folder / kBestModelFile, outcome.model);
   return 0;
 }
 

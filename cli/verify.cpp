@@ -3,6 +3,7 @@
 #include "answers.h"
 #include "console.h"
 #include "core/fail.h"
+#include "core/json_size.h"
 #include "core/strings.h"
 #include "inputs.h"
 
@@ -18,6 +19,7 @@ struct Verdict {
 /// The line itself, or its "moves" if it is a line of `solve --json`.
 std::string moves_in(const std::string& line) {
   if (!trim(line).starts_with('{')) return line;
+  check_json_size(line);
   const auto object = nlohmann::json::parse(line, nullptr, false);
   if (!object.is_object() || !object.contains("moves") || !object["moves"].is_string()) {
     fail("expected a JSON object with a string called moves");
@@ -36,7 +38,7 @@ Verdict judge(const Domain& domain, const Instance& instance, const Text& plans,
     return {Status::invalid, 0, plans.at(line, error.what())};
   }
   try {
-    if (domain.is_goal(instance.problem, replay(domain, instance.problem, plan).back()))
+    if (domain.is_goal(instance.problem, end_of(domain, instance.problem, plan)))
       return {Status::solved, plan.size()};
     return {Status::gave_up, plan.size(), plans.at(line, "the plan does not end at the goal")};
   } catch (const Error& error) {

@@ -2,7 +2,14 @@
 # Creates environments and builds, for ./run and the other scripts. Writes only to standard error.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-build_folder=$root/build/pinned
+if [[ ${CRTR_CUDA:-0} == 0 ]]; then
+  preset=pinned build_environment=build build_file=environment.yml
+else
+  preset=cuda build_environment=cuda build_file=environment-cuda.yml
+  # Lets a login node, which has no GPU, install what the compute nodes need.
+  command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+fi
+build_folder=$root/build/$preset
 micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0
 
 die() {
@@ -59,7 +66,7 @@ create_environment() {
   manager=$(package_manager) || exit
   echo "Creating .env/$1 from $file. This happens once."
   rm -rf "$prefix"
-  [[ $1 != build ]] || rm -rf "$build_folder"
+  [[ $1 != "$build_environment" ]] || rm -rf "$build_folder" "$root/build/sanitize"
   "$manager" env create --yes --prefix "$prefix" --file "$root/$file" >"$log" 2>&1 || {
     tail -n 30 "$log"
     die "could not create the environment; the whole log is $log"
@@ -71,14 +78,14 @@ create_environment() {
 environment() { locked create_environment "$@"; }
 
 build_targets() {
-  create_environment build environment.yml
-  export PATH=$root/.env/build/bin:$PATH CCACHE_BASEDIR=$root
+  create_environment "$build_environment" "$build_file"
+  export PATH=$root/.env/$build_environment/bin:$PATH CCACHE_BASEDIR=$root
   # Flags from an active conda environment would point into that one.
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
   local log=$root/.env/cmake.log
   if [[ ! -f $build_folder/build.ninja ]]; then
     echo "Building crtr. The first build takes a few minutes."
-    cmake -S "$root" --preset pinned >"$log" 2>&1 || {
+    cmake -S "$root" --preset "$preset" >"$log" 2>&1 || {
       cat "$log"
       die "CMake failed"
     }
@@ -94,3 +101,16 @@ build_targets() {
 
 # Usage: build TARGET...
 build() { locked build_targets "$@"; }
+
+# Usage: build_sanitized TARGET...  From then on, that is the build in $build_folder.
+build_sanitized() {
+  environment build environment.yml
+  environment tools environment-tools.yml
+  # Clang, on the standard library of the compiler that built the other libraries.
+  local gcc=$root/.env/build/bin/c++
+  CRTR_CLANG_FLAGS="--no-default-config --sysroot=$("$gcc" -print-sysroot)"
+  CRTR_CLANG_FLAGS+=" --gcc-install-dir=$(dirname "$("$gcc" -print-libgcc-file-name)")"
+  export CRTR_CLANG_FLAGS
+  preset=sanitize build_environment=build build_file=environment.yml build_folder=$root/build/sanitize
+  build "$@"
+}

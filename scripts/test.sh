@@ -16,5 +16,6 @@ environment tools environment-tools.yml
 cd "$root"
 "$build_folder/bin/crtr_tests" --gtest_brief=1
 .env/tools/bin/python -m pytest -q -rs "${selection[@]}" tests --ignore tests/python
+[[ $* != --full ]] || scripts/fuzz.sh --seconds 30
 environment pytorch environment-pytorch.yml
 PYTHONPATH=$build_folder/python .env/pytorch/bin/python -m pytest -q -rs tests/python

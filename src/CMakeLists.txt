@@ -29,9 +29,17 @@ set_source_files_properties(engine/kernels.cpp PROPERTIES
     "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 
 if(CRTR_TRAIN)
-  find_package(Torch REQUIRED GLOBAL)
+  # LibTorch's own CMake package would ask for the whole CUDA toolkit, of which nothing is needed.
+  find_path(CRTR_TORCH_HEADERS ATen/ATen.h REQUIRED)
+  foreach(name IN ITEMS torch torch_cpu c10)
+    find_library(CRTR_LIBRARY_${name} ${name} REQUIRED)
+    list(APPEND torch_libraries ${CRTR_LIBRARY_${name}})
+  endforeach()
   add_library(crtr_torch SHARED ${torch_sources})
-  target_link_libraries(crtr_torch PUBLIC crtr crtr_internal torch)
+  target_include_directories(crtr_torch SYSTEM PUBLIC ${CRTR_TORCH_HEADERS})
+  # No symbol comes from libtorch itself, but it is what loads the CUDA kernels.
+  target_link_options(crtr_torch PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-as-needed>)
+  target_link_libraries(crtr_torch PUBLIC crtr crtr_internal ${torch_libraries})
   # at::parallel_for is inline, and without OpenMP it runs on one thread.
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   target_link_libraries(crtr_torch PRIVATE OpenMP::OpenMP_CXX)

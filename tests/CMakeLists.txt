@@ -4,8 +4,21 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(NOT CRTR_TRAIN)
   list(FILTER sources EXCLUDE REGEX "/torch_[^/]*$")
 endif()
+add_library(crtr_fuzz_targets STATIC fuzz/targets.cpp ../cli/answers.cpp)
+target_link_libraries(crtr_fuzz_targets PUBLIC crtr crtr_internal)
+target_compile_options(crtr_fuzz_targets PRIVATE -O0)
+if(CRTR_FUZZ)
+  add_executable(crtr_fuzz fuzz/main.cpp)
+  target_link_options(crtr_fuzz PRIVATE -fsanitize=fuzzer)
+  # It replaces operator new, as the sanitizer must.
+  list(FILTER sources EXCLUDE REGEX "/allocation_test.cpp$")
+else()
+  add_library(crtr_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp)  # Shows it to the linters.
+endif()
+target_link_libraries(crtr_fuzz PRIVATE crtr_fuzz_targets)
+
 add_executable(crtr_tests ${sources})
-target_link_libraries(crtr_tests PRIVATE crtr crtr_internal GTest::gtest_main)
+target_link_libraries(crtr_tests PRIVATE crtr_fuzz_targets GTest::gtest_main)
 target_compile_definitions(crtr_tests PRIVATE CRTR_SOURCE="${PROJECT_SOURCE_DIR}")
 # The library does the heavy work, and unoptimised tests build several times faster.
 target_compile_options(crtr_tests PRIVATE -O0)

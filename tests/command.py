@@ -3,8 +3,13 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
+from safetensors.numpy import load_file
+
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = Path(os.environ.get("CRTR_PROGRAM", ROOT / "build/pinned/bin/crtr"))
+# A sanitizer build cannot train, so another makes its models.
+TRAINER = Path(os.environ.get("CRTR_TRAINER", PROGRAM))
 DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data"))
 
 
@@ -15,9 +20,15 @@ def settings(**values):
 TINY = settings(width=16, depth=2, batch=32, validation_count=3, validation_budget=20, int8_check=0)
 
 
-def crtr(*arguments, status=0, stdin=""):
+def crtr(*arguments, status=0, stdin="", **options):
+    program = TRAINER if arguments[:1] == ("train",) else PROGRAM
     done = subprocess.run(
-        [PROGRAM, *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=900
+        [program, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=900,
+        **options,
     )
     assert done.returncode in ([status] if isinstance(status, int) else status), done.stderr
     return done
@@ -37,3 +48,17 @@ def refusal(*arguments, **options):
 
 def metrics(folder):
     return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
+
+
+def same_weights(first, second, file="model.safetensors"):
+    one, other = (load_file(folder / file) for folder in (first, second))
+    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k]) for k in one)
+
+
+def start(arguments, folder, wait=True):
+    """Starts a run, and with `wait` returns once it has validated after any earlier start."""
+    process = subprocess.Popen(
+        [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
+    )
+    assert not wait or "solved" in process.stderr.readline()
+    return process

@@ -3,9 +3,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/strings.h"
+#include "core/input_file.h"
 #include "crtr/estimator.h"
 #include "helpers.h"
+#include "io/files.h"
 
 namespace crtr {
 namespace {
@@ -15,7 +16,7 @@ TEST(ModelFile, ReadsBackAndNoticesDamage) {
   const Model model = perturbed_model({.input = {1, 3, 2}, .width = 4, .depth = 0, .outputs = 2});
   save_model(model, path);
   EXPECT_EQ(load_model(path).tensors, model.tensors);
-  const std::string bytes = read_bytes(path);
+  const std::string bytes = read_bytes(path, SIZE_MAX);
   const auto outcome = [&](const std::string& content) {
     std::filesystem::remove(path);
     std::ofstream(path, std::ios::binary) << content;
@@ -27,6 +28,20 @@ TEST(ModelFile, ReadsBackAndNoticesDamage) {
     flipped[size] = static_cast<char>(~flipped[size]);
     ASSERT_TRUE(mentions(outcome(flipped), path.string())) << size;
   }
+  Rng rng(0);
+  for (int flip = 0; flip < 1000; ++flip) {
+    std::string flipped = bytes;
+    const std::size_t at = rng.below(bytes.size());
+    flipped[at] = static_cast<char>(flipped[at] ^ rng.between(1, 255));
+    ASSERT_TRUE(mentions(outcome(flipped), path.string())) << at;
+  }
+  // The header's padding is outside the checksum, and JSON would pass over several other bytes.
+  const std::size_t padding = 7 + number_at<std::uint64_t>(bytes, 0);
+  ASSERT_EQ(bytes[padding], ' ');
+  for (const char other : {'\0', '\t', '\n', '\r'}) {
+    EXPECT_TRUE(mentions(outcome(std::string(bytes).replace(padding, 1, 1, other)), "damaged"));
+  }
+  EXPECT_TRUE(mentions(outcome(bytes + ' '), "damaged"));
   std::filesystem::remove(path);
 }
 
@@ -35,7 +50,8 @@ TEST(PublishedWeights, GiveTheOutputsThatPyTorchGave) {
   const auto data =
       std::filesystem::path(given != nullptr ? given : CRTR_SOURCE "/../shared/data") / "sokoban";
   if (!std::filesystem::exists(data)) GTEST_SKIP() << data << " is absent";
-  const auto expected = nlohmann::json::parse(read_bytes(data / "published-weights/expected.json"));
+  const auto expected =
+      nlohmann::json::parse(read_bytes(data / "published-weights/expected.json", SIZE_MAX));
   const auto domain = make_domain("sokoban");
   const auto levels = domain->parse(Text::read(data / "boxoban-unfiltered-test.txt"));
   const auto expect_close = [](std::span<const float> found, const std::vector<float>& wanted) {

@@ -11,13 +11,11 @@ namespace {
 /// Observation t of episode e is the number 100e + t.
 Batch numbered_batch(const Recipe& recipe, Head head = Head::embedding) {
   Trajectories all{{{1, 1, 60000}}};
-  std::vector<std::size_t> episodes;
   for (std::size_t episode = 0; episode < 500; ++episode) {
     for (std::size_t time = 0; time < 20; ++time) all.steps.cells.push_back(100 * episode + time);
     all.end_episode();
-    episodes.push_back(episode);
   }
-  const auto source = stored_episodes(all, episodes);
+  const auto source = stored_episodes(Dataset::view(all));
   return Sampler(*source, recipe,
                  {.architecture = {.head = head, .input = all.steps.layout, .outputs = 10}})
       .sample(0);

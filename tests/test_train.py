@@ -1,31 +1,14 @@
-import random
 import shutil
 import signal
-import subprocess
-import time
 import tomllib
 
 import numpy as np
 import pytest
-from command import PROGRAM, ROOT, TINY, crtr, metrics, objects, refusal, settings
+from command import ROOT, TINY, crtr, metrics, objects, refusal, same_weights, settings, start
 from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 SMALL_SOKOBAN = "sokoban:size=6,boxes=1"
-
-
-def same_weights(first, second):
-    one, other = (load_file(folder / "model.safetensors") for folder in (first, second))
-    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k]) for k in one)
-
-
-def start(arguments, folder):
-    """Starts a run, and returns once it has validated after any earlier start."""
-    process = subprocess.Popen(
-        [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
-    )
-    assert "solved" in process.stderr.readline()
-    return process
 
 
 @pytest.mark.parametrize(
@@ -50,21 +33,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(domain, options, stop, t
     crtr("train", domain, "--threads", 2, "--out", parts, "--resume")
     assert same_weights(whole, parts)
     assert {"step": stopped_at, "resumed_from_step": stopped_at} in metrics(parts)
-
-
-@pytest.mark.slow
-def test_kills_at_random_moments_change_nothing(tmp_path):
-    run = ["train", "npuzzle:size=3", "--steps", 3000, "--threads", 1, "--resume", *TINY,
-           *settings(checkpoint_seconds=0.01, validate_every=20)]  # fmt: skip
-    crtr(*run, "--out", tmp_path / "whole")
-    moments = random.Random(0)
-    for _ in range(10):
-        process = start(run, tmp_path / "killed")
-        time.sleep(moments.uniform(0, 0.1))
-        process.kill()
-        process.wait()
-    crtr(*run, "--out", tmp_path / "killed")
-    assert same_weights(tmp_path / "whole", tmp_path / "killed")
 
 
 def test_the_seed_and_the_saved_settings_decide_the_weights(tmp_path):
@@ -112,13 +80,6 @@ def test_no_run_is_lost(tmp_path):
     assert "width = 16, not width = 32" in refusal(*run, *resume, "--set", "width=32")
     assert "the run is on cube" in refusal("train", "cube:walk=5", *resume)
     assert (tmp_path / "checkpoint.safetensors").read_bytes() == checkpoint
-
-
-def test_divergence_stops_the_run(tmp_path):
-    wild = settings(learning_rate=1e6, weight_decay=100, warmup=0)
-    error = refusal("train", "cube", "--steps", 30, "--out", tmp_path, *TINY, *wild)
-    assert "lower learning_rate" in error
-    assert not (tmp_path / "model.safetensors").exists()
 
 
 def test_files_of_format_version_1_still_work(tmp_path):

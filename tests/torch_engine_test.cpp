@@ -118,6 +118,8 @@ TEST_P(Engine, MatchesLibTorch) {
     const std::vector<float> expected = torch_outputs(model, inputs);
     EXPECT_LT(relative_error(Estimator(model).embed(inputs), expected), 1e-4);
     EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs), expected), 0.06);
+    Estimator through_torch(model, Precision::fp32, Device::torch_cpu);
+    EXPECT_LT(relative_error(through_torch.embed(inputs), expected), 1e-4);
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +11,7 @@
 
 #include "crtr/observations.h"
 #include "crtr/rng.h"
+#include "crtr/text.h"
 
 namespace crtr {
 
@@ -42,19 +43,7 @@ struct Instance {
   std::string error;  ///< "file:line: cause" if the entry is invalid, else empty.
 };
 
-/// Decoded lines of text, and where they came from.
-struct Text {
-  std::string source;
-  std::vector<std::string> lines;
-
-  /// Takes UTF-8, UTF-16 or Latin-1 with any line ends.
-  static Text decode(std::string source, std::string_view bytes);
-  /// Reads a file, or standard input for "-".
-  static Text read(const std::filesystem::path& path);
-
-  /// "source:line: cause", for a line counted from 0.
-  std::string at(std::size_t line, std::string_view cause) const;
-};
+using OnInstance = std::function<void(Instance)>;
 
 /// The rules, generators and notation of a family of problems. Immutable, so threads share it.
 class Domain {
@@ -100,8 +89,11 @@ class Domain {
   virtual Problem generate(Rng& rng) const { return demonstrate(rng).problem; }
 
   // Notation is optional. Without it nothing can be parsed, and states and moves print as numbers.
-  virtual std::vector<Instance> parse(const Text& text) const;
-  /// The notation that `parse` reads.
+  /// Hands over each instance as soon as it is read, so that a file may hold any number.
+  virtual void read(Lines& lines, const OnInstance& on_instance) const;
+  /// All that `read` finds.
+  std::vector<Instance> parse(const Text& text) const;
+  /// The notation that `read` takes.
   virtual std::string format(const Problem& problem, StateView state) const;
   /// A picture for people.
   virtual std::string draw(const Problem& problem, StateView state) const {
@@ -121,6 +113,16 @@ std::string_view domain_name(std::string_view spec);
 
 /// Every state along `plan`, the start included. Throws Error at an illegal move.
 std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan);
+
+/// The last of those states.
+State end_of(const Domain& domain, const Problem& problem, const Plan& plan);
+
+/// Number `index` of those that `generate_problems` makes.
+Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,
+                         Stream stream = Stream::test);
+/// Adds the next of those that `generate_trajectories` makes.
+void add_trajectory(Trajectories& trajectories, const Domain& domain, std::uint64_t seed,
+                    Stream stream = Stream::test);
 
 std::vector<Problem> generate_problems(const Domain& domain, std::size_t count, std::uint64_t seed,
                                        Stream stream = Stream::test);

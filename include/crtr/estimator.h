@@ -4,16 +4,20 @@
 #include <span>
 #include <vector>
 
+#include "crtr/dataset.h"
 #include "crtr/domain.h"
 #include "crtr/heuristic.h"
 #include "crtr/model.h"
 
 namespace crtr {
 
-/// Runs a model on the SIMD engine. Copies share the packed weights; use one copy per thread.
+/// Runs a model on the SIMD engine, or on another device through LibTorch. Copies share the
+/// weights; use one copy per thread.
 class Estimator {
  public:
-  explicit Estimator(const Model& model, Precision precision = Precision::fp32);
+  /// int8 needs the engine. `gpu` counts round the machine's GPUs.
+  explicit Estimator(const Model& model, Precision precision = Precision::fp32,
+                     Device device = Device::cpu, int gpu = 0);
   Estimator(const Estimator& other);
   Estimator& operator=(const Estimator&) = delete;
   ~Estimator();
@@ -32,6 +36,10 @@ class Estimator {
 
   /// The distance from each step to the last step of its episode, less that step's to itself.
   std::vector<float> distances_to_end(const Trajectories& trajectories);
+  /// The same for one episode, a piece at a time.
+  void distances_to_end(
+      const Dataset& data, std::size_t episode,
+      const std::function<void(const Observations&, std::span<const float>)>& visit);
 
  private:
   struct Parts;
@@ -40,7 +48,8 @@ class Estimator {
 
 /// Heuristics that rate the states of `domain` with `model`. Throws Error if the model is for
 /// another domain. The domain must outlive them.
-HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision);
+HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision,
+                                 Device device = Device::cpu, int gpu = 0);
 
 /// The instruction set that the engine chose on this machine, such as "AVX2".
 const char* instruction_set();

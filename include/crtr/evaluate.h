@@ -12,8 +12,12 @@ namespace crtr {
 /// Spearman's rank correlation, with mean ranks for ties. It is 0 if either side is constant.
 double spearman(std::span<const float> first, std::span<const float> second);
 
-/// Per episode, the correlation between the distance to its last step and the steps left; then the
-/// mean. Episodes of one step do not count.
+/// The correlation between the distance to an episode's last step and the steps left. An episode of
+/// one step has none.
+std::optional<double> episode_spearman(Estimator& estimator, const Dataset& data,
+                                       std::size_t episode);
+/// The mean over the episodes that have one.
+double mean_spearman(Estimator& estimator, const Dataset& data);
 double mean_spearman(Estimator& estimator, const Trajectories& trajectories);
 
 /// Fits the map from a model's distance to the steps left in `trajectories`.
@@ -34,9 +38,10 @@ std::optional<double> mean_length(std::span<const Result> results);
 double mean_of(std::span<const Result> results, std::int64_t Result::* count);
 
 /// Tells whether a model was trained on these trajectories.
-std::uint32_t checksum(const Trajectories& trajectories);
+std::uint32_t checksum(const Dataset& data);
 
-/// If `model` was trained on `trajectories`, drops all but those it never saw, and returns true.
-bool keep_held_out(const Model& model, Trajectories& trajectories);
+/// If `model` was trained on `data`, drops all but the episodes that it never saw, and returns
+/// true.
+bool keep_held_out(const Model& model, Dataset& data);
 
 }  // namespace crtr

@@ -37,6 +37,9 @@ class Heuristic {
   /// Whether `score` gives each move of a state a cost, instead of the state a distance. Search
   /// then orders states by the sum of the costs on the way to them.
   virtual bool rates_moves() const { return false; }
+  /// How many states it likes to score at once. A thread takes on more instances until a round has
+  /// that many. Below the default, a network waits for its weights to come from memory.
+  virtual std::size_t efficient_batch() const { return 20; }
   /// A state's distance must not depend on what else is scored with it.
   virtual void score(std::span<const Query> queries) = 0;
   /// Turns a distance into an estimate of the moves left.

@@ -32,6 +32,10 @@ constexpr auto names_of(Distance /*tag*/) { return name_list("dot", "l2", "squar
 enum class Precision : std::uint8_t { fp32, int8 };
 constexpr auto names_of(Precision /*tag*/) { return name_list("fp32", "int8"); }
 
+/// Where a network runs. `torch_cpu` scores through LibTorch as `cuda` does, but needs no GPU.
+enum class Device : std::uint8_t { cpu, cuda, torch_cpu };
+constexpr auto names_of(Device /*tag*/) { return name_list("cpu", "cuda", "torch-cpu"); }
+
 struct Tensor {
   std::vector<std::int64_t> shape;
   std::vector<float> values;
@@ -106,6 +110,8 @@ struct Model {
   std::string recipe;  ///< The training settings, as TOML.
   std::int64_t steps = 0;
   double train_seconds = 0;
+  /// Its solve rate in validation, or without rules its Spearman; 0 if it was not validated.
+  double validation_score = 0;
   std::uint32_t data_checksum = 0;  ///< Of the trajectories it was trained on, if they were given.
   std::vector<std::size_t> held_out;  ///< Which of those episodes it never saw.
   std::vector<std::string> features;  ///< Their columns' names, if they had any.

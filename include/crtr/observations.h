@@ -52,12 +52,6 @@ struct Trajectories {
 
   /// Makes the steps added since the last call an episode, if there are any.
   void end_episode();
-
-  Trajectories select(std::span<const std::size_t> episodes) const;
-
-  /// Keeps the features called `names`, in that order, and throws Error if one is missing. Where
-  /// either side has no names, position is all there is to go by, and nothing changes.
-  void arrange_features(const std::vector<std::string>& names);
 };
 
 }  // namespace crtr

@@ -21,6 +21,9 @@ class Rng {
 
   std::uint64_t next() { return mix(state_ += kStep); }
 
+  /// As if `next` had been called `count` times.
+  void skip(std::uint64_t count) { state_ += count * kStep; }
+
   /// Uniform in [0, bound).
   std::size_t below(std::size_t bound) { return next() % bound; }
 

@@ -4,14 +4,13 @@
 #include <functional>
 #include <optional>
 
+#include "crtr/dataset.h"
 #include "crtr/domain.h"
 #include "crtr/model.h"
+#include "crtr/peers.h"
 #include "crtr/recipe.h"
 
 namespace crtr {
-
-enum class Device : std::uint8_t { cpu, cuda };
-constexpr auto names_of(Device /*tag*/) { return name_list("cpu", "cuda"); }
 
 struct Progress {
   std::int64_t step = 0;
@@ -34,6 +33,9 @@ struct RunOptions {
   std::function<void(const Progress&)> on_progress;
   /// Asked before each step. True ends the run with a checkpoint.
   std::function<bool()> should_stop;
+  /// The processes that share each batch. Only the leader validates, reports, uses the folder and
+  /// gets a calibrated model.
+  const Peers* peers = &Peers::alone();
 };
 
 struct Outcome {
@@ -47,6 +49,7 @@ struct Outcome {
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options);
 
 /// The same for trajectories that come without rules. Some episodes are held out for validation.
+Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options);
 Outcome train(const Trajectories& trajectories, const Recipe& recipe, const RunOptions& options);
 
 /// The model that training would start from.

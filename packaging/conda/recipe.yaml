@@ -31,6 +31,7 @@ requirements:
     - highfive
     - hdf5
     - libzip
+    - openmpi
     - python
     - nanobind >=2.12,<3
   run:

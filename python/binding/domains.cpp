@@ -1,6 +1,7 @@
 #include "binding.h"
 #include "crtr/data.h"
 #include "crtr/model.h"
+#include "search/stoppable.h"
 
 namespace crtr::python {
 namespace {
@@ -8,10 +9,8 @@ namespace {
 std::vector<Problem> generate(const Domain& domain, std::size_t count, std::uint64_t seed) {
   std::vector<Problem> problems;
   run_interruptibly([&](const std::atomic<bool>& stop) {
-    for (std::size_t index = 0; index < count && !stop; ++index) {
-      Rng rng(seed, Stream::test, index);
-      problems.push_back(domain.generate(rng));
-    }
+    while (problems.size() < count && !stop)
+      problems.push_back(generate_problem(domain, problems.size(), seed));
   });
   return problems;
 }
@@ -25,34 +24,44 @@ std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Pr
   return {to_bytes(start), to_bytes(goal), layout.rows, layout.cols};
 }
 
+Dataset demonstrate(const Domain& domain, std::size_t count, std::uint64_t seed) {
+  Trajectories all;
+  run_interruptibly([&](const std::atomic<bool>& stop) {
+    while (all.count() < count && !stop) add_trajectory(all, domain, seed);
+  });
+  return Dataset(std::move(all));
+}
+
+Dataset open_file(const std::filesystem::path& path) {
+  std::optional<Dataset> data;
+  run_interruptibly([&](const std::atomic<bool>& stop) {
+    data = open_dataset(path, {}, [&] {
+      if (stop) throw Stopped{};
+    });
+  });
+  return std::move(*data);
+}
+
+nb::bytes steps_of(const Dataset& data, std::size_t episode) {
+  const Observations steps = data.select({&episode, 1}).load().steps;
+  return steps.layout.categorical() ? to_bytes(steps.cells) : to_bytes(steps.values);
+}
+
 void bind_trajectories(nb::module_& module) {
-  nb::class_<Trajectories>(module, "Trajectories")
+  nb::class_<Dataset>(module, "Dataset")
       .def("__init__",
-           [](Trajectories* self, const nb::bytes& steps, const Shape& shape,
+           [](Dataset* self, const nb::bytes& steps, const Shape& shape,
               std::vector<std::size_t> starts) {
-             new (self) Trajectories{observations_from(steps, shape), std::move(starts)};
+             new (self) Dataset(Trajectories{observations_from(steps, shape), std::move(starts)});
            })
-      .def_prop_ro("steps",
-                   [](const Trajectories& all) {
-                     return all.steps.layout.categorical() ? to_bytes(all.steps.cells)
-                                                           : to_bytes(all.steps.values);
-                   })
+      .def_prop_ro("count", &Dataset::count)
       .def_prop_ro("shape",
-                   [](const Trajectories& all) {
-                     return Shape{all.steps.layout.rows, all.steps.layout.cols,
-                                  all.steps.layout.categories};
+                   [](const Dataset& data) {
+                     return Shape{data.layout().rows, data.layout().cols, data.layout().categories};
                    })
-      .def_ro("starts", &Trajectories::starts);
-  module.def(
-      "read_trajectories",
-      [](const std::filesystem::path& path) { return read_trajectories(path); },
-      nb::call_guard<nb::gil_scoped_release>());
-  module.def(
-      "generate_trajectories",
-      [](const Domain& domain, std::size_t count, std::uint64_t seed) {
-        return generate_trajectories(domain, count, seed);
-      },
-      nb::call_guard<nb::gil_scoped_release>());
+      .def("steps", steps_of);
+  module.def("open_dataset", open_file);
+  module.def("generate_trajectories", demonstrate);
 }
 
 }  // namespace

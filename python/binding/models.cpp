@@ -3,6 +3,7 @@
 #include "binding.h"
 #include "crtr/evaluate.h"
 #include "io/model_file.h"
+#include "search/stoppable.h"
 
 namespace crtr::python {
 namespace {
@@ -56,12 +57,18 @@ nb::bytes distance(const Estimator& shared, const nb::bytes& steps, const nb::by
 }
 
 /// On the held-out episodes alone, if these are the trajectories that the model was trained on.
-std::tuple<double, std::size_t, bool> correlate(const Model& model, Trajectories data,
+std::tuple<double, std::size_t, bool> correlate(const Model& model, const Dataset& given,
                                                 bool all_episodes) {
-  data.arrange_features(model.features);
-  const bool held_out = !all_episodes && keep_held_out(model, data);
-  Estimator estimator(model);
-  return {mean_spearman(estimator, data), data.count(), held_out};
+  std::tuple<double, std::size_t, bool> figures;
+  run_interruptibly([&](const std::atomic<bool>& stop) {
+    Dataset data = given.with_features(model.features).watched([&] {
+      if (stop) throw Stopped{};
+    });
+    const bool held_out = !all_episodes && keep_held_out(model, data);
+    Estimator estimator(model);
+    figures = {mean_spearman(estimator, data), data.count(), held_out};
+  });
+  return figures;
 }
 
 }  // namespace
@@ -72,7 +79,7 @@ void bind_models(nb::module_& module) {
       .def("describe", [](const Model& model) { return describe(model).dump(); })
       .def("save", save_model, released)
       .def("domain", domain_of)
-      .def("spearman", correlate, released);
+      .def("spearman", correlate);
   nb::class_<Estimator>(module, "Estimator")
       .def(nb::init<const Model&>())
       .def("embed", embed)

@@ -2,32 +2,10 @@
 
 #include "binding.h"
 #include "crtr/evaluate.h"
+#include "search/stoppable.h"
 
 namespace crtr::python {
 namespace {
-
-struct Stopped {};
-
-/// Every round of search scores something, so this is where it can be stopped.
-class Stoppable final : public Heuristic {
- public:
-  Stoppable(std::unique_ptr<Heuristic> inner, const std::atomic<bool>& stop)
-      : inner_(std::move(inner)), stop_(stop) {}
-
-  Goal take_goal(const Problem& problem) override { return inner_->take_goal(problem); }
-  bool rates_moves() const override { return inner_->rates_moves(); }
-  float to_moves(const Goal& goal, float distance) const override {
-    return inner_->to_moves(goal, distance);
-  }
-  void score(std::span<const Query> queries) override {
-    if (stop_) throw Stopped{};
-    inner_->score(queries);
-  }
-
- private:
-  std::unique_ptr<Heuristic> inner_;
-  const std::atomic<bool>& stop_;
-};
 
 class Blind final : public Heuristic {
  public:
@@ -41,9 +19,8 @@ std::vector<Result> solve_with(const Domain& domain, const std::vector<Problem>&
                                int threads) {
   std::vector<Result> results;
   run_interruptibly([&](const std::atomic<bool>& stop) {
-    results = solve(
-        domain, problems, [&] { return std::make_unique<Stoppable>(heuristic(), stop); }, settings,
-        threads);
+    results = solve(domain, problems, Stoppable::factory(heuristic, [&] { return stop.load(); }),
+                    settings, threads);
   });
   return results;
 }
@@ -85,10 +62,12 @@ void bind_search(nb::module_& module) {
       .def_ro("reason", &Result::reason);
   module.def("solve_by_model",
              [](const Domain& domain, const std::vector<Problem>& problems, const Model& model,
-                std::string_view precision, const SearchSettings& settings, int threads) {
+                std::string_view precision, std::string_view device, const SearchSettings& settings,
+                int threads) {
                return solve_with(
                    domain, problems,
-                   model_heuristic(domain, model, parse_choice<Precision>("precision", precision)),
+                   model_heuristic(domain, model, parse_choice<Precision>("precision", precision),
+                                   parse_choice<Device>("device", device)),
                    settings, threads);
              });
   module.def("solve_by_callable", [](const Domain& domain, const std::vector<Problem>& problems,

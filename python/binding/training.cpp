@@ -57,7 +57,7 @@ void bind_training(nb::module_& module) {
   module.def("load_recipe", load_recipe, nb::arg("domain"), nb::arg("name"),
              nb::arg("learner").none());
   module.def("train", train_on<Domain>);
-  module.def("train", train_on<Trajectories>);
+  module.def("train", train_on<Dataset>);
   module.def("draw_pairs", draw_pairs);
 }
 

@@ -15,9 +15,9 @@ from ._domain import Domain, native_domain
 Data: TypeAlias = str | os.PathLike[str] | Iterable[ArrayLike]
 
 
-def native_data(data: Data, categories: int = 0) -> _core.Trajectories:
+def native_data(data: Data, categories: int = 0) -> _core.Dataset:
     if isinstance(data, str | os.PathLike):
-        return _core.read_trajectories(data)
+        return _core.open_dataset(data)
     if not 0 <= categories <= 65536:
         raise _core.Error(f"categories must be between 0 and 65536, not {categories}")
     episodes: list[NDArray[Any]] = []
@@ -39,17 +39,17 @@ def native_data(data: Data, categories: int = 0) -> _core.Trajectories:
         raise _core.Error("there are no episodes")
     rows, cols = (1, *episodes[0].shape[1:])[-2:]
     starts = [0, *itertools.accumulate(map(len, episodes))]
-    return _core.Trajectories(np.concatenate(episodes).tobytes(), (rows, cols, categories), starts)
+    return _core.Dataset(np.concatenate(episodes).tobytes(), (rows, cols, categories), starts)
 
 
-def _episodes_of(native: _core.Trajectories) -> list[NDArray[Any]]:
+def _episodes_of(native: _core.Dataset) -> list[NDArray[Any]]:
     rows, cols, categories = native.shape
-    steps: NDArray[Any] = np.frombuffer(
-        native.steps, np.uint16 if categories else np.float32
-    ).copy()
-    return np.split(
-        steps.reshape((-1, cols) if rows == 1 else (-1, rows, cols)), native.starts[1:-1]
-    )
+    kind = np.uint16 if categories else np.float32
+    shape = (-1, cols) if rows == 1 else (-1, rows, cols)
+    return [
+        np.frombuffer(native.steps(episode), kind).reshape(shape).copy()
+        for episode in range(native.count)
+    ]
 
 
 def trajectories(
@@ -57,7 +57,7 @@ def trajectories(
 ) -> list[NDArray[Any]]:
     """An array for each episode: `count` demonstrations of a domain, or all those in a Path."""
     if isinstance(source, os.PathLike):
-        return _episodes_of(_core.read_trajectories(source))
+        return _episodes_of(_core.open_dataset(source))
     if count < 1:
         raise _core.Error(f"count must be at least 1, not {count}")
     return _episodes_of(_core.generate_trajectories(native_domain(source), count, seed))
@@ -96,7 +96,7 @@ class PairSampler:
             self._recipe.set(f"{key}={value}")
         self._recipe.check()
         if isinstance(episodes, str | os.PathLike):
-            episodes = _episodes_of(_core.read_trajectories(episodes))
+            episodes = _episodes_of(_core.open_dataset(episodes))
         self._episodes = [np.asarray(episode) for episode in episodes]
         lengths = np.array([len(episode) for episode in self._episodes], np.int64)
         self._usable = np.flatnonzero(lengths > 1)

@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     memory: float
     shorten: int
     precision: str
+    device: str
     threads: int
 
 
@@ -81,7 +82,7 @@ def _settings(guide: Model | Heuristic, options: Options) -> _core.SearchSetting
     if options.get("seconds", 0) > 0:
         settings.budget = _LARGEST_BUDGET
     for key, value in options.items():
-        if key not in ("search", "precision", "threads"):
+        if key not in ("search", "precision", "device", "threads"):
             setattr(settings, key, value)
     return settings
 
@@ -91,8 +92,11 @@ def _search(
 ) -> list[_core.Result]:
     settings, threads = _settings(guide, options), options.get("threads", 0)
     if isinstance(guide, Model):
-        precision = options.get("precision", guide.info["precision"])
-        return _core.solve_by_model(native, problems, guide._native, precision, settings, threads)
+        device = options.get("device", "cpu")
+        precision = options.get("precision", guide.info["precision"] if device == "cpu" else "fp32")
+        return _core.solve_by_model(
+            native, problems, guide._native, precision, device, settings, threads
+        )
 
     def rate(states: bytes, goal: bytes, rows: int, cols: int) -> bytes:
         distances = guide(cells_of(states, -1, rows, cols), cells_of(goal, rows, cols))
@@ -147,7 +151,8 @@ def solve(
     """
     native = native_domain(domain)
     entries = read_entries(domain, native, instances)
-    found = _search(native, _valid(entries), _open(model, domain), options)
+    problems = _valid(entries)
+    found = _search(native, problems, _open(model, domain), options) if problems else []
     return _results(domain, native, entries, found)
 
 
@@ -160,7 +165,7 @@ def breadth_first(
     return _results(domain, native, entries, _core.breadth_first(native, _valid(entries), budget))
 
 
-def _spearman(model: Model, data: _core.Trajectories, all_episodes: bool = True) -> dict[str, Any]:
+def _spearman(model: Model, data: _core.Dataset, all_episodes: bool = True) -> dict[str, Any]:
     correlation, episodes, held_out = model._native.spearman(data, all_episodes)
     return {
         "split": "held_out" if held_out else "all",

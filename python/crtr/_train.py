@@ -75,7 +75,7 @@ def train(
         chosen.set(f"{key}={str(value).lower() if isinstance(value, bool) else value}")
     chosen.check()
 
-    subject: _core.Domain | _core.Trajectories
+    subject: _core.Domain | _core.Dataset
     if domain is not None:
         subject = native_domain(domain, chosen.domain_parameters)
         chosen.domain_parameters = subject.spec().partition(":")[2]

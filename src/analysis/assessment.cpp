@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/input_file.h"
+#include "core/limits.h"
 #include "core/run_files.h"
 #include "core/strings.h"
 #include "crtr/data.h"
@@ -47,7 +49,7 @@ std::vector<Result> read_results(const std::filesystem::path& path) {
   if (!std::filesystem::exists(path)) return {};
   try {
     std::vector<Result> results;
-    for (const Json& entry : Json::parse(read_bytes(path))) {
+    for (const Json& entry : Json::parse(read_bytes(path, limits::kTextFile))) {
       results.push_back(
           {.status = entry.at("solved").get<bool>() ? Status::solved : Status::gave_up,
            .plan = entry.at("plan").get<Plan>(),

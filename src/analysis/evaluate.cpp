@@ -67,20 +67,32 @@ double spearman(std::span<const float> first, std::span<const float> second) {
   return spread > 0 ? dot(a, b) / spread : 0;
 }
 
-double mean_spearman(Estimator& estimator, const Trajectories& trajectories) {
-  const std::vector<float> distances = estimator.distances_to_end(trajectories);
-  const std::vector<float> steps = steps_left(trajectories);
+std::optional<double> episode_spearman(Estimator& estimator, const Dataset& data,
+                                       std::size_t episode) {
+  std::vector<float> distances;
+  estimator.distances_to_end(data, episode,
+                             [&](const Observations& /*steps*/, std::span<const float> piece) {
+                               distances.insert(distances.end(), piece.begin(), piece.end());
+                             });
+  if (distances.size() < 2) return std::nullopt;
+  std::vector<float> steps(distances.size());
+  std::iota(steps.rbegin(), steps.rend(), 0);
+  return spearman(distances, steps);
+}
+
+double mean_spearman(Estimator& estimator, const Dataset& data) {
   double sum = 0;
   int counted = 0;
-  for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
-    const std::size_t first = trajectories.starts[episode];
-    const std::size_t length = trajectories.length(episode);
-    if (length < 2) continue;
-    sum += spearman(std::span(distances).subspan(first, length),
-                    std::span(steps).subspan(first, length));
-    ++counted;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    const std::optional<double> correlation = episode_spearman(estimator, data, episode);
+    sum += correlation.value_or(0);
+    counted += correlation ? 1 : 0;
   }
   return sum / std::max(counted, 1);
+}
+
+double mean_spearman(Estimator& estimator, const Trajectories& trajectories) {
+  return mean_spearman(estimator, Dataset::view(trajectories));
 }
 
 Calibration calibrate(Estimator& estimator, const Trajectories& trajectories) {
@@ -160,15 +172,22 @@ double mean_of(std::span<const Result> results, std::int64_t Result::* count) {
   return results.empty() ? 0 : sum / static_cast<double>(results.size());
 }
 
-std::uint32_t checksum(const Trajectories& trajectories) {
-  const std::uint32_t episodes = crc32c(bytes_of<std::size_t>(trajectories.starts));
-  return crc32c(bytes_of<float>(trajectories.steps.values),
-                crc32c(bytes_of<Cell>(trajectories.steps.cells), episodes));
+std::uint32_t checksum(const Dataset& data) {
+  std::vector<std::size_t> starts{0};
+  for (std::size_t episode = 0; episode < data.count(); ++episode)
+    starts.push_back(starts.back() + data.length(episode));
+  std::uint32_t crc = crc32c(bytes_of<std::size_t>(starts));
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    data.scan(episode, [&](const Observations& steps) {
+      crc = crc32c(bytes_of<float>(steps.values), crc32c(bytes_of<Cell>(steps.cells), crc));
+    });
+  }
+  return crc;
 }
 
-bool keep_held_out(const Model& model, Trajectories& trajectories) {
-  if (model.held_out.empty() || model.data_checksum != checksum(trajectories)) return false;
-  trajectories = trajectories.select(model.held_out);
+bool keep_held_out(const Model& model, Dataset& data) {
+  if (model.held_out.empty() || model.data_checksum != checksum(data)) return false;
+  data = data.select(model.held_out);
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "core/embedded.h"
 #include "core/fail.h"
-#include "core/strings.h"
+#include "core/input_file.h"
+#include "core/limits.h"
 #include "crtr/choice.h"
 
 namespace crtr {
@@ -22,7 +23,7 @@ NamedText read_built_in_or_file(std::string_view what, std::string_view folder,
   if (name.find_first_of("./") == std::string_view::npos && !std::filesystem::exists(name)) {
     find_choice(what, name, embedded_names(folder));
   }
-  return {std::string(name), read_bytes(name)};
+  return {std::string(name), read_bytes(name, limits::kTomlFile)};
 }
 
 }  // namespace crtr

@@ -32,6 +32,8 @@ std::size_t find_choice(std::string_view what, std::string_view text,
                         std::span<const std::string_view> choices) {
   const auto found = std::ranges::find(choices, text);
   if (found != choices.end()) return found - choices.begin();
+  constexpr std::size_t kLongestQuote = 200;
+  text = text.substr(0, kLongestQuote);
   if (choices.empty()) fail("unknown {} '{}'; there are none", what, text);
   const std::string_view nearest = *std::ranges::min_element(
       choices, {}, [&](std::string_view choice) { return edit_distance(text, choice); });

@@ -8,31 +8,26 @@
 #include "core/strings.h"
 
 namespace crtr {
+namespace {
 
-Text Text::decode(std::string source, std::string_view bytes) {
-  Text text{std::move(source), {}};
-  const std::string plain = to_plain_utf8(bytes);
-  for (std::size_t start = 0; start < plain.size();) {
-    const std::size_t end = std::min(plain.find('\n', start), plain.size());
-    text.lines.push_back(plain.substr(start, end - start));
-    if (text.lines.back().find('\0') != std::string::npos) {
-      throw Error(text.at(text.lines.size() - 1, "this is binary data, not text"));
-    }
-    start = end + 1;
-  }
-  return text;
+void apply_move(const Domain& domain, const Problem& problem, const Plan& plan, std::size_t index,
+                StateView state, State& child) {
+  if (plan[index] >= domain.move_count(problem) ||
+      !domain.apply(problem, state, plan[index], child))
+    fail("move {} is illegal", index + 1);
 }
 
-Text Text::read(const std::filesystem::path& path) {
-  return decode(path == "-" ? "<stdin>" : path.string(), read_bytes(path));
-}
+}  // namespace
 
-std::string Text::at(std::size_t line, std::string_view cause) const {
-  return fmt::format("{}:{}: {}", source, line + 1, cause);
+void Domain::read(Lines& lines, const OnInstance& /*on_instance*/) const {
+  fail("{}: the domain {} has no notation to read", lines.source(), name());
 }
 
 std::vector<Instance> Domain::parse(const Text& text) const {
-  fail("{}: the domain {} has no notation to read", text.source, name());
+  std::vector<Instance> instances;
+  Lines lines(text);
+  read(lines, [&](Instance instance) { instances.push_back(std::move(instance)); });
+  return instances;
 }
 
 std::string Domain::format(const Problem& /*problem*/, StateView state) const {
@@ -57,39 +52,51 @@ std::string_view domain_name(std::string_view spec) { return spec.substr(0, spec
 
 std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {
   std::vector<State> states(plan.size() + 1, problem.start);
-  const int moves = domain.move_count(problem);
-  for (std::size_t i = 0; i < plan.size(); ++i) {
-    if (plan[i] >= moves || !domain.apply(problem, states[i], plan[i], states[i + 1])) {
-      fail("move {} is illegal", i + 1);
-    }
-  }
+  for (std::size_t i = 0; i < plan.size(); ++i)
+    apply_move(domain, problem, plan, i, states[i], states[i + 1]);
   return states;
+}
+
+State end_of(const Domain& domain, const Problem& problem, const Plan& plan) {
+  State state = problem.start;
+  State child = state;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    apply_move(domain, problem, plan, i, state, child);
+    state.swap(child);
+  }
+  return state;
+}
+
+Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,
+                         Stream stream) {
+  Rng rng(seed, stream, index);
+  return domain.generate(rng);
+}
+
+void add_trajectory(Trajectories& trajectories, const Domain& domain, std::uint64_t seed,
+                    Stream stream) {
+  Rng rng(seed, stream, trajectories.count());
+  const auto [problem, plan] = domain.demonstrate(rng);
+  if (trajectories.count() > 0 && domain.layout(problem) != trajectories.steps.layout)
+    fail("demonstrations must all have the same layout");
+  trajectories.steps.layout = domain.layout(problem);
+  for (const State& state : replay(domain, problem, plan))
+    domain.encode(problem, state, trajectories.steps.add_cells());
+  trajectories.end_episode();
 }
 
 std::vector<Problem> generate_problems(const Domain& domain, std::size_t count, std::uint64_t seed,
                                        Stream stream) {
   std::vector<Problem> problems;
-  for (std::size_t index = 0; index < count; ++index) {
-    Rng rng(seed, stream, index);
-    problems.push_back(domain.generate(rng));
-  }
+  while (problems.size() < count)
+    problems.push_back(generate_problem(domain, problems.size(), seed, stream));
   return problems;
 }
 
 Trajectories generate_trajectories(const Domain& domain, std::size_t count, std::uint64_t seed,
                                    Stream stream) {
   Trajectories trajectories;
-  for (std::size_t index = 0; index < count; ++index) {
-    Rng rng(seed, stream, index);
-    const auto [problem, plan] = domain.demonstrate(rng);
-    if (index > 0 && domain.layout(problem) != trajectories.steps.layout)
-      fail("demonstrations must all have the same layout");
-    trajectories.steps.layout = domain.layout(problem);
-    for (const State& state : replay(domain, problem, plan)) {
-      domain.encode(problem, state, trajectories.steps.add_cells());
-    }
-    trajectories.end_episode();
-  }
+  while (trajectories.count() < count) add_trajectory(trajectories, domain, seed, stream);
   return trajectories;
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/fail.h"
 #include "core/layer_names.h"
+#include "core/limits.h"
 #include "crtr/rng.h"
 
 namespace crtr {
@@ -89,6 +90,13 @@ void Architecture::check() const {
   if (depth % 2 != 0) fail("depth must be even, as a block has two layers, not {}", depth);
   if (encoder == Encoder::conv && gated) fail("the conv encoder has no gated blocks");
   if (head == Head::value && outputs != 1) fail("a value head has 1 output, not {}", outputs);
+  check_range("the number of values in an input", input.size(), 1, limits::kValuesPerStep);
+  double parameters = 0;
+  for (const auto& [name, shape] : shapes())
+    parameters += static_cast<double>(element_count(shape));
+  if (parameters > limits::kParameters)
+    fail("the network has {:.0f} parameters, over the limit of {}", parameters,
+         limits::kParameters);
 }
 
 std::map<std::string, Shape> Architecture::shapes() const {

@@ -6,6 +6,8 @@
 namespace crtr {
 
 constexpr std::string_view kModelFile = "model.safetensors";
+/// The model that did best in validation.
+constexpr std::string_view kBestModelFile = "best.safetensors";
 constexpr std::string_view kConfigFile = "config.toml";
 constexpr std::string_view kMetricsFile = "metrics.jsonl";
 constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";

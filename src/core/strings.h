@@ -1,7 +1,7 @@
 #pragma once
 
 #include <charconv>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,8 +24,6 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::vector<std::string> split_fields(std::string_view line, char delimiter);
 /// The UTF-8 character that `text` starts with.
 std::string_view first_character(std::string_view text);
-/// Valid UTF-8 with "\n" line ends and plain spaces, from UTF-8, UTF-16 or Latin-1.
-std::string to_plain_utf8(std::string_view bytes);
 
 /// The number that is the whole of `text`.
 template <class Number>
@@ -36,8 +34,5 @@ std::optional<Number> parse_number(std::string_view text) {
   if (problem != std::errc{} || stop != end) return std::nullopt;
   return value;
 }
-
-/// A whole file, or standard input for "-".
-std::string read_bytes(const std::filesystem::path& path);
 
 }  // namespace crtr

@@ -115,14 +115,15 @@ class DigitJumper final : public Domain {
     return path;
   }
 
-  std::vector<Instance> parse(const Text& text) const override {
-    return parse_grids(text, {.single_digits = true, .size = stated_size_}, [](const Grid& grid) {
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    const auto build = [](const Grid& grid) {
       Problem problem{grid.rows, grid.cols, {grid.cells.begin(), grid.cells.end()}, State(2)};
       // No jump starts from the goal, so boards often leave a 0 there.
       problem.context.back() = std::max<std::uint8_t>(problem.context.back(), 1);
       if (std::ranges::count(problem.context, 0) > 0) fail("only the goal cell may hold a 0");
       return problem;
-    });
+    };
+    read_grids(lines, {.single_digits = true, .size = stated_size_}, build, on_instance);
   }
 
   std::string format(const Problem& problem, StateView /*state*/) const override {

@@ -81,13 +81,13 @@ Row read_row(std::string_view line, std::size_t number, const GridNotation& nota
 
 class GridReader {
  public:
-  GridReader(const Text& text, const GridNotation& notation,
-             const std::function<Problem(const Grid&)>& build)
-      : text_(text), notation_(notation), build_(build) {}
+  GridReader(Lines& lines, const GridNotation& notation,
+             const std::function<Problem(const Grid&)>& build, const OnInstance& on_instance)
+      : lines_(lines), notation_(notation), build_(build), on_instance_(on_instance) {}
 
-  std::vector<Instance> read() {
-    for (std::size_t number = 0; number < text_.lines.size(); ++number) {
-      std::string_view line = text_.lines[number];
+  void read() {
+    while (const auto whole = lines_.take()) {
+      std::string_view line = *whole;
       const bool blank = trim(line, " \t,;\"").empty() || line.starts_with("```");
       line = trim(line).starts_with('#')
                  ? ""
@@ -95,15 +95,40 @@ class GridReader {
       if (blank || is_title(line)) {
         end_block();
         if (!blank) title_ = trim(line, " \t,;\"");
-      } else if (Row row = read_row(line, number, notation_); !row.cells.empty()) {
-        block_.push_back(std::move(row));
+      } else if (Row row = read_row(line, lines_.taken() - 1, notation_); !row.cells.empty()) {
+        take_row(std::move(row));
       }
     }
     end_block();
-    return std::move(instances_);
   }
 
  private:
+  /// What the lines since the last blank one are, once they are too many or too long for a board.
+  enum class Overlong : std::uint8_t { no, list, grid };
+
+  void take_row(Row row) {
+    constexpr std::size_t kMostHeldRows = 256;
+    if (overlong_ == Overlong::list) add_line(row);
+    if (overlong_ != Overlong::no) return;
+    const bool too_wide = std::ssize(row.cells) > 2 * kLargestSide * kLargestSide;
+    block_.push_back(std::move(row));
+    if (block_.size() < kMostHeldRows && !too_wide) return;
+    overlong_ = is_grid() ? Overlong::grid : Overlong::list;
+    if (overlong_ == Overlong::list) {
+      add_lines();
+    } else {
+      add_invalid(block_[0].line,
+                  fmt::format("the board is over the limit of {0}x{0}", notation_.largest_side));
+    }
+    block_.clear();
+  }
+
+  bool is_grid() const {
+    const auto whole =
+        std::ranges::count_if(block_, [&](auto& row) { return is_whole_board(row); });
+    return block_.size() > 1 && 2 * whole < std::ssize(block_);
+  }
+
   bool is_whole_board(const Row& row) const {
     const std::size_t count = row.cells.size();
     if (row.groups > 0 || std::cmp_greater(count, notation_.largest_side)) return true;
@@ -115,11 +140,10 @@ class GridReader {
   }
 
   void end_block() {
+    overlong_ = Overlong::no;
     if (block_.empty()) return;
-    const auto whole =
-        std::ranges::count_if(block_, [&](auto& row) { return is_whole_board(row); });
     const std::size_t width = block_[0].cells.size();
-    if (block_.size() > 1 && 2 * whole < std::ssize(block_)) {
+    if (is_grid()) {
       add_grid();
     } else if (block_.size() > 1 && block_.size() == width && block_[0].groups == 0 &&
                !notation_.size && std::cmp_less_equal(width, notation_.largest_side)) {
@@ -128,10 +152,14 @@ class GridReader {
                               "size={1} to the domain",
                               width, square_side(width)));
     } else {
-      if (block_.size() > 1) title_.clear();
-      for (Row& row : block_) add_line(row);
+      add_lines();
     }
     block_.clear();
+  }
+
+  void add_lines() {
+    if (block_.size() > 1) title_.clear();
+    for (Row& row : block_) add_line(row);
   }
 
   void add_grid() {
@@ -158,45 +186,53 @@ class GridReader {
     if (row.groups == 0 && notation_.size && notation_.size->rows * notation_.size->cols == count) {
       rows = notation_.size->rows;
     }
+    if (rows == 0 && count > notation_.largest_side * notation_.largest_side) {
+      return add_invalid(row.line, fmt::format("{0} cells are over the limit of {1}x{1}", count,
+                                               notation_.largest_side));
+    }
     if (rows == 0)
       return add_invalid(row.line, fmt::format("{} cells make no square board", count));
     add(row.line, {rows, count / rows, std::move(row.cells)});
   }
 
   void add(std::size_t line, const Grid& grid) {
+    Problem problem;
     try {
       if (std::max(grid.rows, grid.cols) > notation_.largest_side) {
         fail("the board is {0}x{1}; the limit is {2}x{2}", grid.rows, grid.cols,
              notation_.largest_side);
       }
-      Problem problem = build_(grid);
-      instances_.push_back({next_name(), std::move(problem), ""});
+      problem = build_(grid);
     } catch (const Error& error) {
-      add_invalid(line, error.what());
+      return add_invalid(line, error.what());
     }
+    on_instance_({next_name(), std::move(problem), ""});
   }
 
   void add_invalid(std::size_t line, std::string_view cause) {
-    instances_.push_back({next_name(), {}, text_.at(line, cause)});
+    on_instance_({next_name(), {}, lines_.at(line, cause)});
   }
 
   std::string next_name() {
-    return title_.empty() ? std::to_string(instances_.size() + 1) : std::exchange(title_, "");
+    ++count_;
+    return title_.empty() ? std::to_string(count_) : std::exchange(title_, "");
   }
 
-  const Text& text_;
+  Lines& lines_;
   const GridNotation& notation_;
   const std::function<Problem(const Grid&)>& build_;
+  const OnInstance& on_instance_;
   std::vector<Row> block_;
+  Overlong overlong_ = Overlong::no;
   std::string title_;
-  std::vector<Instance> instances_;
+  std::size_t count_ = 0;
 };
 
 }  // namespace
 
-std::vector<Instance> parse_grids(const Text& text, const GridNotation& notation,
-                                  const std::function<Problem(const Grid&)>& build) {
-  return GridReader(text, notation, build).read();
+void read_grids(Lines& lines, const GridNotation& notation,
+                const std::function<Problem(const Grid&)>& build, const OnInstance& on_instance) {
+  GridReader(lines, notation, build, on_instance).read();
 }
 
 }  // namespace crtr

@@ -26,7 +26,7 @@ struct GridNotation {
 
 /// Reads boards written one a line or as grids between blank lines. `build` throws Error for a
 /// board that breaks the domain's rules.
-std::vector<Instance> parse_grids(const Text& text, const GridNotation& notation,
-                                  const std::function<Problem(const Grid&)>& build);
+void read_grids(Lines& lines, const GridNotation& notation,
+                const std::function<Problem(const Grid&)>& build, const OnInstance& on_instance);
 
 }  // namespace crtr

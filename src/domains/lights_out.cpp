@@ -144,16 +144,17 @@ class LightsOut final : public Domain {
     return (scramble_ > 0 ? press_at_random(scramble_, rng) : press_half(rng)).problem;
   }
 
-  std::vector<Instance> parse(const Text& text) const override {
+  void read(Lines& lines, const OnInstance& on_instance) const override {
     const GridNotation notation{.single_digits = true, .zeros = ".", .size = stated_size_};
-    return parse_grids(text, notation, [](const Grid& grid) {
+    const auto build = [](const Grid& grid) {
       Problem problem = dark_board(grid.rows, grid.cols);
       for (int cell = 0; cell < std::ssize(grid.cells); ++cell) {
         if (grid.cells[cell] > 1) fail("a light is 0 or 1, not {}", grid.cells[cell]);
         if (grid.cells[cell] == 1) toggle(problem.start, cell);
       }
       return problem;
-    });
+    };
+    read_grids(lines, notation, build, on_instance);
   }
 
   std::string format(const Problem& problem, StateView state) const override {

@@ -111,10 +111,10 @@ class NPuzzle final : public Domain {
     return problem;
   }
 
-  std::vector<Instance> parse(const Text& text) const override {
+  void read(Lines& lines, const OnInstance& on_instance) const override {
     const GridNotation notation{
         .numbered_lines = true, .zeros = "_.xX-", .largest_side = kLargestPuzzle};
-    return parse_grids(text, notation, [this](const Grid& grid) { return build(grid); });
+    read_grids(lines, notation, [this](const Grid& grid) { return build(grid); }, on_instance);
   }
 
   std::string format(const Problem& problem, StateView state) const override {

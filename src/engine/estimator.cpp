@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/fail.h"
+#include "core/torch_library.h"
 #include "engine/network.h"
 
 namespace crtr {
@@ -42,6 +43,19 @@ void check_input(const Architecture& network, const Observations& observations) 
   }
 }
 
+std::shared_ptr<const engine::Network> make_network(const Model& model, Precision precision,
+                                                    Device device, int gpu) {
+  model.check();
+  if (device == Device::cpu) {
+    return model.architecture.encoder == Encoder::conv
+               ? engine::make_conv_network(model, precision)
+               : engine::make_dense_network(model, precision);
+  }
+  if (precision != Precision::fp32) fail("int8 runs on the device cpu alone");
+  const auto make = reinterpret_cast<decltype(&crtr_new_scorer)>(torch_function("crtr_new_scorer"));
+  return std::shared_ptr<const engine::Network>(make(model, device, gpu));
+}
+
 }  // namespace
 
 struct Estimator::Parts {
@@ -52,13 +66,9 @@ struct Estimator::Parts {
   Observations pairs;
 };
 
-Estimator::Estimator(const Model& model, Precision precision) {
-  model.check();
-  const bool dense = model.architecture.encoder != Encoder::conv;
-  parts_ = std::make_unique<Parts>(model.architecture,
-                                   dense ? engine::make_dense_network(model, precision)
-                                         : engine::make_conv_network(model, precision));
-}
+Estimator::Estimator(const Model& model, Precision precision, Device device, int gpu)
+    : parts_(std::make_unique<Parts>(model.architecture,
+                                     make_network(model, precision, device, gpu))) {}
 
 Estimator::Estimator(const Estimator& other)
     : parts_(std::make_unique<Parts>(other.parts_->architecture, other.parts_->network)) {}
@@ -121,18 +131,29 @@ void Estimator::measure(const Observations& observations, std::span<const Goal* 
 }
 
 std::vector<float> Estimator::distances_to_end(const Trajectories& trajectories) {
-  std::vector<float> distances(trajectories.steps.count());
-  Observations steps;
-  for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
-    const std::size_t length = trajectories.length(episode);
-    steps.reset(trajectories.steps.layout);
-    steps.append(trajectories.steps, trajectories.starts[episode], length);
-    const Goal goal = take_goal(steps, length - 1);
-    const auto out = std::span(distances).subspan(trajectories.starts[episode], length);
-    measure(steps, std::vector(length, &goal), out);
-    for (float& distance : out) distance -= goal.own_distance;
+  const Dataset data = Dataset::view(trajectories);
+  std::vector<float> all;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    distances_to_end(data, episode,
+                     [&](const Observations& /*steps*/, std::span<const float> distances) {
+                       all.insert(all.end(), distances.begin(), distances.end());
+                     });
   }
-  return distances;
+  return all;
+}
+
+void Estimator::distances_to_end(
+    const Dataset& data, std::size_t episode,
+    const std::function<void(const Observations&, std::span<const float>)>& visit) {
+  Observations end{data.layout()};
+  data.read(episode, data.length(episode) - 1, 1, end);
+  const Goal goal = take_goal(end, 0);
+  data.scan(episode, [&](const Observations& steps) {
+    std::vector<float> distances(steps.count());
+    measure(steps, std::vector(distances.size(), &goal), distances);
+    for (float& distance : distances) distance -= goal.own_distance;
+    visit(steps, distances);
+  });
 }
 
 const char* instruction_set() { return engine::best_kernels().instruction_set; }

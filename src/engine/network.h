@@ -37,3 +37,7 @@ std::shared_ptr<const Network> make_dense_network(const Model& model, Precision 
 std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision);
 
 }  // namespace crtr::engine
+
+/// The LibTorch back end's network. The caller owns the result.
+extern "C" crtr::engine::Network* crtr_new_scorer(const crtr::Model& model, crtr::Device device,
+                                                  int gpu);

@@ -19,14 +19,21 @@ std::string size_in(std::string_view spec) {
 /// Joins a domain to the engine, so that search sees no model and the engine no domain.
 class ModelHeuristic final : public Heuristic {
  public:
-  ModelHeuristic(const Domain& domain, const Model& model, Precision precision)
+  ModelHeuristic(const Domain& domain, const Model& model, Precision precision, Device device,
+                 int gpu)
       : twin_(domain.encoding_as(model.architecture.input)),
         domain_(twin_ ? *twin_ : domain),
-        estimator_(model, precision),
+        estimator_(model, precision, device, gpu),
+        on_engine_(device == Device::cpu),
         calibration_(model.calibration),
         trained_size_(size_in(model.domain)) {}
 
   bool rates_moves() const override { return estimator_.architecture().head == Head::policy; }
+
+  std::size_t efficient_batch() const override {
+    constexpr std::size_t kTorchBatch = 1024;  // A call costs LibTorch far more than a state does.
+    return on_engine_ ? Heuristic::efficient_batch() : kTorchBatch;
+  }
 
   Goal take_goal(const Problem& problem) override {
     const Layout board = domain_.layout(problem);
@@ -145,6 +152,7 @@ class ModelHeuristic final : public Heuristic {
   std::shared_ptr<const Domain> twin_;
   const Domain& domain_;
   Estimator estimator_;
+  bool on_engine_;
   Calibration calibration_;
   std::string trained_size_;
   Observations batch_;
@@ -155,7 +163,8 @@ class ModelHeuristic final : public Heuristic {
 
 }  // namespace
 
-HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision) {
+HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision,
+                                 Device device, int gpu) {
   // A model trained on a file of puzzle trajectories knows their cells, but not their domain.
   const bool from_cells = model.domain == kNoDomain && model.architecture.input.categorical();
   if (domain_name(model.domain) != domain.name() && !from_cells) {
@@ -164,7 +173,7 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
   if (model.rules != domain.rules() && !from_cells) {
     fail("this model was trained on other moves or another goal");
   }
-  auto original = std::make_shared<const ModelHeuristic>(domain, model, precision);
+  auto original = std::make_shared<const ModelHeuristic>(domain, model, precision, device, gpu);
   return [original] { return std::make_unique<ModelHeuristic>(*original); };
 }
 

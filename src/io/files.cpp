@@ -6,60 +6,92 @@
 
 #include <array>
 #include <cerrno>
+#include <utility>
 
 #include "core/fail.h"
 
 namespace crtr {
 namespace {
 
-/// Returns 0, or the errno of the step that failed.
-int write_file(const std::filesystem::path& path, int flags, std::string_view bytes, bool durable) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0) return errno;
-  int problem = 0;
-  while (!bytes.empty() && problem == 0) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno != EINTR) {
-      problem = errno;
-    }
-  }
-  if (problem == 0 && durable && fsync(descriptor) != 0) problem = errno;
-  if (close(descriptor) != 0 && problem == 0) problem = errno;
-  return problem;
-}
-
 void check_written(const std::filesystem::path& path, int problem) {
   if (problem != 0) fail("{}: cannot write: {}", path.string(), std::strerror(problem));
 }
 
-constexpr auto kCrcTable = [] {
-  std::array<std::uint32_t, 256> table{};
-  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
-    table[byte] = byte;
-    for (int bit = 0; bit < 8; ++bit)
-      table[byte] = (table[byte] >> 1) ^ ((table[byte] & 1) * 0x82f63b78);
+int open_to_write(const std::filesystem::path& path, int flags) {
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+}
+
+/// Makes a rename last. Some file systems cannot, and the file is whole either way.
+void sync_folder_of(const std::filesystem::path& path) {
+  const int folder =
+      open(path.has_parent_path() ? path.parent_path().c_str() : ".", O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+/// Table k holds the CRC of each byte followed by k zeros, so that eight bytes go at once.
+constexpr auto kCrcTables = [] {
+  std::array<std::array<std::uint32_t, 256>, 8> tables{};
+  for (std::uint32_t byte = 0; byte < 256; ++byte) {
+    std::uint32_t crc = byte;
+    for (auto& table : tables) {
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0x82f63b78);
+      table[byte] = crc;
+    }
   }
-  return table;
+  return tables;
 }();
 
 }  // namespace
 
-void write_atomically(const std::filesystem::path& path, std::string_view bytes) {
-  std::error_code ignored;
-  if (std::filesystem::is_other(std::filesystem::status(path, ignored))) {
-    return append_to_file(path, bytes);  // A pipe or a device must not be replaced by a file.
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) bytes.remove_prefix(written);
   }
-  const std::filesystem::path partial = path.string() + ".partial";
-  int problem = write_file(partial, O_TRUNC, bytes, true);
-  if (problem == 0 && std::rename(partial.c_str(), path.c_str()) != 0) problem = errno;
-  if (problem != 0) std::filesystem::remove(partial, ignored);
-  check_written(path, problem);
+  return 0;
+}
+
+AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  if (!std::filesystem::is_other(std::filesystem::status(path_, ignored)))
+    partial_ = path_.string() + ".partial";
+  descriptor_ =
+      partial_.empty() ? open_to_write(path_, O_APPEND) : open_to_write(partial_, O_TRUNC);
+  if (descriptor_ < 0) check_written(path_, errno);
+}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!partial_.empty()) unlink(partial_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) const {
+  check_written(path_, write_all(descriptor_, bytes));
+}
+
+void AtomicFile::commit() {
+  if (partial_.empty()) return;
+  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0 ||
+      std::rename(partial_.c_str(), path_.c_str()) != 0)
+    check_written(path_, errno);
+  partial_.clear();
+  sync_folder_of(path_);
+}
+
+void write_atomically(const std::filesystem::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
-  check_written(path, write_file(path, O_APPEND, bytes, false));
+  const int descriptor = open_to_write(path, O_APPEND);
+  int problem = descriptor < 0 ? errno : write_all(descriptor, bytes);
+  if (descriptor >= 0 && close(descriptor) != 0 && problem == 0) problem = errno;
+  check_written(path, problem);
 }
 
 void make_folder(const std::filesystem::path& path) {
@@ -82,8 +114,14 @@ FolderLock::~FolderLock() { close(descriptor_); }
 
 std::uint32_t crc32c(std::string_view bytes, std::uint32_t previous) {
   std::uint32_t crc = ~previous;
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
+    const std::uint64_t word = number_at<std::uint64_t>(bytes, 0) ^ crc;
+    crc = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) crc ^= kCrcTables[7 - i][(word >> (8 * i)) & 0xff];
+  }
   for (const char byte : bytes)
-    crc = (crc >> 8) ^ kCrcTable[(crc ^ static_cast<unsigned char>(byte)) & 0xff];
+    crc = (crc >> 8) ^ kCrcTables[0][(crc ^ static_cast<unsigned char>(byte)) & 0xff];
   return ~crc;
 }
 

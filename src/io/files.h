@@ -11,7 +11,26 @@
 namespace crtr {
 
 /// Readers see the old content or the new, whenever the process or the machine stops.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  /// Without `commit`, leaves the old content.
+  ~AtomicFile();
+
+  void write(std::string_view bytes) const;
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path partial_;  ///< Empty for a pipe or a device, which must not be replaced.
+  int descriptor_;
+};
+
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);
+/// Returns 0, or the errno.
+int write_all(int descriptor, std::string_view bytes);
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 void make_folder(const std::filesystem::path& path);
 

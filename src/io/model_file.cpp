@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include "core/fail.h"
 #include "core/run_files.h"
+#include "io/files.h"
 #include "io/safetensors.h"
 
 namespace crtr {
@@ -11,7 +14,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr ArchiveFormat kModelFormat{"crtr-model", 1};
 /// Marks a field that keeps its default when a file lacks it.
 constexpr bool kOptional = true;
 
@@ -22,6 +24,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/learner", model.learner);
   visit("/steps", model.steps);
   visit("/train_seconds", model.train_seconds);
+  visit("/validation_score", model.validation_score, kOptional);
   visit("/precision", model.precision);
   auto& network = model.architecture;
   visit("/architecture/encoder", network.encoder);
@@ -56,6 +59,22 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/recipe", model.recipe);
 }
 
+/// Unlike the JSON library's own conversions, refuses a number that the field cannot hold.
+template <class Field>
+void read_field(const char* pointer, const nlohmann::json& value, Field& field) {
+  if constexpr (Choice<Field>) {
+    field = parse_choice<Field>(pointer, value.get<std::string>());
+  } else if constexpr (requires { field.emplace_back(); }) {
+    for (const nlohmann::json& item : value) read_field(pointer, item, field.emplace_back());
+  } else if constexpr (std::is_integral_v<Field> && !std::is_same_v<Field, bool>) {
+    if (!value.is_number_integer() || !std::in_range<Field>(value.get<std::int64_t>()))
+      fail("the model's description is damaged at {}", pointer);
+    value.get_to(field);
+  } else {
+    value.get_to(field);
+  }
+}
+
 }  // namespace
 
 Json describe(const Model& model) {
@@ -73,32 +92,30 @@ Json describe(const Model& model) {
 
 void save_model(const Model& model, const std::filesystem::path& path) {
   model.check();
-  write_archive(path, kModelFormat, describe(model).dump(), model.tensors);
+  write_atomically(path, format_archive(kModelFormat, describe(model).dump(), model.tensors));
+}
+
+Model parse_model(std::string_view bytes) {
+  Archive archive = parse_archive(bytes, kModelFormat);
+  Model model;
+  model.tensors = std::move(archive.tensors);
+  try {
+    const auto description = nlohmann::json::parse(archive.description);
+    for_each_field(model, [&](const char* pointer, auto& field, bool optional = false) {
+      const nlohmann::json::json_pointer place(pointer);
+      if (!optional || description.contains(place))
+        read_field(pointer, description.at(place), field);
+    });
+  } catch (const Json::exception& error) {
+    fail("the model's description is damaged: {}", error.what());
+  }
+  model.check();
+  return model;
 }
 
 Model load_model(const std::filesystem::path& path) {
-  Archive archive = read_archive(path, kModelFormat);
-  Model model;
-  model.tensors = std::move(archive.tensors);
-  within(path.string(), [&] {
-    try {
-      const Json description = Json::parse(archive.description);
-      for_each_field(model,
-                     [&]<class Field>(const char* pointer, Field& field, bool optional = false) {
-                       if (optional && !description.contains(Json::json_pointer(pointer))) return;
-                       const Json& value = description.at(Json::json_pointer(pointer));
-                       if constexpr (Choice<Field>) {
-                         field = parse_choice<Field>(pointer, value.get<std::string>());
-                       } else {
-                         value.get_to(field);
-                       }
-                     });
-    } catch (const Json::exception& error) {
-      fail("the model's description is damaged: {}", error.what());
-    }
-    model.check();
-  });
-  return model;
+  const std::string bytes = read_safetensors(path);
+  return within(path.string(), [&] { return parse_model(bytes); });
 }
 
 Model open_model(const std::filesystem::path& place) {

@@ -2,9 +2,13 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "crtr/model.h"
+#include "io/safetensors.h"
 
 namespace crtr {
+
+constexpr ArchiveFormat kModelFormat{"crtr-model", 1};
+
+Model parse_model(std::string_view bytes);
 
 /// Everything in a model but its tensors, as its file and `crtr info` give it.
 nlohmann::ordered_json describe(const Model& model);

@@ -8,8 +8,12 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/input_file.h"
+#include "core/json_size.h"
+#include "core/limits.h"
 #include "core/strings.h"
 #include "io/files.h"
+#include "io/numbers.h"
 
 namespace crtr {
 namespace {
@@ -18,76 +22,90 @@ using Json = nlohmann::json;
 using Metadata = std::map<std::string, std::string>;
 
 constexpr std::size_t kLengthBytes = 8;
-constexpr std::uint64_t kLargestHeader = 100'000'000;
 
 struct Contents {
   Metadata metadata;
   Tensors tensors;
 };
 
-template <class Stored>
-std::vector<float> widen(std::string_view bytes, double count) {
-  if (count * sizeof(Stored) != static_cast<double>(bytes.size()))
-    fail("its shape does not match its size");
-  std::vector<float> values(bytes.size() / sizeof(Stored));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    Stored stored{};
-    hwy::CopyBytes<sizeof stored>(&bytes[i * sizeof stored], &stored);
-    values[i] = hwy::ConvertScalarTo<float>(stored);
-  }
-  return values;
+NumberType type_of(const std::string& name) {
+  if (name == "F32") return kStoredAs<float>;
+  if (name == "F64") return kStoredAs<double>;
+  if (name == "F16") return kStoredAs<hwy::float16_t>;
+  if (name == "BF16") return kStoredAs<hwy::bfloat16_t>;
+  fail("the type {:?} is not supported", name.substr(0, 40));
 }
 
-Tensor read_tensor(const Json& entry, std::string_view data) {
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
-  if (begin > end || end > data.size()) fail("the file is truncated");
-  const std::string_view bytes = data.substr(begin, end - begin);
-  const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
+Tensor read_tensor(const Json& entry, std::string_view bytes) {
+  Tensor tensor;
   double count = 1;
-  for (const std::int64_t extent : shape) {
-    check_range("an extent", extent, 0, 1 << 30);
-    count *= static_cast<double>(extent);
+  for (const Json& extent : entry.at("shape")) {
+    if (!extent.is_number_integer() || tensor.shape.size() == 8) fail("its shape is damaged");
+    check_range("an extent", extent.get<double>(), 0, 1 << 30);
+    count *= static_cast<double>(tensor.shape.emplace_back(extent.get<std::int64_t>()));
   }
-  const auto type = entry.at("dtype").get<std::string>();
-  if (type == "F32") return {shape, widen<float>(bytes, count)};
-  if (type == "F64") return {shape, widen<double>(bytes, count)};
-  if (type == "F16") return {shape, widen<hwy::float16_t>(bytes, count)};
-  if (type == "BF16") return {shape, widen<hwy::bfloat16_t>(bytes, count)};
-  fail("the type {} is not supported", type);
+  if (count > limits::kParameters) fail("it is over the limit of {} values", limits::kParameters);
+  const NumberType type = type_of(entry.at("dtype").get<std::string>());
+  if (count * static_cast<double>(type.size) != static_cast<double>(bytes.size()))
+    fail("its shape does not match its size");
+  tensor.values.resize(bytes.size() / type.size);
+  type.to_floats(bytes, false, tensor.values);
+  return tensor;
 }
 
-Contents parse(std::string_view bytes) {
+std::string_view bytes_of_tensor(const Json& entry, std::string_view data) {
+  const Json& offsets = entry.at("data_offsets");
+  if (!offsets.at(0).is_number_unsigned() || !offsets.at(1).is_number_unsigned())
+    fail("the header is damaged");
+  const auto [begin, end] = offsets.get<std::array<std::uint64_t, 2>>();
+  if (begin > end || end > data.size()) fail("the file is truncated");
+  return data.substr(begin, end - begin);
+}
+
+std::size_t header_length(std::string_view bytes) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x80\x02\x8a")) {
     fail(
         "this is a PyTorch pickle, which is never opened; save its state dict with "
         "safetensors.torch.save_file");
   }
   if (bytes.size() <= kLengthBytes) fail("the file is truncated");
+  if (bytes[kLengthBytes] != '{') fail("this is not a safetensors file");
   const auto length = number_at<std::uint64_t>(bytes, 0);
-  if (bytes[kLengthBytes] != '{' || length > kLargestHeader) fail("this is not a safetensors file");
+  if (length > limits::kModelHeader)
+    fail("the header is over the limit of {} bytes, or this is not a safetensors file",
+         limits::kModelHeader);
+  return length;
+}
+
+Contents parse(std::string_view bytes) {
+  const std::size_t length = header_length(bytes);
   if (length > bytes.size() - kLengthBytes) fail("the file is truncated");
+  const std::string_view text = bytes.substr(kLengthBytes, length);
   const std::string_view data = bytes.substr(kLengthBytes + length);
+  if (!trim(text, " ").ends_with('}')) fail("the header is damaged");
+  check_json_size(text);
   Contents contents;
+  std::size_t claimed = 0;  // Tensors that overlapped would let a small file fill any memory.
   try {
-    const Json header = Json::parse(bytes.substr(kLengthBytes, length));
+    const Json header = Json::parse(text);
     for (const auto& item : header.items()) {
       const Json& entry = item.value();
       if (item.key() == "__metadata__") {
         contents.metadata = entry.get<Metadata>();
-      } else if (!entry.at("dtype").get<std::string>().starts_with('I')) {
-        contents.tensors[item.key()] = within(fmt::format("tensor {:?}", item.key()),
-                                              [&] { return read_tensor(entry, data); });
+        continue;
       }
+      const std::string_view stored = bytes_of_tensor(entry, data);
+      claimed += stored.size();
+      if (claimed > data.size()) fail("the header is damaged: its tensors overlap");
+      if (entry.at("dtype").get<std::string>().starts_with('I')) continue;
+      contents.tensors[item.key()] = within(fmt::format("tensor {:?}", item.key()),
+                                            [&] { return read_tensor(entry, stored); });
     }
   } catch (const Json::exception&) {
     fail("the header is damaged");
   }
+  if (claimed != data.size()) fail("the file is damaged: it has bytes that belong to no tensor");
   return contents;
-}
-
-Contents read(const std::filesystem::path& path) {
-  const std::string bytes = read_bytes(path);
-  return within(path.string(), [&] { return parse(bytes); });
 }
 
 float nearest_half(float value) { return hwy::F32FromF16(hwy::F16FromF32(value)); }
@@ -122,10 +140,22 @@ void round_to_half(Tensors& tensors) {
   }
 }
 
-Tensors read_state_dict(const std::filesystem::path& path) { return read(path).tensors; }
+std::string read_safetensors(const std::filesystem::path& path) {
+  InputFile file(path);
+  std::string bytes(kLengthBytes + 1, '\0');
+  bytes.resize(file.read(bytes));
+  within(file.name(), [&] { header_length(bytes); });
+  file.read_rest(bytes, limits::kModelFile);
+  return bytes;
+}
 
-void write_archive(const std::filesystem::path& path, ArchiveFormat format,
-                   std::string_view description, const Tensors& tensors) {
+Tensors read_state_dict(const std::filesystem::path& path) {
+  const std::string bytes = read_safetensors(path);
+  return within(path.string(), [&] { return parse(bytes).tensors; });
+}
+
+std::string format_archive(ArchiveFormat format, std::string_view description,
+                           const Tensors& tensors) {
   Json header{{"__metadata__",
                {{"format", format.name},
                 {"version", std::to_string(format.version)},
@@ -154,24 +184,24 @@ void write_archive(const std::filesystem::path& path, ArchiveFormat format,
     for (const float value : tensor.values)
       append_number(bytes, hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(value)));
   }
-  write_atomically(path, bytes);
+  return bytes;
 }
 
-Archive read_archive(const std::filesystem::path& path, ArchiveFormat format) {
-  auto [metadata, tensors] = read(path);
+Archive parse_archive(std::string_view bytes, ArchiveFormat format) {
+  auto [metadata, tensors] = parse(bytes);
   const std::string& found = metadata["format"];
   if (found != format.name) {
-    fail("{}: this is not a {} file{}", path.string(), format.name,
+    fail("this is not a {} file{}", format.name,
          found.starts_with("crtr") ? "" : "; if it is a state dict, convert it with crtr import");
   }
   const int version = parse_number<int>(metadata["version"]).value_or(0);
   if (version > format.version) {
-    fail("{}: format version {} needs a later crtr; this one reads up to {}", path.string(),
-         version, format.version);
+    fail("format version {} needs a later crtr; this one reads up to {}", version, format.version);
   }
   if (version < 1 || metadata["crc32c"] != checksum(metadata["description"], tensors)) {
-    fail("{}: the file is damaged: its checksum does not match", path.string());
+    fail("the file is damaged: its checksum does not match");
   }
+  check_json_size(metadata["description"]);
   return {std::move(metadata["description"]), std::move(tensors)};
 }
 

@@ -23,10 +23,13 @@ struct ArchiveFormat {
 };
 
 /// Stores fp16 if that loses nothing.
-void write_archive(const std::filesystem::path& path, ArchiveFormat format,
-                   std::string_view description, const Tensors& tensors);
+std::string format_archive(ArchiveFormat format, std::string_view description,
+                           const Tensors& tensors);
 
 /// Throws Error for another format, a later version or a damaged file.
-Archive read_archive(const std::filesystem::path& path, ArchiveFormat format);
+Archive parse_archive(std::string_view bytes, ArchiveFormat format);
+
+/// A file's bytes, unless its first few or its size show that it is not worth reading.
+std::string read_safetensors(const std::filesystem::path& path);
 
 }  // namespace crtr

@@ -4,14 +4,26 @@
 
 #include <toml++/toml.h>
 
+#include "core/decoder.h"
 #include "core/fail.h"
 #include "core/strings.h"
 
 namespace crtr {
 
 inline toml::table parse_toml(std::string_view bytes, std::string_view source) {
+  const std::string text = to_plain_utf8(bytes);
+  // toml++ limits the nesting of brackets, but recurses without limit on the parts of a dotted key.
+  constexpr int kMostDots = 500;
+  int line = 1;
+  int dots = 0;
+  for (const char c : text) {
+    line += c == '\n' ? 1 : 0;
+    dots = c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > kMostDots)
+      fail("{}:{}: the line is over the limit of {} dots", source, line, kMostDots);
+  }
   try {
-    return toml::parse(to_plain_utf8(bytes));
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     fail("{}:{}: {}", source, error.source().begin.line, error.description());
   }

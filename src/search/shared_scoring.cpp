@@ -21,7 +21,8 @@ void SharedScoring::score(Heuristic& heuristic, std::span<const Query> queries) 
   if (threads == 1 || states < 2) return heuristic.score(queries);
 
   Job job;
-  post(queries, std::min(kLargestPart, (states + threads - 1) / threads), job);
+  const std::size_t largest = std::max(kLargestPart, heuristic.efficient_batch());
+  post(queries, std::min(largest, (states + threads - 1) / threads), job);
   while (job.unfinished > 0) {
     if (!score_one_part(heuristic)) std::this_thread::yield();
   }

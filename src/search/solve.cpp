@@ -15,10 +15,6 @@
 namespace crtr {
 namespace {
 
-/// A thread takes on more instances until a round has this many states to score. Below it, the
-/// network waits for its weights to come from memory.
-constexpr std::size_t kFullRound = 20;
-constexpr std::size_t kMostSearchesPerThread = 12;
 /// Searches that may grow past this run one to a thread, to bound memory.
 constexpr std::int64_t kLargestSharedBudget = 100000;
 
@@ -106,12 +102,13 @@ class Worker {
 
   std::size_t gather_queries() {
     const bool alone = settings_.seconds > 0 || settings_.budget > kLargestSharedBudget;
-    const std::size_t most_searches = alone ? 1 : kMostSearchesPerThread;
+    const std::size_t full = heuristic_.efficient_batch();
+    const std::size_t most_searches = alone ? 1 : std::clamp<std::size_t>(full / 8, 12, 128);
     queries_.clear();
     std::size_t states = 0;
     for (auto task = tasks_.begin();;) {
       if (task == tasks_.end()) {
-        if (states >= kFullRound || tasks_.size() >= most_searches || !start_next()) return states;
+        if (states >= full || tasks_.size() >= most_searches || !start_next()) return states;
         task = std::prev(tasks_.end());
       }
       if (const auto query = task->search.propose()) {
@@ -152,7 +149,7 @@ class Worker {
       if (const std::int64_t budget = settings_.shortener_budget(); budget > 0) {
         result.plan = shorten(domain_, problem, std::move(result.plan), budget);
       }
-      if (!domain_.is_goal(problem, replay(domain_, problem, result.plan).back())) {
+      if (!domain_.is_goal(problem, end_of(domain_, problem, result.plan))) {
         throw std::logic_error("search returned a plan that does not reach the goal");
       }
     }

@@ -135,31 +135,29 @@ class GeneratedEpisodes final : public EpisodeSource {
 
 class StoredEpisode final : public Episode {
  public:
-  StoredEpisode(const Trajectories& all, std::size_t episode) : all_(all), episode_(episode) {}
+  StoredEpisode(const Dataset& data, std::size_t episode) : data_(data), episode_(episode) {}
 
-  std::size_t length() const override { return all_.length(episode_); }
+  std::size_t length() const override { return data_.length(episode_); }
   void observe(std::size_t time, Observations& out) const override {
-    out.append(all_.steps, all_.starts[episode_] + time);
+    data_.read(episode_, time, 1, out);
   }
 
  private:
-  const Trajectories& all_;
+  const Dataset& data_;
   std::size_t episode_;
 };
 
 class StoredEpisodes final : public EpisodeSource {
  public:
-  StoredEpisodes(const Trajectories& all, std::vector<std::size_t> episodes)
-      : all_(all), episodes_(std::move(episodes)) {}
+  explicit StoredEpisodes(Dataset data) : data_(std::move(data)) {}
 
-  Layout layout() const override { return all_.steps.layout; }
+  Layout layout() const override { return data_.layout(); }
   std::shared_ptr<const Episode> draw(std::int64_t /*step*/, Rng& rng) override {
-    return std::make_shared<StoredEpisode>(all_, episodes_[rng.below(episodes_.size())]);
+    return std::make_shared<StoredEpisode>(data_, rng.below(data_.count()));
   }
 
  private:
-  const Trajectories& all_;
-  std::vector<std::size_t> episodes_;
+  Dataset data_;
 };
 
 }  // namespace
@@ -181,9 +179,8 @@ std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Re
   return std::make_unique<GeneratedEpisodes>(domain, recipe);
 }
 
-std::unique_ptr<EpisodeSource> stored_episodes(const Trajectories& trajectories,
-                                               std::vector<std::size_t> episodes) {
-  return std::make_unique<StoredEpisodes>(trajectories, std::move(episodes));
+std::unique_ptr<EpisodeSource> stored_episodes(Dataset data) {
+  return std::make_unique<StoredEpisodes>(std::move(data));
 }
 
 }  // namespace crtr

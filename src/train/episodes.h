@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "crtr/dataset.h"
 #include "crtr/domain.h"
 #include "crtr/recipe.h"
 
@@ -35,8 +36,6 @@ class EpisodeSource {
 /// Demonstrations made on demand. The domain must outlive the source.
 std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe);
 
-/// The listed episodes of `trajectories`, which must outlive the source.
-std::unique_ptr<EpisodeSource> stored_episodes(const Trajectories& trajectories,
-                                               std::vector<std::size_t> episodes);
+std::unique_ptr<EpisodeSource> stored_episodes(Dataset data);
 
 }  // namespace crtr

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/input_file.h"
+#include "core/limits.h"
 #include "core/strings.h"
 #include "crtr/data.h"
 #include "io/safetensors.h"
@@ -37,6 +39,17 @@ void check_same_settings(Recipe before, const Recipe& now) {
   if (was != before_lines.end()) fail("cannot resume: the run has {}, not {}", *was, *is);
 }
 
+/// A run that failed before it logged anything has left only its settings, and may be replaced.
+/// Another program's config.toml may not.
+bool holds_a_run(const std::filesystem::path& folder) {
+  for (const auto file : {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile}) {
+    if (std::filesystem::exists(folder / file) && !std::filesystem::is_empty(folder / file))
+      return true;
+  }
+  return std::filesystem::exists(folder / kConfigFile) &&
+         !std::filesystem::exists(folder / kEventsFile);
+}
+
 std::string event_for(const Json& line) {
   std::map<std::string, double> scalars;
   for (const auto& item : line.items()) {
@@ -55,9 +68,7 @@ RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::strin
       recipe_(recipe),
       subject_(std::move(subject)),
       resume_(options.resume) {
-  const bool has_checkpoint = std::filesystem::exists(path_ / kCheckpointFile);
-  const bool has_run = has_checkpoint || std::filesystem::exists(path_ / kModelFile);
-  if (has_run && !options.overwrite && !options.resume) {
+  if (!options.overwrite && !options.resume && holds_a_run(path_)) {
     fail("{} already holds a run; add --resume or --overwrite, or choose another folder",
          path_.string());
   }
@@ -66,8 +77,9 @@ RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::strin
 std::optional<Checkpoint> RunFolder::read_checkpoint() const {
   const std::filesystem::path file = path_ / kCheckpointFile;
   if (!resume_ || !std::filesystem::exists(file)) return std::nullopt;
-  Archive archive = read_archive(file, kCheckpointFormat);
+  const std::string bytes = read_safetensors(file);
   return within(file.string(), [&] {
+    Archive archive = parse_archive(bytes, kCheckpointFormat);
     const Json description = Json::parse(archive.description);
     if (const auto subject = description.at("subject").get<std::string>(); subject != subject_) {
       fail("cannot resume: the run is on {}, not {}", subject, subject_);
@@ -83,9 +95,10 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   std::string metrics;
   std::string events = tensorboard_header();
   if (!resumed_from) {
-    for (const auto file : {kCheckpointFile, kHeldOutFile}) std::filesystem::remove(path_ / file);
+    for (const auto file : {kCheckpointFile, kBestModelFile, kHeldOutFile})
+      std::filesystem::remove(path_ / file);
   } else if (std::filesystem::exists(path_ / kMetricsFile)) {
-    const std::string earlier = read_bytes(path_ / kMetricsFile);
+    const std::string earlier = read_bytes(path_ / kMetricsFile, limits::kTextFile);
     for (const std::string_view text : split(earlier, "\n")) {
       const Json line = Json::parse(text, nullptr, false);  // A kill may have cut the last line.
       if (!line.is_object() || line.value("step", std::int64_t{0}) > *resumed_from) continue;
@@ -95,9 +108,11 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   }
   if (resumed_from)
     metrics += Json{{"step", *resumed_from}, {"resumed_from_step", *resumed_from}}.dump() + '\n';
-  write_atomically(path_ / kConfigFile, recipe_.to_toml());
-  write_atomically(path_ / kMetricsFile, metrics);
+  if (std::filesystem::exists(path_ / kBestModelFile))
+    best_score_ = load_model(path_ / kBestModelFile).validation_score;
   write_atomically(path_ / kEventsFile, events);
+  write_atomically(path_ / kMetricsFile, metrics);
+  write_atomically(path_ / kConfigFile, recipe_.to_toml());
 }
 
 void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
@@ -105,7 +120,8 @@ void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
                          {"step", checkpoint.step},
                          {"seconds", checkpoint.seconds},
                          {"recipe", recipe_.to_toml()}};
-  write_archive(path_ / kCheckpointFile, kCheckpointFormat, description.dump(), checkpoint.state);
+  write_atomically(path_ / kCheckpointFile,
+                   format_archive(kCheckpointFormat, description.dump(), checkpoint.state));
 }
 
 void RunFolder::write_held_out(const Trajectories& episodes) const {
@@ -113,6 +129,11 @@ void RunFolder::write_held_out(const Trajectories& episodes) const {
 }
 
 void RunFolder::write_model(const Model& model) const { save_model(model, path_ / kModelFile); }
+
+void RunFolder::write_best(const Model& model) {
+  save_model(model, path_ / kBestModelFile);
+  best_score_ = model.validation_score;
+}
 
 void RunFolder::log(std::int64_t step, const std::map<std::string, double>& metrics) const {
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();

@@ -30,6 +30,9 @@ class RunFolder {
   void write_held_out(const Trajectories& episodes) const;
   void write_checkpoint(const Checkpoint& checkpoint) const;
   void write_model(const Model& model) const;
+  /// Whether a model with this validation score would replace the best. A tie goes to the later.
+  bool is_best(double score) const { return !best_score_ || score >= *best_score_; }
+  void write_best(const Model& model);
   void log(std::int64_t step, const std::map<std::string, double>& metrics) const;
 
  private:
@@ -38,6 +41,7 @@ class RunFolder {
   Recipe recipe_;
   std::string subject_;
   bool resume_;
+  std::optional<double> best_score_;
 };
 
 }  // namespace crtr

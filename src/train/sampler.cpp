@@ -41,8 +41,12 @@ Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng) {
   return {now, now + recipe.min_gap + static_cast<std::size_t>(std::min(more, room))};
 }
 
-Sampler::Sampler(EpisodeSource& source, Recipe recipe, const Model& model)
-    : source_(source), recipe_(std::move(recipe)), architecture_(model.architecture) {
+Sampler::Sampler(EpisodeSource& source, Recipe recipe, const Model& model, const Peers& peers)
+    : source_(source),
+      recipe_(std::move(recipe)),
+      architecture_(model.architecture),
+      rank_(peers.rank()),
+      ranks_(peers.count()) {
   if (architecture_.input.categorical()) return;
   mean_ = model.tensors.at("input.mean").values;
   scale_ = model.tensors.at("input.scale").values;
@@ -55,7 +59,8 @@ Batch Sampler::sample(std::int64_t step) {
   Observations goals{architecture_.input};
   const bool uses_goal = architecture_.head == Head::embedding && recipe_.uses_goal();
   std::shared_ptr<const Episode> episode;
-  for (int slot = 0; slot < recipe_.batch; ++slot) {
+  const int share = recipe_.batch / ranks_;
+  for (int slot = rank_ * share; slot < (rank_ + 1) * share; ++slot) {
     Rng rng(recipe_.seed, Stream::batches, step, slot);
     if (slot % recipe_.pairs_per_trajectory() == 0) {
       episode = source_.draw(step, rng);
@@ -76,6 +81,9 @@ Batch Sampler::sample(std::int64_t step) {
         break;
     }
   }
+  Rng noise(recipe_.seed, Stream::batches, step, recipe_.batch);
+  for (Observations* list : {&batch.inputs, &futures_, &extras_, &goals})
+    standardise(noise, list->values);
   batch.inputs.append(futures_, 0, futures_.count());
   batch.inputs.append(extras_, 0, extras_.count());
   batch.inputs.append(siblings_, 0, siblings_.count());
@@ -86,7 +94,6 @@ Batch Sampler::sample(std::int64_t step) {
            list->layout.categories);
     }
   }
-  standardise(step, batch.inputs.values);
   return batch;
 }
 
@@ -136,14 +143,17 @@ void Sampler::add_value_iteration(const Episode& episode, std::int64_t step, Rng
   batch.parents.resize(batch.children.count(), slot);
 }
 
-void Sampler::standardise(std::int64_t step, std::vector<float>& values) const {
-  Rng rng(recipe_.seed, Stream::batches, step, recipe_.batch);
+/// Skips the noise of the other ranks' values, so that each value gets what it would in one
+/// process.
+void Sampler::standardise(Rng& rng, std::vector<float>& values) const {
+  rng.skip(rank_ * values.size());
   const auto noise = static_cast<float>(recipe_.noise);
   for (std::size_t first = 0; first < values.size(); first += mean_.size()) {
     for (std::size_t i = 0; i < mean_.size(); ++i) {
       values[first + i] = (values[first + i] - mean_[i]) * scale_[i] + noise * draw_noise(rng);
     }
   }
+  rng.skip((ranks_ - 1 - rank_) * values.size());
 }
 
 }  // namespace crtr

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "crtr/peers.h"
 #include "train/batch.h"
 #include "train/episodes.h"
 
@@ -18,8 +19,10 @@ Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng);
 /// Makes the batches of the recipe's learner. A batch depends only on the seed and the step.
 class Sampler {
  public:
-  /// Real-valued inputs are standardised as `model` says.
-  Sampler(EpisodeSource& source, Recipe recipe, const Model& model);
+  /// Real-valued inputs are standardised as `model` says. Each of `peers` gets its own share of a
+  /// batch's slots.
+  Sampler(EpisodeSource& source, Recipe recipe, const Model& model,
+          const Peers& peers = Peers::alone());
 
   Batch sample(std::int64_t step);
 
@@ -28,11 +31,12 @@ class Sampler {
   void add_siblings(const Episode& episode, std::size_t time, Rng& rng, Batch& batch);
   void add_supervised(const Episode& episode, Rng& rng, Batch& batch) const;
   void add_value_iteration(const Episode& episode, std::int64_t step, Rng& rng, Batch& batch) const;
-  void standardise(std::int64_t step, std::vector<float>& values) const;
+  void standardise(Rng& rng, std::vector<float>& values) const;
 
   EpisodeSource& source_;
   Recipe recipe_;
   Architecture architecture_;
+  int rank_, ranks_;
   std::vector<float> mean_, scale_;
   Observations futures_, extras_, siblings_;
 };

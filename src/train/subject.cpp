@@ -13,24 +13,27 @@ namespace {
 
 constexpr double kTolerableInt8Loss = 0.01;
 
-/// Stores each feature's mean and reciprocal standard deviation over `episodes`.
-void measure_features(const Trajectories& all, std::span<const std::size_t> episodes,
-                      Tensors& tensors) {
-  const std::size_t features = all.steps.layout.size();
+/// Validation keeps its episodes in memory, so beyond the first it takes no more values than this.
+constexpr std::size_t kMostValidatedValues = 1 << 24;
+
+/// Stores each feature's mean and reciprocal standard deviation.
+void measure_features(const Dataset& data, Tensors& tensors) {
+  const std::size_t features = data.layout().size();
   std::vector<double> means(features);
   std::vector<double> squares(features);
   double count = 0;
-  for (const std::size_t episode : episodes) {
-    for (std::size_t step = all.starts[episode]; step < all.starts[episode + 1]; ++step) {
+  const auto measure = [&](const Observations& steps) {
+    for (std::size_t first = 0; first < steps.values.size(); first += features) {
       ++count;
       for (std::size_t i = 0; i < features; ++i) {
-        const double value = all.steps.values[step * features + i];
+        const double value = steps.values[first + i];
         const double surprise = value - means[i];
         means[i] += surprise / count;
         squares[i] += surprise * (value - means[i]);
       }
     }
-  }
+  };
+  for (std::size_t episode = 0; episode < data.count(); ++episode) data.scan(episode, measure);
   for (std::size_t i = 0; i < features; ++i) {
     const double deviation = std::sqrt(squares[i] / count);
     // A feature that varies by no more than rounding is a constant, not a signal to magnify.
@@ -38,6 +41,16 @@ void measure_features(const Trajectories& all, std::span<const std::size_t> epis
     tensors.at("input.mean").values[i] = static_cast<float>(means[i]);
     tensors.at("input.scale").values[i] = varies ? static_cast<float>(1 / deviation) : 0;
   }
+}
+
+Trajectories load_first(const Dataset& data, std::span<const std::size_t> episodes,
+                        std::size_t most) {
+  std::size_t count = 0;
+  for (std::size_t values = 0; count < std::min(most, episodes.size()); ++count) {
+    values += data.length(episodes[count]) * data.layout().size();
+    if (count > 0 && values > kMostValidatedValues) break;
+  }
+  return data.select(episodes.first(count)).load();
 }
 
 }  // namespace
@@ -52,13 +65,13 @@ Subject::Subject(const Domain& domain, const Recipe& recipe)
   }
 }
 
-Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recipe_(recipe) {
+Subject::Subject(const Dataset& data, const Recipe& recipe) : recipe_(recipe) {
   if (recipe.learner == Learner::deepcubea || recipe.learner == Learner::policy)
     fail("{} needs a domain's rules, so it cannot learn from --data", name_of(recipe.learner));
   if (recipe.siblings > 0) fail("siblings need a domain's rules, so they cannot come from --data");
   std::vector<std::size_t> episodes;
-  for (std::size_t episode = 0; episode < trajectories.count(); ++episode) {
-    if (trajectories.length(episode) > 1) episodes.push_back(episode);
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    if (data.length(episode) > 1) episodes.push_back(episode);
   }
   if (episodes.empty()) fail("no episode has two steps or more");
   Rng(recipe.seed, Stream::validation).shuffle(episodes);
@@ -67,17 +80,16 @@ Subject::Subject(const Trajectories& trajectories, const Recipe& recipe) : recip
       std::min(std::max<long>(share, recipe.holdout > 0 ? 1 : 0), std::ssize(episodes) - 1);
   std::vector<std::size_t> held_out(episodes.end() - held, episodes.end());
   episodes.erase(episodes.end() - held, episodes.end());
-  held_out_ =
-      trajectories.select(std::span(held_out).first(std::min<long>(held, recipe.validation_count)));
+  held_out_ = load_first(data, held_out, recipe.validation_count);
   std::ranges::sort(held_out);
 
-  episodes_ = stored_episodes(trajectories, episodes);
+  const Dataset training = data.select(episodes);
+  episodes_ = stored_episodes(training);
   untrained_ = design_model(recipe, *episodes_, nullptr);
-  untrained_.data_checksum = checksum(trajectories);
-  untrained_.features = trajectories.features;
+  untrained_.data_checksum = checksum(data);
+  untrained_.features = data.features();
   untrained_.held_out = std::move(held_out);
-  if (!trajectories.steps.layout.categorical())
-    measure_features(trajectories, episodes, untrained_.tensors);
+  if (!data.layout().categorical()) measure_features(training, untrained_.tensors);
 }
 
 std::string Subject::name() const {

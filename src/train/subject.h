@@ -11,9 +11,9 @@ namespace crtr {
 /// What a run learns: where its episodes come from, and how its models are judged.
 class Subject {
  public:
-  /// Either argument must outlive the subject.
+  /// The domain must outlive the subject.
   Subject(const Domain& domain, const Recipe& recipe);
-  Subject(const Trajectories& trajectories, const Recipe& recipe);
+  Subject(const Dataset& data, const Recipe& recipe);
 
   /// Tells this subject from others when a run is resumed.
   std::string name() const;

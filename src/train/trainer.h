@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/torch_library.h"
 #include "crtr/train.h"
 #include "train/batch.h"
 
@@ -30,12 +31,20 @@ struct TrainerSetup {
   const Tensors& state;  ///< Initial weights, or a Trainer's `state`.
   int threads;
   Device device;
+  const Peers& peers = Peers::alone();  ///< Each steps on its own share of a batch.
 };
-
-/// Loads the LibTorch back end on first use, so that solving starts at once and works without it.
-std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup);
 
 }  // namespace crtr
 
 /// The back end's entry point. The caller owns the result.
 extern "C" crtr::Trainer* crtr_new_trainer(const crtr::TrainerSetup& setup);
+
+namespace crtr {
+
+inline std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup) {
+  const auto make =
+      reinterpret_cast<decltype(&crtr_new_trainer)>(torch_function("crtr_new_trainer"));
+  return std::unique_ptr<Trainer>(make(setup));
+}
+
+}  // namespace crtr

@@ -82,26 +82,26 @@ class Cube final : public Domain {
     return reversed_walk(*this, problem_from(solved_), scramble_, opposite, false, rng).problem;
   }
 
-  std::vector<Instance> parse(const Text& text) const override {
-    std::vector<Instance> instances;
+  void read(Lines& lines, const OnInstance& on_instance) const override {
     std::string title;
-    for (std::size_t number = 0; number < text.lines.size(); ++number) {
-      const std::string_view whole = text.lines[number];
-      const std::string_view line = trim(whole.substr(0, whole.find("//")), " \t\",;");
+    std::size_t count = 0;
+    while (const auto whole = lines.take()) {
+      const std::string_view line =
+          trim(std::string_view(*whole).substr(0, whole->find("//")), " \t\",;");
       if (line.empty() || line.starts_with("# ")) continue;
       if (cube::is_title(line)) {
         title = line;
         continue;
       }
-      Instance& instance = instances.emplace_back();
-      instance.name = title.empty() ? std::to_string(instances.size()) : std::exchange(title, "");
+      ++count;
+      Instance instance{title.empty() ? std::to_string(count) : std::exchange(title, "")};
       try {
         instance.problem = problem_from(cube::parse_state(line));
       } catch (const Error& error) {
-        instance.error = text.at(number, error.what());
+        instance.error = lines.at(lines.taken() - 1, error.what());
       }
+      on_instance(std::move(instance));
     }
-    return instances;
   }
 
   std::string format(const Problem& /*problem*/, StateView state) const override {

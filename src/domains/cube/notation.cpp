@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "core/strings.h"
 #include "domains/cube/facelets.h"
 
 namespace crtr::cube {
 namespace {
 
-constexpr int kDeepestNesting = 32;
 constexpr int kMostRepeats = 100000;
 constexpr std::array<std::string_view, 7> kPrimes{"'", "`", "’", "‘", "′", "´", "ʼ"};
 constexpr std::string_view kMoveLetters = "URFDLBurfdlbMESxyz";
@@ -63,7 +63,8 @@ class ScrambleReader {
 
   [[noreturn]] void reject() const {
     if (rest_.empty()) fail("a bracket is not closed");
-    fail("'{}' is not a move", rest_.substr(0, rest_.find_first_of(" \t")));
+    fail("'{}' is not a move",
+         rest_.substr(0, std::min<std::size_t>(rest_.find_first_of(" \t"), 40)));
   }
 
   Suffix suffix() {
@@ -78,8 +79,8 @@ class ScrambleReader {
     return found;
   }
 
-  Permutation sequence(int depth) {
-    if (depth > kDeepestNesting) fail("brackets nest deeper than {}", kDeepestNesting);
+  Permutation sequence(std::size_t depth) {
+    if (depth > limits::kNesting) fail("brackets nest deeper than {}", limits::kNesting);
     Permutation all = identity();
     while (skip_spaces()) {
       if (depth == 0 && (take(",") || take(";"))) continue;
@@ -91,7 +92,7 @@ class ScrambleReader {
     return all;
   }
 
-  Permutation item(int depth) {
+  Permutation item(std::size_t depth) {
     if (take("(")) return closed_by(")", sequence(depth + 1));
     if (!take("[")) return layers();
     const Permutation a = sequence(depth + 1);

@@ -9,6 +9,8 @@
 namespace crtr::perm {
 namespace {
 
+constexpr std::size_t kMostTokens = 4'000'000;
+
 struct Token {
   std::string text;
   std::size_t line = 0;
@@ -33,6 +35,9 @@ std::vector<Token> tokens_of(const Text& text) {
       if (joins && is_in_word(symbol[0]) && !tokens.empty() && is_in_word(tokens.back().text[0])) {
         tokens.back().text += symbol;
       } else if (!is_one_of(symbol[0], " \t")) {
+        if (tokens.size() == kMostTokens)
+          throw Error(text.at(
+              number, fmt::format("the file is over the limit of {} symbols", kMostTokens)));
         tokens.push_back({std::string(symbol), number});
       }
       joins = is_in_word(symbol[0]);
@@ -116,6 +121,8 @@ class GapReader {
   }
 
   Generator read_cycles(std::string name) {
+    if (std::ssize(defined_) == kMostMoves)
+      refuse(fmt::format("the file is over the limit of {} moves", kMostMoves));
     Generator generator{std::move(name), line()};
     std::set<int> used;
     while (accept("(")) {
@@ -154,6 +161,8 @@ class GapReader {
       }
       const auto known = std::ranges::find(defined_, peek(), &Generator::name);
       if (known == defined_.end()) refuse(fmt::format("{} is not a move defined above", found()));
+      if (std::ranges::count(listed_, known->name, &Generator::name) > 0)
+        refuse("two moves are called " + known->name);
       listed_.push_back(*known);
       ++next_;
     } while (accept(","));

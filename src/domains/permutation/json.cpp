@@ -6,8 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "crtr/choice.h"
 
 namespace crtr::perm {
@@ -15,7 +17,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kDeepestNesting = 32;
+constexpr int kMostKeys = 1000;
 
 std::optional<int> whole_number(const Json& value) {
   if (!value.is_number()) return std::nullopt;
@@ -76,8 +78,19 @@ class JsonReader {
 
   Json parse() const {
     std::set<std::string> keys;
+    int keys_and_objects = 0;
+    int lists = 0;
     const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
-      if (depth > kDeepestNesting) throw Error(text_.at(0, "the brackets nest too deeply"));
+      const auto refuse = [&](std::string_view what, std::size_t limit) {
+        throw Error(text_.at(0, fmt::format("the {} over the limit of {}", what, limit)));
+      };
+      if (std::cmp_greater(depth, limits::kNesting))
+        refuse("brackets nest too deeply,", limits::kNesting);
+      if ((event == Json::parse_event_t::key || event == Json::parse_event_t::object_start) &&
+          ++keys_and_objects > kMostKeys)
+        refuse("keys are", kMostKeys);
+      if (event == Json::parse_event_t::array_start && depth > 1 && ++lists > kMostMoves)
+        refuse("moves are", kMostMoves);
       if (event == Json::parse_event_t::key && depth == 1 &&
           !keys.insert(value.get<std::string>()).second) {
         fail("{}: {} appears twice", place_of(whole_.rfind(value.dump())), value.dump());

@@ -19,12 +19,14 @@ using Fields = std::vector<std::string>;
 /// A CSV file whose header has puzzle_type, whichever delimiter a spreadsheet saved it with.
 class Table {
  public:
-  explicit Table(const Text& text) : text_(text) {
+  /// Only looks at the lines; `for_each_row` takes them.
+  explicit Table(Lines& lines) : lines_(lines) {
     constexpr std::size_t kLongestPreamble = 10;
-    for (; header_ < std::min(text.lines.size(), kLongestPreamble); ++header_) {
+    constexpr std::size_t kLongestHeader = 4096;
+    for (; header_ < kLongestPreamble && lines.peek(header_) != nullptr; ++header_) {
       for (const char delimiter : {',', ';', '\t'}) {
         delimiter_ = delimiter;
-        names_ = split_fields(lowercase(text.lines[header_]), delimiter);
+        names_ = split_fields(lowercase(lines.peek(header_)->substr(0, kLongestHeader)), delimiter);
         for (std::string& name : names_) std::ranges::replace(name, ' ', '_');
         if (has("puzzle_type")) return;
       }
@@ -36,31 +38,33 @@ class Table {
 
   std::size_t column(std::string_view name) const {
     if (const auto count = std::ranges::count(names_, name); count != 1) {
-      throw Error(text_.at(names_.empty() ? 0 : header_,
-                           fmt::format("expected one column called {}, not {}", name, count)));
+      throw Error(lines_.at(names_.empty() ? 0 : header_,
+                            fmt::format("expected one column called {}, not {}", name, count)));
     }
     return std::ranges::find(names_, name) - names_.begin();
   }
 
-  /// Calls `visit(line, fields, fault)`. A row with a fault is padded to the header's length.
+  /// Calls `visit(lines_.taken() - 1, fields, fault)`. A row with a fault is padded to the header's
+  /// length.
   template <class Visit>
   void for_each_row(const Visit& visit) const {
-    for (std::size_t line = header_ + 1; line < text_.lines.size(); ++line) {
-      if (trim(text_.lines[line], " \t,;").empty() || text_.lines[line] == text_.lines[header_])
-        continue;
-      Fields fields = split_fields(text_.lines[line], delimiter_);
+    std::string header;
+    while (lines_.taken() <= header_) header = *lines_.take();
+    while (const auto line = lines_.take()) {
+      if (trim(*line, " \t,;").empty() || *line == header) continue;
+      Fields fields = split_fields(*line, delimiter_);
       while (fields.size() > names_.size() && fields.back().empty()) fields.pop_back();
       const std::string fault = fields.size() == names_.size()
                                     ? ""
                                     : fmt::format("this row has {} fields, and the header has {}",
                                                   fields.size(), names_.size());
       fields.resize(names_.size());
-      visit(line, fields, fault);
+      visit(lines_.taken() - 1, fields, fault);
     }
   }
 
  private:
-  const Text& text_;
+  Lines& lines_;
   std::size_t header_ = 0;
   char delimiter_ = ',';
   Fields names_;
@@ -69,6 +73,7 @@ class Table {
 /// The moves are a Python dict, and each has an inverse whose name starts with a minus.
 void add_moves(std::string dict, Puzzle& puzzle) {
   std::ranges::replace(dict, '\'', '"');
+  check_range("the number of moves", 2 * std::ranges::count(dict, ':'), 0, kMostMoves);
   const bool flat = std::ranges::count(dict, '{') == 1 &&
                     std::ranges::count(dict, '[') == std::ranges::count(dict, ':');
   const auto moves = flat ? nlohmann::ordered_json::parse(dict, nullptr, false) : nullptr;
@@ -84,7 +89,8 @@ void add_moves(std::string dict, Puzzle& puzzle) {
 }
 
 Puzzle read_moves(const Text& info, const std::optional<std::string>& type) {
-  const Table table(info);
+  Lines lines(info);
+  const Table table(lines);
   const std::size_t type_column = table.column("puzzle_type");
   const std::size_t moves_column = table.column("allowed_moves");
   Puzzle puzzle;
@@ -113,19 +119,19 @@ Puzzle read_moves(const Text& info, const std::optional<std::string>& type) {
 
 }  // namespace
 
-bool is_kaggle(const Text& text) { return Table(text).has("puzzle_type"); }
+bool is_kaggle(Lines& lines) { return Table(lines).has("puzzle_type"); }
 
-std::vector<KaggleRow> read_kaggle_rows(const Text& text) {
-  const Table table(text);
+void read_kaggle_rows(Lines& lines, const std::function<void(const KaggleRow&)>& visit) {
+  const Table table(lines);
   const std::size_t id = table.column("id");
   const std::size_t type = table.column("puzzle_type");
   const std::size_t goal = table.column("solution_state");
   const std::size_t start = table.column("initial_state");
   const std::size_t wildcards = table.column("num_wildcards");
-  std::vector<KaggleRow> rows;
   table.for_each_row([&](std::size_t line, const Fields& fields, const std::string& fault) {
-    KaggleRow& row = rows.emplace_back(line, fields[id], fields[type], split_labels(fields[goal]),
-                                       split_labels(fields[start]), 0, fault);
+    KaggleRow row{
+        line, fields[id], fields[type], split_labels(fields[goal]), split_labels(fields[start]),
+        0,    fault};
     const std::string_view count = fields[wildcards];
     const double number = parse_number<double>(count).value_or(-1);
     if (number >= 0 && number <= kMostPlaces && number == std::floor(number)) {
@@ -134,20 +140,22 @@ std::vector<KaggleRow> read_kaggle_rows(const Text& text) {
       row.error = fmt::format("num_wildcards is '{}', not a count", count);
     }
     if (fault.empty() && row.type.empty()) row.error = "puzzle_type is empty";
+    visit(row);
   });
-  return rows;
 }
 
 Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
                    std::optional<std::string> type, const std::optional<std::string>& id) {
-  const bool has_rows = !Table(text).has("allowed_moves");
+  Lines lines(text);
+  const bool has_rows = !Table(lines).has("allowed_moves");
   const auto other_path =
       std::filesystem::path(path).replace_filename(has_rows ? "puzzle_info.csv" : "puzzles.csv");
   const bool needs_other = has_rows || id || std::filesystem::exists(other_path);
-  const Text other = needs_other ? Text::read(other_path) : Text{};
+  const Text other = needs_other ? read_puzzle_text(other_path) : Text{};
   const Text& puzzles = has_rows ? text : other;
-  const std::vector<KaggleRow> rows =
-      needs_other ? read_kaggle_rows(puzzles) : std::vector<KaggleRow>{};
+  std::vector<KaggleRow> rows;
+  if (Lines puzzle_lines(puzzles); needs_other)
+    read_kaggle_rows(puzzle_lines, [&](const KaggleRow& row) { rows.push_back(row); });
 
   auto row = id ? std::ranges::find(rows, *id, &KaggleRow::id) : rows.end();
   if (id && row == rows.end()) throw Error(puzzles.at(0, fmt::format("no row has the id {}", *id)));

@@ -17,9 +17,9 @@ struct KaggleRow {
 };
 
 /// Whether this is puzzle_info.csv or puzzles.csv.
-bool is_kaggle(const Text& text);
+bool is_kaggle(Lines& lines);
 
-std::vector<KaggleRow> read_kaggle_rows(const Text& text);
+void read_kaggle_rows(Lines& lines, const std::function<void(const KaggleRow&)>& visit);
 
 /// Reads either file, and finds the other beside it. The goal is that of the row with `id`, or else
 /// of the first row of the type. One of the two is needed if the files have several types.

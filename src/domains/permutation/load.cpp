@@ -28,8 +28,8 @@ std::size_t end_of_path(std::string_view text) {
 Puzzle read_file(const std::filesystem::path& path, Parameters& parameters) {
   const auto type = parameters.text("type");
   const auto id = parameters.text("id");
-  const Text text = Text::read(path);
-  if (is_kaggle(text)) return read_kaggle(path, text, type, id);
+  const Text text = read_puzzle_text(path);
+  if (Lines lines(text); is_kaggle(lines)) return read_kaggle(path, text, type, id);
   if (type || id)
     throw Error(text.at(0, "type= and id= choose from Kaggle's files, and this is not one"));
   const auto first =
@@ -48,6 +48,8 @@ void choose_goal(Puzzle& puzzle, const std::optional<std::string>& given) {
       fail("goal= has {} labels, and the puzzle has {} places; join them with ;",
            puzzle.goal.size(), places);
     }
+    check_range("the number of moves times places", puzzle.moves.size() * puzzle.goal.size(), 1,
+                kMostEntries);
     for (Permutation& move : puzzle.moves) {
       while (move.size() < puzzle.goal.size()) move.push_back(static_cast<int>(move.size()));
     }

@@ -96,20 +96,20 @@ class PermutationPuzzle final : public Domain {
     return walk_back(scramble_ + rng.between(0, scramble_ > walk_ ? 1 : 0), rng).problem;
   }
 
-  std::vector<Instance> parse(const Text& text) const override {
-    if (is_kaggle(text)) return parse_kaggle(text);
-    std::vector<Instance> instances;
-    for (std::size_t number = 0; number < text.lines.size(); ++number) {
-      const Labels labels = split_labels(text.lines[number]);
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    if (is_kaggle(lines)) return read_kaggle_instances(lines, on_instance);
+    std::size_t count = 0;
+    while (const auto line = lines.take()) {
+      const Labels labels = split_labels(*line);
       if (labels.empty() || is_comment(labels)) continue;
-      Instance& instance = instances.emplace_back(std::to_string(instances.size() + 1));
+      Instance instance{std::to_string(++count)};
       try {
         instance.problem = checked(kinds_of(spelled_out(labels), kind_of_), wildcards_);
       } catch (const Error& error) {
-        instance.error = text.at(number, error.what());
+        instance.error = lines.at(lines.taken() - 1, error.what());
       }
+      on_instance(std::move(instance));
     }
-    return instances;
   }
 
   std::string format(const Problem& problem, StateView state) const override {
@@ -206,19 +206,18 @@ class PermutationPuzzle final : public Domain {
     return problem_from(kinds, wildcards);
   }
 
-  std::vector<Instance> parse_kaggle(const Text& text) const {
+  void read_kaggle_instances(Lines& lines, const OnInstance& on_instance) const {
     if (puzzle_.kaggle_type.empty())
-      throw Error(text.at(
+      throw Error(lines.at(
           0, "these are Kaggle's puzzles; name one as the domain, as in perm:puzzles.csv,id=0"));
-    std::vector<Instance> instances;
-    for (const KaggleRow& row : read_kaggle_rows(text)) {
+    read_kaggle_rows(lines, [&](const KaggleRow& row) {
       const bool ours = row.type == puzzle_.kaggle_type;
       // A row of our size and of no known type is more likely mistyped than meant for another
       // puzzle.
       const bool mistyped = !ours && row.goal.size() == puzzle_.goal.size() &&
                             std::ranges::count(puzzle_.kaggle_types, row.type) == 0;
-      if (row.error.empty() && !ours && !mistyped) continue;
-      Instance& instance = instances.emplace_back(row.id);
+      if (row.error.empty() && !ours && !mistyped) return;
+      Instance instance{row.id};
       try {
         if (!row.error.empty()) throw Error(row.error);
         if (mistyped)
@@ -230,10 +229,10 @@ class PermutationPuzzle final : public Domain {
                row.id);
         instance.problem = checked(kinds_of(row.start, own), row.wildcards);
       } catch (const Error& error) {
-        instance.error = text.at(row.line, error.what());
+        instance.error = lines.at(row.line, error.what());
       }
-    }
-    return instances;
+      on_instance(std::move(instance));
+    });
   }
 
   /// Undoes random moves, so that the plan needs no inverse that the file does not list.

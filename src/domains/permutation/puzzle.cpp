@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "core/fail.h"
+#include "core/input_file.h"
+#include "core/limits.h"
 #include "core/strings.h"
 
 namespace crtr::perm {
@@ -27,6 +29,8 @@ void Puzzle::add(std::string name, Permutation move) {
   if (std::ranges::count(names, name) > 0) fail("two moves are called {}", name);
   check_range("the number of moves", moves.size() + 1, 1, kMostMoves);
   check_range(fmt::format("the length of move {}", name), move.size(), 2, kMostPlaces);
+  check_range("the number of moves times places", (moves.size() + 1) * move.size(), 1,
+              kMostEntries);
   if (!moves.empty() && move.size() != moves[0].size()) {
     fail("move {} has {} entries, and move {} has {}", name, move.size(), names[0],
          moves[0].size());
@@ -47,6 +51,10 @@ Labels split_labels(std::string_view text) {
   Labels labels;
   for (const std::string_view label : split(text, " \t,;[]()\"'")) labels.emplace_back(label);
   return labels;
+}
+
+Text read_puzzle_text(const std::filesystem::path& path) {
+  return Text::decode(path.string(), read_bytes(path, limits::kPuzzleFile));
 }
 
 }  // namespace crtr::perm

@@ -11,7 +11,8 @@
 namespace crtr::perm {
 
 constexpr int kMostPlaces = 65535;
-constexpr int kMostMoves = 65535;
+constexpr int kMostMoves = 10000;
+constexpr int kMostEntries = 8'000'000;  ///< Moves times places.
 
 /// Acts as new[i] = old[p[i]].
 using Permutation = std::vector<int>;
@@ -36,6 +37,8 @@ struct Puzzle {
 
 /// Labels between spaces, commas, semicolons, brackets or quotes.
 Labels split_labels(std::string_view text);
+
+Text read_puzzle_text(const std::filesystem::path& path);
 
 Puzzle read_json(const Text& text);
 /// The moves and the goal, as `read_json` takes them.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "core/strings.h"
 #include "domains/sokoban/level.h"
 
@@ -12,7 +13,10 @@ namespace crtr::sokoban {
 namespace {
 
 constexpr std::size_t kLongestExpansion = 1 << 20;
-constexpr std::size_t kDeepestNesting = 32;
+/// Indents and tabs make a row longer than its level is wide.
+constexpr std::size_t kLongestRow = 1024;
+constexpr std::size_t kMostRows = 2 * kLargestSide;
+constexpr std::size_t kLongestComment = 10000;
 constexpr std::string_view kBoardCharacters = "# .*$@+pPbB-_\t|0123456789()";
 
 /// A fault in a board, at a line of the file.
@@ -47,8 +51,9 @@ std::vector<Row> expand_rows(const std::vector<Row>& written, std::size_t tab_wi
         for (const char symbol : part.substr(0, part.find_last_not_of(" \t") + 1)) {
           row.append(symbol == '\t' ? tab_width - row.size() % tab_width : 1,
                      symbol == '\t' ? ' ' : symbol);
+          if (row.size() > kLongestRow) fail("the level is wider than the limit of 64x64");
         }
-        if (std::ssize(rows) > 2 * kLargestSide) fail("the level has more than 64 rows");
+        if (rows.size() > kMostRows) fail("the level is taller than the limit of 64x64");
       }
     } catch (const Error& error) {
       throw BoardError(line, error.what());
@@ -157,23 +162,24 @@ Problem read_level(const std::vector<Row>& written) {
   return wide;
 }
 
-/// The line after the comment that starts at `first`: a block if "Comment-End:" closes it.
-std::size_t skip_comment(const Text& text, std::size_t first) {
-  for (std::size_t line = first + 1; line < text.lines.size(); ++line) {
-    const std::string lower = lowercase(trim(text.lines[line]));
-    if (lower.starts_with("comment-end") || lower.starts_with("comment_end")) return line + 1;
-    if (lower.starts_with("comment:")) break;
+/// After a line that starts a comment, skips a block if "Comment-End:" closes one.
+void skip_comment(Lines& lines) {
+  for (std::size_t ahead = 0; ahead < kLongestComment && lines.peek(ahead) != nullptr; ++ahead) {
+    const std::string lower = lowercase(trim(*lines.peek(ahead)).substr(0, 16));
+    if (lower.starts_with("comment:")) return;
+    if (!lower.starts_with("comment-end") && !lower.starts_with("comment_end")) continue;
+    for (std::size_t skipped = 0; skipped <= ahead; ++skipped) lines.take();
+    return;
   }
-  return first + 1;
 }
 
-/// The board lines from `line` on, less any comment after them. Advances `line`.
-std::vector<Row> take_board(const Text& text, std::size_t& line) {
+/// The board lines that come next, less any comment after them.
+std::vector<Row> take_board(Lines& lines) {
   std::vector<Row> rows;
-  for (; line < text.lines.size(); ++line) {
-    const std::string symbols = text.lines[line].substr(0, text.lines[line].find(';'));
+  for (; lines.peek() != nullptr; lines.take()) {
+    const std::string symbols = lines.peek()->substr(0, lines.peek()->find(';'));
     if (!is_board_line(symbols)) break;
-    rows.push_back({line, symbols});
+    if (rows.size() <= kMostRows) rows.push_back({lines.taken(), symbols});
   }
   return rows;
 }
@@ -191,8 +197,11 @@ std::string expand_run_lengths(std::string_view text) {
   };
   std::vector<Group> groups{{1, ""}};
   std::optional<std::size_t> count;
+  std::size_t copied = 0;  // A group that is repeated 0 times takes work, and no room.
   const auto append = [&](std::string_view part, std::size_t times) {
-    if (groups.back().text.size() + part.size() * times > kLongestExpansion) {
+    copied += part.size() * times;
+    if (groups.back().text.size() + part.size() * times > kLongestExpansion ||
+        copied > 8 * kLongestExpansion) {
       fail("run lengths expand to more than {} symbols", kLongestExpansion);
     }
     for (std::size_t i = 0; i < times && !part.empty(); ++i) groups.back().text += part;
@@ -203,7 +212,7 @@ std::string expand_run_lengths(std::string_view text) {
       continue;
     }
     if (symbol == '(') {
-      if (groups.size() > kDeepestNesting) fail("brackets nest deeper than {}", kDeepestNesting);
+      if (groups.size() > limits::kNesting) fail("brackets nest deeper than {}", limits::kNesting);
       groups.push_back({count.value_or(1), ""});
     } else if (symbol == ')') {
       if (groups.size() == 1 || count) fail("')' closes nothing");
@@ -220,37 +229,40 @@ std::string expand_run_lengths(std::string_view text) {
   return std::move(groups[0].text);
 }
 
-std::vector<Instance> parse_collection(const Text& text) {
-  std::vector<Instance> instances;
+void read_collection(Lines& lines, const OnInstance& on_instance) {
+  std::optional<Instance> last;  // Held back, as its title may follow it.
+  std::size_t count = 0;
   std::string title;
   bool in_solution = false;
-  for (std::size_t line = 0; line < text.lines.size();) {
-    const std::vector<Row> rows = take_board(text, line);
+  while (lines.peek() != nullptr) {
+    const std::vector<Row> rows = take_board(lines);
     if (!rows.empty()) {
       if (is_ruler(rows)) continue;
-      Instance& instance = instances.emplace_back();
-      instance.name = title.empty() ? std::to_string(instances.size()) : std::exchange(title, "");
+      if (last) on_instance(std::move(*last));
+      ++count;
+      last = Instance{title.empty() ? std::to_string(count) : std::exchange(title, "")};
       try {
-        instance.problem = read_level(rows);
+        last->problem = read_level(rows);
       } catch (const BoardError& error) {
-        instance.error = text.at(error.line, error.what());
+        last->error = lines.at(error.line, error.what());
       }
       continue;
     }
-    const std::string_view words = trim(text.lines[line]);
+    const std::string line = *lines.take();
+    const std::string_view words = trim(line);
     const std::string lower = lowercase(words);
-    line = lower.starts_with("comment:") ? skip_comment(text, line) : line + 1;
+    if (lower.starts_with("comment:")) skip_comment(lines);
     in_solution =
         lower.starts_with("solution") || lower.starts_with("snapshot") ||
         (in_solution && lower.find_first_not_of("lurd0123456789() ") == std::string::npos &&
          !lower.empty());
     if (lower.starts_with("title:")) {
-      if (!instances.empty()) instances.back().name = trim(words.substr(6));
+      if (last) last->name = trim(words.substr(6));
     } else if (!in_solution && words.find(':') == std::string_view::npos) {
       if (const auto bare = trim(words, " \t;'\""); !bare.empty()) title = bare;
     }
   }
-  return instances;
+  if (last) on_instance(std::move(*last));
 }
 
 }  // namespace crtr::sokoban

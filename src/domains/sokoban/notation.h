@@ -12,7 +12,7 @@ namespace crtr::sokoban {
 constexpr std::string_view kSymbols = "# .*$@+";
 
 /// Reads XSB, SOK and Boxoban collections.
-std::vector<Instance> parse_collection(const Text& text);
+void read_collection(Lines& lines, const OnInstance& on_instance);
 
 /// Expands counts such as "3#" and "2(#-)". Throws Error if they are malformed or too large.
 std::string expand_run_lengths(std::string_view text);

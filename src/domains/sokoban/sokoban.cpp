@@ -107,7 +107,9 @@ class Sokoban final : public Domain {
 
   Demonstration demonstrate(Rng& rng) const override { return generate_level(kind_, rng); }
 
-  std::vector<Instance> parse(const Text& text) const override { return parse_collection(text); }
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    read_collection(lines, on_instance);
+  }
 
   std::string format(const Problem& level, StateView state) const override {
     std::vector<Cell> cells(level.context.size());

@@ -2,11 +2,54 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/fail.h"
 
 namespace crtr {
+namespace {
+
+constexpr std::size_t kValuesAtOnce = 1 << 16;
+
+void prepare(const Array& observations, std::size_t leading, DatasetBuilder& builder) {
+  const std::size_t width = values_per_step(observations.shape, leading);
+  if (!builder.layout().categorical()) builder.set_layout({.cols = static_cast<int>(width)});
+  if (builder.layout().size() != width)
+    fail("layout must be the rows, columns and categories of an observation");
+  Spool::check_room(observations.count() * static_cast<double>(builder.layout().categorical()
+                                                                   ? sizeof(Cell)
+                                                                   : sizeof(float)));
+}
+
+void visit_steps(const Array& array, std::size_t steps, std::size_t width,
+                 const std::function<void(std::span<const float>)>& visit) {
+  const std::size_t most = std::max<std::size_t>(1, kValuesAtOnce / width);
+  std::vector<float> values;
+  for (std::size_t done = 0; done < steps; done += most) {
+    values.resize(std::min(most, steps - done) * width);
+    array.read(values);
+    visit(values);
+  }
+}
+
+}  // namespace
+
+double Array::count() const {
+  constexpr double kFarTooMany = 1e30;
+  double values = 1;
+  for (const std::size_t extent : shape)
+    values = std::min(values * static_cast<double>(extent), kFarTooMany);
+  return values;
+}
+
+void check_expansion(double stored, double unpacked) {
+  if (unpacked <= limits::kUnpacked || unpacked <= limits::kExpansion * stored) return;
+  fail(
+      "{:.1f} MB would unpack to {:.1f} GB, over the limit of {} times the stored size; if that is "
+      "meant, save it uncompressed",
+      stored / 1e6, unpacked / 1e9, limits::kExpansion);
+}
 
 std::size_t values_per_step(const std::vector<std::size_t>& shape, std::size_t leading) {
   constexpr double kLargestMatrix = 256;
@@ -20,11 +63,17 @@ std::size_t values_per_step(const std::vector<std::size_t>& shape, std::size_t l
     fail("observations of shape {} look like images; turn each into a vector of features first",
          shape);
   }
-  check_range("the number of values in a step", values, 1, 1 << 20);
+  check_range("the number of values in a step", values, 1, limits::kValuesPerStep);
   return static_cast<std::size_t>(values);
 }
 
-Trajectories from_padded(const Array& observations, const std::optional<Array>& lengths) {
+void add_steps(const Array& array, std::size_t steps, DatasetBuilder& builder) {
+  visit_steps(array, steps, builder.layout().size(),
+              [&](std::span<const float> values) { builder.add(values); });
+}
+
+void add_padded(const Array& observations, const std::optional<Array>& lengths,
+                DatasetBuilder& builder) {
   if (observations.shape.size() < 3) {
     fail(
         "the array has shape {}, not episodes x steps x values; save a single episode as "
@@ -33,54 +82,61 @@ Trajectories from_padded(const Array& observations, const std::optional<Array>& 
   }
   const std::size_t episodes = observations.shape[0];
   const std::size_t steps = observations.shape[1];
-  const std::size_t width = values_per_step(observations.shape, 2);
-  if (lengths && lengths->values.size() != episodes) {
-    fail("there are {} lengths for {} episodes", lengths->values.size(), episodes);
-  }
-  Trajectories trajectories;
-  trajectories.steps.layout.cols = static_cast<int>(width);
+  check_range("the number of episodes", episodes, 0, limits::kEpisodes);
+  prepare(observations, 2, builder);
+  if (lengths && lengths->count() != static_cast<double>(episodes))
+    fail("there are {} lengths for {} episodes", lengths->count(), episodes);
   for (std::size_t episode = 0; episode < episodes && steps > 0; ++episode) {
-    const double length = lengths ? lengths->values[episode] : static_cast<double>(steps);
-    check_range(fmt::format("the length of episode {}", episode), length, 0,
-                static_cast<double>(steps));
-    if (length != std::floor(length))
-      fail("the length of episode {} is {}, not a whole number", episode, length);
-    const auto used =
-        std::span(observations.values)
-            .subspan(episode * steps * width, static_cast<std::size_t>(length) * width);
-    trajectories.steps.values.insert(trajectories.steps.values.end(), used.begin(), used.end());
-    trajectories.end_episode();
+    std::size_t used = steps;
+    if (float length = 0; lengths) {
+      lengths->read({&length, 1});
+      check_range(fmt::format("the length of episode {}", episode), length, 0,
+                  static_cast<double>(steps));
+      if (length != std::floor(length))
+        fail("the length of episode {} is {}, not a whole number", episode, length);
+      used = static_cast<std::size_t>(length);
+    }
+    add_steps(observations, used, builder);
+    builder.end_episode();
+    visit_steps(observations, steps - used, builder.layout().size(),
+                [&](std::span<const float> padding) { builder.tick(padding.size_bytes()); });
   }
-  return trajectories;
 }
 
-Trajectories from_flat(Array observations,
-                       const std::function<std::optional<Array>(const std::string&)>& find) {
+void add_flat(const Array& observations,
+              const std::function<std::optional<Array>(const std::string&)>& find,
+              DatasetBuilder& builder) {
   if (observations.shape.empty()) fail("the observations are a single number");
   const std::size_t steps = observations.shape[0];
-  Trajectories trajectories;
-  trajectories.steps.layout.cols = static_cast<int>(values_per_step(observations.shape, 1));
-  trajectories.steps.values = std::move(observations.values);
-
-  std::vector<bool> ends(steps);
-  bool flagged = false;
+  prepare(observations, 1, builder);
+  std::vector<std::pair<const char*, Array>> flags;
   for (const char* name : {"terminals", "timeouts", "terminations", "truncations", "dones"}) {
-    const std::optional<Array> flags = find(name);
-    if (!flags) continue;
-    flagged = true;
-    if (flags->values.size() != steps)
-      fail("there are {} {} for {} observations", flags->values.size(), name, steps);
-    for (std::size_t step = 0; step < steps; ++step) {
-      if (std::isnan(flags->values[step])) fail("{} is NaN at step {}", name, step);
-      if (flags->values[step] != 0) ends[step] = true;
+    std::optional<Array> array = find(name);
+    if (!array) continue;
+    if (array->count() != static_cast<double>(steps))
+      fail("there are {} {} for {} observations", array->count(), name, steps);
+    flags.emplace_back(name, std::move(*array));
+  }
+  if (flags.empty())
+    fail("flat observations need terminals or timeouts, to tell where episodes end");
+
+  for (std::size_t first = 0; first < steps; first += kValuesAtOnce) {
+    std::vector<float> values(std::min(kValuesAtOnce, steps - first));
+    std::vector<bool> ends(values.size());
+    for (const auto& [name, array] : flags) {
+      array.read(values);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::isnan(values[i])) fail("{} is NaN at step {}", name, first + i);
+        if (values[i] != 0) ends[i] = true;
+      }
+    }
+    for (std::size_t added = 0, i = 0; i < ends.size(); ++i) {
+      if (!ends[i] && i + 1 < ends.size()) continue;
+      add_steps(observations, i + 1 - added, builder);
+      added = i + 1;
+      if (ends[i]) builder.end_episode();
     }
   }
-  if (!flagged) fail("flat observations need terminals or timeouts, to tell where episodes end");
-  for (std::size_t step = 0; step < steps; ++step) {
-    if (ends[step]) trajectories.starts.push_back(step + 1);
-  }
-  trajectories.end_episode();
-  return trajectories;
 }
 
 }  // namespace crtr

@@ -5,201 +5,209 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/fail.h"
 #include "core/strings.h"
-#include "crtr/choice.h"
+#include "io/data/csv_table.h"
+#include "io/files.h"
 
 namespace crtr {
 namespace {
 
-using Fields = std::vector<std::string>;
+using Role = CsvTable::Role;
 
-constexpr auto kEpisodeNames =
-    name_list("episode", "ep", "trajectory", "traj", "demo", "demonstration", "rollout", "trial");
-constexpr auto kTimeNames = name_list("step", "timestep", "frame", "t", "time", "timestamp",
-                                      "seconds", "times", "timems", "datetime", "date");
-constexpr auto kIndexNames = name_list("", "index", "idx", "id", "row", "unnamed0");
-
-/// Matches "Episode ID", "episode_index" and "time (s)" to "episode" and "time".
-bool is_called(std::string_view heading, std::span<const std::string_view> names) {
-  std::string key = lowercase(heading.substr(0, heading.find_first_of("([")));
-  std::erase_if(key, [](char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); });
-  return std::ranges::any_of(names, [&](std::string_view name) {
-    if (!key.starts_with(name)) return false;
-    const std::string rest = key.substr(name.size());
-    return rest.empty() || (name.size() > 1 && (rest == "id" || rest == "idx" || rest == "index" ||
-                                                rest == "number" || rest == "no"));
-  });
-}
-
-struct Header {
-  std::size_t line = 0;
-  char delimiter = ',';
-  Fields names;
-  std::size_t episode = 0;
-};
-
-Header find_header(const Text& text) {
-  constexpr std::size_t kLongestPreamble = 100;
-  for (std::size_t line = 0; line < std::min(text.lines.size(), kLongestPreamble); ++line) {
-    for (const char delimiter : {',', ';', '\t', '|'}) {
-      Fields names = split_fields(text.lines[line], delimiter);
-      const auto episode =
-          std::ranges::find_if(names, [](auto& name) { return is_called(name, kEpisodeNames); });
-      if (episode == names.end() || std::ssize(names) - std::ranges::count(names, "") < 2) continue;
-      return {line, delimiter, names, static_cast<std::size_t>(episode - names.begin())};
-    }
-  }
-  throw Error(text.at(
-      0, "found no CSV header with a column called episode, and this is not HDF5, npy or npz"));
-}
-
+/// Only the last row settles which columns are features and what order an episode's rows have. So
+/// the rows go to a spool as numbers, and from there to the builder.
 class CsvReader {
  public:
-  explicit CsvReader(const Text& text) : text_(text), header_(find_header(text)) {}
+  CsvReader(Lines& lines, DatasetBuilder& builder)
+      : lines_(lines), table_(lines), builder_(builder) {
+    for (std::size_t index = 0; index < table_.names().size(); ++index) {
+      if (table_.role(index) == Role::other) columns_.push_back({index});
+    }
+    values_.resize(columns_.size());
+  }
 
-  Trajectories read(const Notify& notify) {
-    split_rows();
-    choose_columns(notify);
-    Trajectories trajectories;
-    trajectories.steps.layout.cols = static_cast<int>(features_.size());
-    for (const std::size_t column : features_) {
-      const std::string name = lowercase(header_.names[column]);
-      if (std::ranges::count(trajectories.features, name) > 0)
-        reject(header_.line, fmt::format("two columns are called {}", name));
-      trajectories.features.push_back(name);
-    }
-    for (std::vector<Row>& rows : episodes_) {
-      put_in_time_order(rows);
-      for (std::size_t step = 0; step < rows.size(); ++step) {
-        for (const std::size_t column : features_)
-          trajectories.steps.values.push_back(feature(rows[step], step, column));
-      }
-      trajectories.end_episode();
-    }
-    return trajectories;
+  void read(const Notify& notify) {
+    while (const auto fields = table_.next_row()) keep_row(*fields);
+    if (episodes_.empty()) reject(table_.header_line(), "there are no rows under the header");
+    choose_features(notify);
+    check_decimal_marks();
+    for (const Episode& episode : episodes_) add_episode(episode);
   }
 
  private:
-  struct Row {
+  struct Field {
     std::size_t line;
-    Fields fields;
-    double time = 0;
+    std::string text;
+  };
+  /// A column that may be a feature, and the first field in it of each kind.
+  struct Column {
+    std::size_t index;
+    bool holds_digits = false;
+    std::optional<Field> not_finite, with_point, with_comma;
+  };
+  /// What comes before a row's values in the spool.
+  struct Key {
+    double time;
+    std::size_t line;
+    std::size_t offset;
+  };
+  struct Episode {
+    std::string name;
+    std::vector<std::pair<std::size_t, std::size_t>> stretches;  ///< Of the spool.
   };
 
   [[noreturn]] void reject(std::size_t line, std::string_view cause) const {
-    throw Error(text_.at(line, cause));
+    throw Error(lines_.at(line, cause));
   }
 
-  void split_rows() {
-    std::map<std::string, std::size_t> numbers;
-    const std::size_t width = header_.names.size();
-    for (std::size_t line = header_.line + 1; line < text_.lines.size(); ++line) {
-      Fields fields = split_fields(text_.lines[line], header_.delimiter);
-      if (std::ranges::count(fields, "") == std::ssize(fields) || fields == header_.names ||
-          fields[0].starts_with("# ") || fields[0] == "```")
-        continue;
-      while (fields.size() > width && fields.back().empty()) fields.pop_back();
-      while (fields.size() < width && header_.names[fields.size()].empty()) fields.emplace_back();
-      if (fields.size() != width)
-        reject(line,
-               fmt::format("this row has {} fields and the header has {}", fields.size(), width));
-      const std::string& name = fields[header_.episode];
-      if (name.empty()) reject(line, "the episode is missing");
-      const auto [entry, fresh] = numbers.emplace(name, episodes_.size());
-      if (fresh) episodes_.emplace_back();
-      episodes_[entry->second].push_back({line, std::move(fields)});
+  void keep_row(const CsvTable::Fields& fields) {
+    const std::size_t line = lines_.taken() - 1;
+    if (episodes_.empty()) choose_time_column(fields);
+    const Key key{time_of(fields, line), line, rows_.size()};
+    for (std::size_t i = 0; i < columns_.size(); ++i)
+      values_[i] = value_of(columns_[i], fields[columns_[i].index], line);
+    rows_.append(bytes_of<Key>({&key, 1}));
+    rows_.append(bytes_of<float>(values_));
+    builder_.tick(rows_.size() - key.offset);
+
+    const std::string& name = fields[table_.episode_column()];
+    const auto [entry, fresh] = number_of_.try_emplace(name, episodes_.size());
+    if (fresh && episodes_.size() == limits::kEpisodes)
+      reject(line, fmt::format("the data is over the limit of {} episodes", limits::kEpisodes));
+    if (fresh) episodes_.push_back({name});
+    auto& stretches = episodes_[entry->second].stretches;
+    if (stretches.empty() || stretches.back().second != key.offset)
+      stretches.emplace_back(key.offset, key.offset);
+    stretches.back().second = rows_.size();
+  }
+
+  void choose_time_column(const CsvTable::Fields& first_row) {
+    for (std::size_t index = 0; index < first_row.size() && !time_column_; ++index) {
+      if (table_.role(index) == Role::time && table_.number(first_row[index])) time_column_ = index;
     }
-    if (episodes_.empty()) reject(header_.line, "there are no rows under the header");
   }
 
-  /// Where commas do not part the fields, they may be decimal marks.
-  std::optional<double> number(std::string field) const {
-    if (header_.delimiter != ',') std::ranges::replace(field, ',', '.');
-    if (field.starts_with("−")) field.replace(0, std::string_view("−").size(), "-");
-    return parse_number<double>(std::string_view(field).substr(field.starts_with('+') ? 1 : 0));
-  }
-
-  bool holds_digits(std::size_t column) const {
-    return std::ranges::any_of(episodes_, [&](const auto& rows) {
-      return std::ranges::any_of(rows, [&](const Row& row) {
-        const std::string& field = row.fields[column];
-        return number(field) ||
-               (!field.empty() && !is_letter(field[0]) && std::ranges::any_of(field, is_digit));
-      });
-    });
-  }
-
-  void choose_columns(const Notify& notify) {
-    Fields left_out;
-    for (std::size_t column = 0; column < header_.names.size(); ++column) {
-      const std::string& name = header_.names[column];
-      if (column == header_.episode) continue;
-      const bool time = is_called(name, kTimeNames);
-      if (time && !time_column_ && number(episodes_[0][0].fields[column])) time_column_ = column;
-      if (!time && !is_called(name, kIndexNames) && !is_called(name, kEpisodeNames) &&
-          holds_digits(column)) {
-        features_.push_back(column);
-      } else if (!name.empty()) {
-        left_out.push_back(name);
-      }
+  double time_of(const CsvTable::Fields& fields, std::size_t line) const {
+    if (!time_column_) return 0;
+    const auto time = table_.number(fields[*time_column_]);
+    if (!time || std::isnan(*time)) {
+      reject(line, fmt::format("{} is '{}', not a number", table_.names()[*time_column_],
+                               fields[*time_column_]));
     }
-    if (features_.empty()) reject(header_.line, "no column holds features");
+    return *time;
+  }
+
+  float value_of(Column& column, const std::string& field, std::size_t line) const {
+    const auto number = table_.number(field);
+    column.holds_digits =
+        column.holds_digits || number ||
+        (!field.empty() && !is_letter(field[0]) && std::ranges::any_of(field, is_digit));
+    if (!number || !std::isfinite(static_cast<float>(*number))) {
+      if (!column.not_finite) column.not_finite = {line, field};
+      return 0;
+    }
+    if (!column.with_point && field.find('.') != std::string::npos)
+      column.with_point = {line, field};
+    if (!column.with_comma && field.find(',') != std::string::npos)
+      column.with_comma = {line, field};
+    return static_cast<float>(*number);
+  }
+
+  void choose_features(const Notify& notify) {
+    std::vector<std::string> names;
+    std::set<std::string> seen;
+    CsvTable::Fields left_out = table_.names();
+    left_out[table_.episode_column()].clear();
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (!columns_[i].holds_digits) continue;
+      features_.push_back(i);
+      names.push_back(lowercase(std::exchange(left_out[columns_[i].index], "")));
+      if (!seen.insert(names.back()).second)
+        reject(table_.header_line(), fmt::format("two columns are called {}", names.back()));
+    }
+    if (features_.empty()) reject(table_.header_line(), "no column holds features");
+    std::erase(left_out, "");
     if (notify && !left_out.empty())
-      notify(fmt::format("{}: not features: {}", text_.source, fmt::join(left_out, ", ")));
+      notify(fmt::format("{}: not features: {}", lines_.source(), fmt::join(left_out, ", ")));
+    builder_.set_layout({.cols = static_cast<int>(features_.size())}, std::move(names));
   }
 
-  void put_in_time_order(std::vector<Row>& rows) const {
-    if (!time_column_) return;
-    for (Row& row : rows) {
-      const auto time = number(row.fields[*time_column_]);
-      if (!time || std::isnan(*time))
-        reject(row.line, fmt::format("{} is '{}', not a number", header_.names[*time_column_],
-                                     row.fields[*time_column_]));
-      row.time = *time;
+  /// The feature that has the earliest field of a kind, if any has one.
+  const Column* first_with(std::optional<Field> Column::* kind) const {
+    const Column* first = nullptr;
+    for (const std::size_t i : features_) {
+      const std::optional<Field>& field = columns_[i].*kind;
+      if (field && (first == nullptr || field->line < (first->*kind)->line)) first = &columns_[i];
     }
-    if (std::ranges::is_sorted(rows, {}, &Row::time)) return;
-    std::ranges::stable_sort(rows, {}, &Row::time);
-    const auto repeat = std::ranges::adjacent_find(rows, {}, &Row::time);
-    if (repeat == rows.end()) return;
-    reject(std::next(repeat)->line,
-           fmt::format("episode {} starts over; give each episode a name of its own",
-                       repeat->fields[header_.episode]));
+    return first;
   }
 
-  float feature(const Row& row, std::size_t step, std::size_t column) {
-    const std::string& field = row.fields[column];
-    const auto value = number(field);
-    if (!value || !std::isfinite(static_cast<float>(*value))) {
-      reject(row.line,
-             fmt::format("episode {}, step {}, column {} is '{}', not a finite number",
-                         row.fields[header_.episode], step, header_.names[column], field));
+  void check_decimal_marks() const {
+    const Column* points = first_with(&Column::with_point);
+    const Column* commas = first_with(&Column::with_comma);
+    if (points == nullptr || commas == nullptr) return;
+    const bool comma_is_odd =
+        std::pair(commas->with_comma->line, commas) > std::pair(points->with_point->line, points);
+    const Field& odd = comma_is_odd ? *commas->with_comma : *points->with_point;
+    reject(
+        odd.line,
+        fmt::format("'{}' is ambiguous, as other numbers use '{}'; write no thousands separators",
+                    odd.text, comma_is_odd ? '.' : ','));
+  }
+
+  std::vector<Key> keys_in_time_order(const Episode& episode) const {
+    std::vector<Key> keys;
+    for (const auto& [begin, end] : episode.stretches) {
+      for (std::size_t offset = begin; offset < end;
+           offset += sizeof(Key) + values_.size() * sizeof(float))
+        rows_.read(offset, std::as_writable_bytes(std::span(&keys.emplace_back(), 1)));
     }
-    if (const std::size_t mark = field.find_first_of(".,"); mark != std::string::npos) {
-      if (decimal_mark_ != 0 && decimal_mark_ != field[mark]) {
-        reject(row.line,
-               fmt::format(
-                   "'{}' is ambiguous, as other numbers use '{}'; write no thousands separators",
-                   field, decimal_mark_));
+    if (std::ranges::is_sorted(keys, {}, &Key::time)) return keys;
+    std::ranges::stable_sort(keys, {}, &Key::time);
+    const auto repeat = std::ranges::adjacent_find(keys, {}, &Key::time);
+    if (repeat == keys.end()) return keys;
+    reject(
+        std::next(repeat)->line,
+        fmt::format("episode {} starts over; give each episode a name of its own", episode.name));
+  }
+
+  void add_episode(const Episode& episode) {
+    const Column* faulty = first_with(&Column::not_finite);
+    const std::vector<Key> keys = keys_in_time_order(episode);
+    std::vector<float> features(features_.size());
+    for (std::size_t step = 0; step < keys.size(); ++step) {
+      if (faulty != nullptr && faulty->not_finite->line == keys[step].line) {
+        reject(
+            keys[step].line,
+            fmt::format("episode {}, step {}, column {} is '{}', not a finite number", episode.name,
+                        step, table_.names()[faulty->index], faulty->not_finite->text));
       }
-      decimal_mark_ = field[mark];
+      rows_.read(keys[step].offset + sizeof(Key), std::as_writable_bytes(std::span(values_)));
+      for (std::size_t i = 0; i < features.size(); ++i) features[i] = values_[features_[i]];
+      builder_.add(features);
     }
-    return static_cast<float>(*value);
+    builder_.end_episode();
   }
 
-  const Text& text_;
-  Header header_;
-  std::vector<std::vector<Row>> episodes_;
-  std::vector<std::size_t> features_;
+  Lines& lines_;
+  CsvTable table_;
+  DatasetBuilder& builder_;
+  std::vector<Column> columns_;
+  std::vector<std::size_t> features_;  ///< Places in `columns_`.
   std::optional<std::size_t> time_column_;
-  char decimal_mark_ = 0;
+  std::vector<float> values_;
+  Spool rows_;
+  std::vector<Episode> episodes_;
+  std::map<std::string, std::size_t> number_of_;
 };
 
 }  // namespace
 
-Trajectories parse_csv(const Text& text, const Notify& notify) {
-  return CsvReader(text).read(notify);
+void read_csv(Lines& lines, const Notify& notify, DatasetBuilder& builder) {
+  CsvReader(lines, builder).read(notify);
 }
 
 }  // namespace crtr

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "crtr/data.h"
-#include "crtr/domain.h"
+#include "crtr/text.h"
+#include "io/data/dataset_builder.h"
 
 namespace crtr {
 
-/// A header with an episode column, and a row per step.
-Trajectories parse_csv(const Text& text, const Notify& notify);
+void read_csv(Lines& lines, const Notify& notify, DatasetBuilder& builder);
 
 }  // namespace crtr

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <highfive/H5File.hpp>
 #include <highfive/H5Utility.hpp>
 #include <map>
@@ -14,80 +15,110 @@ namespace crtr {
 namespace {
 
 constexpr int kDeepestGroup = 8;
-constexpr double kMostValues = 2e9;
+constexpr int kMostObjectsInObservations = 1000;
+constexpr std::size_t kValuesAtOnce = 1 << 20;
+constexpr std::size_t kMostValuesAtOnce = 1 << 26;
 
-Array read_array(const HighFive::DataSet& data) {
+/// Reads whole chunks where it can, since HDF5 unpacks a chunk anew for each read that touches it.
+std::size_t rows_at_once(const HighFive::DataSet& data, std::size_t width) {
+  const auto properties = data.getCreatePropertyList();
+  std::array<hsize_t, H5S_MAX_RANK> chunk{1};
+  if (H5Pget_layout(properties.getId()) == H5D_CHUNKED)
+    H5Pget_chunk(properties.getId(), chunk.size(), chunk.data());
+  const std::size_t rows = std::max<std::size_t>(chunk[0], 1);
+  return std::min(std::max(rows, kValuesAtOnce / width / rows * rows), kMostValuesAtOnce / width);
+}
+
+Array open_array(const HighFive::DataSet& data) {
   using Class = HighFive::DataTypeClass;
   const Class kind = data.getDataType().getClass();
   if (kind != Class::Float && kind != Class::Integer && kind != Class::Enum) {
     fail("{} holds text or encoded images, not numbers; store a vector of features for each step",
          data.getPath());
   }
-  Array array{data.getDimensions(), {}};
-  if (array.shape.empty()) fail("{} is a single number, not one per step", data.getPath());
-  const double count =
-      static_cast<double>(array.shape[0]) * static_cast<double>(values_per_step(array.shape, 1));
-  check_range("the number of values in " + data.getPath(), count, 0, kMostValues);
-  array.values.resize(static_cast<std::size_t>(count));
-  if (count > 0) data.read_raw(array.values.data(), HighFive::AtomicType<float>());
-  return array;
+  const std::vector<std::size_t> shape = data.getDimensions();
+  if (shape.empty()) fail("{} is a single number, not one per step", data.getPath());
+  const std::size_t width = values_per_step(shape, 1);
+  return {shape,
+          [data, shape, width, corner = std::vector<std::size_t>(shape.size()),
+           block = std::vector<float>(), used = std::size_t{0}](std::span<float> values) mutable {
+            while (!values.empty()) {
+              if (used == block.size()) {
+                std::vector<std::size_t> extents = shape;
+                extents[0] = std::min(rows_at_once(data, width), shape[0] - corner[0]);
+                block.resize(extents[0] * width);
+                data.select(corner, extents).read_raw(block.data(), HighFive::AtomicType<float>());
+                corner[0] += extents[0];
+                used = 0;
+              }
+              const std::size_t count = std::min(values.size(), block.size() - used);
+              std::copy_n(&block[used], count, values.begin());
+              used += count;
+              values = values.subspan(count);
+            }
+          }};
 }
 
-void collect_arrays(const HighFive::Group& parent, const std::string& name, int depth,
+/// `visits` bounds the work, since links let a small file hold any number of objects.
+void collect_arrays(const HighFive::Group& parent, const std::string& name, int depth, int& visits,
                     std::vector<Array>& arrays) {
+  if (++visits > kMostObjectsInObservations)
+    fail("the observations are over the limit of {} arrays", kMostObjectsInObservations);
   if (parent.getObjectType(name) == HighFive::ObjectType::Dataset) {
-    arrays.push_back(read_array(parent.getDataSet(name)));
+    arrays.push_back(open_array(parent.getDataSet(name)));
     return;
   }
   if (depth > kDeepestGroup) fail("groups nest deeper than {}", kDeepestGroup);
   const HighFive::Group group = parent.getGroup(name);
   for (const std::string& member : group.listObjectNames())
-    collect_arrays(group, member, depth + 1, arrays);
+    collect_arrays(group, member, depth + 1, visits, arrays);
 }
 
-/// Steps by values. A group's arrays stand side by side, in the order of their names.
-Array read_observations(const HighFive::Group& parent) {
+/// Steps by values, to be read in whole steps. A group's arrays stand side by side, in the order of
+/// their names.
+Array open_observations(const HighFive::Group& parent) {
   if (!parent.exist("observations")) {
     fail("{} has no observations, only {}", parent.getPath(), parent.listObjectNames());
   }
   std::vector<Array> parts;
-  collect_arrays(parent, "observations", 0, parts);
+  int visits = 0;
+  collect_arrays(parent, "observations", 0, visits, parts);
   if (parts.empty()) fail("the observations of {} are an empty group", parent.getPath());
-  Array joined{{parts[0].shape[0], 0}, {}};
+  std::vector<std::size_t> shape{parts[0].shape[0], 0};
+  std::vector<std::size_t> widths;
   for (const Array& part : parts) {
-    if (part.shape[0] != joined.shape[0])
+    if (part.shape[0] != shape[0])
       fail("the observation arrays of {} differ in length", parent.getPath());
-    joined.shape[1] += values_per_step(part.shape, 1);
+    shape[1] += widths.emplace_back(values_per_step(part.shape, 1));
   }
-  joined.values.reserve(joined.shape[0] * joined.shape[1]);
-  for (std::size_t step = 0; step < joined.shape[0]; ++step) {
-    for (const Array& part : parts) {
-      const std::size_t width = part.values.size() / joined.shape[0];
-      const auto row = std::span(part.values).subspan(step * width, width);
-      joined.values.insert(joined.values.end(), row.begin(), row.end());
-    }
-  }
-  return joined;
+  return {shape, [parts, widths](std::span<float> values) {
+            for (std::size_t part = 0; !values.empty(); part = (part + 1) % parts.size()) {
+              parts[part].read(values.first(widths[part]));
+              values = values.subspan(widths[part]);
+            }
+          }};
 }
 
-Trajectories read_minari(const HighFive::Group& root,
-                         const std::map<std::size_t, std::string>& episodes) {
-  Trajectories trajectories;
-  Observations& steps = trajectories.steps;
+void read_minari(const HighFive::Group& root, const std::map<std::size_t, std::string>& episodes,
+                 double file_size, DatasetBuilder& builder) {
+  double bytes = 0;
   for (const auto& [number, name] : episodes) {
-    const Array array = read_observations(root.getGroup(name));
-    if (steps.layout.cols == 0) steps.layout.cols = static_cast<int>(array.shape[1]);
-    if (array.shape[1] != steps.layout.size()) {
-      fail("{} has {} values a step, and the first episode {}", name, array.shape[1],
-           steps.layout.cols);
-    }
-    steps.values.insert(steps.values.end(), array.values.begin(), array.values.end());
-    trajectories.end_episode();
+    const Array array = open_observations(root.getGroup(name));
+    check_expansion(file_size, bytes += array.count() * sizeof(float));
+    const std::size_t width = values_per_step(array.shape, 1);
+    if (builder.layout().cols == 0) builder.set_layout({.cols = static_cast<int>(width)});
+    if (width != builder.layout().size())
+      fail("{} has {} values a step, and the first episode {}", name, width, builder.layout().cols);
   }
-  return trajectories;
+  Spool::check_room(bytes);
+  for (const auto& [number, name] : episodes) {
+    const Array array = open_observations(root.getGroup(name));
+    add_steps(array, array.shape[0], builder);
+    builder.end_episode();
+  }
 }
 
-Trajectories read_root(const HighFive::Group& root) {
+void read_root(const HighFive::Group& root, double file_size, DatasetBuilder& builder) {
   constexpr std::string_view kPrefix = "episode_";
   std::map<std::size_t, std::string> episodes;
   for (const std::string& name : root.listObjectNames()) {
@@ -95,19 +126,22 @@ Trajectories read_root(const HighFive::Group& root) {
     if (const auto number = parse_number<std::size_t>(name.substr(kPrefix.size())))
       episodes[*number] = name;
   }
-  if (!episodes.empty()) return read_minari(root, episodes);
-  return from_flat(read_observations(root), [&](const std::string& name) {
-    return root.exist(name) ? std::optional(read_array(root.getDataSet(name))) : std::nullopt;
-  });
+  if (!episodes.empty()) return read_minari(root, episodes, file_size, builder);
+  const Array observations = open_observations(root);
+  check_expansion(file_size, observations.count() * sizeof(float));
+  const auto find = [&](const std::string& name) {
+    return root.exist(name) ? std::optional(open_array(root.getDataSet(name))) : std::nullopt;
+  };
+  add_flat(observations, find, builder);
 }
 
 }  // namespace
 
-Trajectories read_hdf5(const std::filesystem::path& path) {
+void read_hdf5(const std::filesystem::path& path, DatasetBuilder& builder) {
   const HighFive::SilenceHDF5 silence;
   try {
     const HighFive::File file(path.string(), HighFive::File::ReadOnly);
-    return read_root(file.getGroup("/"));
+    read_root(file.getGroup("/"), static_cast<double>(std::filesystem::file_size(path)), builder);
   } catch (const HighFive::Exception& error) {
     fail("cannot read the HDF5 file: {}", error.what());
   }

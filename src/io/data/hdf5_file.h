@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "crtr/observations.h"
+#include "io/data/dataset_builder.h"
 
 namespace crtr {
 
 /// Reads D4RL's layout or Minari's.
-Trajectories read_hdf5(const std::filesystem::path& path);
+void read_hdf5(const std::filesystem::path& path, DatasetBuilder& builder);
 
 }  // namespace crtr

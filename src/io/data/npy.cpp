@@ -1,17 +1,20 @@
 #include "io/data/npy.h"
 
 #include <fmt/ranges.h>
-#include <hwy/base.h>
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "core/fail.h"
 #include "core/strings.h"
 #include "io/files.h"
+#include "io/numbers.h"
 
 namespace crtr {
 namespace {
+
+constexpr int kMostInFortranOrder = 100'000'000;
 
 /// What follows "'key':" in the header's dictionary.
 std::string_view value_of(std::string_view header, std::string_view key) {
@@ -30,25 +33,9 @@ std::vector<std::size_t> parse_shape(std::string_view text) {
   return shape;
 }
 
-template <class Stored>
-std::vector<float> convert(std::string_view data, double count, bool big_endian) {
-  if (count * sizeof(Stored) > static_cast<double>(data.size())) fail("the array is truncated");
-  std::vector<float> values(static_cast<std::size_t>(count));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::array<char, sizeof(Stored)> bytes{};
-    data.copy(bytes.data(), bytes.size(), i * bytes.size());
-    if (big_endian) std::ranges::reverse(bytes);
-    Stored stored{};
-    hwy::CopyBytes<sizeof stored>(bytes.data(), &stored);
-    values[i] = hwy::ConvertScalarTo<float>(stored);
-  }
-  return values;
-}
-
-std::vector<float> read_values(std::string_view description, std::string_view data, double count) {
+NumberType type_of(std::string_view description) {
   if (description.size() < 4 || description[0] == '[')
     fail("this is a structured array; stack its fields into a plain one");
-  const bool big_endian = description[1] == '>';
   const std::string_view type = description.substr(2, description.find(description[0], 2) - 2);
   if (type.starts_with('O')) {
     fail(
@@ -56,68 +43,85 @@ std::vector<float> read_values(std::string_view description, std::string_view da
         "length and "
         "save them with their lens by numpy.savez");
   }
-  using Converter = std::vector<float> (*)(std::string_view, double, bool);
-  static constexpr std::array<std::pair<std::string_view, Converter>, 12> kTypes{{
-      {"f2", convert<hwy::float16_t>},
-      {"f4", convert<float>},
-      {"f8", convert<double>},
-      {"i1", convert<std::int8_t>},
-      {"i2", convert<std::int16_t>},
-      {"i4", convert<std::int32_t>},
-      {"i8", convert<std::int64_t>},
-      {"u1", convert<std::uint8_t>},
-      {"u2", convert<std::uint16_t>},
-      {"u4", convert<std::uint32_t>},
-      {"u8", convert<std::uint64_t>},
-      {"b1", convert<std::uint8_t>},
+  static constexpr std::array<std::pair<std::string_view, NumberType>, 12> kTypes{{
+      {"f2", kStoredAs<hwy::float16_t>},
+      {"f4", kStoredAs<float>},
+      {"f8", kStoredAs<double>},
+      {"i1", kStoredAs<std::int8_t>},
+      {"i2", kStoredAs<std::int16_t>},
+      {"i4", kStoredAs<std::int32_t>},
+      {"i8", kStoredAs<std::int64_t>},
+      {"u1", kStoredAs<std::uint8_t>},
+      {"u2", kStoredAs<std::uint16_t>},
+      {"u4", kStoredAs<std::uint32_t>},
+      {"u8", kStoredAs<std::uint64_t>},
+      {"b1", kStoredAs<std::uint8_t>},
   }};
-  for (const auto& [name, converter] : kTypes) {
-    if (name == type) return converter(data, count, big_endian);
+  for (const auto& [name, stored] : kTypes) {
+    if (name == type) return stored;
   }
-  fail("the array's type {:?} is not a real number", type);
+  fail("the array's type {:?} is not a real number", type.substr(0, 40));
 }
 
-std::vector<float> to_c_order(const std::vector<float>& fortran,
-                              const std::vector<std::size_t>& shape) {
-  std::vector<float> values(fortran.size());
-  for (std::size_t from = 0; from < fortran.size(); ++from) {
-    std::size_t rest = from;
-    std::size_t to = 0;
-    for (const std::size_t extent : shape) {
-      to = to * extent + rest % extent;
-      rest /= extent;
-    }
-    values[to] = fortran[from];
+std::string take(const ReadBytes& read, std::size_t count) {
+  std::string bytes(count, '\0');
+  if (read(bytes) != count) fail("the array is truncated");
+  return bytes;
+}
+
+/// The first value wanted may be anywhere in the file, so the whole array has to be in memory.
+Array in_c_order(const Array& fortran) {
+  if (fortran.count() > kMostInFortranOrder) {
+    fail(
+        "the array is in Fortran order, and over that order's limit of {} values; save "
+        "numpy.ascontiguousarray of it",
+        kMostInFortranOrder);
   }
-  return values;
+  return {fortran.shape, [fortran, all = std::vector<float>(),
+                          next = std::size_t{0}](std::span<float> values) mutable {
+            if (all.empty()) {
+              all.resize(static_cast<std::size_t>(fortran.count()));
+              fortran.read(all);
+            }
+            for (float& value : values) {
+              std::size_t rest = next++;
+              std::size_t from = 0;
+              for (const std::size_t extent : fortran.shape | std::views::reverse) {
+                from = from * extent + rest % extent;
+                rest /= extent;
+              }
+              value = all[from];
+            }
+          }};
 }
 
 }  // namespace
 
-Array parse_npy(std::string_view bytes) {
-  if (!bytes.starts_with(kNpyMagic)) fail("this is not an npy array");
-  if (bytes.size() < 12) fail("the array is truncated");
-  const bool first_version = bytes[6] == 1;
-  const std::size_t start = first_version ? 10 : 12;
+Array open_npy(const ReadBytes& read, std::size_t size) {
+  std::string start = take(read, 10);
+  if (!start.starts_with(kNpyMagic)) fail("this is not an npy array");
+  const bool first_version = start[6] == 1;
+  if (!first_version) start += take(read, 2);
   const std::size_t length =
-      first_version ? number_at<std::uint16_t>(bytes, 8) : number_at<std::uint32_t>(bytes, 8);
-  if (start + length > bytes.size()) fail("the array is truncated");
-  const std::string_view header = bytes.substr(start, length);
+      first_version ? number_at<std::uint16_t>(start, 8) : number_at<std::uint32_t>(start, 8);
+  if (length > limits::kMegabyte) fail("the npy header is over the limit of 1 MB");
+  const std::string header = take(read, length);
 
   Array array{parse_shape(value_of(header, "shape")), {}};
-  double count = 1;
-  for (const std::size_t extent : array.shape) {
-    check_range("an extent of the array", extent, 0, 4e9);
-    count = std::min(count * static_cast<double>(extent), 1e18);
-  }
-  array.values = read_values(value_of(header, "descr"), bytes.substr(start + length), count);
-  if (value_of(header, "fortran_order").starts_with("True"))
-    array.values = to_c_order(array.values, array.shape);
-  return array;
+  for (const std::size_t extent : array.shape)
+    check_range("an extent of the array", extent, 0, 1e12);
+  const std::string_view description = value_of(header, "descr");
+  const NumberType type = type_of(description);
+  if (array.count() * static_cast<double>(type.size) + static_cast<double>(start.size() + length) >
+      static_cast<double>(size))
+    fail("the array is truncated");
+  array.read = [read, type, big_endian = description[1] == '>'](std::span<float> values) {
+    type.to_floats(take(read, values.size() * type.size), big_endian, values);
+  };
+  return value_of(header, "fortran_order").starts_with("True") ? in_c_order(array) : array;
 }
 
-std::string format_npy(std::string_view type, const std::vector<std::size_t>& shape,
-                       std::string_view data) {
+std::string npy_header(std::string_view type, const std::vector<std::size_t>& shape) {
   constexpr std::size_t kPreamble = 10;
   std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}",
                                    type, fmt::join(shape, ", "));
@@ -126,7 +130,7 @@ std::string format_npy(std::string_view type, const std::vector<std::size_t>& sh
   std::string bytes(kNpyMagic);
   bytes += {'\1', '\0'};
   append_number(bytes, static_cast<std::uint16_t>(header.size()));
-  return bytes.append(header).append(data);
+  return bytes + header;
 }
 
 }  // namespace crtr

@@ -1,16 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <string>
 
-#include "crtr/observations.h"
+#include "io/data/dataset_builder.h"
 
 namespace crtr {
 
-Trajectories read_npz(const std::filesystem::path& path);
-
-/// `arrays` maps names to the bytes of npy files.
-void write_npz(const std::filesystem::path& path, const std::map<std::string, std::string>& arrays);
+void read_npz(const std::filesystem::path& path, DatasetBuilder& builder);
 
 }  // namespace crtr

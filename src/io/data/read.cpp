@@ -1,11 +1,7 @@
-#include <algorithm>
-#include <cerrno>
-#include <cmath>
-#include <cstring>
-#include <fstream>
+#include <array>
 
 #include "core/fail.h"
-#include "core/strings.h"
+#include "core/input_file.h"
 #include "crtr/data.h"
 #include "io/data/csv.h"
 #include "io/data/hdf5_file.h"
@@ -26,18 +22,24 @@ std::filesystem::path file_in(const std::filesystem::path& path) {
 /// Empty for a pipe, which can be read only once, and so only as CSV.
 std::string first_bytes(const std::filesystem::path& path) {
   if (path == "-" || std::filesystem::is_other(path)) return "";
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail("{}: {}", path.string(), std::strerror(errno));
-  std::string bytes(8, '\0');
-  bytes.resize(file.readsome(bytes.data(), std::ssize(bytes)));
-  return bytes;
+  std::array<char, 8> bytes{};
+  return {bytes.data(), InputFile(path).read(bytes)};
 }
 
-std::optional<Trajectories> read_binary(const std::filesystem::path& path, std::string_view magic) {
-  if (magic.starts_with(kNpyMagic)) return from_padded(parse_npy(read_bytes(path)), std::nullopt);
-  if (magic.starts_with("PK\3\4") || magic.starts_with("PK\5\6")) return read_npz(path);
+void read_npy(const std::filesystem::path& path, DatasetBuilder& builder) {
+  InputFile file(path);
+  add_padded(open_npy([&](std::span<char> bytes) { return file.read(bytes); }, file.size()),
+             std::nullopt, builder);
+}
+
+using BinaryReader = void (*)(const std::filesystem::path&, DatasetBuilder&);
+
+/// Null for what can only be text.
+BinaryReader binary_reader(const std::filesystem::path& path, std::string_view magic) {
+  if (magic.starts_with(kNpyMagic)) return read_npy;
+  if (magic.starts_with("PK\3\4") || magic.starts_with("PK\5\6")) return read_npz;
   if (magic.starts_with("\x89HDF") || path.extension() == ".hdf5" || path.extension() == ".h5")
-    return read_hdf5(path);
+    return read_hdf5;
   if (magic.starts_with('\x80') || path.extension() == ".pkl") {
     fail("this is a pickle, which is never opened; save the arrays with numpy.savez");
   }
@@ -46,33 +48,27 @@ std::optional<Trajectories> read_binary(const std::filesystem::path& path, std::
     fail("this is an image; turn each frame into a vector of features first");
   }
   if (magic.starts_with("\x1f\x8b")) fail("this file is compressed; unpack it with gunzip");
-  return std::nullopt;
-}
-
-void check_values(const Trajectories& trajectories) {
-  if (trajectories.count() == 0) fail("there are no episodes");
-  const std::vector<float>& values = trajectories.steps.values;
-  const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
-  if (bad == values.end()) return;
-  const std::size_t index = bad - values.begin();
-  const std::size_t step = index / trajectories.steps.layout.size();
-  const auto start = std::prev(std::ranges::upper_bound(trajectories.starts, step));
-  fail("episode {}, step {}, column {} is {} (all counted from 0)",
-       start - trajectories.starts.begin(), step - *start, index % trajectories.steps.layout.size(),
-       std::isnan(*bad) ? "NaN" : "infinite");
+  return nullptr;
 }
 
 }  // namespace
 
-Trajectories read_trajectories(const std::filesystem::path& path, const Notify& notify) {
+Dataset open_dataset(const std::filesystem::path& path, const Notify& notify,
+                     const std::function<void()>& poll) {
   const std::filesystem::path file = file_in(path);
   const std::string magic = first_bytes(file);
-  std::optional<Trajectories> binary = within(file.string(), [&] {
-    auto trajectories = read_binary(file, magic);
-    if (trajectories) check_values(*trajectories);
-    return trajectories;
-  });
-  return binary ? std::move(*binary) : parse_csv(Text::read(file), notify);
+  DatasetBuilder builder(poll);
+  if (const BinaryReader read = within(file.string(), [&] { return binary_reader(file, magic); })) {
+    within(file.string(), [&] { read(file, builder); });
+  } else {
+    Lines lines(file, limits::kLine);
+    read_csv(lines, notify, builder);
+  }
+  return within(file.string(), [&] { return builder.finish(); });
+}
+
+Trajectories read_trajectories(const std::filesystem::path& path, const Notify& notify) {
+  return open_dataset(path, notify).load();
 }
 
 }  // namespace crtr

@@ -1,5 +1,6 @@
 #include "train/torch/network.h"
 
+#include <ATen/detail/CUDAHooksInterface.h>
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/conv2d.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 
 #include "core/layer_names.h"
+#include "crtr/error.h"
 #include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
@@ -37,6 +39,18 @@ at::Tensor input_rows(const Observations& inputs, int planes) {
 }
 
 }  // namespace
+
+at::Device torch_device(Device device, int gpu) {
+  if (device != Device::cuda) return at::kCPU;
+  const auto& cuda = at::detail::getCUDAHooks();
+  if (!cuda.hasCUDART())
+    throw Error(
+        "--device cuda needs a GPU and a CUDA build of LibTorch, and this one has no CUDA; use "
+        "environment-cuda.yml, as CRTR_CUDA=1 ./run does");
+  if (!cuda.hasCUDA())
+    throw Error("--device cuda found no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  return {at::kCUDA, static_cast<c10::DeviceIndex>(gpu % cuda.deviceCount())};
+}
 
 at::Tensor to_torch(const Tensor& tensor, at::Device device) {
   at::Tensor copy = at::empty(tensor.shape, at::kFloat);

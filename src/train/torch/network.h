@@ -14,6 +14,9 @@ namespace crtr::torch_backend {
 
 using NamedTensors = std::map<std::string, at::Tensor>;
 
+/// Throws Error if there is no such device. `gpu` counts round the machine's GPUs.
+at::Device torch_device(Device device, int gpu);
+
 at::Tensor to_torch(const Tensor& tensor, at::Device device);
 Tensor from_torch(const at::Tensor& tensor);
 

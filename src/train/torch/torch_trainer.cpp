@@ -1,14 +1,14 @@
-#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/stack.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-#include "crtr/error.h"
 #include "engine/kernels.h"
+#include "train/torch/exchange.h"
 #include "train/torch/objectives.h"
 #include "train/torch/optimizer.h"
 #include "train/trainer.h"
@@ -24,23 +24,18 @@ void keep_freed_memory() {
 #endif
 }
 
-at::Device torch_device(Device device) {
-  if (device == Device::cpu) return at::kCPU;
-  if (!at::hasCUDA()) throw Error("--device cuda needs both a GPU and a CUDA build of LibTorch");
-  return at::kCUDA;
-}
-
 bool uses_bfloat16(const TrainerSetup& setup) {
   if (setup.recipe.bf16 != Switch::automatic) return setup.recipe.bf16 == Switch::on;
-  return setup.device == Device::cpu && engine::has_bfloat16();
+  return setup.device != Device::cuda && engine::has_bfloat16();
 }
 
 class TorchTrainer final : public Trainer {
  public:
   explicit TorchTrainer(const TrainerSetup& setup)
       : recipe_(setup.recipe),
+        peers_(setup.peers),
         head_(setup.architecture.head),
-        device_(torch_device(setup.device)),
+        device_(torch_device(setup.device, setup.peers.local_rank())),
         network_(setup.architecture, setup.state, "", device_, uses_bfloat16(setup),
                  recipe_.symmetric),
         optimizer_(network_.tensors(), setup.state, recipe_) {
@@ -52,10 +47,12 @@ class TorchTrainer final : public Trainer {
 
   StepResult step(const Batch& batch, std::int64_t step, double learning_rate) override {
     if (target_ && step % recipe_.target_every == 0) update_target();
-    const Loss loss = loss_of(batch);
-    loss.value.backward();
+    const Losses losses = losses_of(batch);
+    losses.total(peers_.count()).backward();
+    const at::Tensor figures = at::stack({losses.total(1).detach(), losses.accuracy});
+    if (peers_.count() > 1) join_peers(figures);
     optimizer_.update(step, learning_rate);
-    return {loss.value.item<double>(), loss.accuracy.item<double>()};
+    return {figures[0].item<double>(), figures[1].item<double>()};
   }
 
   Tensors weights() const override {
@@ -75,21 +72,65 @@ class TorchTrainer final : public Trainer {
   }
 
  private:
-  Loss loss_of(const Batch& batch) const {
-    const at::Tensor outputs = network_.forward(batch.inputs, true);
-    if (head_ == Head::embedding) {
-      Loss loss = contrastive_loss(outputs, recipe_);
-      if (recipe_.ranking > 0)
-        loss.value =
-            loss.value.add(ranking_loss(outputs, indices(batch.labels), recipe_), recipe_.ranking);
-      if (recipe_.siblings > 0)
-        loss.value = loss.value.add(sibling_loss(outputs, indices(batch.siblings), recipe_),
-                                    recipe_.siblings);
-      return loss;
+  /// The loss of a batch is `whole` plus the mean of the peers' `own`. Either may be undefined.
+  struct Losses {
+    at::Tensor whole;  ///< The same on every peer, each of which finds its own rows' gradients.
+    at::Tensor own;    ///< A mean over this peer's share.
+    at::Tensor accuracy;
+
+    at::Tensor total(int peers) const {
+      if (!own.defined()) return whole;
+      return whole.defined() ? whole.add(own.div(peers)) : own.div(peers);
     }
-    if (head_ != Head::value) return classification_loss(outputs, indices(batch.labels));
-    return value_loss(outputs.squeeze(1), indices(batch.labels), target_values(batch.children),
-                      indices(batch.parents));
+  };
+
+  Losses losses_of(const Batch& batch) const {
+    const at::Tensor outputs = network_.forward(batch.inputs, true);
+    if (head_ == Head::embedding) return contrastive_losses(outputs, batch);
+    const Loss loss = head_ == Head::value
+                          ? value_loss(outputs.squeeze(1), indices(batch.labels),
+                                       target_values(batch.children), indices(batch.parents))
+                          : classification_loss(outputs, indices(batch.labels));
+    return {.own = loss.value, .accuracy = loss.accuracy};
+  }
+
+  Losses contrastive_losses(const at::Tensor& outputs, const Batch& batch) const {
+    Recipe share = recipe_;
+    share.batch /= peers_.count();
+    const at::Tensor all =
+        peers_.count() > 1 ? gather_rows(peers_, shared_parts(outputs, share)) : outputs;
+    const Loss loss = contrastive_loss(all, recipe_);
+    Losses losses{.whole = loss.value, .accuracy = loss.accuracy};
+    if (recipe_.ranking > 0) {
+      const at::Tensor times = gather_rows(peers_, {indices(batch.labels)});
+      losses.whole = losses.whole.add(ranking_loss(all, times, recipe_), recipe_.ranking);
+    }
+    if (recipe_.siblings > 0)
+      losses.own = sibling_loss(outputs, indices(batch.siblings), share).mul(recipe_.siblings);
+    return losses;
+  }
+
+  /// The states, the futures, any extra negatives and any ends: all but the siblings.
+  static std::vector<at::Tensor> shared_parts(const at::Tensor& outputs, const Recipe& share) {
+    std::vector<at::Tensor> parts = outputs.split(share.batch);
+    parts.resize(share.extra_negative == ExtraNegative::none ? 2 : 3);
+    if (share.ranking > 0)
+      parts.push_back(outputs.slice(0, -share.batch / share.pairs_per_trajectory()));
+    return parts;
+  }
+
+  /// Adds up the gradients, and averages `figures` and the batch-norm statistics.
+  void join_peers(const at::Tensor& figures) const {
+    const at::NoGradGuard no_gradients;
+    std::vector<at::Tensor> sums;
+    std::vector<at::Tensor> means{figures};
+    for (const auto& [name, tensor] : network_.tensors()) {
+      if (tensor.requires_grad()) sums.push_back(tensor.grad());
+      if (name.find(".running_") != std::string::npos) means.push_back(tensor);
+    }
+    sums.insert(sums.end(), means.begin(), means.end());
+    sum_over_peers(peers_, sums);
+    for (const at::Tensor& tensor : means) tensor.div_(peers_.count());
   }
 
   at::Tensor target_values(const Observations& children) const {
@@ -110,6 +151,7 @@ class TorchTrainer final : public Trainer {
   }
 
   Recipe recipe_;
+  const Peers& peers_;
   Head head_;
   at::Device device_;
   Network network_;

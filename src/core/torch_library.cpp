@@ -1,4 +1,4 @@
-#include "train/trainer.h"
+#include "core/torch_library.h"
 
 #include <dlfcn.h>
 
@@ -7,16 +7,17 @@
 
 namespace crtr {
 
-std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup) {
+void* torch_function(const char* name) {
   // The back end lies beside this library, in the build tree and once installed.
   const auto path = library_folder() / CRTR_TORCH_LIBRARY;
   if (!std::filesystem::exists(path)) {
-    fail("this crtr cannot train: {} is missing; build with -DCRTR_TRAIN=ON", path.string());
+    fail("training and --device need LibTorch, but {} is missing; build with -DCRTR_TRAIN=ON",
+         path.string());
   }
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = library == nullptr ? nullptr : dlsym(library, "crtr_new_trainer");
+  void* entry = library == nullptr ? nullptr : dlsym(library, name);
   if (entry == nullptr) fail("cannot load LibTorch: {}", dlerror());
-  return std::unique_ptr<Trainer>(reinterpret_cast<decltype(&crtr_new_trainer)>(entry)(setup));
+  return entry;
 }
 
 }  // namespace crtr

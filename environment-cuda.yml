@@ -1,0 +1,25 @@
+# environment.yml with a CUDA build of LibTorch. CRTR_CUDA=1 makes ./run use it.
+name: crtr-cuda
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler=2.0.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - libtorch=2.10.0=cuda*
+  - libhwy=1.4.0
+  - cli11=2.7.2
+  - fmt=12.1.0
+  - nlohmann_json=3.12.0
+  - tomlplusplus=3.3.0
+  - highfive=3.3.0
+  - libzip=1.11.4
+  - openmpi=5.0.11
+  - gtest=1.18.0
+  - python=3.13
+  - pip
+  - numpy=2
+  - nanobind=2.12.0
+  - scikit-build-core=1.1.1

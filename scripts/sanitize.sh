@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# ./run sanitize: the tests of the Torch-free code under AddressSanitizer and UBSan, and a little fuzzing.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+build crtr_command
+trainer=$build_folder/bin/crtr
+build_sanitized all
+cd "$root"
+"$build_folder/bin/crtr_tests" --gtest_brief=1
+CRTR_PROGRAM=$build_folder/bin/crtr CRTR_TRAINER=$trainer \
+  .env/tools/bin/python -m pytest -q -rs -m "not slow" tests/test_data.py tests/test_solve.py
+scripts/fuzz.sh --runs 500

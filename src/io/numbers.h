@@ -1,0 +1,31 @@
+#pragma once
+
+#include <hwy/base.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+namespace crtr {
+
+/// How numbers of one type lie in a file.
+struct NumberType {
+  std::size_t size;
+  void (*to_floats)(std::string_view bytes, bool big_endian, std::span<float> values);
+};
+
+template <class Stored>
+constexpr NumberType kStoredAs{
+    sizeof(Stored), [](std::string_view bytes, bool big_endian, std::span<float> values) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        std::array<char, sizeof(Stored)> item{};
+        hwy::CopyBytes<sizeof(Stored)>(&bytes[i * sizeof(Stored)], item.data());
+        if (big_endian) std::ranges::reverse(item);
+        Stored stored{};
+        hwy::CopyBytes<sizeof(Stored)>(item.data(), &stored);
+        values[i] = hwy::ConvertScalarTo<float>(stored);
+      }
+    }};
+
+}  // namespace crtr

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <vector>
+
+#include "crtr/peers.h"
+
+// Tensors between peers. They travel through the host's memory, so any MPI will do.
+namespace crtr::torch_backend {
+
+/// Each of `parts` with the same part of every peer, in the order of their ranks; and then those
+/// joined in turn. Gradients flow to this peer's rows only. The parts must be alike in all but
+/// length.
+at::Tensor gather_rows(const Peers& peers, const std::vector<at::Tensor>& parts);
+
+/// Replaces each fp32 tensor by its sum over the peers, in one message.
+void sum_over_peers(const Peers& peers, const std::vector<at::Tensor>& tensors);
+
+}  // namespace crtr::torch_backend

@@ -1,0 +1,50 @@
+#include <numeric>
+
+#include "crtr/evaluate.h"
+#include "helpers.h"
+#include "io/files.h"
+#include "io/spool.h"
+
+namespace crtr {
+namespace {
+
+TEST(Spool, ReadsBackWhereverTheBytesAreKept) {
+  for (const std::size_t in_memory : {std::size_t{0}, std::size_t{100'000}, Spool::kInMemory}) {
+    Spool spool(in_memory);
+    std::string all;
+    Rng rng(in_memory);
+    while (all.size() < 3'000'000) {
+      const std::string piece(rng.below(50'000), static_cast<char>(rng.next()));
+      spool.append(piece);
+      all += piece;
+      const std::size_t offset = rng.below(all.size() + 1);
+      std::string back(rng.below(all.size() - offset + 1), '\0');
+      spool.read(offset, std::as_writable_bytes(std::span(back)));
+      ASSERT_TRUE(back == all.substr(offset, back.size())) << in_memory << " " << offset;
+    }
+    EXPECT_EQ(spool.size(), all.size());
+  }
+}
+
+TEST(Crc, MatchesThePublishedCheckValues) {
+  EXPECT_EQ(crc32c("123456789"), 0xe3069283);
+  std::string rising(32, '\0');  // From RFC 3720, B.4.
+  std::iota(rising.begin(), rising.end(), 0);
+  EXPECT_EQ(crc32c(rising), 0x46dd794e);
+  EXPECT_EQ(crc32c(rising.substr(11), crc32c(rising.substr(0, 11))), 0x46dd794e);
+}
+
+TEST(Dataset, SelectsEpisodesAndColumns) {
+  const Dataset data(Trajectories{{{.cols = 2}, {}, {1, 2, 3, 4, 5, 6}}, {0, 1, 3}, {"x", "y"}});
+  const std::array<std::size_t, 2> backwards{1, 0};
+  const Trajectories chosen = data.select(backwards).with_features({"y"}).load();
+  EXPECT_EQ(chosen.steps.values, (std::vector<float>{4, 6, 2}));
+  EXPECT_EQ(chosen.starts, (std::vector<std::size_t>{0, 2, 3}));
+
+  Dataset all = data;
+  const Model forged{.data_checksum = checksum(data), .held_out = {2}};
+  EXPECT_TRUE(mentions(error_of([&] { keep_held_out(forged, all); }), "no episode 2"));
+}
+
+}  // namespace
+}  // namespace crtr
