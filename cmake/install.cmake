@@ -11,7 +11,9 @@ if(APPLE)
 else()
   set(CRTR_ORIGIN $ORIGIN)
 endif()
-set_target_properties(crtr ${programs} PROPERTIES
+# CMake pads a build's own search path with an empty entry, which would load libraries from whatever
+# folder the command is run in.
+set_target_properties(crtr ${programs} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH ${CRTR_ORIGIN}/../lib INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS ${programs} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)

@@ -1,5 +1,6 @@
 #include "domains/parameters.h"
 
+#include "core/decoder.h"
 #include "core/fail.h"
 #include "core/strings.h"
 #include "crtr/choice.h"
@@ -7,7 +8,8 @@
 namespace crtr {
 
 Parameters::Parameters(std::string_view text) {
-  for (const std::string_view item : split(text, ",:")) {
+  const std::string plain = to_plain_utf8(text);
+  for (const std::string_view item : split(plain, ",:")) {
     const std::size_t equals = item.find('=');
     if (equals == std::string_view::npos) fail("expected key=value, not '{}'", item);
     values_[std::string(trim(item.substr(0, equals)))] = trim(item.substr(equals + 1));

@@ -2,11 +2,10 @@
 
 #include <string_view>
 
-#include <toml++/toml.h>
-
 #include "core/decoder.h"
 #include "core/fail.h"
 #include "core/strings.h"
+#include "io/toml_library.h"
 
 namespace crtr {
 

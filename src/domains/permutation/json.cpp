@@ -153,7 +153,9 @@ Permutation whole_numbers(const Json& list, std::string_view move) {
 Puzzle read_json(const Text& text) { return JsonReader(text).read(); }
 
 std::string to_json(const Puzzle& puzzle) {
-  return Json{{"actions", puzzle.moves}, {"names", puzzle.names}, {"goal", puzzle.goal}}.dump();
+  // In ASCII, since reading text turns some other characters into spaces.
+  return Json{{"actions", puzzle.moves}, {"names", puzzle.names}, {"goal", puzzle.goal}}.dump(
+      -1, ' ', true);
 }
 
 }  // namespace crtr::perm
