@@ -9,21 +9,45 @@
 namespace crtr::cli {
 namespace {
 
-/// The delimiter, if the first line is the header.
-std::optional<char> delimiter_of(const Text& text) {
-  for (const char delimiter : {',', ';', '\t'}) {
-    if (!text.lines.empty() && split_fields(lowercase(text.lines[0]), delimiter) ==
-                                   std::vector<std::string>{"id", "moves"})
-      return delimiter;
+struct Header {
+  std::size_t line;
+  char delimiter;
+  std::size_t id, moves;  ///< Columns.
+};
+
+std::optional<Header> find_header(const Text& text) {
+  constexpr std::size_t kLongestPreamble = 10;
+  constexpr std::size_t kLongestHeader = 4096;
+  for (std::size_t line = 0; line < std::min(text.lines.size(), kLongestPreamble); ++line) {
+    for (const char delimiter : {',', ';', '\t'}) {
+      const auto names =
+          split_fields(lowercase(text.lines[line].substr(0, kLongestHeader)), delimiter);
+      const auto column = [&](std::string_view name) -> std::size_t {
+        return std::ranges::find(names, name) - names.begin();
+      };
+      if (std::max(column("id"), column("moves")) < names.size())
+        return Header{line, delimiter, column("id"), column("moves")};
+    }
   }
   return std::nullopt;
+}
+
+/// A spreadsheet may have made 3 into 3.0.
+std::string plain_id(const std::string& id) {
+  return id.ends_with(".0") ? id.substr(0, id.size() - 2) : id;
+}
+
+/// Whether writing the file anew would lose nothing but answers.
+bool holds_only_answers(const Text& text) {
+  const auto header = find_header(text);
+  return header && header->line == 0 && split_fields(text.lines[0], header->delimiter).size() == 2;
 }
 
 }  // namespace
 
 AnswerFile::AnswerFile(std::string path) : path_(std::move(path)) {
   if (std::filesystem::is_regular_file(path_) && std::filesystem::file_size(path_) > 0 &&
-      !delimiter_of(Text::read(path_))) {
+      !holds_only_answers(Text::read(path_))) {
     fail("{}: this is not a file of answers, so it is not replaced", path_);
   }
   file_.open(path_);
@@ -41,24 +65,29 @@ void AnswerFile::write(const std::string& line) {
 
 std::optional<std::vector<std::size_t>> match_answers(Text& plans,
                                                       const std::vector<Instance>& instances) {
-  const auto delimiter = delimiter_of(plans);
-  if (!delimiter) return std::nullopt;
+  const auto header = find_header(plans);
+  if (!header) return std::nullopt;
+  const std::string heading = plans.lines[header->line];
+  const std::size_t width = split_fields(heading, header->delimiter).size();
   std::map<std::string, std::size_t> line_of;
-  for (std::size_t number = 1; number < plans.lines.size(); ++number) {
+  for (std::size_t number = header->line + 1; number < plans.lines.size(); ++number) {
     std::string& line = plans.lines[number];
-    if (trim(line).empty()) continue;
-    const std::size_t end = line.find(*delimiter);
-    if (end == std::string::npos) throw Error(plans.at(number, "expected id,moves"));
-    const std::string id(trim(line.substr(0, end), " \""));
-    if (!line_of.emplace(id, number).second)
-      throw Error(plans.at(number, fmt::format("the id {} appears twice", id)));
-    // Not `split_fields`, which would take a move's prime for a quote.
-    line = std::string(trim(line.substr(end + 1), " \""));
+    if (trim(line, " \t,;`").empty() || line == heading) continue;
+    // A prime belongs to its move, and is no quote.
+    std::vector<std::string> fields = split_fields(line, header->delimiter, " \t");
+    while (fields.size() > width && fields.back().empty()) fields.pop_back();
+    if (fields.size() > width || fields.size() <= std::max(header->id, header->moves)) {
+      throw Error(plans.at(number, fmt::format("this row has {} fields, and the header has {}",
+                                               fields.size(), width)));
+    }
+    if (!line_of.emplace(plain_id(fields[header->id]), number).second)
+      throw Error(plans.at(number, fmt::format("the id {} appears twice", fields[header->id])));
+    line = fields[header->moves];
   }
   std::vector<std::size_t> lines;
   lines.reserve(instances.size());
   for (const Instance& instance : instances) {
-    const auto found = line_of.find(instance.name);
+    const auto found = line_of.find(plain_id(instance.name));
     lines.push_back(found == line_of.end() ? plans.lines.size() : found->second);
   }
   return lines;

@@ -5,27 +5,35 @@
 
 #include "crtr/peers.h"
 
-// The processes that mpirun or srun started. Without either there is one, and MPI is not started.
-// One thread at a time may call these.
 namespace crtr::cli {
 
-/// Whether the environment says that this process is one of several.
-bool has_launcher();
+/// The processes that mpirun or srun started. This base class is a process on its own. One thread
+/// at a time may use it.
+class Cluster : public Peers {
+ public:
+  /// The ranks on this machine that may use the same cores as this one, itself included.
+  virtual int sharing_cores() const { return 1; }
+  /// Unlike `gather`, sleeps while it waits.
+  virtual void wait_for_all() const {}
 
+  virtual void send_to_leader(const std::string& /*message*/) const {}
+  /// The next message from `rank`, if it has come.
+  virtual std::optional<std::string> receive_from(int /*rank*/) const { return std::nullopt; }
+
+  /// Waits for the others, and parts from them.
+  virtual void leave() const {}
+  /// Ends every process of the job with `status`. A process on its own carries on.
+  virtual void abort(int /*status*/) const {}
+};
+
+/// Loads and starts MPI, but only if the environment says that this process is one of several.
 void join_cluster();
-/// Waits for the others, and parts from them.
-void leave_cluster();
-/// Ends every process of the job with `status`. A process on its own carries on.
-void abort_cluster(int status);
+const Cluster& cluster();
 
-const Peers& peers();
 /// `requested`, or else this process's share of the cores that it may use.
 int own_threads(int requested);
-/// Unlike `Peers::gather`, sleeps while it waits.
-void wait_for_all();
-
-void send_to_leader(const std::string& message);
-/// The next message from `rank`, if it has come.
-std::optional<std::string> receive_from(int rank);
 
 }  // namespace crtr::cli
+
+/// The entry point of the command's MPI library. The result lasts as long as the process.
+extern "C" const crtr::cli::Cluster* crtr_join_mpi();

@@ -40,11 +40,12 @@ double shared_spearman(Estimator& estimator, const Dataset& data) {
     double total = 0;
     double count = 0;
   } own, all;
-  for (std::size_t episode = peers().rank(); episode < data.count(); episode += peers().count()) {
+  for (std::size_t episode = cluster().rank(); episode < data.count();
+       episode += cluster().count()) {
     if (const auto correlation = episode_spearman(estimator, data, episode))
       own = {own.total + *correlation, own.count + 1};
   }
-  for (const std::string& bytes : peers().gather(bytes_of<Sum>({&own, 1}))) {
+  for (const std::string& bytes : cluster().gather(bytes_of<Sum>({&own, 1}))) {
     const auto part = number_at<Sum>(bytes, 0);
     all = {all.total + part.total, all.count + part.count};
   }
@@ -55,11 +56,11 @@ int eval_on_data(const EvalOptions& options) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
   Estimator estimator(model, precision_for(options.solver, Precision::fp32),
-                      device_for(options.solver), peers().local_rank());
+                      device_for(options.solver), cluster().local_rank());
   Dataset data = read_data(options.data, model.features);
   const bool held_out = !options.all_episodes && keep_held_out(model, data);
   const double correlation = within(options.data, [&] { return shared_spearman(estimator, data); });
-  if (!peers().leads()) return 0;
+  if (!cluster().leads()) return 0;
   print({{"learner", model.learner},
          {"split", held_out ? "held_out" : "all"},
          {"episodes", data.count()},
@@ -174,7 +175,7 @@ class Evaluation {
   }
 
   void print_figures(bool interrupted) const {
-    if (!peers().leads() || !pipeline_.solver()) return;
+    if (!cluster().leads() || !pipeline_.solver()) return;
     const Solver& solver = *pipeline_.solver();
     Json figures{{"domain", domain_->spec()},
                  {"learner", solver.model.learner},

@@ -82,10 +82,10 @@ std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions
 }
 
 Dataset read_data(const std::string& path, const std::vector<std::string>& features) {
-  Dataset data = open_dataset(path, peers().leads() ? note : Notify{});
+  Dataset data = open_dataset(path, cluster().leads() ? note : Notify{});
   within(path + " lacks a column that the model reads",
          [&] { data = data.with_features(features); });
-  if (!peers().leads()) return data;
+  if (!cluster().leads()) return data;
   std::vector<std::size_t> lengths(data.count());
   for (std::size_t episode = 0; episode < data.count(); ++episode)
     lengths[episode] = data.length(episode);
@@ -121,7 +121,8 @@ Solver::Solver(const Domain& domain, const Problem& example, const SolverOptions
       precision(precision_for(options, model.precision)),
       settings(search_settings(model.search, options)),
       heuristic(within(options.model.empty() ? "the shipped model" : options.model, [&] {
-        return model_heuristic(domain, model, precision, device_for(options), peers().local_rank());
+        return model_heuristic(domain, model, precision, device_for(options),
+                               cluster().local_rank());
       })) {}
 
 void check_options(const SolverOptions& options) {

@@ -232,14 +232,14 @@ class Program {
     try {
       app_.parse(count, arguments);
     } catch (const CLI::Success& request) {
-      return peers().leads() ? app_.exit(request) : 0;
+      return cluster().leads() ? app_.exit(request) : 0;
     } catch (const CLI::ParseError& error) {
       for (const CLI::App* command : app_.get_subcommands()) refuse_unknown_options(*command);
       fail("{}; see --help", error.what());
     }
     const std::string& name = app_.get_subcommands()[0]->get_name();
     const bool shared = name == "train" || name == "solve" || name == "eval" || name == "reproduce";
-    return shared || peers().leads() ? chosen_() : 0;
+    return shared || cluster().leads() ? chosen_() : 0;
   }
 
  private:
@@ -263,14 +263,14 @@ class Program {
 /// Most faults and signals strike every rank. The leader gets time to end the job, so that it is
 /// heard, and heard alone.
 void defer_to_leader() {
-  if (!peers().leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
+  if (!cluster().leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
 }
 
 int give_up(std::string_view cause) {
   defer_to_leader();
-  if (!peers().leads()) std::fprintf(stderr, "rank %d: ", peers().rank());
+  if (!cluster().leads()) std::fprintf(stderr, "rank %d: ", cluster().rank());
   complain(cause);
-  abort_cluster(kBadInput);
+  cluster().abort(kBadInput);
   return kBadInput;
 }
 
@@ -279,11 +279,11 @@ int run_program(int count, char** arguments) {
   try {
     join_cluster();
     const int status = Program().run(count, arguments);
-    leave_cluster();
+    cluster().leave();
     return status;
   } catch (const Interrupted&) {
     defer_to_leader();
-    abort_cluster(interrupted_status());
+    cluster().abort(interrupted_status());
     return interrupted_status();
   } catch (const std::bad_alloc&) {
     return give_up("out of memory");

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "cluster.h"
-#include "cluster/messages.h"
 #include "core/stopwatch.h"
 #include "crtr/error.h"
+#include "messages.h"
 #include "search/stoppable.h"
 #include "signals.h"
 
@@ -33,21 +33,21 @@ std::optional<Result> result_without_search(const Domain& domain, const Instance
 
 /// The leader's message. The others may wait long for it, while it reads or finishes a search.
 std::string broadcast(const std::string& message) {
-  wait_for_all();
-  return peers().gather(message)[0];
+  cluster().wait_for_all();
+  return cluster().gather(message)[0];
 }
 
 }  // namespace
 
 void Pipeline::run(const std::function<void(const OnInstance&)>& produce) {
-  if (!peers().leads()) return follow();
+  if (!cluster().leads()) return follow();
   std::vector<Entry> chunk;
   try {
     produce([&](Instance instance) {
       check_signal();
       std::optional<Result> result = result_without_search(job_.domain, instance);
       chunk.push_back({std::move(instance), std::move(result)});
-      if (chunk.size() == kChunkPerRank * peers().count()) solve_chunk(std::exchange(chunk, {}));
+      if (chunk.size() == kChunkPerRank * cluster().count()) solve_chunk(std::exchange(chunk, {}));
     });
   } catch (const Error&) {
     solve_chunk(std::move(chunk));
@@ -102,14 +102,14 @@ void Pipeline::open_model(const Problem& example) {
 /// Returns the leader's own share. The message starts with the example, so that every rank sizes
 /// an untrained model alike.
 std::vector<Problem> Pipeline::deal(std::vector<Entry>& chunk) const {
-  const bool shared = peers().count() > 1;
+  const bool shared = cluster().count() > 1;
   std::vector<Problem> own;
   std::string message;
   pack(example_, message);
   int dealt = 0;
   for (Entry& entry : chunk) {
     if (entry.result) continue;
-    entry.rank = dealt++ % peers().count();
+    entry.rank = dealt++ % cluster().count();
     if (entry.rank == 0) own.push_back(entry.instance.problem);
     if (shared) pack(entry.instance.problem, message);
   }
@@ -121,7 +121,8 @@ void Pipeline::report(std::vector<Entry>& chunk, std::size_t& next) {
   for (; next < chunk.size(); ++next) {
     Entry& entry = chunk[next];
     if (entry.rank > 0) {
-      if (const auto message = receive_from(entry.rank)) entry.result = unpack_result(*message);
+      if (const auto message = cluster().receive_from(entry.rank))
+        entry.result = unpack_result(*message);
     }
     if (!entry.result) return;
     job_.on_result(entry.instance, *entry.result);
@@ -144,9 +145,11 @@ void Pipeline::follow() {
     open_model(all[0]);
     if (model_failure_) std::rethrow_exception(model_failure_);
     std::vector<Problem> own;
-    for (std::size_t i = 1 + peers().rank(); i < all.size(); i += peers().count())
+    for (std::size_t i = 1 + cluster().rank(); i < all.size(); i += cluster().count())
       own.push_back(std::move(all[i]));
-    search(own, [](std::size_t /*index*/, const Result& result) { send_to_leader(pack(result)); });
+    search(own, [](std::size_t /*index*/, const Result& result) {
+      cluster().send_to_leader(pack(result));
+    });
   }
 }
 

@@ -48,8 +48,8 @@ class Reproduction {
 
   void run() const {
     const std::vector<Study> studies = plan();
-    if (peers().count() > 1) do_own_share(studies);
-    if (!peers().leads()) return;
+    if (cluster().count() > 1) do_own_share(studies);
+    if (!cluster().leads()) return;
     Page page{experiment_.title.empty() ? experiment_.name : experiment_.title, experiment_.note};
     for (const Study& study : studies) page.sections.push_back(carry_out(study));
     const std::filesystem::path path =
@@ -151,14 +151,14 @@ class Reproduction {
     for (const Study& study : studies) {
       const Source source(study);
       for (const auto& [label, recipe] : study.runs) {
-        const bool mine = std::ssize(seen) % peers().count() == peers().rank();
+        const bool mine = std::ssize(seen) % cluster().count() == cluster().rank();
         if (!seen.insert(source.identity + recipe.to_toml()).second || !mine) continue;
-        note(fmt::format("rank {}: {}, {}, seed {}", peers().rank(), study.spec, label,
+        note(fmt::format("rank {}: {}, {}, seed {}", cluster().rank(), study.spec, label,
                          recipe.seed));
         train_and_assess(study, source, recipe);
       }
     }
-    wait_for_all();
+    cluster().wait_for_all();
   }
 
   Section carry_out(const Study& study) const {
@@ -200,7 +200,7 @@ int run_reproduce(const ReproduceOptions& options) {
     Reproduction(options).run();
     return 0;
   }
-  if (!peers().leads()) return 0;
+  if (!cluster().leads()) return 0;
   for (const std::string_view name : Experiment::built_in())
     say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
   return 0;

@@ -84,7 +84,7 @@ int run_solve(const SolveOptions& options) {
           add(std::move(instance));
         });
       });
-  return peers().leads() ? printer.finish() : 0;
+  return cluster().leads() ? printer.finish() : 0;
 }
 
 }  // namespace crtr::cli

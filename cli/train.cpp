@@ -46,7 +46,7 @@ int run_train(const TrainOptions& options) {
                        .overwrite = options.overwrite,
                        .threads = own_threads(options.threads),
                        .device = parse_choice<Device>("device", options.device),
-                       .peers = &peers()};
+                       .peers = &cluster()};
   Outcome outcome;
   if (options.data.empty()) {
     const auto domain = make_domain(options.domain, recipe.domain_parameters);
@@ -59,7 +59,7 @@ int run_train(const TrainOptions& options) {
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(data, recipe, watched); });
   }
-  if (!peers().leads()) return 0;
+  if (!cluster().leads()) return 0;
   say(fmt::format("Wrote {} after {} steps in {:.0f} s.", (run.folder / kModelFile).string(),
                   outcome.model.steps, outcome.model.train_seconds));
   mention_best(run.folder / kBestModelFile, outcome.model);

@@ -9,8 +9,8 @@ target_include_directories(crtr PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(crtr PUBLIC cxx_std_20)
 target_compile_options(crtr PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-target_compile_definitions(crtr PRIVATE
-  CRTR_TORCH_LIBRARY="${CMAKE_SHARED_LIBRARY_PREFIX}crtr_torch${CMAKE_SHARED_LIBRARY_SUFFIX}")
+set_source_files_properties(core/plugin.cpp PROPERTIES COMPILE_DEFINITIONS
+  CRTR_LIBRARY_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}{}${CMAKE_SHARED_LIBRARY_SUFFIX}")
 
 # The internal headers, which the command, the tests and the benchmarks use too.
 add_library(crtr_internal INTERFACE)

@@ -153,9 +153,8 @@ def test_other_commands_run_once():
     assert on_ranks(2, "generate", "cube").stdout == crtr("generate", "cube").stdout
 
 
-def test_without_a_launcher_mpi_is_not_started():
-    # Open MPI cannot start with a component that does not exist.
-    broken = os.environ | {"OMPI_MCA_pml": "absent"}
-    crtr("solve", "cube", "--instance", "R", env=broken)
-    command = [*LAUNCH, "-n", "2", PROGRAM, "solve", "cube", "--instance", "R"]
-    assert subprocess.run(command, env=broken, capture_output=True).returncode != 0
+def test_without_a_launcher_mpi_is_not_even_loaded():
+    traced = os.environ | {"LD_DEBUG": "files"}
+    loaded = crtr("solve", "cube", "--instance", "R", env=traced).stderr
+    assert "libcrtr.so" in loaded
+    assert "libmpi" not in loaded

@@ -66,6 +66,9 @@ def test_kaggle_answers_are_written_and_verified(tmp_path):
     answers.write_text("id,moves\n9,f1\n8,f1\n")
     verdicts = objects("verify", f"perm:{puzzles}", puzzles, answers, status=1)
     assert [(each["name"], each["valid"]) for each in verdicts] == [("7", False), ("9", True)]
+    answers.write_text("My answers\nnote;Moves;ID;\nx;f1;9.0;\n;;;\ny;-f1.-f1;7;\n")
+    crtr("verify", f"perm:{puzzles}", puzzles, answers)
+    assert "not replaced" in refusal(*solve, "--answers", answers)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return pieces;
 }
 
-std::vector<std::string> split_fields(std::string_view line, char delimiter) {
+std::vector<std::string> split_fields(std::string_view line, char delimiter,
+                                      std::string_view blanks) {
   std::vector<std::string> fields(1);
   bool quoted = false;
   for (const char c : line) {
@@ -53,7 +54,7 @@ std::vector<std::string> split_fields(std::string_view line, char delimiter) {
       fields.back() += c;
     }
   }
-  for (std::string& field : fields) field = std::string(trim(field, " \t'"));
+  for (std::string& field : fields) field = std::string(trim(field, blanks));
   return fields;
 }
 

@@ -21,7 +21,8 @@ std::string lowercase(std::string_view text);
 /// The non-empty pieces between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// The fields of a line of CSV, without their quotes and outer blanks.
-std::vector<std::string> split_fields(std::string_view line, char delimiter);
+std::vector<std::string> split_fields(std::string_view line, char delimiter,
+                                      std::string_view blanks = " \t'");
 /// The UTF-8 character that `text` starts with.
 std::string_view first_character(std::string_view text);
 

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/fail.h"
-#include "core/torch_library.h"
+#include "core/plugin.h"
 #include "engine/network.h"
 
 namespace crtr {
@@ -52,7 +52,8 @@ std::shared_ptr<const engine::Network> make_network(const Model& model, Precisio
                : engine::make_dense_network(model, precision);
   }
   if (precision != Precision::fp32) fail("int8 runs on the device cpu alone");
-  const auto make = reinterpret_cast<decltype(&crtr_new_scorer)>(torch_function("crtr_new_scorer"));
+  const auto make =
+      reinterpret_cast<decltype(&crtr_new_scorer)>(kTorchPlugin.function("crtr_new_scorer"));
   return std::shared_ptr<const engine::Network>(make(model, device, gpu));
 }
 

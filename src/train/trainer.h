@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/torch_library.h"
+#include "core/plugin.h"
 #include "crtr/train.h"
 #include "train/batch.h"
 
@@ -43,7 +43,7 @@ namespace crtr {
 
 inline std::unique_ptr<Trainer> make_trainer(const TrainerSetup& setup) {
   const auto make =
-      reinterpret_cast<decltype(&crtr_new_trainer)>(torch_function("crtr_new_trainer"));
+      reinterpret_cast<decltype(&crtr_new_trainer)>(kTorchPlugin.function("crtr_new_trainer"));
   return std::unique_ptr<Trainer>(make(setup));
 }
 

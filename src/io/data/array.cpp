@@ -67,6 +67,26 @@ std::size_t values_per_step(const std::vector<std::size_t>& shape, std::size_t l
   return static_cast<std::size_t>(values);
 }
 
+Array side_by_side(std::vector<Array> parts) {
+  std::vector<std::size_t> widths;
+  std::size_t width = 0;
+  for (const Array& part : parts) width += widths.emplace_back(values_per_step(part.shape, 1));
+  const std::vector shape{parts[0].shape[0], width};
+  if (parts.size() == 1) return {shape, std::move(parts[0].read)};
+  return {shape, [parts = std::move(parts), widths, width](std::span<float> values) {
+            const std::size_t steps = values.size() / width;
+            std::vector<float> own;
+            for (std::size_t part = 0, first = 0; part < parts.size(); first += widths[part++]) {
+              own.resize(steps * widths[part]);
+              parts[part].read(own);
+              for (std::size_t column = 0; column < widths[part]; ++column) {
+                for (std::size_t step = 0; step < steps; ++step)
+                  values[step * width + first + column] = own[step * widths[part] + column];
+              }
+            }
+          }};
+}
+
 void add_steps(const Array& array, std::size_t steps, DatasetBuilder& builder) {
   visit_steps(array, steps, builder.layout().size(),
               [&](std::span<const float> values) { builder.add(values); });

@@ -27,6 +27,9 @@ void check_expansion(double stored, double unpacked);
 /// Throws Error if the rest looks like an image.
 std::size_t values_per_step(const std::vector<std::size_t>& shape, std::size_t leading);
 
+/// Steps by values, from arrays with the same number of steps. It must be read in whole steps.
+Array side_by_side(std::vector<Array> parts);
+
 /// Adds the next `steps` steps of `array` to the current episode.
 void add_steps(const Array& array, std::size_t steps, DatasetBuilder& builder);
 

@@ -16,39 +16,24 @@ namespace {
 
 constexpr int kDeepestGroup = 8;
 constexpr int kMostObjectsInObservations = 1000;
+constexpr std::size_t kMostStrips = 1000;
 constexpr std::size_t kValuesAtOnce = 1 << 20;
 constexpr std::size_t kMostValuesAtOnce = 1 << 26;
 
-/// Reads whole chunks where it can, since HDF5 unpacks a chunk anew for each read that touches it.
-std::size_t rows_at_once(const HighFive::DataSet& data, std::size_t width) {
-  const auto properties = data.getCreatePropertyList();
-  std::array<hsize_t, H5S_MAX_RANK> chunk{1};
-  if (H5Pget_layout(properties.getId()) == H5D_CHUNKED)
-    H5Pget_chunk(properties.getId(), chunk.size(), chunk.data());
-  const std::size_t rows = std::max<std::size_t>(chunk[0], 1);
-  return std::min(std::max(rows, kValuesAtOnce / width / rows * rows), kMostValuesAtOnce / width);
-}
+using Extents = std::vector<std::size_t>;
 
-Array open_array(const HighFive::DataSet& data) {
-  using Class = HighFive::DataTypeClass;
-  const Class kind = data.getDataType().getClass();
-  if (kind != Class::Float && kind != Class::Integer && kind != Class::Enum) {
-    fail("{} holds text or encoded images, not numbers; store a vector of features for each step",
-         data.getPath());
-  }
-  const std::vector<std::size_t> shape = data.getDimensions();
-  if (shape.empty()) fail("{} is a single number, not one per step", data.getPath());
-  const std::size_t width = values_per_step(shape, 1);
-  return {shape,
-          [data, shape, width, corner = std::vector<std::size_t>(shape.size()),
-           block = std::vector<float>(), used = std::size_t{0}](std::span<float> values) mutable {
+/// The box of `shape` at `corner`, fetched `rows` rows at a time.
+Array open_box(const HighFive::DataSet& data, const Extents& corner, const Extents& shape,
+               std::size_t rows) {
+  return {shape, [data, shape, rows, next = corner, block = std::vector<float>(),
+                  used = std::size_t{0}](std::span<float> values) mutable {
             while (!values.empty()) {
               if (used == block.size()) {
-                std::vector<std::size_t> extents = shape;
-                extents[0] = std::min(rows_at_once(data, width), shape[0] - corner[0]);
-                block.resize(extents[0] * width);
-                data.select(corner, extents).read_raw(block.data(), HighFive::AtomicType<float>());
-                corner[0] += extents[0];
+                Extents extents = shape;
+                extents[0] = std::min(rows, shape[0] - next[0]);
+                block.resize(extents[0] * values_per_step(shape, 1));
+                data.select(next, extents).read_raw(block.data(), HighFive::AtomicType<float>());
+                next[0] += extents[0];
                 used = 0;
               }
               const std::size_t count = std::min(values.size(), block.size() - used);
@@ -57,6 +42,43 @@ Array open_array(const HighFive::DataSet& data) {
               values = values.subspan(count);
             }
           }};
+}
+
+/// The shape of the pieces that the array is stored in; whole rows if it has none.
+Extents chunk_of(const HighFive::DataSet& data, Extents shape) {
+  shape[0] = 1;
+  const auto properties = data.getCreatePropertyList();
+  if (H5Pget_layout(properties.getId()) != H5D_CHUNKED) return shape;
+  std::array<hsize_t, H5S_MAX_RANK> chunk{};
+  H5Pget_chunk(properties.getId(), chunk.size(), chunk.data());
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    shape[axis] = std::max<std::size_t>(chunk.at(axis), 1);
+  return shape;
+}
+
+/// Reads go by whole chunks. HDF5 unpacks a chunk anew for each read that touches it, and is slow
+/// to interleave the tall, narrow ones that h5py chooses.
+Array open_array(const HighFive::DataSet& data) {
+  using Class = HighFive::DataTypeClass;
+  const Class kind = data.getDataType().getClass();
+  if (kind != Class::Float && kind != Class::Integer && kind != Class::Enum) {
+    fail("{} holds text or encoded images, not numbers; store a vector of features for each step",
+         data.getPath());
+  }
+  const Extents shape = data.getDimensions();
+  if (shape.empty()) fail("{} is a single number, not one per step", data.getPath());
+  const std::size_t width = values_per_step(shape, 1);
+  const Extents chunk = chunk_of(data, shape);
+  const std::size_t rows =
+      std::min(std::max<std::size_t>(1, kValuesAtOnce / width / chunk[0]) * chunk[0],
+               kMostValuesAtOnce / width);
+  if (shape.size() != 2 || width / chunk[1] > kMostStrips)
+    return open_box(data, Extents(shape.size()), shape, rows);
+  std::vector<Array> strips;
+  for (std::size_t column = 0; column < width; column += chunk[1])
+    strips.push_back(
+        open_box(data, {0, column}, {shape[0], std::min(chunk[1], width - column)}, rows));
+  return side_by_side(std::move(strips));
 }
 
 /// `visits` bounds the work, since links let a small file hold any number of objects.
@@ -74,7 +96,7 @@ void collect_arrays(const HighFive::Group& parent, const std::string& name, int 
     collect_arrays(group, member, depth + 1, visits, arrays);
 }
 
-/// Steps by values, to be read in whole steps. A group's arrays stand side by side, in the order of
+/// Steps by values. A group's arrays stand side by side, in the order of
 /// their names.
 Array open_observations(const HighFive::Group& parent) {
   if (!parent.exist("observations")) {
@@ -84,19 +106,11 @@ Array open_observations(const HighFive::Group& parent) {
   int visits = 0;
   collect_arrays(parent, "observations", 0, visits, parts);
   if (parts.empty()) fail("the observations of {} are an empty group", parent.getPath());
-  std::vector<std::size_t> shape{parts[0].shape[0], 0};
-  std::vector<std::size_t> widths;
   for (const Array& part : parts) {
-    if (part.shape[0] != shape[0])
+    if (part.shape[0] != parts[0].shape[0])
       fail("the observation arrays of {} differ in length", parent.getPath());
-    shape[1] += widths.emplace_back(values_per_step(part.shape, 1));
   }
-  return {shape, [parts, widths](std::span<float> values) {
-            for (std::size_t part = 0; !values.empty(); part = (part + 1) % parts.size()) {
-              parts[part].read(values.first(widths[part]));
-              values = values.subspan(widths[part]);
-            }
-          }};
+  return side_by_side(std::move(parts));
 }
 
 void read_minari(const HighFive::Group& root, const std::map<std::size_t, std::string>& episodes,

@@ -1,4 +1,4 @@
-#include "cluster/messages.h"
+#include "messages.h"
 
 #include "io/files.h"
 

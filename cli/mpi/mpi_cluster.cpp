@@ -8,7 +8,6 @@
 
 #include "cluster.h"
 #include "core/fail.h"
-#include "crtr/search.h"
 
 // MPI's default handler ends the job on any error, so no call's result needs a check.
 namespace crtr::cli {
@@ -45,9 +44,9 @@ std::string allowed_cores() {
   return "";
 }
 
-class MpiPeers final : public Peers {
+class MpiCluster final : public Cluster {
  public:
-  MpiPeers() {
+  MpiCluster() {
     int level = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
     if (level < MPI_THREAD_SERIALIZED) fail("this MPI library does not allow threads");
@@ -64,7 +63,7 @@ class MpiPeers final : public Peers {
   int rank() const override { return rank_; }
   int count() const override { return count_; }
   int local_rank() const override { return local_rank_; }
-  int sharing_cores() const { return sharing_cores_; }
+  int sharing_cores() const override { return sharing_cores_; }
 
   std::vector<std::string> gather(std::string_view own) const override {
     return gather_within(MPI_COMM_WORLD, own);
@@ -74,6 +73,35 @@ class MpiPeers final : public Peers {
                   MPI_COMM_WORLD);
   }
 
+  void wait_for_all() const override {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+
+  void send_to_leader(const std::string& message) const override {
+    MPI_Send(message.data(), message_size(message.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+  }
+
+  std::optional<std::string> receive_from(int rank) const override {
+    int come = 0;
+    MPI_Status status;
+    MPI_Iprobe(rank, 0, MPI_COMM_WORLD, &come, &status);
+    if (come == 0) return std::nullopt;
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    std::string message(size, '\0');
+    MPI_Recv(message.data(), size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return message;
+  }
+
+  void leave() const override {
+    wait_for_all();
+    MPI_Finalize();
+  }
+  void abort(int status) const override { MPI_Abort(MPI_COMM_WORLD, status); }
+
  private:
   int rank_ = 0;
   int count_ = 1;
@@ -81,52 +109,10 @@ class MpiPeers final : public Peers {
   int sharing_cores_ = 1;
 };
 
-std::optional<MpiPeers> joined;
-
 }  // namespace
-
-void join_cluster() {
-  if (has_launcher()) joined.emplace();
-}
-
-void leave_cluster() {
-  wait_for_all();
-  if (joined) MPI_Finalize();
-}
-
-void abort_cluster(int status) {
-  if (joined) MPI_Abort(MPI_COMM_WORLD, status);
-}
-
-const Peers& peers() { return joined ? *joined : Peers::alone(); }
-
-int own_threads(int requested) {
-  if (requested > 0 || !joined) return requested;
-  return std::max(1, thread_count(0) / joined->sharing_cores());
-}
-
-void wait_for_all() {
-  if (!joined) return;
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(MPI_COMM_WORLD, &request);
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
-void send_to_leader(const std::string& message) {
-  MPI_Send(message.data(), message_size(message.size()), MPI_BYTE, 0, 0, MPI_COMM_WORLD);
-}
-
-std::optional<std::string> receive_from(int rank) {
-  int come = 0;
-  MPI_Status status;
-  MPI_Iprobe(rank, 0, MPI_COMM_WORLD, &come, &status);
-  if (come == 0) return std::nullopt;
-  int size = 0;
-  MPI_Get_count(&status, MPI_BYTE, &size);
-  std::string message(size, '\0');
-  MPI_Recv(message.data(), size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  return message;
-}
-
 }  // namespace crtr::cli
+
+const crtr::cli::Cluster* crtr_join_mpi() {
+  static const crtr::cli::MpiCluster cluster;
+  return &cluster;
+}

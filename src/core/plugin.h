@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+namespace crtr {
+
+/// A library that is slow to load, and so is loaded on first use. A build may leave it out.
+struct Plugin {
+  std::string_view name;
+  std::string_view needed_for;
+  std::string_view build_option;
+
+  /// Throws Error if the library is missing.
+  void* function(const char* symbol) const;
+};
+
+constexpr Plugin kTorchPlugin{"crtr_torch", "train, or score through LibTorch", "CRTR_TRAIN"};
+
+}  // namespace crtr
