@@ -129,7 +129,9 @@ def measure_data(folder: Path) -> bool:
             os.sync()
             sizes.append(f"{data.stat().st_size / 1e9:.2g}")
             run = ["--out", folder / "run", "--overwrite", "--set", "validation_count=5"]
-            costs.append(cost_of("train", "--data", data, "--steps", 200, *run))
+            # A shared disk's speed swings widely, so the better of two turns counts.
+            turns = [cost_of("train", "--data", data, "--steps", 200, *run) for _ in range(2)]
+            costs.append(min(turns))
         met &= compare(f"`train --data`, {' and '.join(sizes)} GB of {name}", *costs)
     return met
 

@@ -11,6 +11,10 @@ PROGRAM = Path(os.environ.get("CRTR_PROGRAM", ROOT / "build/pinned/bin/crtr"))
 # A sanitizer build cannot train, so another makes its models.
 TRAINER = Path(os.environ.get("CRTR_TRAINER", PROGRAM))
 DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data"))
+MPIRUN = ROOT / ".env/build/bin/mpirun"
+LAUNCH = [MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+# Waiting ranks spin, and there may be more of them than cores.
+LAUNCH += ["--mca", "mpi_yield_when_idle", "1"]
 
 
 def settings(**values):

@@ -9,13 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import PROGRAM, ROOT, TINY, crtr, metrics, objects, same_weights, settings
+from command import LAUNCH, MPIRUN, PROGRAM, ROOT, TINY, crtr, metrics, objects, same_weights, settings
 from safetensors.numpy import load_file
 
-MPIRUN = ROOT / ".env/build/bin/mpirun"
-LAUNCH = [MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-# Waiting ranks spin, and there may be more of them than cores.
-LAUNCH += ["--mca", "mpi_yield_when_idle", "1"]
 LOOPBACK = ["--mca", "pml", "ob1", "--mca", "btl", "tcp,self", "--mca", "btl_tcp_if_include", "lo"]
 SMALL = ["--threads", 1, *TINY, *settings(bf16="off", warmup=0, optimizer="adam")]
 
@@ -99,6 +95,16 @@ def test_a_dead_rank_ends_the_job_and_leaves_a_checkpoint(rank, stop, tmp_path):
     if stop == signal.SIGTERM:
         on_ranks(2, *run, tmp_path / "whole")
         assert same_weights(tmp_path / "whole", tmp_path / "cut")
+
+
+def test_a_checkpoint_resumes_on_another_number_of_ranks(tmp_path):
+    run = ["train", "npuzzle:size=3", *SMALL, "--set", "schedule=constant", "--resume", "--out"]
+    one, mixed = tmp_path / "one", tmp_path / "mixed"
+    for folder in (one, mixed):
+        crtr(*run, folder, "--steps", 3)
+    crtr(*run, one, "--steps", 6)
+    on_ranks(2, *run, mixed, "--steps", 6)
+    assert metrics(mixed)[-1]["loss"] == pytest.approx(metrics(one)[-1]["loss"], rel=1e-4)
 
 
 def test_a_timed_run_goes_by_one_clock(tmp_path):

@@ -7,13 +7,16 @@ import sys
 
 import numpy as np
 import pytest
-from command import DATA, PROGRAM, ROOT, crtr
+from command import DATA, LAUNCH, PROGRAM, ROOT, crtr
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 SHORT_COMMAND = f"""#!{sys.executable}
 import re, subprocess, sys
-words = sys.argv[1:]
+words, launcher = sys.argv[1:], []
+if words[0] == "mpirun":
+    launcher = {list(map(str, LAUNCH))} + words[1 : words.index("crtr")]
+    words = words[words.index("crtr") + 1 :]
 def drop(*options):
     for option in options:
         if option in words:
@@ -30,7 +33,7 @@ if words[0] in ("solve", "eval") and "--data" not in words:
     words += ["--limit", "1", "--budget", "2000"]
 if words[0] == "demo":
     words += ["--minutes", "0.02", "--threads", "1"]
-status = subprocess.run([{str(PROGRAM)!r}, *words]).returncode
+status = subprocess.run([*launcher, {str(PROGRAM)!r}, *words]).returncode
 sys.exit(0 if status == 1 and words[0] in ("solve", "eval") else status)
 """
 

@@ -162,6 +162,19 @@ def test_ctrl_c_stops_a_search():
         crtr.solve("cube", cubes, width=100_000)
 
 
+def test_ctrl_c_stops_the_making_of_trajectories():
+    interrupt_once(lambda: True)
+    with pytest.raises(KeyboardInterrupt):
+        crtr.trajectories("sokoban", 10**7)
+
+
+def test_libtorch_scores_beside_pytorch():
+    threads = torch.get_num_threads()
+    [result] = crtr.solve("cube", "R U F2", device="torch-cpu")
+    assert result.moves == "F2 U' R'"
+    assert torch.get_num_threads() == threads
+
+
 def test_ctrl_c_leaves_a_run_that_resumes(tmp_path):
     seen = []
     interrupt_once(lambda: seen)

@@ -1,0 +1,47 @@
+#include <unistd.h>
+
+#include "crtr/train.h"
+#include "helpers.h"
+
+namespace crtr {
+namespace {
+
+/// Rank 0 of two, whose peer repeats all it says but, after `honest_steps`, its weights' checksum.
+class DriftingPeer final : public Peers {
+ public:
+  explicit DriftingPeer(int honest_steps) : honest_steps_(honest_steps) {}
+
+  int count() const override { return 2; }
+  std::vector<std::string> gather(std::string_view own) const override {
+    const bool checksum = !own.empty() && own.find_first_not_of("0123456789") == std::string::npos;
+    return {std::string(own), checksum && steps_ > honest_steps_ ? "0" : std::string(own)};
+  }
+  void sum(std::span<float> /*values*/) const override { ++steps_; }
+
+ private:
+  int honest_steps_;
+  mutable int steps_ = 0;
+};
+
+TEST(Peers, WeightsThatDriftApartStopTheRunAndLeaveACheckpoint) {
+  const std::filesystem::path folder =
+      testing::TempDir() + "crtr-peers-" + std::to_string(getpid());
+  const Recipe recipe{
+      .steps = 9, .width = 8, .batch = 8, .validation_count = 1, .checkpoint_seconds = 0};
+  const DriftingPeer peers(3);
+  const std::string error = error_of([&] {
+    train(*make_domain("npuzzle:size=3"), recipe,
+          {.folder = folder, .threads = 1, .peers = &peers});
+  });
+  EXPECT_TRUE(mentions(error, "rank 1 has drifted"));
+  std::int64_t steps_asked = 0;
+  train(*make_domain("npuzzle:size=3"), recipe,
+        {.folder = folder, .resume = true, .threads = 1, .should_stop = [&] {
+           return ++steps_asked < 0;
+         }});
+  EXPECT_EQ(steps_asked, 9 - 4 + 1);
+  std::filesystem::remove_all(folder);
+}
+
+}  // namespace
+}  // namespace crtr
