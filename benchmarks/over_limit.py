@@ -134,6 +134,12 @@ CASES = [
     Case("recipe_file", RECIPE, sparse(b"#", 5000 * MB), "limit of 1 MB"),
     Case("recipe_nesting", RECIPE, text("a = ", ("[", 100_000)), "nest"),
     Case("recipe_key", RECIPE, text(("a.", 300_000), "a = 1"), "dots"),
+    Case(
+        "variants",
+        "reproduce {}",
+        text('domains=["cube"]\n[grid]\n', "a=[", ("1,", 9999), "]\nb=[", ("1,", 400_000), "]"),
+        "variants",
+    ),
     Case("network", "train cube --out {0}.run --set width=8192 --set depth=256", None, "limit"),
     Case("header", "info {}", sparse(struct.pack("<Q", 3 << 30) + b"{", 5000 * MB), "header"),
     Case("header_nesting", "info {}", safetensors('{"a":' + "[" * MB + "}"), "nest"),

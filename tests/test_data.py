@@ -39,6 +39,15 @@ def hdf5(path, **arrays):
     return path
 
 
+def test_hdf5_in_narrow_compressed_chunks(read, tmp_path):
+    with h5py.File(tmp_path / "x.hdf5", "w") as file:
+        file.create_dataset("observations", data=STEPS, chunks=(4, 1), compression="gzip")
+        file["timeouts"] = flags("001001")
+    assert read(tmp_path / "x.hdf5") == read.clean
+    crooked = hdf5(tmp_path / "y.hdf5", observations=STEPS, timeouts=flags("001001").reshape(2, 3))
+    assert "not a flag for each step" in read.error(crooked)
+
+
 @pytest.mark.parametrize("dtype", ["<f2", "<f8", ">f4", ">f8"])
 @pytest.mark.parametrize("order", "CF")
 def test_npy(read, tmp_path, dtype, order):

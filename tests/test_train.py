@@ -1,3 +1,4 @@
+import json
 import shutil
 import signal
 import tomllib
@@ -94,6 +95,15 @@ def test_files_of_format_version_1_still_work(tmp_path):
     assert {"step": 4, "resumed_from_step": 4} in metrics(folder)
     crtr("reproduce", folder / "experiment.toml", "--steps", 1, "--out", tmp_path, *TINY)
     assert "discount=0.5" in (tmp_path / "experiment.html").read_text()
+
+
+@pytest.mark.parametrize("kind", ["window", "pairs", "policy", "real-values"])
+def test_each_kind_of_model_of_version_1_still_gives_its_figures(kind):
+    folder = ROOT / "tests/formats/models-1"
+    then = json.loads((folder / "figures.json").read_text())[kind]
+    options = [word.replace("FOLDER", str(folder)) for word in then.pop("options")]
+    [now] = objects("eval", "--model", folder / f"{kind}.safetensors", *options, status=[0, 1])
+    assert {key: now[key] for key in then} == pytest.approx(then, abs=1e-3)
 
 
 def test_a_finished_run_can_store_another_search(tmp_path):

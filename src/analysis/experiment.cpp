@@ -131,6 +131,8 @@ class ExperimentReader {
   void cross(const toml::node& grid, std::vector<Experiment::Variant>& variants) const {
     if (variants.empty()) variants.emplace_back();
     for_each_key(grid, [&](std::string_view key, const toml::node& values) {
+      check_range("the number of variants", variants.size() * texts(values).size(), 1,
+                  kMostVariants);
       std::vector<Experiment::Variant> crossed;
       for (const Experiment::Variant& base : variants) {
         for (const std::string& value : texts(values)) {
@@ -140,7 +142,6 @@ class ExperimentReader {
               (base.label.empty() ? "" : " ") + (key == "learner" ? value : next.settings.back());
         }
       }
-      check_range("the number of variants", crossed.size(), 1, kMostVariants);
       variants = std::move(crossed);
     });
   }

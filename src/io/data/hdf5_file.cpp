@@ -143,8 +143,12 @@ void read_root(const HighFive::Group& root, double file_size, DatasetBuilder& bu
   if (!episodes.empty()) return read_minari(root, episodes, file_size, builder);
   const Array observations = open_observations(root);
   check_expansion(file_size, observations.count() * sizeof(float));
-  const auto find = [&](const std::string& name) {
-    return root.exist(name) ? std::optional(open_array(root.getDataSet(name))) : std::nullopt;
+  const auto find = [&](const std::string& name) -> std::optional<Array> {
+    if (!root.exist(name)) return std::nullopt;
+    Array flags = open_array(root.getDataSet(name));
+    if (flags.count() != static_cast<double>(flags.shape[0]))
+      fail("{} has shape {}, not a flag for each step", name, flags.shape);
+    return flags;
   };
   add_flat(observations, find, builder);
 }
