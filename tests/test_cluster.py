@@ -9,7 +9,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import LAUNCH, MPIRUN, PROGRAM, ROOT, TINY, crtr, metrics, objects, same_weights, settings
+from command import (
+    LAUNCH,
+    MPIRUN,
+    PROGRAM,
+    ROOT,
+    TINY,
+    crtr,
+    metrics,
+    objects,
+    same_weights,
+    settings,
+)
 from safetensors.numpy import load_file
 
 LOOPBACK = ["--mca", "pml", "ob1", "--mca", "btl", "tcp,self", "--mca", "btl_tcp_if_include", "lo"]

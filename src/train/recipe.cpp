@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/embedded.h"
@@ -114,6 +115,10 @@ Value parse_value(const Setting& setting, std::string_view text) {
     check_range(setting.name, *real, setting.low, setting.high);
     return parse_number<Value>(text).value_or(static_cast<Value>(*real));
   } else {
+    // Anything else might not read back from config.toml.
+    const bool plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+    if (!plain || std::ranges::count(text, '.') > 100)
+      fail("{} must be printable ASCII, with at most 100 dots", setting.name);
     return Value(text);
   }
 }

@@ -59,6 +59,7 @@ std::vector<Row> expand_rows(const std::vector<Row>& written, std::size_t tab_wi
       throw BoardError(line, error.what());
     }
   }
+  if (rows.empty()) throw BoardError(written[0].line, "the level is empty");
   return rows;
 }
 
