@@ -25,14 +25,15 @@ using Extents = std::vector<std::size_t>;
 /// The box of `shape` at `corner`, fetched `rows` rows at a time.
 Array open_box(const HighFive::DataSet& data, const Extents& corner, const Extents& shape,
                std::size_t rows) {
-  return {shape, [data, shape, rows, next = corner, block = std::vector<float>(),
-                  used = std::size_t{0}](std::span<float> values) mutable {
+  return {shape,
+          [source = std::make_shared<HighFive::DataSet>(data), shape, rows, next = corner,
+           block = std::vector<float>(), used = std::size_t{0}](std::span<float> values) mutable {
             while (!values.empty()) {
               if (used == block.size()) {
                 Extents extents = shape;
                 extents[0] = std::min(rows, shape[0] - next[0]);
                 block.resize(extents[0] * values_per_step(shape, 1));
-                data.select(next, extents).read_raw(block.data(), HighFive::AtomicType<float>());
+                source->select(next, extents).read_raw(block.data(), HighFive::AtomicType<float>());
                 next[0] += extents[0];
                 used = 0;
               }
