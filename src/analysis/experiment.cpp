@@ -70,7 +70,7 @@ class ExperimentReader {
   }
 
   static int whole(const toml::node& node) {
-    const int value = node.value<int>().value_or(0);
+    const int value = whole_number(node).value_or(0);
     if (value < 1) fail("expected a whole number above 0");
     return value;
   }

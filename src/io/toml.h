@@ -37,4 +37,9 @@ inline std::string text_of(const toml::node& node) {
   fail("expected a number, a string, true or false");
 }
 
+/// toml++'s own conversion is undefined for a real number that is too large.
+inline std::optional<int> whole_number(const toml::node& node) {
+  return node.is_number() ? parse_number<int>(text_of(node)) : std::nullopt;
+}
+
 }  // namespace crtr

@@ -152,7 +152,7 @@ void apply_table(Recipe& recipe, const toml::table& table, std::string_view sour
         parse_choice<Learner>("learner", key);
       } else if (key != "version") {
         assign(recipe, key, text_of(node));
-      } else if (node.value<int>() != kRecipeVersion) {
+      } else if (whole_number(node) != kRecipeVersion) {
         fail("this crtr reads recipes of version {}, not {}", kRecipeVersion, text_of(node));
       }
     });
