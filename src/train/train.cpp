@@ -218,7 +218,7 @@ class Run {
     progress_.seconds = seconds();
     progress_.seconds_left = progress_.seconds * (1 - done) / done;
     if (options_.on_progress) options_.on_progress(progress_);
-    since_report_ = {};
+    if (!validated) since_report_ = {};
   }
 
   Model current_model() const {
