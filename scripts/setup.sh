@@ -6,6 +6,8 @@ if [[ ${CRTR_CUDA:-0} == 0 ]]; then
   preset=pinned build_environment=build build_file=environment.yml
 else
   preset=cuda build_environment=cuda build_file=environment-cuda.yml
+  # The two environments have the same compiler and flags, so ccache would mix their objects up.
+  export CCACHE_NAMESPACE=cuda
   # Lets a login node, which has no GPU, install what the compute nodes need.
   command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
 fi
