@@ -3,9 +3,6 @@ import os
 import subprocess
 from pathlib import Path
 
-import numpy as np
-from safetensors.numpy import load_file
-
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = Path(os.environ.get("CRTR_PROGRAM", ROOT / "build/pinned/bin/crtr"))
 # A sanitizer build cannot train, so another makes its models.
@@ -52,17 +49,3 @@ def refusal(*arguments, **options):
 
 def metrics(folder):
     return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
-
-
-def same_weights(first, second, file="model.safetensors"):
-    one, other = (load_file(folder / file) for folder in (first, second))
-    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k]) for k in one)
-
-
-def start(arguments, folder, wait=True):
-    """Starts a run, and with `wait` returns once it has validated after any earlier start."""
-    process = subprocess.Popen(
-        [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
-    )
-    assert not wait or "solved" in process.stderr.readline()
-    return process

@@ -5,9 +5,11 @@ import tomllib
 
 import numpy as np
 import pytest
-from command import ROOT, TINY, crtr, metrics, objects, refusal, same_weights, settings, start
+from command import ROOT, TINY, crtr, metrics, objects, refusal, settings
 from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from runs import same_weights, start
 
 SMALL_SOKOBAN = "sokoban:size=6,boxes=1"
 
