@@ -32,6 +32,14 @@ TEST(Crc, MatchesThePublishedCheckValues) {
   std::iota(rising.begin(), rising.end(), 0);
   EXPECT_EQ(crc32c(rising), 0x46dd794e);
   EXPECT_EQ(crc32c(rising.substr(11), crc32c(rising.substr(0, 11))), 0x46dd794e);
+  // Long input may take an instruction that short input does not.
+  std::string repeated;
+  std::uint32_t in_pieces = 0;
+  for (int piece = 0; piece < 9; ++piece) {
+    repeated += rising.substr(piece);
+    in_pieces = crc32c(rising.substr(piece), in_pieces);
+  }
+  EXPECT_EQ(crc32c(repeated), in_pieces);
 }
 
 TEST(Dataset, SelectsEpisodesAndColumns) {

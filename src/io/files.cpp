@@ -43,6 +43,16 @@ constexpr auto kCrcTables = [] {
   return tables;
 }();
 
+#ifdef __x86_64__
+/// Takes the whole words from `bytes`.
+__attribute__((target("sse4.2"))) std::uint32_t crc_by_instruction(std::string_view& bytes,
+                                                                   std::uint64_t crc) {
+  for (; bytes.size() >= 8; bytes.remove_prefix(8))
+    crc = __builtin_ia32_crc32di(crc, number_at<std::uint64_t>(bytes, 0));
+  return static_cast<std::uint32_t>(crc);
+}
+#endif
+
 }  // namespace
 
 int write_all(int descriptor, std::string_view bytes) {
@@ -114,6 +124,11 @@ FolderLock::~FolderLock() { close(descriptor_); }
 
 std::uint32_t crc32c(std::string_view bytes, std::uint32_t previous) {
   std::uint32_t crc = ~previous;
+#ifdef __x86_64__
+  constexpr std::size_t kWorthAsking = 64;
+  if (bytes.size() >= kWorthAsking && __builtin_cpu_supports("sse4.2"))
+    crc = crc_by_instruction(bytes, crc);
+#endif
   for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
     const std::uint64_t word = number_at<std::uint64_t>(bytes, 0) ^ crc;
     crc = 0;

@@ -24,11 +24,11 @@ void measure_features(const Dataset& data, Tensors& tensors) {
   double count = 0;
   const auto measure = [&](const Observations& steps) {
     for (std::size_t first = 0; first < steps.values.size(); first += features) {
-      ++count;
+      const double share = 1 / ++count;
       for (std::size_t i = 0; i < features; ++i) {
         const double value = steps.values[first + i];
         const double surprise = value - means[i];
-        means[i] += surprise / count;
+        means[i] += surprise * share;
         squares[i] += surprise * (value - means[i]);
       }
     }
