@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from command import LAUNCH, MPIRUN, PROGRAM, ROOT, TINY, crtr, metrics, objects, settings
-from safetensors.numpy import load_file
-
 from runs import same_weights
+from safetensors.numpy import load_file
 
 LOOPBACK = ["--mca", "pml", "ob1", "--mca", "btl", "tcp,self", "--mca", "btl_tcp_if_include", "lo"]
 SMALL = ["--threads", 1, *TINY, *settings(bf16="off", warmup=0, optimizer="adam")]

@@ -10,9 +10,8 @@ import time
 import numpy as np
 import pytest
 from command import PROGRAM, TINY, crtr, metrics, objects, refusal, settings
-from safetensors.numpy import load_file
-
 from runs import same_weights, start
+from safetensors.numpy import load_file
 
 RUN = ["train", "npuzzle:size=3,walk=20", "--threads", 1, *TINY]
 

@@ -6,10 +6,9 @@ import tomllib
 import numpy as np
 import pytest
 from command import ROOT, TINY, crtr, metrics, objects, refusal, settings
+from runs import same_weights, start
 from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
-from runs import same_weights, start
 
 SMALL_SOKOBAN = "sokoban:size=6,boxes=1"
 
