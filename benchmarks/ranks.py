@@ -43,7 +43,7 @@ def measure_shares(folder: Path) -> None:
         cells = []
         for transport in ("", *TRANSPORTS.values()):
             # The longest stretch between validations, which come at the powers of 2.
-            *_, before, after = train(folder, subject, 511, transport)
+            *_, before, after = train(folder, subject, 255, transport)
             seconds = after["seconds"] - before["seconds"]
             cells.append(f"{1000 * seconds / (after['step'] - before['step']):.1f} ms")
             if transport:
@@ -51,23 +51,32 @@ def measure_shares(folder: Path) -> None:
         print(f"| `{subject}` | {' | '.join(cells)} |", flush=True)
 
 
-def step_seconds(folder: Path, options: str) -> float:
-    short, long = (train(folder, options, steps)[-1]["seconds"] for steps in (6, 31))
+def step_seconds(folder: Path, options: str, transport: str = "") -> float:
+    short, long = (train(folder, options, steps, transport)[-1]["seconds"] for steps in (6, 31))
     return float(long - short) / 25
 
 
-def estimate(folder: Path) -> None:
-    """Every rank has its share of the network's work, and all of the loss's."""
-    loss = step_seconds(folder, f"{PAPER} --set width=8 --set depth=0 --set batch={LARGE_BATCH}")
+def measure_loss(folder: Path) -> float:
+    """The seconds of a large batch's loss, behind a network too small to count."""
+    options = f"{PAPER} --set width=8 --set depth=0 --set batch={LARGE_BATCH}"
+    one, two = (step_seconds(folder, options, way) for way in ("", TRANSPORTS["TCP on loopback"]))
+    print(
+        f"The loss of {LARGE_BATCH} pairs: {1000 * one:.0f} ms, on two ranks {1000 * two:.0f} ms."
+    )
+    return one
+
+
+def estimate(folder: Path, whole_loss: float) -> None:
     for nodes in (8, 64):
         share = step_seconds(folder, f"{PAPER} --set batch={LARGE_BATCH // nodes}")
+        loss = whole_loss / nodes
         tensors = load_file(folder / "model.safetensors")
         gradients = sum(tensor.nbytes for tensor in tensors.values())
         embeddings = 2 * LARGE_BATCH * tensors["head.bias"].nbytes
         cells = []
         for rate, latency in NETWORKS.values():
-            # On a ring, a sum goes round twice, and each of a step's four gathers once.
-            talk = (nodes - 1) * (6 * latency + (2 * gradients + embeddings) / nodes / rate)
+            # On a ring, each of a step's two sums goes round twice, and its four gathers once.
+            talk = (nodes - 1) * (8 * latency + (2 * gradients + 3 * embeddings) / nodes / rate)
             cells.append(f"{1000 * talk:.1f} ms, {talk / (talk + share + loss):.1%}")
         print(f"| {nodes} | {1000 * share:.0f} ms | {1000 * loss:.0f} ms | {' | '.join(cells)} |")
 
@@ -75,5 +84,5 @@ def estimate(folder: Path) -> None:
 def measure_ranks(folder: Path) -> bool:
     agree = measure_agreement(folder)
     measure_shares(folder / "run")
-    estimate(folder / "run")
+    estimate(folder / "run", measure_loss(folder / "run"))
     return agree

@@ -41,6 +41,7 @@ def demos(tmp_path):
     [
         (2, ["cube", "--recipe", "small", *settings(encoder="dense")]),
         (4, ["npuzzle:size=3", *settings(ranking=1, siblings=1, extra_negative="random")]),
+        (2, ["npuzzle:size=3", *settings(direction="symmetric", negatives="context")]),
         (2, ["sokoban:size=6,boxes=1"]),
         (2, ["cube", "--recipe", "small", "--learner", "deepcubea"]),
         (2, ["cube", "--learner", "policy", *settings(repetition=4)]),

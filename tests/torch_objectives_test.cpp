@@ -74,6 +74,24 @@ struct Reference {
   }
 };
 
+/// `embeddings` has the whole batch's gradient.
+void expect_portions_add_up(const at::Tensor& embeddings, const Recipe& recipe) {
+  const int count = kBatch / recipe.repetition;
+  const at::Tensor copy = embeddings.detach().clone().requires_grad_();
+  double value = 0;
+  double accuracy = 0;
+  for (int index = 0; index < count; ++index) {
+    const Loss portion = contrastive_loss(copy, recipe, {index, count});
+    portion.value.div(count).backward();
+    value += portion.value.item<double>() / count;
+    accuracy += portion.accuracy.item<double>() / count;
+  }
+  const Loss whole = contrastive_loss(embeddings, recipe);
+  EXPECT_NEAR(value, whole.value.item<double>(), 1e-4);
+  EXPECT_NEAR(accuracy, whole.accuracy.item<double>(), 1e-6);
+  EXPECT_LT(copy.grad().sub(embeddings.grad()).abs().max().item<double>(), 1e-4);
+}
+
 TEST(ContrastiveLoss, MatchesTheFormulaAndItsSlopeUnderEverySetting) {
   for (const Distance distance :
        {Distance::dot, Distance::l2, Distance::squared_l2, Distance::l1}) {
@@ -101,6 +119,7 @@ TEST(ContrastiveLoss, MatchesTheFormulaAndItsSlopeUnderEverySetting) {
         const double before = reference.loss();
         EXPECT_NEAR(loss.item<double>(), before, 1e-4);
         loss.backward();
+        expect_portions_add_up(embeddings, recipe);
         points[1] += 1e-3F;
         EXPECT_NEAR(from_torch(embeddings.grad()).values[1], (reference.loss() - before) / 1e-3,
                     5e-3);

@@ -6,21 +6,21 @@
 namespace crtr {
 namespace {
 
-/// Rank 0 of two, whose peer repeats all it says but, after `honest_steps`, its weights' checksum.
+/// Rank 0 of two, whose peer repeats all it says but, after `honest_sums`, its weights' checksum.
 class DriftingPeer final : public Peers {
  public:
-  explicit DriftingPeer(int honest_steps) : honest_steps_(honest_steps) {}
+  explicit DriftingPeer(int honest_sums) : honest_sums_(honest_sums) {}
 
   int count() const override { return 2; }
   std::vector<std::string> gather(std::string_view own) const override {
     const bool checksum = !own.empty() && own.find_first_not_of("0123456789") == std::string::npos;
-    return {std::string(own), checksum && steps_ > honest_steps_ ? "0" : std::string(own)};
+    return {std::string(own), checksum && sums_ > honest_sums_ ? "0" : std::string(own)};
   }
-  void sum(std::span<float> /*values*/) const override { ++steps_; }
+  void sum(std::span<float> /*values*/) const override { ++sums_; }
 
  private:
-  int honest_steps_;
-  mutable int steps_ = 0;
+  int honest_sums_;
+  mutable int sums_ = 0;
 };
 
 TEST(Peers, WeightsThatDriftApartStopTheRunAndLeaveACheckpoint) {
@@ -28,7 +28,7 @@ TEST(Peers, WeightsThatDriftApartStopTheRunAndLeaveACheckpoint) {
       testing::TempDir() + "crtr-peers-" + std::to_string(getpid());
   const Recipe recipe{
       .steps = 9, .width = 8, .batch = 8, .validation_count = 1, .checkpoint_seconds = 0};
-  const DriftingPeer peers(3);
+  const DriftingPeer peers(3 * 2);  // A step sums the embeddings' gradients, then the weights'.
   const std::string error = error_of([&] {
     train(*make_domain("npuzzle:size=3"), recipe,
           {.folder = folder, .threads = 1, .peers = &peers});

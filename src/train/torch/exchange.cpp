@@ -24,7 +24,14 @@ at::Tensor gather_rows(const Peers& peers, const std::vector<at::Tensor>& parts)
     for (const at::Tensor& all : by_rank) rows.push_back(all.narrow(0, first, part.size(0)));
     first += part.size(0);
   }
-  return at::cat(rows);
+  at::Tensor gathered = at::cat(rows);
+  if (!gathered.requires_grad()) return gathered;
+  gathered.register_hook([&peers](const at::Tensor& gradient) {
+    at::Tensor sum = gradient.clone();
+    sum_over_peers(peers, {sum});
+    return sum;
+  });
+  return gathered;
 }
 
 void sum_over_peers(const Peers& peers, const std::vector<at::Tensor>& tensors) {

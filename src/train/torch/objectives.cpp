@@ -38,12 +38,22 @@ at::Tensor row_distances(const at::Tensor& from, const at::Tensor& to, Distance 
   return from_squares(from.sub(to).square().sum(-1), distance);
 }
 
-/// The mean loss of picking the diagonal in each row.
-at::Tensor pick_diagonal(const at::Tensor& logits, const Recipe& recipe) {
-  if (recipe.positive_in_denominator) return logits.log_softmax(1).diagonal().mean().neg();
-  const at::Tensor positives = logits.diagonal();
-  const at::Tensor negatives = logits.diagonal_scatter(positives.detach().clone().fill_(kNever));
+/// The mean loss of picking column `first + i` in each row i.
+at::Tensor pick_diagonal(const at::Tensor& logits, int first, const Recipe& recipe) {
+  if (recipe.positive_in_denominator) return logits.log_softmax(1).diagonal(first).mean().neg();
+  const at::Tensor positives = logits.diagonal(first);
+  const at::Tensor negatives =
+      logits.diagonal_scatter(positives.detach().clone().fill_(kNever), first);
   return negatives.logsumexp(1).sub(positives).mean();
+}
+
+/// Hides the other trajectories' columns, if the recipe says so. Row i is the batch's `first + i`.
+at::Tensor keep_negatives(const at::Tensor& logits, int first, const Recipe& recipe) {
+  if (recipe.negatives != Negatives::context) return logits;
+  const at::Tensor trajectory = at::arange(recipe.batch, logits.options().dtype(at::kLong))
+                                    .floor_divide(recipe.pairs_per_trajectory());
+  return logits.masked_fill(trajectory.narrow(0, first, logits.size(0)).unsqueeze(1).ne(trajectory),
+                            kNever);
 }
 
 /// Each trajectory's states and futures in turn: trajectories, by steps, by outputs.
@@ -65,34 +75,37 @@ at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mea
 
 }  // namespace
 
-Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe) {
+Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe, Portion portion) {
+  const bool has_extra = recipe.extra_negative != ExtraNegative::none;
+  if (has_extra && recipe.scale_extra_negative) portion = {};  // That scale needs every logit.
+  const int rows = recipe.batch / portion.count;
+  const int first = portion.index * rows;
   const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
-  const at::Tensor slots = at::arange(recipe.batch, embeddings.options().dtype(at::kLong));
-  const at::Tensor all =
-      all_distances(parts[0], parts[1], recipe.distance).div(-recipe.temperature);
-  at::Tensor logits = all;
-  if (recipe.negatives == Negatives::context) {
-    const at::Tensor trajectory = slots.floor_divide(recipe.pairs_per_trajectory());
-    logits = all.masked_fill(trajectory.unsqueeze(1).ne(trajectory), kNever);
-  }
+  const auto own = [&](int part) { return parts[part].narrow(0, first, rows); };
+  const auto against = [&](const at::Tensor& from, const at::Tensor& to) {
+    return all_distances(from, to, recipe.distance).div(-recipe.temperature);
+  };
+  const at::Tensor all = against(own(0), parts[1]);
+  const at::Tensor logits = keep_negatives(all, first, recipe);
 
-  at::Tensor over_futures = logits;
-  at::Tensor over_states = logits.t();
-  if (recipe.extra_negative != ExtraNegative::none) {
-    at::Tensor extra =
-        row_distances(parts[0], parts[2], recipe.distance).div(-recipe.temperature).unsqueeze(1);
+  at::Tensor extra;
+  if (has_extra) {
+    extra = row_distances(own(0), own(2), recipe.distance).div(-recipe.temperature).unsqueeze(1);
     if (recipe.scale_extra_negative)
       extra = extra.mul(all.norm().div(extra.norm().clamp_min(1e-12)));
-    over_futures = at::cat({over_futures, extra}, 1);
-    over_states = at::cat({over_states, extra}, 1);
   }
+  const auto pick = [&](const at::Tensor& choices) {
+    return pick_diagonal(has_extra ? at::cat({choices, extra}, 1) : choices, first, recipe);
+  };
+  const auto over_states = [&] {
+    return pick(portion.count == 1 ? logits.t()
+                                   : keep_negatives(against(own(1), parts[0]), first, recipe));
+  };
 
-  at::Tensor loss =
-      pick_diagonal(recipe.direction == Direction::forward ? over_states : over_futures, recipe);
-  if (recipe.direction == Direction::symmetric)
-    loss = loss.add(pick_diagonal(over_states, recipe)).div(2);
+  at::Tensor loss = recipe.direction == Direction::forward ? over_states() : pick(logits);
+  if (recipe.direction == Direction::symmetric) loss = loss.add(over_states()).div(2);
   const at::Tensor scores = logits.detach();
-  return {loss.mul(recipe.loss_scale), share_true(scores.diagonal().ge(scores.amax(1)))};
+  return {loss.mul(recipe.loss_scale), share_true(scores.diagonal(first).ge(scores.amax(1)))};
 }
 
 at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,

@@ -11,9 +11,16 @@ struct Loss {
   at::Tensor accuracy;
 };
 
+/// One of `count` equal runs of a batch's pairs.
+struct Portion {
+  int index = 0;
+  int count = 1;
+};
+
 /// InfoNCE. `embeddings` holds a batch of states, their futures, and any extra negatives. Accuracy
-/// is the share of states that rate their own future highest.
-Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe);
+/// is the share of states that rate their own future highest. A portion's pairs meet the whole
+/// batch's negatives, and the mean over all portions is the batch's loss.
+Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe, Portion portion = {});
 
 /// Asks that, of any two states from one trajectory, the later be nearer to its end. The last rows
 /// of `embeddings` are each trajectory's end, and `times` has each pair's two steps in turn.

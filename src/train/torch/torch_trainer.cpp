@@ -47,9 +47,9 @@ class TorchTrainer final : public Trainer {
 
   StepResult step(const Batch& batch, std::int64_t step, double learning_rate) override {
     if (target_ && step % recipe_.target_every == 0) update_target();
-    const Losses losses = losses_of(batch);
-    losses.total(peers_.count()).backward();
-    const at::Tensor figures = at::stack({losses.total(1).detach(), losses.accuracy});
+    const Loss loss = loss_of(batch);
+    loss.value.div(peers_.count()).backward();
+    const at::Tensor figures = at::stack({loss.value.detach(), loss.accuracy});
     if (peers_.count() > 1) join_peers(figures);
     optimizer_.update(step, learning_rate);
     return {figures[0].item<double>(), figures[1].item<double>()};
@@ -72,42 +72,30 @@ class TorchTrainer final : public Trainer {
   }
 
  private:
-  /// The loss of a batch is `whole` plus the mean of the peers' `own`. Either may be undefined.
-  struct Losses {
-    at::Tensor whole;  ///< The same on every peer, each of which finds its own rows' gradients.
-    at::Tensor own;    ///< A mean over this peer's share.
-    at::Tensor accuracy;
-
-    at::Tensor total(int peers) const {
-      if (!own.defined()) return whole;
-      return whole.defined() ? whole.add(own.div(peers)) : own.div(peers);
-    }
-  };
-
-  Losses losses_of(const Batch& batch) const {
+  /// The whole batch's loss is the mean of the peers'.
+  Loss loss_of(const Batch& batch) const {
     const at::Tensor outputs = network_.forward(batch.inputs, true);
-    if (head_ == Head::embedding) return contrastive_losses(outputs, batch);
-    const Loss loss = head_ == Head::value
-                          ? value_loss(outputs.squeeze(1), indices(batch.labels),
-                                       target_values(batch.children), indices(batch.parents))
-                          : classification_loss(outputs, indices(batch.labels));
-    return {.own = loss.value, .accuracy = loss.accuracy};
+    if (head_ == Head::embedding) return embedding_loss(outputs, batch);
+    if (head_ != Head::value) return classification_loss(outputs, indices(batch.labels));
+    return value_loss(outputs.squeeze(1), indices(batch.labels), target_values(batch.children),
+                      indices(batch.parents));
   }
 
-  Losses contrastive_losses(const at::Tensor& outputs, const Batch& batch) const {
+  Loss embedding_loss(const at::Tensor& outputs, const Batch& batch) const {
     Recipe share = recipe_;
     share.batch /= peers_.count();
     const at::Tensor all =
         peers_.count() > 1 ? gather_rows(peers_, shared_parts(outputs, share)) : outputs;
-    const Loss loss = contrastive_loss(all, recipe_);
-    Losses losses{.whole = loss.value, .accuracy = loss.accuracy};
+    Loss loss = contrastive_loss(all, recipe_, {peers_.rank(), peers_.count()});
     if (recipe_.ranking > 0) {
       const at::Tensor times = gather_rows(peers_, {indices(batch.labels)});
-      losses.whole = losses.whole.add(ranking_loss(all, times, recipe_), recipe_.ranking);
+      loss.value = loss.value.add(ranking_loss(all, times, recipe_), recipe_.ranking);
     }
-    if (recipe_.siblings > 0)
-      losses.own = sibling_loss(outputs, indices(batch.siblings), share).mul(recipe_.siblings);
-    return losses;
+    if (recipe_.siblings > 0) {
+      loss.value =
+          loss.value.add(sibling_loss(outputs, indices(batch.siblings), share), recipe_.siblings);
+    }
+    return loss;
   }
 
   /// The states, the futures, any extra negatives and any ends: all but the siblings.
