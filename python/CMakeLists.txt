@@ -26,7 +26,8 @@ set(CRTR_PYTHON_FOLDER
   lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/crtr
   CACHE STRING "Where the Python package is installed, relative to the prefix")
 file(RELATIVE_PATH to_library /prefix/${CRTR_PYTHON_FOLDER} /prefix/lib)
-set_target_properties(crtr_python PROPERTIES
-  INSTALL_RPATH ${CRTR_ORIGIN}/${to_library} INSTALL_RPATH_USE_LINK_PATH ON)
+# One search path for both trees, as in cmake/install.cmake. The second entry is the build's.
+set_target_properties(crtr_python PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH "${CRTR_ORIGIN}/${to_library};${CRTR_ORIGIN}/../../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS crtr_python LIBRARY DESTINATION ${CRTR_PYTHON_FOLDER})
 install(FILES ${modules} DESTINATION ${CRTR_PYTHON_FOLDER})

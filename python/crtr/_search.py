@@ -87,13 +87,17 @@ def _settings(guide: Model | Heuristic, options: Options) -> _core.SearchSetting
     return settings
 
 
+def _precision(model: Model, options: Options) -> str:
+    on_engine = options.get("device", "cpu") == "cpu"
+    return options.get("precision", model.info["precision"] if on_engine else "fp32")
+
+
 def _search(
     native: _core.Domain, problems: list[_core.Problem], guide: Model | Heuristic, options: Options
 ) -> list[_core.Result]:
     settings, threads = _settings(guide, options), options.get("threads", 0)
     if isinstance(guide, Model):
-        device = options.get("device", "cpu")
-        precision = options.get("precision", guide.info["precision"] if device == "cpu" else "fp32")
+        precision, device = _precision(guide, options), options.get("device", "cpu")
         return _core.solve_by_model(
             native, problems, guide._native, precision, device, settings, threads
         )
@@ -189,6 +193,8 @@ def evaluate(
     model = model if isinstance(model, Model) else load(model)
     network = model.info["architecture"]
     if data is not None:
+        if options:
+            raise TypeError(f"'{min(options)}' is an option of search, and data is not searched")
         figures = _spearman(model, native_data(data, network["categories"]), all_episodes)
         return {"learner": model.info["learner"], **figures}
 
@@ -222,6 +228,7 @@ def evaluate(
         "domain": native.spec(),
         "learner": model.info["learner"],
         "search": settings.search,
+        "precision": _precision(model, options),
         "instances": len(found),
         "solved": {
             budget: sum(one.nodes <= budget for one in solved) / len(found)

@@ -89,6 +89,7 @@ def test_training_shares_libtorch_and_its_model_matches_pytorch(tmp_path):
     figures = crtr.evaluate(model, count=4, budget=200_000)
     assert figures["solved"][200_000] == 1
     assert figures.keys() >= {"mean_length", "spearman"}
+    assert figures["precision"] == "fp32"
 
 
 def test_arrays_of_episodes_teach_progress():
@@ -98,6 +99,8 @@ def test_arrays_of_episodes_teach_progress():
     figures = crtr.evaluate(model, data=episodes)
     assert (figures["split"], figures["episodes"]) == ("held_out", 4)
     assert figures["spearman"] > 0.9
+    with pytest.raises(TypeError, match="'device' is an option of search"):
+        crtr.evaluate(model, data=episodes, device="cuda")
     episodes[3][5, 1] = np.nan
     with pytest.raises(crtr.Error, match=r"episode 3 has nan at index \[5, 1\]"):
         crtr.train(data=episodes)
@@ -152,6 +155,8 @@ def interrupt_once(ready):
         time.sleep(0.5)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A background job inherits SIGINT as ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=wait_and_send, daemon=True).start()
 
 
