@@ -38,29 +38,23 @@ std::string plain_id(const std::string& id) {
 }
 
 /// Whether writing the file anew would lose nothing but answers.
-bool holds_only_answers(const Text& text) {
+bool holds_only_answers(const std::string& path) {
+  const Text text = Text::read(path);
   const auto header = find_header(text);
   return header && header->line == 0 && split_fields(text.lines[0], header->delimiter).size() == 2;
 }
 
 }  // namespace
 
-AnswerFile::AnswerFile(std::string path) : path_(std::move(path)) {
-  if (std::filesystem::is_regular_file(path_) && std::filesystem::file_size(path_) > 0 &&
-      !holds_only_answers(Text::read(path_))) {
-    fail("{}: this is not a file of answers, so it is not replaced", path_);
-  }
-  file_.open(path_);
-  write("id,moves");
+LineFile open_answers(const std::string& path) {
+  LineFile file(path, "answers", holds_only_answers);
+  file.add("id,moves");
+  return file;
 }
 
-void AnswerFile::add(const std::string& id, std::string moves) {
+std::string answer_line(const std::string& id, std::string moves) {
   std::ranges::replace(moves, ' ', '.');
-  write(id + "," + moves);
-}
-
-void AnswerFile::write(const std::string& line) {
-  if (!(file_ << line << '\n' << std::flush)) fail("{}: cannot write the answers", path_);
+  return id + "," + moves;
 }
 
 std::optional<std::vector<std::size_t>> match_answers(Text& plans,

@@ -1,29 +1,19 @@
 #pragma once
 
-#include <fstream>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "crtr/domain.h"
+#include "outputs.h"
 
 // Plans as Kaggle's Santa 2023 takes them: a CSV file of id,moves, with dots between the moves.
 namespace crtr::cli {
 
-class AnswerFile {
- public:
-  /// Throws Error if the file exists and holds something else, which would be lost.
-  explicit AnswerFile(std::string path);
+/// Writes the header. Throws Error if the file holds something else, which would be lost.
+LineFile open_answers(const std::string& path);
 
-  /// Writes at once, so that an interrupted batch keeps what it finished.
-  void add(const std::string& id, std::string moves);
-
- private:
-  void write(const std::string& line);
-
-  std::string path_;
-  std::ofstream file_;
-};
+std::string answer_line(const std::string& id, std::string moves);
 
 /// If `plans` is such a file: each instance's line, or one past the last if it has none. Those
 /// lines are cut down to their moves.

@@ -3,10 +3,13 @@
 #include "crtr/data.h"
 #include "crtr/estimator.h"
 #include "inputs.h"
+#include "outputs.h"
 
 namespace crtr::cli {
 
 int run_embed(const EmbedOptions& options) {
+  check_distinct(options.out, options.data);
+  check_distinct(options.out, options.model);
   const Model model = open_model(options.model);
   if (model.architecture.head != Head::embedding) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,

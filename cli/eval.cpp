@@ -3,7 +3,6 @@
 #include "cluster.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
-#include "io/files.h"
 #include "pipeline.h"
 #include "results.h"
 #include "search/stoppable.h"
@@ -34,24 +33,6 @@ void print(const Json& figures, bool json) {
   }
 }
 
-/// Each rank takes its turn of the episodes.
-double shared_spearman(Estimator& estimator, const Dataset& data) {
-  struct Sum {
-    double total = 0;
-    double count = 0;
-  } own, all;
-  for (std::size_t episode = cluster().rank(); episode < data.count();
-       episode += cluster().count()) {
-    if (const auto correlation = episode_spearman(estimator, data, episode))
-      own = {own.total + *correlation, own.count + 1};
-  }
-  for (const std::string& bytes : cluster().gather(bytes_of<Sum>({&own, 1}))) {
-    const auto part = number_at<Sum>(bytes, 0);
-    all = {all.total + part.total, all.count + part.count};
-  }
-  return all.total / std::max(all.count, 1.0);
-}
-
 int eval_on_data(const EvalOptions& options) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
@@ -59,7 +40,8 @@ int eval_on_data(const EvalOptions& options) {
                       device_for(options.solver), cluster().local_rank());
   Dataset data = read_data(options.data, model.features);
   const bool held_out = !options.all_episodes && keep_held_out(model, data);
-  const double correlation = within(options.data, [&] { return shared_spearman(estimator, data); });
+  const double correlation =
+      within(options.data, [&] { return mean_spearman(estimator, data, cluster()); });
   if (!cluster().leads()) return 0;
   print({{"learner", model.learner},
          {"split", held_out ? "held_out" : "all"},
@@ -155,7 +137,7 @@ class Evaluation {
   }
 
   void record(const Instance& instance, const Result& result) {
-    if (!options_.results.empty() && !file_) file_.emplace(options_.results);
+    if (!options_.results.empty() && !file_) file_ = open_results(options_.results);
     if (file_) file_->add(json_line(*domain_, instance, result));
     // A model that refuses one instance mostly refuses all, and saying so once is enough.
     const bool refused = result.status == Status::invalid && instance.error.empty();
@@ -195,7 +177,7 @@ class Evaluation {
   std::optional<Model> model_;
   std::shared_ptr<const Domain> domain_;
   Pipeline pipeline_;
-  std::optional<ResultFile> file_;
+  std::optional<LineFile> file_;
   Tally tally_;
   bool model_refused_ = false;
   int status_ = 0;

@@ -5,11 +5,13 @@
 #include "crtr/evaluate.h"
 #include "inputs.h"
 #include "io/model_file.h"
+#include "outputs.h"
 
 namespace crtr::cli {
 
 int run_import(const ImportOptions& options) {
   constexpr int kCheckedEpisodes = 20;
+  check_distinct(options.out, options.weights);
   const Recipe paper = Recipe::load(make_domain(options.domain)->name(), "paper");
   const auto domain = make_domain(options.domain, paper.domain_parameters);
   const Trajectories trajectories = generate_trajectories(*domain, kCheckedEpisodes, 0);

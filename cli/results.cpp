@@ -1,7 +1,5 @@
 #include "results.h"
 
-#include <cerrno>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "commands.h"
@@ -34,19 +32,13 @@ int judge_result(const Instance& instance, const Result& result) {
   return kBadInput;
 }
 
-ResultFile::ResultFile(std::string path) : path_(std::move(path)) {
-  constexpr std::string_view kStart = R"({"name":)";
-  if (std::string start(kStart); std::filesystem::is_regular_file(path_)) {
-    if (InputFile(path_).read(start) > 0 && start != kStart)
-      fail("{}: this is not a file of results, so it is not replaced", path_);
-  }
-  file_.open(path_);
-  if (!file_) fail("{}: cannot write: {}", path_, std::strerror(errno));
-}
-
-void ResultFile::add(std::string_view line) {
-  if (!(file_ << line << '\n' << std::flush))
-    fail("{}: cannot write: {}", path_, std::strerror(errno));
+LineFile open_results(const std::string& path) {
+  return {path, "results", [](const std::string& earlier) {
+            constexpr std::string_view kStart = R"({"name":)";
+            std::string start(kStart.size(), '\0');
+            InputFile(earlier).read(start);
+            return start == kStart;
+          }};
 }
 
 }  // namespace crtr::cli

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <fstream>
 #include <string>
-#include <string_view>
 
 #include "crtr/search.h"
+#include "outputs.h"
 
 namespace crtr::cli {
 
@@ -14,18 +13,7 @@ std::string json_line(const Domain& domain, const Instance& instance, const Resu
 /// Says why, if the instance is invalid, and returns the exit status that the result calls for.
 int judge_result(const Instance& instance, const Result& result);
 
-/// A file of such lines. Each is written at once, so that even a killed batch keeps what it
-/// finished.
-class ResultFile {
- public:
-  /// Throws Error if the file exists and holds something else, which would be lost.
-  explicit ResultFile(std::string path);
-
-  void add(std::string_view line);
-
- private:
-  std::string path_;
-  std::ofstream file_;
-};
+/// A file for lines of `json_line`. Throws Error if it holds something else, which would be lost.
+LineFile open_results(const std::string& path);
 
 }  // namespace crtr::cli

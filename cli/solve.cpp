@@ -17,14 +17,14 @@ class Printer {
   }
 
   /// Not at the start, so that earlier answers outlive a mistyped name for the instances.
-  void open_answers() {
-    if (!options_.answers.empty() && !answers_) answers_.emplace(options_.answers);
+  void begin_answers() {
+    if (!options_.answers.empty() && !answers_) answers_ = open_answers(options_.answers);
   }
 
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
     if (solved && answers_)
-      answers_->add(instance.name, domain_.format_plan(instance.problem, result.plan));
+      answers_->add(answer_line(instance.name, domain_.format_plan(instance.problem, result.plan)));
     say(options_.json ? json_line(domain_, instance, result) : text_for(instance, result));
     status_ = std::max(status_, judge_result(instance, result));
     ++printed_;
@@ -59,7 +59,7 @@ class Printer {
 
   const Domain& domain_;
   const SolveOptions& options_;
-  std::optional<AnswerFile> answers_;
+  std::optional<LineFile> answers_;
   Stopwatch clock_;
   std::size_t printed_ = 0;
   std::size_t solved_ = 0;
@@ -80,7 +80,7 @@ int run_solve(const SolveOptions& options) {
                              const Result& result) { printer.print(instance, result); }})
       .run([&](const OnInstance& add) {
         for_each_instance(*domain, options.instances, [&](Instance instance) {
-          printer.open_answers();
+          printer.begin_answers();
           add(std::move(instance));
         });
       });

@@ -17,6 +17,12 @@ add_library(crtr_internal INTERFACE)
 target_include_directories(crtr_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(crtr_internal INTERFACE
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
+if(CRTR_FUZZ)
+  # Only here: GCC gains little from it, and clang-tidy could not read what GCC precompiles.
+  target_precompile_headers(crtr_internal INTERFACE
+    <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <ranges>
+    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
+endif()
 target_include_directories(crtr SYSTEM PRIVATE ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
   crtr_internal HighFive::HighFive tomlplusplus::tomlplusplus ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
@@ -24,6 +30,7 @@ target_link_libraries(crtr PRIVATE
 # The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left
 # out would add build time and no speed.
 set_source_files_properties(engine/kernels.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-O3;-Wno-ignored-attributes"
   COMPILE_DEFINITIONS
     "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "crtr/estimator.h"
+#include "crtr/peers.h"
 #include "crtr/search.h"
 
 namespace crtr {
@@ -12,12 +13,10 @@ namespace crtr {
 /// Spearman's rank correlation, with mean ranks for ties. It is 0 if either side is constant.
 double spearman(std::span<const float> first, std::span<const float> second);
 
-/// The correlation between the distance to an episode's last step and the steps left. An episode of
-/// one step has none.
-std::optional<double> episode_spearman(Estimator& estimator, const Dataset& data,
-                                       std::size_t episode);
-/// The mean over the episodes that have one.
-double mean_spearman(Estimator& estimator, const Dataset& data);
+/// The correlation between the distance to an episode's last step and the steps left, averaged over
+/// the episodes of two steps or more. Peers take turns of the episodes, and all get the result.
+double mean_spearman(Estimator& estimator, const Dataset& data,
+                     const Peers& peers = Peers::alone());
 double mean_spearman(Estimator& estimator, const Trajectories& trajectories);
 
 /// Fits the map from a model's distance to the steps left in `trajectories`.

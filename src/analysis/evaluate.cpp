@@ -41,6 +41,15 @@ std::vector<float> steps_left(const Trajectories& trajectories) {
   return steps;
 }
 
+std::vector<float> distances_of(Estimator& estimator, const Dataset& data, std::size_t episode) {
+  std::vector<float> distances;
+  estimator.distances_to_end(data, episode,
+                             [&](const Observations& /*steps*/, std::span<const float> piece) {
+                               distances.insert(distances.end(), piece.begin(), piece.end());
+                             });
+  return distances;
+}
+
 struct Bin {
   double distances = 0;
   double steps = 0;
@@ -67,28 +76,23 @@ double spearman(std::span<const float> first, std::span<const float> second) {
   return spread > 0 ? dot(a, b) / spread : 0;
 }
 
-std::optional<double> episode_spearman(Estimator& estimator, const Dataset& data,
-                                       std::size_t episode) {
-  std::vector<float> distances;
-  estimator.distances_to_end(data, episode,
-                             [&](const Observations& /*steps*/, std::span<const float> piece) {
-                               distances.insert(distances.end(), piece.begin(), piece.end());
-                             });
-  if (distances.size() < 2) return std::nullopt;
-  std::vector<float> steps(distances.size());
-  std::iota(steps.rbegin(), steps.rend(), 0);
-  return spearman(distances, steps);
-}
-
-double mean_spearman(Estimator& estimator, const Dataset& data) {
-  double sum = 0;
-  int counted = 0;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    const std::optional<double> correlation = episode_spearman(estimator, data, episode);
-    sum += correlation.value_or(0);
-    counted += correlation ? 1 : 0;
+double mean_spearman(Estimator& estimator, const Dataset& data, const Peers& peers) {
+  struct Sum {
+    double total = 0;
+    double count = 0;
+  } own, all;
+  for (std::size_t episode = peers.rank(); episode < data.count(); episode += peers.count()) {
+    const std::vector<float> distances = distances_of(estimator, data, episode);
+    if (distances.size() < 2) continue;
+    std::vector<float> steps(distances.size());
+    std::iota(steps.rbegin(), steps.rend(), 0);
+    own = {own.total + spearman(distances, steps), own.count + 1};
   }
-  return sum / std::max(counted, 1);
+  for (const std::string& bytes : peers.gather(bytes_of<Sum>({&own, 1}))) {
+    const auto part = number_at<Sum>(bytes, 0);
+    all = {all.total + part.total, all.count + part.count};
+  }
+  return all.total / std::max(all.count, 1.0);
 }
 
 double mean_spearman(Estimator& estimator, const Trajectories& trajectories) {

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <utility>
@@ -19,6 +21,18 @@ void check_written(const std::filesystem::path& path, int problem) {
 
 int open_to_write(const std::filesystem::path& path, int flags) {
   return open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+}
+
+/// A pipe, a device, or the file that standard output or error goes to, as /dev/stdout may be.
+bool is_stream(const std::filesystem::path& path) {
+  struct stat named{};
+  if (stat(path.c_str(), &named) != 0) return false;
+  if (!S_ISREG(named.st_mode)) return !S_ISDIR(named.st_mode);
+  return std::ranges::any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int descriptor) {
+    struct stat open{};
+    return fstat(descriptor, &open) == 0 && open.st_dev == named.st_dev &&
+           open.st_ino == named.st_ino;
+  });
 }
 
 /// Makes a rename last. Some file systems cannot, and the file is whole either way.
@@ -55,6 +69,14 @@ __attribute__((target("sse4.2"))) std::uint32_t crc_by_instruction(std::string_v
 
 }  // namespace
 
+std::filesystem::path past_links(std::filesystem::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(path, ignored); ++links)
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  return path;
+}
+
 int write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -65,9 +87,10 @@ int write_all(int descriptor, std::string_view bytes) {
 }
 
 AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::error_code ignored;
-  if (!std::filesystem::is_other(std::filesystem::status(path_, ignored)))
-    partial_ = path_.string() + ".partial";
+  if (!is_stream(path_)) {
+    target_ = past_links(path_);
+    partial_ = target_.string() + ".partial";
+  }
   descriptor_ =
       partial_.empty() ? open_to_write(path_, O_APPEND) : open_to_write(partial_, O_TRUNC);
   if (descriptor_ < 0) check_written(path_, errno);
@@ -85,10 +108,10 @@ void AtomicFile::write(std::string_view bytes) const {
 void AtomicFile::commit() {
   if (partial_.empty()) return;
   if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0 ||
-      std::rename(partial_.c_str(), path_.c_str()) != 0)
+      std::rename(partial_.c_str(), target_.c_str()) != 0)
     check_written(path_, errno);
   partial_.clear();
-  sync_folder_of(path_);
+  sync_folder_of(target_);
 }
 
 void write_atomically(const std::filesystem::path& path, std::string_view bytes) {

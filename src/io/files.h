@@ -24,10 +24,13 @@ class AtomicFile {
 
  private:
   std::filesystem::path path_;
+  std::filesystem::path target_;   ///< What `path_` is, or links to.
   std::filesystem::path partial_;  ///< Empty for a pipe or a device, which must not be replaced.
   int descriptor_;
 };
 
+/// The file to rename onto. Renaming onto a link would replace that, and leave its file as it was.
+std::filesystem::path past_links(std::filesystem::path path);
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);
 /// Returns 0, or the errno.
 int write_all(int descriptor, std::string_view bytes);

@@ -70,6 +70,10 @@ void add_missing_inverses(Puzzle& puzzle) {
 
 }  // namespace
 
+std::filesystem::path file_named(std::string_view text) {
+  return text.substr(0, end_of_path(text));
+}
+
 std::shared_ptr<const Domain> load_domain(std::string_view text, std::string_view defaults) {
   const std::size_t end = end_of_path(text);
   if (end == 0) fail("perm: name the puzzle's file, as in perm:FILE");

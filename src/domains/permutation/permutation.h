@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "crtr/domain.h"
@@ -18,5 +19,8 @@ std::shared_ptr<const Domain> load_domain(std::string_view text, std::string_vie
 
 /// From a model's spec and rules, without the file.
 std::shared_ptr<const Domain> restore_domain(std::string_view text, std::string_view rules);
+
+/// The FILE of what `load_domain` takes.
+std::filesystem::path file_named(std::string_view text);
 
 }  // namespace crtr::perm

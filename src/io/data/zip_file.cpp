@@ -6,6 +6,7 @@
 #include <list>
 
 #include "core/fail.h"
+#include "io/files.h"
 
 namespace crtr {
 namespace {
@@ -109,7 +110,7 @@ ZipReader::Member ZipReader::open(const std::string& name) const {
 void write_zip(const std::filesystem::path& path, const std::vector<ZipEntry>& entries) {
   within(path.string(), [&] {
     std::list<Source> sources;
-    Zip zip = open_zip(path, ZIP_CREATE | ZIP_TRUNCATE);
+    Zip zip = open_zip(past_links(path), ZIP_CREATE | ZIP_TRUNCATE);
     for (const ZipEntry& entry : entries) {
       zip_source_t* source =
           zip_source_function(zip.get(), Source::serve, &sources.emplace_back(entry));
