@@ -31,8 +31,6 @@ if words[0] in ("reproduce", "report"):
 if words[0] in ("solve", "eval") and "--data" not in words:
     drop("--count", "--budget")
     words += ["--limit", "1", "--budget", "2000"]
-if words[0] == "demo":
-    words += ["--minutes", "0.02", "--threads", "1"]
 status = subprocess.run([*launcher, {str(PROGRAM)!r}, *words]).returncode
 sys.exit(0 if status == 1 and words[0] in ("solve", "eval") else status)
 """
@@ -62,7 +60,8 @@ def check(command, folder, **variables):
 
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_shell_examples_run(page, tmp_path):
-    script = blocks(page, "sh").replace("./run test\n", "")
+    # One is running now, and test_report.py runs the other.
+    script = re.sub(r"^\./run (test|demo)\n", "", blocks(page, "sh"), flags=re.M)
     if "$DATA" in script and not DATA.exists():
         pytest.skip(f"{DATA} is absent")
     for name in ("crtr", "run"):
