@@ -12,6 +12,8 @@ MPIRUN = ROOT / ".env/build/bin/mpirun"
 LAUNCH = [MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 # Waiting ranks spin, and there may be more of them than cores.
 LAUNCH += ["--mca", "mpi_yield_when_idle", "1"]
+# As in ./run mpirun.
+LAUNCH += ["--stream-buffering", "0"]
 
 
 def settings(**values):

@@ -157,6 +157,13 @@ def test_ranks_share_an_experiments_runs(tmp_path):
     assert (tmp_path / "many/experiment.html").exists()
 
 
+def test_the_launcher_keeps_a_line_that_it_reads_in_two_parts_whole():
+    parts = "printf begun; sleep 0.3; echo error >&2; sleep 0.3; echo ' and ended'"
+    command = [ROOT / "run", "mpirun", "--allow-run-as-root", "-n", "1", "sh", "-c", parts]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stdout == "begun and ended\n"
+
+
 def test_other_commands_run_once():
     assert on_ranks(2, "generate", "cube").stdout == crtr("generate", "cube").stdout
 
