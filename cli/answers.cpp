@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/fail.h"
-#include "core/strings.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 namespace {

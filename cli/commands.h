@@ -32,6 +32,7 @@ struct SolveOptions {
   std::string domain;
   InstanceOptions instances;
   SolverOptions solver;
+  std::optional<std::string> goal;
   std::string answers;
   bool json = false;
 };
@@ -80,7 +81,7 @@ int run_generate(const GenerateOptions& options);
 struct VerifyOptions {
   std::string domain, plans;
   InstanceOptions instances;
-  std::optional<std::string> moves;
+  std::optional<std::string> moves, goal;
   bool json = false;
 };
 int run_verify(const VerifyOptions& options);

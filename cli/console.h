@@ -1,9 +1,8 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
-
-#include "crtr/train.h"
 
 namespace crtr::cli {
 
@@ -18,6 +17,11 @@ void complain(std::string_view message) noexcept;
 /// Green or red, if standard output is a terminal and NO_COLOR is not set.
 std::string coloured(std::string_view text, bool good);
 
+/// Whether standard error is a terminal.
+bool shows_bars();
+/// Cut to the screen's width, since a line that wraps cannot be drawn over.
+void draw_bar(double share, std::string_view caption);
+
 /// Counts instances on standard error, if that is a terminal. Other output makes room for itself.
 class ProgressBar {
  public:
@@ -29,8 +33,5 @@ class ProgressBar {
   /// `total` is those read so far.
   void show(std::size_t done, std::size_t total) const;
 };
-
-/// Shows a run's progress, and turns SIGINT and SIGTERM into a clean stop while it lasts.
-Outcome watch_training(RunOptions options, const std::function<Outcome(const RunOptions&)>& train);
 
 }  // namespace crtr::cli

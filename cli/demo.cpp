@@ -6,6 +6,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "training_display.h"
 
 namespace crtr::cli {
 namespace {

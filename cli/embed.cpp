@@ -11,7 +11,7 @@ int run_embed(const EmbedOptions& options) {
   check_distinct(options.out, options.data);
   check_distinct(options.out, options.model);
   const Model model = open_model(options.model);
-  if (model.architecture.head != Head::embedding) {
+  if (!model.architecture.gives_embedding()) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,
          model.learner);
   }

@@ -3,7 +3,7 @@
 #include "crtr/data.h"
 #include "domains/permutation/permutation.h"
 #include "inputs.h"
-#include "io/files.h"
+#include "io/atomic_file.h"
 #include "outputs.h"
 
 namespace crtr::cli {

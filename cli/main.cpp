@@ -75,6 +75,7 @@ void define(CLI::App& command, SolveOptions& options) {
   command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
   add_solver(command, options.solver);
+  command.add_option("--goal", options.goal, "Another state to reach, written as an instance is");
   command.add_option("--answers", options.answers, "Also write Kaggle's id,moves to this file");
   add_json(command, options.json);
 }
@@ -136,6 +137,7 @@ void define(CLI::App& command, VerifyOptions& options) {
       command.add_option("PLANS,--plans", options.plans,
                          "A plan a line, the output of solve --json, or Kaggle's id,moves");
   command.add_option("--moves", options.moves, "One plan, written out")->excludes(plans);
+  command.add_option("--goal", options.goal, "The state that the plans reach, as given to solve");
   add_json(command, options.json);
 }
 

@@ -1,6 +1,6 @@
 #include "messages.h"
 
-#include "io/files.h"
+#include "io/bytes.h"
 
 namespace crtr::cli {
 namespace {

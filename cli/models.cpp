@@ -4,7 +4,7 @@
 #include "core/fail.h"
 #include "crtr/evaluate.h"
 #include "inputs.h"
-#include "io/model_file.h"
+#include "model/model_file.h"
 #include "outputs.h"
 
 namespace crtr::cli {
@@ -20,7 +20,7 @@ int run_import(const ImportOptions& options) {
   Model model = import_model(options.weights, trajectories.steps.layout, distance);
   model.domain = domain->spec();
   model.search.top_k = paper.top_k;
-  if (model.architecture.head == Head::embedding) {
+  if (model.architecture.gives_embedding()) {
     // The two learners' networks look alike, so only the user or the file's name can tell.
     const bool named_crl = std::filesystem::path(options.weights).stem() == "crl";
     model.learner = name_of(
@@ -54,10 +54,9 @@ int run_info(const InfoOptions& options) {
   line("network", fmt::format("{} {}x{} on {}x{} inputs, {} parameters", name_of(network.encoder),
                               network.width, network.depth, network.input.rows, network.input.cols,
                               parameters));
-  line("output",
-       network.head == Head::embedding
-           ? fmt::format("{} values, compared by {}", network.outputs, name_of(network.distance))
-           : std::string(name_of(network.head)));
+  line("output", network.gives_embedding() ? fmt::format("{} values, compared by {}",
+                                                         network.outputs, name_of(network.distance))
+                                           : std::string(name_of(network.head)));
   const SearchSettings& search = model.search;
   std::string how(name_of(search.algorithm));
   if (search.algorithm == Algorithm::astar) how += fmt::format(", weight {}", search.weight);

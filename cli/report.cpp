@@ -6,7 +6,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/recipe.h"
-#include "io/files.h"
+#include "io/checksum.h"
 
 namespace crtr::cli {
 namespace {

@@ -1,20 +1,21 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/experiment.h"
 #include "analysis/hamming.h"
 #include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
-#include "core/strings.h"
+#include "core/run_files.h"
 #include "crtr/evaluate.h"
+#include "experiments/experiment.h"
 #include "inputs.h"
-#include "io/files.h"
+#include "io/atomic_file.h"
+#include "io/checksum.h"
+#include "text/strings.h"
+#include "training_display.h"
 
 namespace crtr::cli {
 namespace {
-
-constexpr std::string_view kFinishedFile = "finished";
 
 bool applies(const std::vector<std::string>& domains, std::string_view spec) {
   return domains.empty() || std::ranges::find(domains, domain_name(spec)) != domains.end();

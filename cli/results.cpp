@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "console.h"
 #include "core/fail.h"
-#include "core/input_file.h"
+#include "text/input_file.h"
 
 namespace crtr::cli {
 

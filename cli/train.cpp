@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "core/run_files.h"
 #include "inputs.h"
+#include "training_display.h"
 
 namespace crtr::cli {
 namespace {

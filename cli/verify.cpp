@@ -3,9 +3,9 @@
 #include "answers.h"
 #include "console.h"
 #include "core/fail.h"
-#include "core/json_size.h"
-#include "core/strings.h"
 #include "inputs.h"
+#include "text/json_size.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 namespace {

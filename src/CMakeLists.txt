@@ -4,6 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/src/train/torch/")
 list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
 
 add_library(crtr SHARED ${sources})
+set_target_properties(crtr PROPERTIES SOVERSION 1)
 crtr_embed(crtr recipes/*/*.toml experiments/*.toml src/analysis/page/*)
 target_include_directories(crtr PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

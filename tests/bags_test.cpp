@@ -1,4 +1,4 @@
-#include "core/bags.h"
+#include "model/bags.h"
 
 #include "crtr/estimator.h"
 #include "helpers.h"

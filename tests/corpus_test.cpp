@@ -1,6 +1,6 @@
-#include "core/input_file.h"
 #include "fuzz/targets.h"
 #include "helpers.h"
+#include "text/input_file.h"
 
 namespace crtr {
 namespace {

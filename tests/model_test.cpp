@@ -3,10 +3,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/input_file.h"
 #include "crtr/estimator.h"
 #include "helpers.h"
-#include "io/files.h"
+#include "io/bytes.h"
+#include "text/input_file.h"
 
 namespace crtr {
 namespace {

@@ -6,7 +6,8 @@
 #include "crtr/search.h"
 #include "crtr/train.h"
 #include "helpers.h"
-#include "io/files.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
 #include "released/0.1/heuristics.h"
 #include "train/sampler.h"
 

@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "crtr/evaluate.h"
+#include "data/spool.h"
 #include "helpers.h"
-#include "io/files.h"
-#include "io/spool.h"
+#include "io/checksum.h"
 
 namespace crtr {
 namespace {

@@ -20,6 +20,7 @@ using State = std::vector<std::uint8_t>;
 using StateView = std::span<const std::uint8_t>;
 using Move = std::uint16_t;
 using Plan = std::vector<Move>;
+using Cost = std::uint32_t;
 
 struct Problem {
   int rows = 0;
@@ -44,6 +45,36 @@ struct Instance {
 };
 
 using OnInstance = std::function<void(Instance)>;
+
+/// Moves, and the states that they lead to, back to back. The caller owns it, so a search that has
+/// warmed up allocates nothing.
+struct Successors {
+  std::vector<Move> moves;
+  std::vector<std::uint8_t> states;
+
+  std::size_t count() const { return moves.size(); }
+  StateView state(std::size_t index) const {
+    const std::size_t size = states.size() / moves.size();
+    return StateView(states).subspan(index * size, size);
+  }
+  /// Appends a copy of `state`, and returns it to be changed until the next is added.
+  std::span<std::uint8_t> add(Move move, StateView state) {
+    moves.push_back(move);
+    states.insert(states.end(), state.begin(), state.end());
+    return std::span(states).last(state.size());
+  }
+  void clear() {
+    moves.clear();
+    states.clear();
+  }
+};
+
+/// A problem with the usual goal, in place of one with another. A plan for `problem`, followed by
+/// `last_moves`, solves the other.
+struct Relabelled {
+  Problem problem;
+  Plan last_moves;
+};
 
 /// The rules, generators and notation of a family of problems. Immutable, so threads share it.
 class Domain {
@@ -101,7 +132,28 @@ class Domain {
   }
   virtual Plan parse_plan(const Problem& problem, std::string_view text) const;
   virtual std::string format_plan(const Problem& problem, const Plan& plan) const;
+
+  /// Appends the legal moves, in increasing order, and their results. The default tries each move
+  /// with `apply`, which is slow where few of many moves are legal.
+  virtual void expand(const Problem& problem, StateView state, Successors& out) const;
+  /// Whether some move costs other than 1. Only then is `move_cost` asked.
+  virtual bool has_move_costs() const { return false; }
+  virtual Cost move_cost(const Problem& /*problem*/, StateView /*state*/, Move /*move*/) const {
+    return 1;
+  }
+
+  /// The state of `problem` that `text` describes. By default the text is an instance on the same
+  /// board. Throws Error if it is not.
+  virtual State parse_goal(const Problem& problem, std::string_view text) const;
+  /// Where renaming the pieces turns `goal` into the usual goal, the renamed problem. Any model can
+  /// then solve it.
+  virtual std::optional<Relabelled> relabel(const Problem& /*problem*/, StateView /*goal*/) const {
+    return std::nullopt;
+  }
 };
+
+/// The same rules, with `goal` as the only goal state.
+std::shared_ptr<const Domain> with_goal(std::shared_ptr<const Domain> domain, State goal);
 
 /// Builds a domain from "name", "name:key=value,key=value" or "perm:FILE". Parameters missing from
 /// `spec` come from `defaults`, in the same "key=value" notation.
@@ -116,6 +168,9 @@ std::vector<State> replay(const Domain& domain, const Problem& problem, const Pl
 
 /// The last of those states.
 State end_of(const Domain& domain, const Problem& problem, const Plan& plan);
+
+/// The sum of the moves' costs, which is their number where they have none.
+std::uint64_t plan_cost(const Domain& domain, const Problem& problem, const Plan& plan);
 
 /// Number `index` of those that `generate_problems` makes.
 Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,

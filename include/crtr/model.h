@@ -73,6 +73,11 @@ struct Architecture {
 
   /// Observations read together: the state, and for a classifier the goal.
   int planes() const { return head == Head::classifier ? 2 : 1; }
+  /// Otherwise it rates a state's moves.
+  bool gives_distance() const { return head != Head::policy; }
+  bool gives_embedding() const { return head == Head::embedding; }
+  /// Otherwise it knows only the goal that it was trained on.
+  bool reads_goal() const { return head == Head::embedding || head == Head::classifier; }
   bool reads_one_hot() const { return one_hot && input.categorical(); }
   bool takes_any_size() const {
     return encoder == Encoder::conv || (encoder == Encoder::window && windows.background >= 0);

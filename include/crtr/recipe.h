@@ -109,6 +109,8 @@ struct Recipe {
   int search_width = 0;
   std::int64_t shorten = -1;
 
+  double given_share = 0.5;
+
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the
   /// settings above it.
@@ -124,6 +126,9 @@ struct Recipe {
   /// Throws Error for a value out of range or settings that do not go together.
   void check() const;
   std::string to_toml() const;
+  /// The same without the settings that came after release 0.1, while they have their defaults. A
+  /// name that is made from this outlives new settings.
+  std::string lasting_toml() const;
 
   /// Pairs drawn from each trajectory. CRL is CRTR with one.
   int pairs_per_trajectory() const { return learner == Learner::crl ? 1 : repetition; }

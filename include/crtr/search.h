@@ -24,7 +24,8 @@ struct Result {
   std::int64_t expanded = 0;   ///< States whose children were generated.
   std::int64_t evaluated = 0;  ///< States scored by the heuristic.
   double seconds = 0;
-  std::string reason;  ///< Why there is no plan.
+  std::string reason;      ///< Why there is no plan.
+  std::uint64_t cost = 0;  ///< Of the plan: its length, unless moves have costs.
 };
 
 /// Solves `problems` on `threads` threads (0 for all cores) and calls `on_result` for each, in
@@ -38,12 +39,12 @@ std::vector<Result> solve(const Domain& domain, std::span<const Problem> problem
                           const HeuristicFactory& make_heuristic, const SearchSettings& settings,
                           int threads = 0);
 
-/// A shortest plan, found with no heuristic: a baseline, and a maker of demonstrations for problems
-/// that are small enough.
+/// A plan of the fewest moves, found with no heuristic: a baseline, and a maker of demonstrations
+/// for problems that are small enough.
 Result breadth_first(const Domain& domain, const Problem& problem,
                      std::int64_t budget = 10'000'000);
 
-/// Removes loops and moves that cancel from a plan that solves `problem`, then takes the shortest
+/// Removes loops and moves that cancel from a plan that solves `problem`, then takes the cheapest
 /// way through the `budget` states nearest to it, until that gains nothing.
 Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget);
 

@@ -21,6 +21,8 @@ struct Progress {
   bool validated = false;  ///< Whether the figures below are new.
   std::optional<double> spearman;
   std::optional<double> solve_rate;
+  std::optional<double> mean_cost;  ///< Of the plans that validation found.
+  std::string_view waiting_for;     ///< What is holding up the next step, if anything is.
 };
 
 struct RunOptions {
@@ -31,17 +33,27 @@ struct RunOptions {
   Device device = Device::cpu;
   /// Called after each validation, and about once a second.
   std::function<void(const Progress&)> on_progress;
-  /// Asked before each step. True ends the run with a checkpoint.
+  /// Asked before each step, and during anything that takes long, on the thread that called
+  /// `train`. True ends the run, with a checkpoint if it has taken a step.
   std::function<bool()> should_stop;
   /// The processes that share each batch. Only the leader validates, reports, uses the folder and
   /// gets a calibrated model.
   const Peers* peers = &Peers::alone();
+  /// Its weights take the place of the initial ones. The recipe must ask for the same network.
+  const Model* start_from = nullptr;
+  /// Drawn beside the domain's own, as the recipe's `given_share` says.
+  std::span<const Demonstration> demonstrations;
+  /// False draws each batch on the thread that called `train`, which is slower.
+  bool samples_ahead = true;
+  /// What reports call the data, such as its file's name.
+  std::string source;
 };
 
 struct Outcome {
   Model model;
   Progress progress;
   bool interrupted = false;
+  std::string warning;  ///< If the run seems to have learnt nothing: that, and the likely cause.
 };
 
 /// Trains on the domain's demonstrations, and writes the model, settings, metrics and checkpoint

@@ -2,7 +2,7 @@
 
 #include "binding.h"
 #include "crtr/evaluate.h"
-#include "io/model_file.h"
+#include "model/model_file.h"
 #include "search/stoppable.h"
 
 namespace crtr::python {

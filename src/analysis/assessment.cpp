@@ -3,13 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
-#include "core/input_file.h"
 #include "core/limits.h"
 #include "core/run_files.h"
-#include "core/strings.h"
 #include "crtr/data.h"
 #include "crtr/evaluate.h"
-#include "io/files.h"
+#include "io/atomic_file.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
+#include "text/input_file.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

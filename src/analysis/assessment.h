@@ -33,6 +33,7 @@ struct TrialResults {
 struct Assessment {
   std::string label;  ///< Shared by the runs that differ only in their seed.
   Model model;
+  std::string source;  ///< The file that its data or rules came from, if the folder says.
   std::vector<std::map<std::string, double>> history;
   Trajectories trajectories;  ///< Fresh demonstrations, or the held-out episodes.
   std::optional<double> spearman;

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/embedded.h"
-#include "core/strings.h"
-#include "io/files.h"
+#include "io/atomic_file.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

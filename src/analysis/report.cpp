@@ -68,7 +68,7 @@ class Reporter {
       all.charts.push_back(plan_lengths(trial));
     std::size_t maps = 0;
     for (const Group& group : groups_) {
-      const bool embeds = group.runs[0]->model.architecture.head == Head::embedding;
+      const bool embeds = group.runs[0]->model.architecture.gives_embedding();
       if (embeds && maps++ < kMostMaps) all.charts.push_back(embedding_map(*group.runs[0]));
     }
     all.replays = replays();

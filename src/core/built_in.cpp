@@ -1,8 +1,8 @@
 #include "core/embedded.h"
 #include "core/fail.h"
-#include "core/input_file.h"
 #include "core/limits.h"
 #include "crtr/choice.h"
+#include "text/input_file.h"
 
 namespace crtr {
 

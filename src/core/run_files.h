@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 // The files in a training run's folder.
@@ -14,5 +15,13 @@ constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
 constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
 /// Only where the run learnt from a file: the episodes it was validated on.
 constexpr std::string_view kHeldOutFile = "held-out.npz";
+/// Only where the data or the rules came from a file: its name.
+constexpr std::string_view kSourceFile = "source.txt";
+/// Only in the runs of `reproduce`, once they are whole.
+constexpr std::string_view kFinishedFile = "finished";
+
+constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,
+                               kFinishedFile,   kHeldOutFile,   kSourceFile,
+                               kMetricsFile,    kConfigFile,    kEventsFile};
 
 }  // namespace crtr

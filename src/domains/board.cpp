@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
+#include "text/strings.h"
 
 namespace crtr {
 

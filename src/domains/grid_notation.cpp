@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "core/strings.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "domains/board.h"
 #include "domains/grid_notation.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

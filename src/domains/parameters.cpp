@@ -1,9 +1,9 @@
 #include "domains/parameters.h"
 
-#include "core/decoder.h"
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
+#include "text/decoder.h"
+#include "text/strings.h"
 
 namespace crtr {
 

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/layer_names.h"
 #include "engine/network.h"
 #include "engine/packer.h"
+#include "model/layer_names.h"
 
 namespace crtr::engine {
 namespace {

@@ -2,9 +2,9 @@
 #include <optional>
 #include <variant>
 
-#include "core/layer_names.h"
 #include "engine/network.h"
 #include "engine/packer.h"
+#include "model/layer_names.h"
 
 namespace crtr::engine {
 namespace {

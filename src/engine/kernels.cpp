@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/layer_names.h"
+#include "model/layer_names.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/kernels.cpp"

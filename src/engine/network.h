@@ -3,10 +3,10 @@
 #include <array>
 #include <memory>
 
-#include "core/bags.h"
 #include "crtr/model.h"
 #include "engine/kernels.h"
 #include "engine/memory.h"
+#include "model/bags.h"
 
 namespace crtr::engine {
 

@@ -8,12 +8,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
-#include "core/input_file.h"
-#include "core/json_size.h"
 #include "core/limits.h"
-#include "core/strings.h"
-#include "io/files.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
 #include "io/numbers.h"
+#include "text/input_file.h"
+#include "text/json_size.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

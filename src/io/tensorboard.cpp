@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#include "io/files.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
 
 namespace crtr {
 namespace {

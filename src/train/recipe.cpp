@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/embedded.h"
-#include "io/toml.h"
+#include "text/toml.h"
 
 namespace crtr {
 namespace {

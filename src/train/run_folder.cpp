@@ -4,12 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
-#include "core/input_file.h"
 #include "core/limits.h"
-#include "core/strings.h"
 #include "crtr/data.h"
+#include "io/atomic_file.h"
 #include "io/safetensors.h"
 #include "io/tensorboard.h"
+#include "text/input_file.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

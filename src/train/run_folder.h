@@ -6,7 +6,7 @@
 
 #include "core/run_files.h"
 #include "crtr/train.h"
-#include "io/files.h"
+#include "io/folder_lock.h"
 
 namespace crtr {
 

@@ -5,7 +5,7 @@
 
 #include "core/fail.h"
 #include "crtr/evaluate.h"
-#include "io/files.h"
+#include "io/checksum.h"
 #include "train/design.h"
 
 namespace crtr {

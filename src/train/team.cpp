@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "io/bytes.h"
 #include "io/safetensors.h"
 
 namespace crtr {

@@ -8,6 +8,8 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "crtr/search.h"
+#include "io/bytes.h"
+#include "io/checksum.h"
 #include "train/batch_queue.h"
 #include "train/run_folder.h"
 #include "train/subject.h"

@@ -8,15 +8,15 @@
 #include <stdexcept>
 
 #include "../../cli/answers.h"
-#include "analysis/experiment.h"
-#include "core/decoder.h"
-#include "core/strings.h"
 #include "crtr/data.h"
 #include "crtr/error.h"
 #include "crtr/estimator.h"
 #include "crtr/recipe.h"
-#include "io/data/zip_file.h"
-#include "io/model_file.h"
+#include "data/zip_file.h"
+#include "experiments/experiment.h"
+#include "model/model_file.h"
+#include "text/decoder.h"
+#include "text/strings.h"
 
 namespace crtr::fuzz {
 namespace {

@@ -2,12 +2,12 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/cube/facelets.h"
 #include "domains/cube/macros.h"
 #include "domains/cube/notation.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
-#include "core/strings.h"
 #include "domains/cube/facelets.h"
+#include "text/strings.h"
 
 namespace crtr::cube {
 namespace {

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "domains/permutation/puzzle.h"
+#include "text/strings.h"
 
 namespace crtr::perm {
 namespace {

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
 #include "domains/permutation/json.h"
+#include "text/strings.h"
 
 namespace crtr::perm {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
 #include "domains/permutation/kaggle.h"
 #include "domains/permutation/permutation.h"
+#include "text/strings.h"
 
 namespace crtr::perm {
 namespace {

@@ -7,11 +7,11 @@
 #include <map>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/permutation/group.h"
 #include "domains/permutation/kaggle.h"
+#include "text/strings.h"
 
 namespace crtr::perm {
 namespace {

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "core/fail.h"
-#include "core/input_file.h"
 #include "core/limits.h"
-#include "core/strings.h"
+#include "text/input_file.h"
+#include "text/strings.h"
 
 namespace crtr::perm {
 

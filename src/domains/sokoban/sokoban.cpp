@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "core/fail.h"
-#include "core/strings.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/level.h"
 #include "domains/sokoban/notation.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace sokoban {

@@ -10,8 +10,8 @@
 
 #include <algorithm>
 
-#include "core/layer_names.h"
 #include "crtr/error.h"
+#include "model/layer_names.h"
 #include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {

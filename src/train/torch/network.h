@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "core/bags.h"
 #include "crtr/model.h"
+#include "model/bags.h"
 #include "train/torch/symmetry.h"
 
 namespace crtr::torch_backend {

@@ -2,7 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
-#include "core/bags.h"
+#include "model/bags.h"
 
 namespace crtr::torch_backend {
 

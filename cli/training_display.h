@@ -1,0 +1,10 @@
+#pragma once
+
+#include "crtr/train.h"
+
+namespace crtr::cli {
+
+/// Shows a run's progress, and turns SIGINT and SIGTERM into a clean stop while it lasts.
+Outcome watch_training(RunOptions options, const std::function<Outcome(const RunOptions&)>& train);
+
+}  // namespace crtr::cli

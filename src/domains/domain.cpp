@@ -1,0 +1,147 @@
+#include "crtr/domain.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/watch.h"
+#include "domains/only_instance.h"
+#include "text/strings.h"
+
+namespace crtr {
+namespace {
+
+void apply_move(const Domain& domain, const Problem& problem, const Plan& plan, std::size_t index,
+                StateView state, State& child) {
+  if (plan[index] >= domain.move_count(problem) ||
+      !domain.apply(problem, state, plan[index], child))
+    fail("move {} is illegal", index + 1);
+}
+
+}  // namespace
+
+void Domain::read(Lines& lines, const OnInstance& /*on_instance*/) const {
+  fail("{}: the domain {} has no notation to read", lines.source(), name());
+}
+
+std::vector<Instance> Domain::parse(const Text& text) const {
+  std::vector<Instance> instances;
+  Lines lines(text);
+  read(lines, [&](Instance instance) { instances.push_back(std::move(instance)); });
+  return instances;
+}
+
+std::string Domain::format(const Problem& /*problem*/, StateView state) const {
+  return fmt::to_string(fmt::join(state, " "));
+}
+
+Plan Domain::parse_plan(const Problem& /*problem*/, std::string_view text) const {
+  Plan plan;
+  for (const std::string_view word : split(text, " \t")) {
+    const auto move = parse_number<Move>(word);
+    if (!move) fail("'{}' is not a move's number", word);
+    plan.push_back(*move);
+  }
+  return plan;
+}
+
+std::string Domain::format_plan(const Problem& /*problem*/, const Plan& plan) const {
+  return fmt::to_string(fmt::join(plan, " "));
+}
+
+void Domain::expand(const Problem& problem, StateView state, Successors& out) const {
+  const int moves = move_count(problem);
+  for (int move = 0; move < moves; ++move) {
+    if (apply(problem, state, move, out.add(move, state))) continue;
+    out.moves.pop_back();
+    out.states.resize(out.states.size() - state.size());
+  }
+}
+
+State Domain::parse_goal(const Problem& problem, std::string_view text) const {
+  Problem goal = only_instance(*this, "the goal", text);
+  if (goal.rows != problem.rows || goal.cols != problem.cols) {
+    fail("the goal is {}x{}, and the instance is {}x{}", goal.rows, goal.cols, problem.rows,
+         problem.cols);
+  }
+  if (goal.context != problem.context || goal.start.size() != problem.start.size())
+    fail("the goal differs from the instance in what no move can change");
+  return std::move(goal.start);
+}
+
+Problem only_instance(const Domain& domain, const std::string& source, std::string_view text) {
+  std::vector<Instance> found = domain.parse(Text::decode(source, text));
+  if (found.size() != 1) fail("{} holds {} states, not one", source, found.size());
+  if (!found[0].error.empty()) throw Error(found[0].error);
+  return std::move(found[0].problem);
+}
+
+std::string_view domain_name(std::string_view spec) { return spec.substr(0, spec.find(':')); }
+
+std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {
+  std::vector<State> states(plan.size() + 1, problem.start);
+  for (std::size_t i = 0; i < plan.size(); ++i)
+    apply_move(domain, problem, plan, i, states[i], states[i + 1]);
+  return states;
+}
+
+State end_of(const Domain& domain, const Problem& problem, const Plan& plan) {
+  State state = problem.start;
+  State child = state;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    apply_move(domain, problem, plan, i, state, child);
+    state.swap(child);
+  }
+  return state;
+}
+
+std::uint64_t plan_cost(const Domain& domain, const Problem& problem, const Plan& plan) {
+  if (!domain.has_move_costs()) return plan.size();
+  std::uint64_t cost = 0;
+  State state = problem.start;
+  State child = state;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    apply_move(domain, problem, plan, i, state, child);
+    cost += domain.move_cost(problem, state, plan[i]);
+    state.swap(child);
+  }
+  return cost;
+}
+
+Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,
+                         Stream stream) {
+  check_stop();
+  Rng rng(seed, stream, index);
+  return domain.generate(rng);
+}
+
+void add_trajectory(Trajectories& trajectories, const Domain& domain, std::uint64_t seed,
+                    Stream stream) {
+  check_stop();
+  Rng rng(seed, stream, trajectories.count());
+  const auto [problem, plan] = domain.demonstrate(rng);
+  if (trajectories.count() > 0 && domain.layout(problem) != trajectories.steps.layout)
+    fail("demonstrations must all have the same layout");
+  trajectories.steps.layout = domain.layout(problem);
+  for (const State& state : replay(domain, problem, plan))
+    domain.encode(problem, state, trajectories.steps.add_cells());
+  trajectories.end_episode();
+}
+
+std::vector<Problem> generate_problems(const Domain& domain, std::size_t count, std::uint64_t seed,
+                                       Stream stream) {
+  std::vector<Problem> problems;
+  while (problems.size() < count)
+    problems.push_back(generate_problem(domain, problems.size(), seed, stream));
+  return problems;
+}
+
+Trajectories generate_trajectories(const Domain& domain, std::size_t count, std::uint64_t seed,
+                                   Stream stream) {
+  Trajectories trajectories;
+  while (trajectories.count() < count) add_trajectory(trajectories, domain, seed, stream);
+  return trajectories;
+}
+
+}  // namespace crtr

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "crtr/domain.h"
+
+namespace crtr {
+
+/// Another domain in every respect. A subclass overrides what is different.
+class Twin : public Domain {
+ public:
+  explicit Twin(std::shared_ptr<const Domain> original) : original_(std::move(original)) {}
+
+  std::string name() const override { return original_->name(); }
+  std::string spec() const override { return original_->spec(); }
+  std::string spec_for(const Problem& problem) const override {
+    return original_->spec_for(problem);
+  }
+  std::string rules() const override { return original_->rules(); }
+
+  int move_count(const Problem& problem) const override { return original_->move_count(problem); }
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    return original_->apply(problem, state, move, child);
+  }
+  void expand(const Problem& problem, StateView state, Successors& out) const override {
+    original_->expand(problem, state, out);
+  }
+  bool has_move_costs() const override { return original_->has_move_costs(); }
+  Cost move_cost(const Problem& problem, StateView state, Move move) const override {
+    return original_->move_cost(problem, state, move);
+  }
+  bool is_goal(const Problem& problem, StateView state) const override {
+    return original_->is_goal(problem, state);
+  }
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    return original_->why_unsolvable(problem);
+  }
+  Plan cancel_moves(const Problem& problem, Plan plan) const override {
+    return original_->cancel_moves(problem, std::move(plan));
+  }
+  std::optional<Relabelled> relabel(const Problem& problem, StateView goal) const override {
+    return original_->relabel(problem, goal);
+  }
+
+  Layout layout(const Problem& problem) const override { return original_->layout(problem); }
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    original_->encode(problem, state, cells);
+  }
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    original_->encode_goal(problem, cells);
+  }
+  std::optional<Cell> padding() const override { return original_->padding(); }
+  std::vector<Cell> anchors() const override { return original_->anchors(); }
+  /// A subclass must make a twin of this too.
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override = 0;
+
+  Demonstration demonstrate(Rng& rng) const override { return original_->demonstrate(rng); }
+  Problem generate(Rng& rng) const override { return original_->generate(rng); }
+
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    original_->read(lines, on_instance);
+  }
+  State parse_goal(const Problem& problem, std::string_view text) const override {
+    return original_->parse_goal(problem, text);
+  }
+  std::string format(const Problem& problem, StateView state) const override {
+    return original_->format(problem, state);
+  }
+  std::string draw(const Problem& problem, StateView state) const override {
+    return original_->draw(problem, state);
+  }
+  Plan parse_plan(const Problem& problem, std::string_view text) const override {
+    return original_->parse_plan(problem, text);
+  }
+  std::string format_plan(const Problem& problem, const Plan& plan) const override {
+    return original_->format_plan(problem, plan);
+  }
+
+ protected:
+  const Domain& original() const { return *original_; }
+
+ private:
+  std::shared_ptr<const Domain> original_;
+};
+
+/// For a domain that outlives whatever is given the pointer.
+inline std::shared_ptr<const Domain> borrowed(const Domain& domain) {
+  return {std::shared_ptr<void>(), &domain};
+}
+
+}  // namespace crtr

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "crtr/estimator.h"
+#include "text/strings.h"
+
+namespace crtr {
+namespace {
+
+/// The value of a spec's `size` parameter, or nothing.
+std::string size_in(std::string_view spec) {
+  for (const std::string_view part : split(spec, ":,")) {
+    if (part.starts_with("size=")) return std::string(part.substr(part.find('=') + 1));
+  }
+  return "";
+}
+
+/// Joins a domain to the engine, so that search sees no model and the engine no domain.
+class ModelHeuristic final : public Heuristic {
+ public:
+  ModelHeuristic(const Domain& domain, const Model& model, Precision precision, Device device,
+                 int gpu)
+      : twin_(domain.encoding_as(model.architecture.input)),
+        domain_(twin_ ? *twin_ : domain),
+        estimator_(model, precision, device, gpu),
+        on_engine_(device == Device::cpu),
+        calibration_(model.calibration),
+        trained_size_(size_in(model.domain)) {}
+
+  bool rates_moves() const override { return estimator_.architecture().head == Head::policy; }
+
+  std::size_t efficient_batch() const override {
+    constexpr std::size_t kTorchBatch = 1024;  // A call costs LibTorch far more than a state does.
+    return on_engine_ ? Heuristic::efficient_batch() : kTorchBatch;
+  }
+
+  Goal take_goal(const Problem& problem) override {
+    const Layout board = domain_.layout(problem);
+    batch_.reset(canvas_for(problem));
+    if (const int moves = estimator_.architecture().outputs;
+        rates_moves() && moves != domain_.move_count(problem)) {
+      fail(
+          "the model rates {} moves, and this problem has {}; make one with: crtr train {} --out "
+          "DIR",
+          moves, domain_.move_count(problem), domain_.spec_for(problem));
+    }
+    add(board, [&](std::span<Cell> cells) { domain_.encode_goal(problem, cells); });
+    return estimator_.take_goal(batch_, 0);
+  }
+
+  void score(std::span<const Query> queries) override {
+    while (!queries.empty()) {
+      const Layout& canvas = queries[0].goal->observation.layout;
+      const auto other_size = std::ranges::find_if(
+          queries, [&](const Query& query) { return query.goal->observation.layout != canvas; });
+      score_alike({queries.begin(), other_size}, canvas);
+      queries = {other_size, queries.end()};
+    }
+  }
+
+  float to_moves(const Goal& goal, float distance) const override {
+    return calibration_.to_moves(distance - goal.own_distance);
+  }
+
+ private:
+  /// The input that the network gets: the board, padded up to the training size if it can be.
+  Layout canvas_for(const Problem& problem) const {
+    const Architecture& network = estimator_.architecture();
+    const Layout board = domain_.layout(problem);
+    Layout canvas{board.rows, board.cols, network.input.categories};
+    // Windows cannot tell padding from the outside of the board.
+    if (domain_.padding() && network.encoder != Encoder::window) {
+      canvas.rows = std::max(canvas.rows, network.input.rows);
+      canvas.cols = std::max(canvas.cols, network.input.cols);
+    }
+    // Where the set of cells changes with the size, as a puzzle's tiles do, no other size will do.
+    const bool any_size = network.takes_any_size() && board.categories == canvas.categories;
+    // Boards of two sizes can have one layout, where a cell stands for several squares.
+    const std::string spec = domain_.spec_for(problem);
+    if (const std::string size = size_in(spec);
+        !any_size && !domain_.padding() && !trained_size_.empty() && size != trained_size_) {
+      fail("the model is for size {}, not {}; make one with: crtr train {} --out DIR",
+           trained_size_, size, spec);
+    }
+    if (board.categories > canvas.categories || (!any_size && canvas != network.input)) {
+      fail(
+          "the model reads {}x{} boards of {} kinds of cell, and this is {}x{} with {}; make one "
+          "with: crtr train {} --out DIR",
+          network.input.rows, network.input.cols, network.input.categories, board.rows, board.cols,
+          board.categories, spec);
+    }
+    return canvas;
+  }
+
+  template <class Encode>
+  void add(const Layout& board, const Encode& encode) {
+    const Layout& canvas = batch_.layout;
+    const std::span<Cell> cells = batch_.add_cells();
+    if (board.size() == canvas.size()) return encode(cells);
+    unpadded_.resize(board.size());
+    encode(unpadded_);
+    std::ranges::fill(cells, domain_.padding().value_or(0));
+    const int corner =
+        (canvas.rows - board.rows) / 2 * canvas.cols + (canvas.cols - board.cols) / 2;
+    for (int row = 0; row < board.rows; ++row) {
+      std::copy_n(&unpadded_[row * board.cols], board.cols, &cells[corner + row * canvas.cols]);
+    }
+  }
+
+  void score_alike(std::span<const Query> queries, const Layout& canvas) {
+    batch_.reset(canvas);
+    goals_.clear();
+    for (const Query& query : queries) {
+      const Problem& problem = *query.problem;
+      const Layout board = domain_.layout(problem);
+      const std::size_t size = problem.start.size();
+      for (std::size_t i = 0; i < query.count(); ++i) {
+        add(board, [&](std::span<Cell> cells) {
+          domain_.encode(problem, query.states.subspan(i * size, size), cells);
+        });
+        goals_.push_back(query.goal);
+      }
+    }
+    if (rates_moves()) {
+      rate_moves();
+    } else {
+      distances_.resize(goals_.size());
+      estimator_.measure(batch_, goals_, distances_);
+    }
+    auto next = distances_.begin();
+    for (const Query& query : queries) {
+      next = std::ranges::copy_n(next, std::ssize(query.distances), query.distances.begin()).in;
+    }
+  }
+
+  /// A move costs minus the logarithm of its probability.
+  void rate_moves() {
+    const std::span<const float> logits = estimator_.embed(batch_);
+    const std::size_t moves = estimator_.architecture().outputs;
+    distances_.resize(logits.size());
+    for (std::size_t first = 0; first < logits.size(); first += moves) {
+      const auto row = logits.subspan(first, moves);
+      const float top = std::ranges::max(row);
+      float sum = 0;
+      for (const float logit : row) sum += std::exp(logit - top);
+      const float total = top + std::log(sum);
+      for (std::size_t move = 0; move < moves; ++move) distances_[first + move] = total - row[move];
+    }
+  }
+
+  std::shared_ptr<const Domain> twin_;
+  const Domain& domain_;
+  Estimator estimator_;
+  bool on_engine_;
+  Calibration calibration_;
+  std::string trained_size_;
+  Observations batch_;
+  std::vector<Cell> unpadded_;
+  std::vector<const Goal*> goals_;
+  std::vector<float> distances_;
+};
+
+}  // namespace
+
+HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision,
+                                 Device device, int gpu) {
+  // A model trained on a file of puzzle trajectories knows their cells, but not their domain.
+  const bool from_cells = model.domain == kNoDomain && model.architecture.input.categorical();
+  if (domain_name(model.domain) != domain.name() && !from_cells) {
+    fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
+  }
+  if (model.rules != domain.rules() && !from_cells) {
+    fail("this model was trained on other moves or another goal");
+  }
+  auto original = std::make_shared<const ModelHeuristic>(domain, model, precision, device, gpu);
+  return [original] { return std::make_unique<ModelHeuristic>(*original); };
+}
+
+}  // namespace crtr

@@ -1,0 +1,63 @@
+#include "text/input_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "core/fail.h"
+#include "core/limits.h"
+
+namespace crtr {
+
+InputFile::InputFile(const std::filesystem::path& path)
+    : name_(path == "-" ? "<stdin>" : path.string()),
+      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail("{}: {}", name_, std::strerror(errno));
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+std::size_t InputFile::size() const {
+  struct stat status{};
+  return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
+void InputFile::check_size(std::size_t most) const {
+  if (std::max(size(), position_) > most)
+    fail("{}: the file is over the limit of {} MB", name_, most / limits::kMegabyte);
+}
+
+std::size_t InputFile::read(std::span<char> bytes) {
+  std::size_t filled = 0;
+  while (filled < bytes.size()) {
+    const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail("{}: {}", name_, std::strerror(errno));
+    filled += std::max<ssize_t>(count, 0);
+  }
+  position_ += filled;
+  return filled;
+}
+
+void InputFile::read_rest(std::string& bytes, std::size_t most) {
+  check_size(most);
+  bytes.reserve(size());
+  std::array<char, 1 << 16> buffer{};
+  while (const std::size_t count = read(buffer)) {
+    check_size(most);
+    bytes.append(buffer.data(), count);
+  }
+}
+
+std::string read_bytes(const std::filesystem::path& path, std::size_t most) {
+  std::string bytes;
+  InputFile(path).read_rest(bytes, most);
+  return bytes;
+}
+
+}  // namespace crtr

@@ -1,0 +1,143 @@
+#include "crtr/text.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "core/fail.h"
+#include "core/limits.h"
+#include "text/decoder.h"
+#include "text/input_file.h"
+
+namespace crtr {
+namespace {
+
+constexpr std::size_t kPiece = 1 << 14;
+
+std::string located(std::string_view source, std::size_t line, std::string_view cause) {
+  return fmt::format("{}:{}: {}", source, line + 1, cause);
+}
+
+/// Decodes bytes as they are needed, and cuts them into lines.
+class Splitter {
+ public:
+  /// Fills its argument, unless the bytes end first, and returns how many it wrote.
+  using Read = std::function<std::size_t(std::span<char>)>;
+
+  Splitter(std::string source, Read read, std::size_t longest)
+      : source_(std::move(source)), read_(std::move(read)), longest_(longest) {}
+
+  std::optional<std::string> next() {
+    std::string line;
+    while (start_ < plain_.size() || refill()) {
+      const std::size_t end = std::min(plain_.find('\n', start_), plain_.size());
+      const auto part = std::string_view(plain_).substr(start_, end - start_);
+      if (part.find('\0') != std::string_view::npos) reject("this is binary data, not text");
+      if (line.append(part).size() > longest_)
+        reject(fmt::format("the line is over the limit of {} MB", longest_ / limits::kMegabyte));
+      start_ = end + 1;
+      if (end == plain_.size()) continue;
+      ++number_;
+      return line;
+    }
+    return line.empty() ? std::nullopt : std::optional(std::move(line));
+  }
+
+  Text whole() {
+    Text text{source_, {}};
+    while (auto line = next()) {
+      if (text.lines.size() == limits::kTextLines)
+        reject(fmt::format("the file is over the limit of {} lines", limits::kTextLines));
+      text.lines.push_back(std::move(*line));
+    }
+    return text;
+  }
+
+ private:
+  [[noreturn]] void reject(std::string_view cause) const {
+    throw Error(located(source_, number_, cause));
+  }
+
+  bool refill() {
+    plain_.clear();
+    start_ = 0;
+    while (plain_.empty() && !ended_) {
+      std::array<char, kPiece> piece{};
+      const std::size_t count = read_(piece);
+      ended_ = count < piece.size();
+      decoder_.decode({piece.data(), count}, ended_, plain_);
+    }
+    return !plain_.empty();
+  }
+
+  std::string source_;
+  Read read_;
+  std::size_t longest_;
+  Decoder decoder_;
+  std::string plain_;
+  std::size_t start_ = 0;
+  std::size_t number_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+Text Text::decode(std::string source, std::string_view bytes) {
+  const auto read = [&](std::span<char> piece) {
+    const std::size_t count = bytes.copy(piece.data(), piece.size());
+    bytes.remove_prefix(count);
+    return count;
+  };
+  return Splitter(std::move(source), read, limits::kLine).whole();
+}
+
+Text Text::read(const std::filesystem::path& path) {
+  InputFile file(path);
+  const auto read = [&](std::span<char> piece) {
+    file.check_size(limits::kTextFile);
+    return file.read(piece);
+  };
+  return Splitter(file.name(), read, limits::kLine).whole();
+}
+
+std::string Text::at(std::size_t line, std::string_view cause) const {
+  return located(source, line, cause);
+}
+
+Lines::Lines(const Text& text)
+    : source_(text.source), next_([&text, number = std::size_t{0}]() mutable {
+        return number < text.lines.size() ? std::optional(text.lines[number++]) : std::nullopt;
+      }) {}
+
+Lines::Lines(const std::filesystem::path& path, std::size_t longest) {
+  const auto file = std::make_shared<InputFile>(path);
+  source_ = file->name();
+  next_ = [splitter = Splitter(
+               source_, [file](std::span<char> piece) { return file->read(piece); },
+               longest > 0 ? longest : limits::kInstanceLine)]() mutable {
+    return splitter.next();
+  };
+}
+
+std::string Lines::at(std::size_t line, std::string_view cause) const {
+  return located(source_, line, cause);
+}
+
+const std::string* Lines::peek(std::size_t ahead) {
+  while (ahead_.size() <= ahead) {
+    auto line = next_();
+    if (!line) return nullptr;
+    ahead_.push_back(std::move(*line));
+  }
+  return &ahead_[ahead];
+}
+
+std::optional<std::string> Lines::take() {
+  if (peek() == nullptr) return std::nullopt;
+  std::string line = std::move(ahead_.front());
+  ahead_.pop_front();
+  ++taken_;
+  return line;
+}
+
+}  // namespace crtr
