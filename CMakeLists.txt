@@ -24,9 +24,11 @@ if(CRTR_FUZZ)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(Crc32c REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HighFive REQUIRED)
 find_package(hwy REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -34,6 +36,9 @@ find_package(tomlplusplus REQUIRED)
 # libzip's own CMake package insists on command-line tools that distributions leave out.
 find_library(CRTR_ZIP_LIBRARY zip REQUIRED)
 find_path(CRTR_ZIP_HEADERS zip.h REQUIRED)
+# libmagic has no CMake package.
+find_library(CRTR_MAGIC_LIBRARY magic REQUIRED)
+find_path(CRTR_MAGIC_HEADERS magic.h REQUIRED)
 
 include(cmake/embed.cmake)
 add_subdirectory(src)

@@ -16,6 +16,9 @@ dependencies:
   - tomlplusplus=3.3.0
   - highfive=3.3.0
   - libzip=1.11.4
+  - libcrc32c=1.1.2
+  - libmagic=5.48
+  - icu=78.3
   - openmpi=5.0.11
   - gtest=1.18.0
   - python=3.13

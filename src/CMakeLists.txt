@@ -24,9 +24,10 @@ if(CRTR_FUZZ)
     <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <ranges>
     <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
 endif()
-target_include_directories(crtr SYSTEM PRIVATE ${CRTR_ZIP_HEADERS})
+target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
-  crtr_internal HighFive::HighFive tomlplusplus::tomlplusplus ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+  crtr_internal Crc32c::crc32c HighFive::HighFive ICU::uc tomlplusplus::tomlplusplus
+  ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left
 # out would add build time and no speed.

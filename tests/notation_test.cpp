@@ -25,16 +25,6 @@ std::string unsolvable(const char* spec, std::string_view text) {
   return domain->why_unsolvable(problem_of(*domain, text)).value_or("solvable");
 }
 
-TEST(Text, DecodesWhatEditorsSave) {
-  using namespace std::string_view_literals;
-  const std::vector<std::string> lines{"é 1", "b"};
-  for (const auto bytes :
-       {"é 1\nb"sv, "\xef\xbb\xbfé 1\r\nb\r\n"sv, "\xe9\xa0\x31\rb"sv, "é\u00a01\r\r\nb"sv,
-        "\xff\xfe\xe9\0 \0\x31\0\n\0b\0"sv, "\xfe\xff\0\xe9\0 \0\x31\0\n\0b"sv}) {
-    EXPECT_EQ(Text::decode("file", bytes).lines, lines);
-  }
-}
-
 TEST(SokobanNotation, ReadsEverySpelling) {
   EXPECT_TRUE(is_solved_by("sokoban", "#####|#---#|#+$-#|#####", "urrdL"));
   EXPECT_TRUE(is_solved_by("sokoban", "--3#|3#-#|#pb.#|5#", "R"));

@@ -31,11 +31,15 @@ requirements:
     - highfive
     - hdf5
     - libzip
+    - libcrc32c
+    - libmagic
+    - icu
     - openmpi
     - python
     - nanobind >=2.12,<3
   run:
     - libtorch 2.14.*
+    - libmagic
     - python
     - numpy
 

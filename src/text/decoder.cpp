@@ -1,101 +1,105 @@
 #include "text/decoder.h"
 
-#include <algorithm>
-#include <utility>
+#include <magic.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 
+#include <algorithm>
+#include <array>
+
+#include "core/fail.h"
 #include "text/strings.h"
 
+// Not ICU's own detector, nor uchardet: they weigh letters as if the text were prose, and take a
+// line of moves for UTF-16 or Czech. libmagic asks only which encoding the bytes are valid in.
 namespace crtr {
 namespace {
 
-constexpr char32_t kReplacement = 0xfffd;
-constexpr std::size_t kLongestCharacter = 4;
-constexpr std::size_t kMostReturnsInOneEnd = 4096;
+/// libmagic looks at only so much at a time.
+constexpr std::size_t kLongestPiece = 1 << 14;
 
-char32_t from_windows_1252(unsigned char byte) {
-  if (byte == 0x91 || byte == 0x92) return 0x2018 + (byte - 0x91);  // Curly primes.
-  return byte;
+struct Encoding {
+  std::string_view label;  ///< libmagic's.
+  const char* name;        ///< ICU's.
+  bool settles;            ///< Whether the rest of the text must be in it too.
+};
+
+/// As on the web, ASCII and Latin-1 stand for Windows-1252, which holds both. The first row is for
+/// every other label, which comes of control characters or of too few bytes.
+constexpr std::array kEncodings{
+    Encoding{"binary", "UTF-8", false},
+    Encoding{"us-ascii", "windows-1252", false},
+    Encoding{"iso-8859-1", "windows-1252", true},
+    Encoding{"unknown-8bit", "windows-1252", true},
+    Encoding{"utf-8", "UTF-8", true},
+    Encoding{"utf-16le", "UTF-16LE", true},
+    Encoding{"utf-16be", "UTF-16BE", true},
+    Encoding{"utf-32le", "UTF-32LE", true},
+    Encoding{"utf-32be", "UTF-32BE", true},
+};
+
+std::shared_ptr<magic_set> open_detector() {
+  constexpr int kOnlyEncoding =
+      MAGIC_MIME_ENCODING |
+      ((MAGIC_NO_CHECK_BUILTIN | MAGIC_NO_CHECK_SOFT) & ~MAGIC_NO_CHECK_ENCODING);
+  std::shared_ptr<magic_set> detector(magic_open(kOnlyEncoding), magic_close);
+  // Encodings need none of its list of file types.
+  if (!detector || magic_load(detector.get(), "/dev/null") != 0) fail("cannot start libmagic");
+  return detector;
 }
 
-/// UTF-8 where it is well formed, and otherwise Latin-1.
-char32_t take_utf8(std::string_view& bytes) {
-  const std::size_t length = first_character(bytes).size();
-  const auto lead = static_cast<unsigned char>(bytes[0]);
-  char32_t character = length == 1 ? from_windows_1252(lead) : lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i)
-    character = (character << 6) | (static_cast<unsigned char>(bytes[i]) & 0x3fU);
-  bytes.remove_prefix(length);
-  return character;
+void check(UErrorCode status) {
+  if (U_FAILURE(status) != 0) fail("cannot decode the text: {}", u_errorName(status));
 }
 
-void append_utf8(char32_t character, std::string& text) {
-  if (character >> 11 == 0x1b || character > 0x10ffff) character = kReplacement;
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const int following = 1 + (character >= 0x800 ? 1 : 0) + (character >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xff80U >> following) | (character >> (6 * following)));
-  for (int i = following - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | ((character >> (6 * i)) & 0x3f));
-  }
+/// Up to the last ASCII byte, since the detector must not see half a character.
+std::size_t whole_characters(std::string_view bytes) {
+  const auto last = std::find_if(bytes.rbegin(), bytes.rend(), is_ascii);
+  return last == bytes.rend() ? bytes.size() : bytes.rend() - last;
 }
-
-bool is_plain(char c) { return is_ascii(c) && c != '\r' && c != 0x1a; }
 
 }  // namespace
 
 void Decoder::decode(std::string_view piece, bool last, std::string& text) {
+  for (; piece.size() > kLongestPiece; piece.remove_prefix(kLongestPiece))
+    decode(piece.substr(0, kLongestPiece), false, text);
   std::string_view bytes = held_.append(piece);
-  if (encoding_ == Encoding::unknown && (last || bytes.size() >= 2)) {
-    const bool wide = bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0');
-    encoding_ = Encoding::bytes;
-    if (wide || bytes.starts_with("\xff\xfe")) encoding_ = Encoding::little_utf16;
-    if ((wide && bytes[0] == '\0') || bytes.starts_with("\xfe\xff"))
-      encoding_ = Encoding::big_utf16;
+  if (!settled_) {
+    if (!last) bytes = bytes.substr(0, whole_characters(bytes));
+    tell_encoding(bytes);
   }
-  const std::size_t shortest = encoding_ == Encoding::bytes ? 1 : 2;
-  while (bytes.size() >= (last ? shortest : kLongestCharacter)) {
-    if (encoding_ != Encoding::bytes) {
-      append(take_utf16(bytes), text);
-    } else if (returns_ > 0 || !is_plain(bytes[0])) {
-      append(take_utf8(bytes), text);
-    } else {
-      const std::size_t plain =
-          std::ranges::find_if_not(bytes, [](char c) { return is_plain(c); }) - bytes.begin();
-      text += bytes.substr(0, plain);
-      bytes.remove_prefix(plain);
-    }
-  }
-  held_.erase(0, held_.size() - bytes.size());
+  convert(bytes, last, text);
+  held_.erase(0, bytes.size());
 }
 
-char32_t Decoder::take_utf16(std::string_view& bytes) const {
-  const std::size_t high = encoding_ == Encoding::big_utf16 ? 0 : 1;
-  const auto next_unit = [&]() -> char32_t {
-    return (static_cast<unsigned char>(bytes[high]) << 8) |
-           static_cast<unsigned char>(bytes[1 - high]);
-  };
-  const char32_t first = next_unit();
-  bytes.remove_prefix(2);
-  if (first >> 10 != 0x36 || bytes.size() < 2 || next_unit() >> 10 != 0x37) return first;
-  const char32_t second = next_unit();
-  bytes.remove_prefix(2);
-  return 0x10000 + ((first & 0x3ff) << 10) + (second & 0x3ff);
+void Decoder::tell_encoding(std::string_view bytes) {
+  if (!detector_) detector_ = open_detector();
+  const char* label = magic_buffer(detector_.get(), std::to_address(bytes.begin()), bytes.size());
+  if (label == nullptr) fail("cannot tell the text's encoding: {}", magic_error(detector_.get()));
+  const auto* const found = std::ranges::find(kEncodings, label, &Encoding::label);
+  const Encoding& encoding = found == kEncodings.end() ? kEncodings[0] : *found;
+  UErrorCode status = U_ZERO_ERROR;
+  converter_.reset(ucnv_open(encoding.name, &status), ucnv_close);
+  check(status);
+  settled_ = encoding.settles;
 }
 
-void Decoder::append(char32_t character, std::string& text) {
-  // A run of CR before LF is one line end; alone, each is one.
-  if (character == U'\r') {
-    if (++returns_ > kMostReturnsInOneEnd) text.append(std::exchange(returns_, 0), '\n');
-    return;
-  }
-  if (character != U'\n') text.append(returns_, '\n');
-  returns_ = 0;
-  const bool invisible = character == 0xfeff || character == 0x200b || character == 0x1a;
-  const bool space = character == 0xa0 || character == 0x202f || character == 0x3000 ||
-                     (character >= 0x2000 && character <= 0x200a);
-  if (!invisible) append_utf8(space ? U' ' : character, text);
+void Decoder::convert(std::string_view bytes, bool last, std::string& text) {
+  constexpr std::size_t kMostHeldByIcu = 4;
+  constexpr std::size_t kMostBytesOfUnit = 3;
+  std::u16string units(bytes.size() + kMostHeldByIcu, u'\0');
+  char16_t* end = units.data();
+  const char* source = std::to_address(bytes.begin());
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_toUnicode(converter_.get(), &end, std::to_address(units.end()), &source,
+                 std::to_address(bytes.end()), nullptr, static_cast<UBool>(last), &status);
+  const auto count = static_cast<std::int32_t>(end - units.data());
+  std::string utf8(kMostBytesOfUnit * count, '\0');
+  std::int32_t size = 0;
+  u_strToUTF8WithSub(utf8.data(), static_cast<std::int32_t>(utf8.size()), &size, units.data(),
+                     count, U'\ufffd', nullptr, &status);
+  check(status);
+  cleaner_.clean(std::string_view(utf8).substr(0, size), text);
 }
 
 std::string to_plain_utf8(std::string_view bytes) {

@@ -1,27 +1,32 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "text/cleaner.h"
+
+struct magic_set;
+struct UConverter;
+
 namespace crtr {
 
-/// Turns UTF-8, UTF-16 or Latin-1 into valid UTF-8 with "\n" line ends and plain spaces. The result
-/// does not depend on where the input is cut into pieces.
+/// Turns UTF-8, Windows-1252, or UTF-16 with its byte-order mark into valid and clean UTF-8.
+/// libmagic tells the encoding, from the first piece that is more than ASCII, and ICU decodes it.
 class Decoder {
  public:
   /// Appends to `text`. Part of a character may be held back, unless the piece is the `last`.
   void decode(std::string_view piece, bool last, std::string& text);
 
  private:
-  enum class Encoding : std::uint8_t { unknown, bytes, little_utf16, big_utf16 };
+  void tell_encoding(std::string_view bytes);
+  void convert(std::string_view bytes, bool last, std::string& text);
 
-  char32_t take_utf16(std::string_view& bytes) const;
-  void append(char32_t character, std::string& text);
-
-  Encoding encoding_ = Encoding::unknown;
+  std::shared_ptr<magic_set> detector_;
+  std::shared_ptr<UConverter> converter_;
+  bool settled_ = false;
   std::string held_;
-  std::size_t returns_ = 0;
+  Cleaner cleaner_;
 };
 
 std::string to_plain_utf8(std::string_view bytes);

@@ -32,7 +32,8 @@ class Splitter {
     while (start_ < plain_.size() || refill()) {
       const std::size_t end = std::min(plain_.find('\n', start_), plain_.size());
       const auto part = std::string_view(plain_).substr(start_, end - start_);
-      if (part.find('\0') != std::string_view::npos) reject("this is binary data, not text");
+      if (part.find('\0') != std::string_view::npos)
+        reject("this is binary data, not text; UTF-16 needs its byte-order mark");
       if (line.append(part).size() > longest_)
         reject(fmt::format("the line is over the limit of {} MB", longest_ / limits::kMegabyte));
       start_ = end + 1;

@@ -66,11 +66,7 @@ std::string file_of(const char* name, std::string_view bytes) {
 
 void text(std::string_view bytes) {
   const std::string whole = to_plain_utf8(bytes);
-  std::string pieced;
-  Decoder decoder;
-  for (const char& byte : bytes) decoder.decode({&byte, 1}, false, pieced);
-  decoder.decode("", true, pieced);
-  require(pieced == whole, "decoding does not depend on the pieces");
+  require(to_plain_utf8(whole) == whole, "plain UTF-8 is left as it is");
   const Text decoded = Text::decode("text", bytes);
   Lines lines(file_of("text", bytes));
   for (const std::string& line : decoded.lines)
