@@ -27,6 +27,7 @@ class Cluster : public Peers {
 };
 
 /// Loads and starts MPI, but only if the environment says that this process is one of several.
+/// Throws Error if MPI then finds no others.
 void join_cluster();
 const Cluster& cluster();
 
