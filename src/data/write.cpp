@@ -80,7 +80,8 @@ void write_trajectories(const Trajectories& trajectories, const std::filesystem:
 
 void write_embeddings(const std::filesystem::path& path, const Produce& produce) {
   if (path.extension() == ".npz") return write_embeddings_as_npz(path, produce);
-  if (path.extension() != ".csv") fail("{}: the name must end in .csv or .npz", path.string());
+  if (path.extension() != ".csv" && !is_stream(path))
+    fail("{}: the name must end in .csv or .npz", path.string());
   write_embeddings_as_csv(path, produce);
 }
 

@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <algorithm>
+#include <exception>
 #include <list>
 
 #include "core/fail.h"
@@ -13,9 +14,9 @@ namespace {
 
 using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-Zip open_zip(const std::filesystem::path& path, int flags) {
+Zip open_zip(const std::filesystem::path& path) {
   int code = 0;
-  Zip zip(zip_open(path.c_str(), flags, &code), zip_discard);
+  Zip zip(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
   if (zip) return zip;
   zip_error_t error;
   zip_error_init_with_code(&error, code);
@@ -72,10 +73,55 @@ struct Source {
   }
 };
 
+/// Takes the archive from libzip, whose own temporary file would outlive a kill.
+struct Sink {
+  const AtomicFile& file;
+  std::uint64_t position = 0;
+  std::uint64_t size = 0;
+  std::exception_ptr failure;
+
+  zip_int64_t act(void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    switch (command) {
+      case ZIP_SOURCE_WRITE:
+        file.write({static_cast<const char*>(data), length});
+        position += length;
+        size = std::max(size, position);
+        return static_cast<zip_int64_t>(length);
+      case ZIP_SOURCE_SEEK_WRITE:
+        position = zip_source_seek_compute_offset(position, size, data, length, nullptr);
+        file.seek(position);
+        return 0;
+      case ZIP_SOURCE_TELL_WRITE:
+        return static_cast<zip_int64_t>(position);
+      case ZIP_SOURCE_STAT:
+        zip_stat_init(static_cast<zip_stat_t*>(data));
+        return sizeof(zip_stat_t);
+      case ZIP_SOURCE_ERROR: {
+        const zip_error_t error{.zip_err = ZIP_ER_WRITE};
+        return zip_error_to_data(&error, data, length);
+      }
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+      default:
+        return 0;
+    }
+  }
+
+  static zip_int64_t serve(void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    Sink& sink = *static_cast<Sink*>(self);
+    try {
+      return sink.act(data, length, command);
+    } catch (...) {
+      sink.failure = std::current_exception();
+      return -1;
+    }
+  }
+};
+
 }  // namespace
 
 ZipReader::ZipReader(const std::filesystem::path& path)
-    : archive_(open_zip(path, ZIP_RDONLY)),
+    : archive_(open_zip(path)),
       stored_bytes_(static_cast<double>(std::filesystem::file_size(path))) {}
 
 std::vector<std::string> ZipReader::names() const {
@@ -108,25 +154,31 @@ ZipReader::Member ZipReader::open(const std::string& name) const {
 }
 
 void write_zip(const std::filesystem::path& path, const std::vector<ZipEntry>& entries) {
-  within(path.string(), [&] {
-    std::list<Source> sources;
-    Zip zip = open_zip(past_links(path), ZIP_CREATE | ZIP_TRUNCATE);
-    for (const ZipEntry& entry : entries) {
-      zip_source_t* source =
-          zip_source_function(zip.get(), Source::serve, &sources.emplace_back(entry));
-      const zip_int64_t index = zip_file_add(zip.get(), entry.name.c_str(), source, 0);
-      if (index < 0) {
-        zip_source_free(source);
-        fail("cannot write: {}", zip_strerror(zip.get()));
-      }
-      zip_set_file_compression(zip.get(), index, ZIP_CM_DEFLATE, 1);
+  const AtomicFile file(path, AtomicFile::Order::any);
+  Sink sink{file};
+  std::list<Source> sources;
+  zip_source_t* destination = zip_source_function_create(Sink::serve, &sink, nullptr);
+  Zip zip(zip_open_from_source(destination, ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
+  if (!zip) {
+    zip_source_free(destination);
+    fail("{}: cannot start the archive", path.string());
+  }
+  for (const ZipEntry& entry : entries) {
+    zip_source_t* source =
+        zip_source_function(zip.get(), Source::serve, &sources.emplace_back(entry));
+    const zip_int64_t index = zip_file_add(zip.get(), entry.name.c_str(), source, 0);
+    if (index < 0) {
+      zip_source_free(source);
+      fail("{}: cannot write: {}", path.string(), zip_strerror(zip.get()));
     }
-    // libzip writes a temporary file and renames it, and frees the archive if that succeeds.
-    zip_t* closing = zip.release();
-    if (zip_close(closing) == 0) return;
-    zip.reset(closing);
-    fail("cannot write: {}", zip_strerror(closing));
-  });
+    zip_set_file_compression(zip.get(), index, ZIP_CM_DEFLATE, 1);
+  }
+  // libzip frees the archive only if it closes it.
+  zip_t* closing = zip.release();
+  if (zip_close(closing) != 0) zip.reset(closing);
+  if (sink.failure) std::rethrow_exception(sink.failure);
+  if (zip) fail("{}: cannot write: {}", path.string(), zip_strerror(zip.get()));
+  file.commit();
 }
 
 }  // namespace crtr
