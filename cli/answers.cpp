@@ -4,6 +4,8 @@
 #include <map>
 
 #include "core/fail.h"
+#include "text/csv_field.h"
+#include "text/decoder.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
@@ -33,8 +35,21 @@ std::optional<Header> find_header(const Text& text) {
 }
 
 /// A spreadsheet may have made 3 into 3.0.
-std::string plain_id(const std::string& id) {
-  return id.ends_with(".0") ? id.substr(0, id.size() - 2) : id;
+std::string plain_id(std::string_view id) {
+  return std::string(id.ends_with(".0") ? id.substr(0, id.size() - 2) : id);
+}
+
+/// Kaggle takes "-f1.r0" only as it is, and as a formula it can do no harm.
+bool is_kaggles_own(std::string_view moves) {
+  return std::ranges::all_of(
+      moves, [](char c) { return is_letter(c) || is_digit(c) || is_one_of(c, "-._"); });
+}
+
+std::string row_of(const std::string& id, const std::string& moves) {
+  if (to_plain_utf8(moves) != moves || moves.find('\0') != std::string::npos)
+    fail("--answers: the moves {:?} would not read back; give them plainer names", moves);
+  return quote_field(guard_formula(id)) + ',' +
+         quote_field(is_kaggles_own(moves) ? moves : guard_formula(moves));
 }
 
 /// Whether writing the file anew would lose nothing but answers.
@@ -53,8 +68,9 @@ LineFile open_answers(const std::string& path) {
 }
 
 std::string answer_line(const std::string& id, std::string moves) {
-  std::ranges::replace(moves, ' ', '.');
-  return id + "," + moves;
+  // Dots cannot divide names that hold dots themselves.
+  if (moves.find('.') == std::string::npos) std::ranges::replace(moves, ' ', '.');
+  return row_of(id, moves);
 }
 
 std::optional<std::vector<std::size_t>> match_answers(Text& plans,
@@ -74,9 +90,9 @@ std::optional<std::vector<std::size_t>> match_answers(Text& plans,
       throw Error(plans.at(number, fmt::format("this row has {} fields, and the header has {}",
                                                fields.size(), width)));
     }
-    if (!line_of.emplace(plain_id(fields[header->id]), number).second)
+    if (!line_of.emplace(plain_id(unguard_formula(fields[header->id])), number).second)
       throw Error(plans.at(number, fmt::format("the id {} appears twice", fields[header->id])));
-    line = fields[header->moves];
+    line = unguard_formula(fields[header->moves]);
   }
   std::vector<std::size_t> lines;
   lines.reserve(instances.size());

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -69,6 +70,36 @@ def test_kaggle_answers_are_written_and_verified(tmp_path):
     answers.write_text("My answers\nnote;Moves;ID;\nx;f1;9.0;\n;;;\ny;-f1.-f1;7;\n")
     crtr("verify", f"perm:{puzzles}", puzzles, answers)
     assert "not replaced" in refusal(*solve, "--answers", answers)
+
+
+@pytest.mark.parametrize("name", ["r.1", '"q', 'a""b', "=1+1", "-1+cmd|x", "'=a", "{a", "a;b", "é"])
+def test_answers_read_back_and_hold_no_formula(name, tmp_path):
+    puzzle, answers = tmp_path / "ring.json", tmp_path / "answers.csv"
+    puzzle.write_text(json.dumps({"actions": [[1, 2, 3, 0]], "names": [name]}))
+    instances = [f"perm:{puzzle}", "--instance", "3 0 1 2\n2 3 0 1"]
+    crtr("solve", *instances, "--model", "random", "--answers", answers)
+    assert [each["length"] for each in objects("verify", *instances, "--plans", answers)] == [1, 2]
+    first, _ = csv.DictReader(answers.read_text().splitlines())
+    assert first["moves"] == ("'" + name if name.lstrip("'")[0] in "=-" else name)
+
+
+def test_an_id_stays_text(tmp_path):
+    (tmp_path / "puzzle_info.csv").write_text("puzzle_type,allowed_moves\nx,\"{'f': [1, 0]}\"\n")
+    puzzles, answers = tmp_path / "puzzles.csv", tmp_path / "answers.csv"
+    puzzles.write_text(
+        "id,puzzle_type,solution_state,initial_state,num_wildcards\n"
+        '=1+1,x,A;B,B;A,0\n"a,""b",x,A;B,B;A,0\n'
+    )
+    crtr("solve", f"perm:{puzzles}", puzzles, "--model", "random", "--answers", answers)
+    assert answers.read_text() == 'id,moves\n\'=1+1,f\n"a,""b",f\n'
+    crtr("verify", f"perm:{puzzles}", puzzles, answers)
+
+
+def test_answers_that_would_not_read_back_are_refused(tmp_path):
+    puzzle = tmp_path / "ring.json"
+    puzzle.write_text(json.dumps({"actions": [[1, 0]], "names": ["a\u00a0b"]}))
+    solve = ["solve", f"perm:{puzzle}", "--instance", "1 0", "--model", "random"]
+    assert "would not read back" in refusal(*solve, "--answers", tmp_path / "answers.csv")
 
 
 @pytest.mark.parametrize(

@@ -45,8 +45,11 @@ std::vector<std::string> split_fields(std::string_view line, char delimiter,
                                       std::string_view blanks) {
   std::vector<std::string> fields(1);
   bool quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    if (quoted && line.substr(i).starts_with(R"("")")) {
+      fields.back() += line[++i];
+    } else if (c == '"') {
       quoted = !quoted;
     } else if (c == delimiter && !quoted) {
       fields.emplace_back();
