@@ -6,13 +6,14 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/recipe.h"
-#include "io/checksum.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 namespace {
 
 /// The runs on one domain or data set.
 struct Subject {
+  std::string identity;
   std::string title;
   std::vector<Assessment> runs;
   std::map<std::string, std::string> label_of_settings;
@@ -20,6 +21,23 @@ struct Subject {
 
 Recipe recipe_of(const Assessment& run) {
   return Recipe::parse(run.model.recipe, "the model's recipe");
+}
+
+/// Equal for runs on the same data, or the same domain and rules.
+std::string identity_of(const Model& model) {
+  return model.domain == kNoDomain ? std::to_string(model.data_checksum)
+                                   : model.domain + '\n' + model.rules;
+}
+
+/// The domain, or the file that the run learnt from. A folder that does not say stands in for it.
+std::string title_for(const Assessment& run, const std::string& folder,
+                      const std::vector<Subject>& earlier) {
+  if (run.model.domain != kNoDomain && run.model.rules.empty()) return run.model.domain;
+  const std::string name = run.source.empty()
+                               ? std::filesystem::canonical(folder).filename()
+                               : std::filesystem::path(trim(run.source, "/")).filename();
+  const bool taken = std::ranges::find(earlier, name, &Subject::title) != earlier.end();
+  return taken ? fmt::format("{} ({})", name, folder) : name;
 }
 
 /// Runs that differ only in their seed share the name of the first one's folder.
@@ -56,13 +74,11 @@ int run_report(const ReportOptions& options) {
   std::vector<Subject> subjects;
   for (const std::string& folder : options.runs) {
     Assessment run = assess(folder);
-    const Model& model = run.model;
-    const std::string title =
-        model.domain == kNoDomain ? fmt::format("trajectories {:08x}", model.data_checksum)
-        : model.rules.empty()     ? model.domain
-                              : fmt::format("{}, rules {:08x}", model.domain, crc32c(model.rules));
-    const auto found = std::ranges::find(subjects, title, &Subject::title);
-    Subject& subject = found == subjects.end() ? subjects.emplace_back(title) : *found;
+    const std::string identity = identity_of(run.model);
+    const auto found = std::ranges::find(subjects, identity, &Subject::identity);
+    Subject& subject = found != subjects.end()
+                           ? *found
+                           : subjects.emplace_back(identity, title_for(run, folder, subjects));
     run.label = label_for(run, folder, subject);
     subject.runs.push_back(std::move(run));
   }

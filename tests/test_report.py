@@ -53,6 +53,30 @@ def rows(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
+def sections(page):
+    """What the page draws, once it is known that each figure is explained."""
+    data = re.search('type="application/json">(.*?)</script>', page.read_text(), re.S)[1]
+    found = json.loads(data)["sections"]
+    assert all(each["explanation"] for part in found for each in part["charts"] + part["replays"])
+    return found
+
+
+def test_the_page_speaks_of_the_users_own_files_and_labels(tmp_path):
+    puzzle = {"actions": [[1, 2, 0], [1, 0, 2]], "goal": ["red", "green", "blue"]}
+    (tmp_path / "flags.json").write_text(json.dumps(puzzle))
+    np.save(tmp_path / "door.npy", np.random.default_rng(0).normal(size=(5, 9, 3)).cumsum(1))
+    runs = {"flags": [f"perm:{tmp_path}/flags.json"], "door": ["--data", tmp_path / "door.npy"]}
+    for name, subject in runs.items():
+        crtr("train", *subject, "--steps", 2, "--out", tmp_path / name, *TINY)
+        (tmp_path / name / "source.txt").unlink(missing_ok=True)
+    crtr("report", *(tmp_path / name for name in runs), "--out", tmp_path / "report.html")
+    flags, door = sections(tmp_path / "report.html")
+    assert (flags["title"], door["title"]) == ("flags", "door")
+    replay = flags["replays"][0]
+    assert [replay["labels"][cell] for cell in replay["frames"][-1]] == puzzle["goal"]
+    assert "100%" in visit(tmp_path / "report.html")["cells"]
+
+
 def test_the_page_replays_every_domain_and_keeps_names_as_text(tmp_path, puzzle_run):
     runs = [shutil.copytree(puzzle_run, tmp_path / AWKWARD_NAME)]
     for domain in EASY_DOMAINS:
@@ -119,6 +143,7 @@ def test_every_experiment_runs(reproduce, path):
     tables = [rows(table) for table in (reproduce.folder / f"{path.stem}-csv").iterdir()]
     assert tables
     assert all(tables)
+    assert sections(reproduce.folder / f"{path.stem}.html")
     assert path.stem in crtr("reproduce").stdout
 
 

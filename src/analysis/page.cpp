@@ -2,10 +2,14 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
 #include <set>
 
+#include "analysis/captions.h"
 #include "core/embedded.h"
 #include "io/atomic_file.h"
+#include "io/precious.h"
+#include "text/csv_field.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -17,11 +21,7 @@ std::string csv_field(const Json& value) {
   if (value.is_null()) return "";
   if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
   if (!value.is_string()) return value.dump();
-  const auto& text = value.get_ref<const std::string&>();
-  // A spreadsheet would run a name that starts like a formula.
-  std::string field = !text.empty() && is_one_of(text[0], "=+-@\t\r") ? "'" : "";
-  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-  return text.find_first_of("\",;\t\r\n") == std::string::npos ? field : '"' + field + '"';
+  return quote_field(guard_formula(value.get_ref<const std::string&>()));
 }
 
 std::string file_name(std::string_view title, std::set<std::string>& taken) {
@@ -47,6 +47,25 @@ void fill_in(std::string& html, std::string_view marker, std::string_view conten
   html.replace(html.find(marker), marker.size(), content);
 }
 
+Json figure_of(const Chart& chart) {
+  const Caption caption = caption_for(chart.title);
+  return {
+      {"kind", chart.kind},       {"title", chart.title},     {"explanation", caption.explanation},
+      {"columns", chart.columns}, {"shares", caption.shares}, {"rows", chart.rows},
+      {"logX", chart.log_x}};
+}
+
+std::string html_of(const Json& data) {
+  const auto& files = embedded_files();
+  std::string html(files.at("src/analysis/page/report.html"));
+  fill_in(html, "/* scripts */",
+          fmt::format("{}\n{}\n{}", files.at("src/analysis/page/charts.js"),
+                      files.at("src/analysis/page/replay.js"),
+                      files.at("src/analysis/page/report.js")));
+  fill_in(html, "/* data */", inert_json(data));
+  return html;
+}
+
 }  // namespace
 
 std::string to_csv(const Chart& chart) {
@@ -60,37 +79,36 @@ std::string to_csv(const Chart& chart) {
   return csv;
 }
 
+std::filesystem::path csv_folder_of(const std::filesystem::path& page) {
+  return page.parent_path() / (page.stem().string() + "-csv");
+}
+
 void write_page(const Page& page, const std::filesystem::path& path) {
-  const std::string csv_folder = path.stem().string() + "-csv";
-  make_folder(path.parent_path() / csv_folder);
+  const std::filesystem::path folder = csv_folder_of(path);
+  const bool has_folder = !is_stream(path);
+  std::map<std::filesystem::path, const Chart*> tables;
   std::set<std::string> taken;
   Json sections = Json::array();
   for (const Section& section : page.sections) {
     Json charts = Json::array();
     for (const Chart& chart : section.charts) {
       if (chart.rows.empty()) continue;
-      const std::string csv =
-          csv_folder + '/' + file_name(section.title + ' ' + chart.title, taken);
-      write_atomically(path.parent_path() / csv, to_csv(chart));
-      charts.push_back({{"kind", chart.kind},
-                        {"title", chart.title},
-                        {"columns", chart.columns},
-                        {"rows", chart.rows},
-                        {"logX", chart.log_x},
-                        {"csv", csv}});
+      charts.push_back(figure_of(chart));
+      if (!has_folder) continue;
+      const std::string name = file_name(section.title + ' ' + chart.title, taken);
+      charts.back()["csv"] = (folder.filename() / name).string();
+      tables[folder / name] = &chart;
     }
-    sections.push_back(
-        {{"title", section.title}, {"charts", charts}, {"replays", section.replays}});
+    Json replays = section.replays;
+    for (Json& replay : replays) replay["explanation"] = caption_for("Replay").explanation;
+    sections.push_back({{"title", section.title}, {"charts", charts}, {"replays", replays}});
   }
-  const auto& files = embedded_files();
-  std::string html(files.at("src/analysis/page/report.html"));
-  fill_in(html, "/* scripts */",
-          fmt::format("{}\n{}\n{}", files.at("src/analysis/page/charts.js"),
-                      files.at("src/analysis/page/replay.js"),
-                      files.at("src/analysis/page/report.js")));
-  fill_in(html, "/* data */",
-          inert_json({{"title", page.title}, {"note", page.note}, {"sections", sections}}));
-  write_atomically(path, html);
+  check_replaceable(path);
+  for (const auto& [file, chart] : tables) check_replaceable(file);
+  if (has_folder) make_folder(folder);
+  for (const auto& [file, chart] : tables) write_atomically(file, to_csv(*chart));
+  write_atomically(path,
+                   html_of({{"title", page.title}, {"note", page.note}, {"sections", sections}}));
 }
 
 }  // namespace crtr

@@ -28,8 +28,11 @@ struct Page {
   std::vector<Section> sections;
 };
 
-/// Writes one self-contained HTML file, and each chart's CSV into the folder "NAME-csv" beside it.
+/// Writes one self-contained HTML file, and each chart's CSV into the folder "NAME-csv" beside it;
+/// a stream gets only the page. Throws Error, with nothing written, if one of the files would
+/// replace a model or a run's file.
 void write_page(const Page& page, const std::filesystem::path& path);
+std::filesystem::path csv_folder_of(const std::filesystem::path& page);
 
 std::string to_csv(const Chart& chart);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/replay.h"
 #include "analysis/tsne.h"
 #include "crtr/evaluate.h"
 
@@ -226,26 +227,6 @@ class Reporter {
       for (const double place : map[i]) chart.rows[i].push_back(std::round(1000 * place) / 1000);
     }
     return chart;
-  }
-
-  static Json replay_of(const std::string& label, const TrialResults& trial, std::size_t index) {
-    // The page draws the usual cells, whichever the network read.
-    const auto plain =
-        trial.domain->rules().empty() ? make_domain(trial.domain->name()) : trial.domain;
-    const Domain& domain = *plain;
-    const Problem& problem = trial.problems[index];
-    const Plan& plan = trial.results[index].plan;
-    const Layout layout = domain.layout(problem);
-    std::vector<std::vector<Cell>> frames;
-    for (const State& state : replay(domain, problem, plan))
-      domain.encode(problem, state, frames.emplace_back(layout.size()));
-    return {
-        {"title", fmt::format("Replay: {}, {}, instance {}", label, trial.trial.name, index + 1)},
-        {"domain", domain.name()},
-        {"rows", layout.rows},
-        {"cols", layout.cols},
-        {"frames", frames},
-        {"moves", domain.format_plan(problem, plan)}};
   }
 
   /// From the earliest trial that has solutions, by the run that solved most of it.

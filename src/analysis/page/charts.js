@@ -1,7 +1,7 @@
 // Draws charts. Names come from users' files, so they only ever enter the page as text nodes.
 
 const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7f7f7f", "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b", "#000000"];
-const PLOT = { width: 400, height: 270, left: 46, right: 382, top: 10, bottom: 232 };
+const PLOT = { width: 400, height: 270, left: 52, right: 382, top: 10, bottom: 232 };
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -14,6 +14,8 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const colourOf = (index) => PALETTE[index] ?? `hsl(${(index * 137.5) % 360} 60% 42%)`;
 const short = (number) => String(Number(number.toPrecision(4)));
+const percent = (share) => `${short(100 * share)}%`;
+const isShare = (chart, column) => chart.shares.includes(chart.columns[column]);
 
 function groupBy(rows, keyOf) {
   const groups = new Map();
@@ -45,11 +47,11 @@ function plotArea(label) {
   return svg("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": label });
 }
 
-function drawAxes(plot, x, y, xLabel, yLabel) {
+function drawAxes(plot, x, y, xLabel, yLabel, showY) {
   const text = (content, attributes) => svg("text", { fill: "#59636e", "text-anchor": "middle", ...attributes }, content);
   for (const tick of y.ticks) {
     plot.append(svg("line", { x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick), stroke: "#e6eaef" }),
-      text(short(tick), { x: PLOT.left - 5, y: y(tick) + 4, "text-anchor": "end" }));
+      text(showY(tick), { x: PLOT.left - 5, y: y(tick) + 4, "text-anchor": "end" }));
   }
   for (const tick of x.ticks) {
     plot.append(svg("line", { x1: x(tick), x2: x(tick), y1: PLOT.top, y2: PLOT.bottom, stroke: "#f0f2f5" }),
@@ -67,7 +69,8 @@ function drawLines(chart, colourFor) {
   const x = scale(chart.rows.map((row) => row[2]), PLOT.left, PLOT.right, chart.logX);
   const y = scale([0, ...top, ...values], PLOT.bottom, PLOT.top);
   const plot = plotArea(chart.title);
-  drawAxes(plot, x, y, chart.columns[2], chart.columns[3]);
+  const showY = isShare(chart, 3) ? percent : short;
+  drawAxes(plot, x, y, chart.columns[2], chart.columns[3], showY);
   const points = (rows, column) => rows.map((row) => `${x(row[2])},${y(row[column])}`).join(" ");
   const legend = html("div", { class: "legend" });
   for (const [series, all] of groupBy(chart.rows, (row) => row[0])) {
@@ -82,7 +85,7 @@ function drawLines(chart, colourFor) {
       for (const row of rows) {
         const look = published ? { r: 4.5, fill: "#fff", "fill-opacity": 0.3, stroke: colour, "stroke-width": 2 } : { r: 2, fill: colour };
         plot.append(svg("circle", { cx: x(row[2]), cy: y(row[3]), ...look },
-          svg("title", {}, `${series}, ${part}: ${short(row[3])} at ${short(row[2])}`)));
+          svg("title", {}, `${series}, ${part}: ${showY(row[3])} at ${short(row[2])}`)));
       }
     }
   }
@@ -113,6 +116,7 @@ function drawTable(chart) {
   const used = chart.columns.map((_, i) => i).filter((i) => chart.rows.some((row) => row[i] !== null));
   const look = (i) => (chart.rows.some((row) => typeof row[i] === "number") ? { class: "number" } : {});
   const show = (value, i) => {
+    if (typeof value === "number" && isShare(chart, i)) return percent(value);
     if (typeof value !== "number" || chart.rows.every((row) => row[i] === null || Number.isInteger(row[i]))) return String(value ?? "");
     return value.toFixed(chart.rows.some((row) => row[i] > 10) ? 1 : 3);
   };

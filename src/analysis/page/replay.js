@@ -2,12 +2,14 @@
 
 const STICKERS = ["#ffffff", "#d62d20", "#009b48", "#ffd500", "#ff8c00", "#0051ba"];
 const FACE_CORNERS = [[0, 3], [3, 6], [3, 3], [6, 3], [3, 0], [3, 9]]; // U R F D L B, unfolded.
+const LONGEST_ROW = 8; // A state that is one row wraps, or its labels would be too small to read.
 
 const square = (colour, inset = 0.03) =>
   svg("rect", { x: inset, y: inset, width: 1 - 2 * inset, height: 1 - 2 * inset, rx: 0.08, fill: colour });
 const disc = (colour, r) => svg("circle", { cx: 0.5, cy: 0.5, r, fill: colour });
 const digit = (value, size) =>
   svg("text", { x: 0.5, y: 0.5 + 0.35 * size, "font-size": size, "text-anchor": "middle", fill: "#1c2128" }, String(value));
+const labelled = (label) => [square("#eef1f5"), digit(label, Math.min(0.4, 1.5 / label.length))];
 
 const CELL_PICTURES = new Map(Object.entries({
   sokoban: (cell) => [
@@ -24,11 +26,12 @@ const CELL_PICTURES = new Map(Object.entries({
 
 function drawBoard(replay, cells) {
   const cube = replay.domain === "cube";
-  const picture = CELL_PICTURES.get(replay.domain) ?? ((cell) => [square("#eef1f5"), digit(cell, 0.4)]);
-  const board = svg("svg", { class: "board", role: "img", viewBox: cube ? "0 0 12 9" : `0 0 ${replay.cols} ${replay.rows}` });
+  const picture = CELL_PICTURES.get(replay.domain) ?? ((cell) => labelled(String(replay.labels[cell] ?? cell)));
+  const width = replay.rows === 1 ? Math.min(replay.cols, LONGEST_ROW) : replay.cols;
+  const board = svg("svg", { class: "board", role: "img", viewBox: cube ? "0 0 12 9" : `0 0 ${width} ${Math.ceil(cells.length / width)}` });
   cells.forEach((cell, i) => {
     const [top, left] = cube ? FACE_CORNERS[Math.floor(i / 9)] : [0, 0];
-    const [place, cols] = cube ? [i % 9, 3] : [i, replay.cols];
+    const [place, cols] = cube ? [i % 9, 3] : [i, width];
     board.append(svg("g", { transform: `translate(${left + (place % cols)} ${top + Math.floor(place / cols)})` }, ...picture(cell)));
   });
   return board;

@@ -6,16 +6,17 @@ function drawSection(section) {
   const painters = { table: drawTable, lines: drawLines, scatter: drawScatter };
   const figures = html("div", { class: "figures" });
   let previous = null;
-  const add = (kind, caption, content) => {
+  const add = (kind, caption, content, explanation) => {
     const look = kind === "table" ? "wide" : kind === previous ? "" : "first-of-kind";
-    figures.append(html("figure", { class: `${kind} ${look}` }, html("figcaption", {}, ...caption), ...content));
+    figures.append(html("figure", { class: `${kind} ${look}` }, html("figcaption", {}, ...caption), ...content,
+      html("p", { class: "hint explanation" }, explanation)));
     previous = kind;
   };
   for (const chart of section.charts) {
-    const link = html("a", { href: `./${chart.csv.split("/").map(encodeURIComponent).join("/")}` }, "CSV");
-    add(chart.kind, [chart.title, link], painters[chart.kind](chart, colourFor));
+    const links = chart.csv ? [html("a", { href: `./${chart.csv.split("/").map(encodeURIComponent).join("/")}` }, "CSV")] : [];
+    add(chart.kind, [chart.title, ...links], painters[chart.kind](chart, colourFor), chart.explanation);
   }
-  for (const replay of section.replays) add("replay", [replay.title], drawReplay(replay));
+  for (const replay of section.replays) add("replay", [replay.title], drawReplay(replay), replay.explanation);
   return html("section", {}, html("h2", {}, section.title), figures);
 }
 
