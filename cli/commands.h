@@ -89,6 +89,7 @@ int run_verify(const VerifyOptions& options);
 struct ImportOptions {
   std::string domain, weights, out;
   std::optional<std::string> learner, distance;
+  bool overwrite = false;
 };
 int run_import(const ImportOptions& options);
 

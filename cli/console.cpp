@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/fail.h"
 #include "io/atomic_file.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 namespace {
@@ -21,19 +22,55 @@ bool is_screen(int stream) {
   return isatty(stream) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
+/// Stands for the start of one of our own colours. No argument holds its first byte, and no decoded
+/// text its second.
+constexpr std::string_view kOwnEscape{"\0\xff", 2};
+
+/// Spells out the characters that a terminal would obey, as JSON does, so that JSON stays valid.
+std::string inert(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t printable =
+        std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin();
+    shown += text.substr(0, printable);
+    text.remove_prefix(printable);
+    if (text.empty()) break;
+    const std::string_view character =
+        text.starts_with(kOwnEscape) ? kOwnEscape : first_character(text);
+    const auto code = static_cast<unsigned char>(character.back());
+    const bool control =
+        (code < 0x20 && code != '\n' && code != '\t') || (code >= 0x7f && code < 0xa0);
+    if (character == kOwnEscape) {
+      shown += '\x1b';
+    } else if (control && (character.size() == 1 || character[0] == '\xc2')) {
+      shown += fmt::format("\\u{:04x}", code);
+    } else {
+      shown += character;
+    }
+    text.remove_prefix(character.size());
+  }
+  return shown;
+}
+
+int results = STDOUT_FILENO;
 bool bar_is_shown = false;
 
+/// Work that has lost its terminal must still get to save itself, so a failure here is none.
+void to_standard_error(std::string_view bytes) noexcept { write_all(STDERR_FILENO, bytes); }
+
 void erase_bar() noexcept {
-  if (std::exchange(bar_is_shown, false)) std::fputs("\r\x1b[K", stderr);
+  if (std::exchange(bar_is_shown, false)) to_standard_error("\r\x1b[K");
 }
 
 }  // namespace
 
 void say(std::string_view line) {
   erase_bar();
-  if (const int problem = write_all(STDOUT_FILENO, fmt::format("{}\n", line)))
+  if (const int problem = write_all(results, inert(line) + '\n'))
     fail("cannot write to standard output: {}", std::strerror(problem));
 }
+
+void leave_standard_output_to_a_file() { results = STDERR_FILENO; }
 
 void say_json(const nlohmann::ordered_json& object) {
   say(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -41,21 +78,21 @@ void say_json(const nlohmann::ordered_json& object) {
 
 void note(std::string_view line) {
   erase_bar();
-  fmt::println(stderr, "{}", line);
+  to_standard_error(inert(line) + '\n');
 }
 
 void complain(std::string_view message) noexcept {
-  erase_bar();
-  message = message.substr(0, message.find('\n'));
-  std::fprintf(stderr, "crtr: %.*s\n", static_cast<int>(message.size()),
-               std::to_address(message.begin()));
+  try {
+    note(fmt::format("crtr: {}", message.substr(0, message.find('\n'))));
+  } catch (const std::exception&) {
+    to_standard_error("crtr: out of memory\n");
+  }
 }
 
 std::string coloured(std::string_view text, bool good) {
   const char* refused = std::getenv("NO_COLOR");
-  if (!is_screen(STDOUT_FILENO) || (refused != nullptr && *refused != '\0'))
-    return std::string(text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", good ? 32 : 31, text);
+  if (!is_screen(results) || (refused != nullptr && *refused != '\0')) return std::string(text);
+  return fmt::format("{0}[{1}m{2}{0}[0m", kOwnEscape, good ? 32 : 31, text);
 }
 
 bool shows_bars() { return is_screen(STDERR_FILENO); }
@@ -68,7 +105,7 @@ void draw_bar(double share, std::string_view caption) {
   const std::string line = fmt::format(
       "[{:<{}}] {}", std::string(std::lround(kCells * std::clamp(share, 0.0, 1.0)), '#'), kCells,
       caption);
-  fmt::print(stderr, "\r{}\x1b[K", line.substr(0, columns - 1));
+  to_standard_error(fmt::format("\r{}\x1b[K", inert(line).substr(0, columns - 1)));
   bar_is_shown = true;
 }
 

@@ -4,17 +4,20 @@
 #include <string>
 #include <string_view>
 
+// Names come from users' files, so every control character but a line end or a tab is spelled out.
 namespace crtr::cli {
 
 /// A line of results, on standard output.
 void say(std::string_view line);
 void say_json(const nlohmann::ordered_json& object);
-/// A line of progress, on standard error.
+/// From then on `say` writes to standard error, since standard output carries a file.
+void leave_standard_output_to_a_file();
+/// A line of progress, on standard error. It is dropped if nobody is there to read it.
 void note(std::string_view line);
 /// A one-line error, on standard error.
 void complain(std::string_view message) noexcept;
 
-/// Green or red, if standard output is a terminal and NO_COLOR is not set.
+/// Marked for `say` to show in green or red, if it writes to a terminal and NO_COLOR is not set.
 std::string coloured(std::string_view text, bool good);
 
 /// Whether standard error is a terminal.

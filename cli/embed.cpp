@@ -3,13 +3,11 @@
 #include "crtr/data.h"
 #include "crtr/estimator.h"
 #include "inputs.h"
-#include "outputs.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 
 int run_embed(const EmbedOptions& options) {
-  check_distinct(options.out, options.data);
-  check_distinct(options.out, options.model);
   const Model model = open_model(options.model);
   if (!model.architecture.gives_embedding()) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,
@@ -29,7 +27,7 @@ int run_embed(const EmbedOptions& options) {
           });
     }
   });
-  say(fmt::format("Wrote {} steps to {}.", written, options.out));
+  say(fmt::format("Wrote {} to {}.", counted(written, "step"), options.out));
   return 0;
 }
 

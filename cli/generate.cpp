@@ -1,17 +1,13 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/data.h"
-#include "domains/permutation/permutation.h"
 #include "inputs.h"
 #include "io/atomic_file.h"
-#include "outputs.h"
 
 namespace crtr::cli {
 
 int run_generate(const GenerateOptions& options) {
   const auto domain = make_domain(options.domain);
-  if (domain->name() == "perm")
-    check_distinct(options.out, perm::file_named(options.domain.substr(domain->name().size() + 1)));
   if (options.trajectories || options.out.ends_with(".npz")) {
     write_trajectories(generate_trajectories(*domain, options.count, options.seed), options.out);
     return 0;

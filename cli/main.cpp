@@ -1,189 +1,23 @@
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <chrono>
 #include <csignal>
 #include <functional>
+#include <set>
 #include <thread>
 
 #include "cluster.h"
 #include "commands.h"
 #include "console.h"
 #include "core/fail.h"
-#include "crtr/recipe.h"
+#include "crtr/choice.h"
+#include "destinations.h"
+#include "options.h"
 #include "signals.h"
 
 namespace crtr::cli {
 namespace {
-
-constexpr const char* kDomainHelp =
-    "sokoban, cube, npuzzle, lightsout, digitjumper or perm:FILE, with any parameters: "
-    "npuzzle:size=5";
-constexpr const char* kDataHelp = "Trajectories: D4RL HDF5, a Minari folder, npy, npz or CSV";
-
-void add_threads(CLI::App& command, int& threads) {
-  command.add_option("--threads", threads, "Default: all cores")->check(CLI::Range(1, 1024));
-}
-
-void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print JSON"); }
-
-template <class Count>
-CLI::Option* add_count(CLI::App& command, const char* name, Count& count, const char* help) {
-  return command.add_option(name, count, help)->check(CLI::Range(1, 1'000'000'000));
-}
-
-void add_instances(CLI::App& command, InstanceOptions& options) {
-  auto* file =
-      command.add_option("FILE", options.file, "Instances; - or nothing for standard input");
-  command.add_option("--instance", options.text, "One instance, written out")->excludes(file);
-  add_count(command, "--limit", options.limit, "Take only the first N instances");
-}
-
-void add_solver(CLI::App& command, SolverOptions& options) {
-  command.add_option("--model", options.model,
-                     "A model, a run's folder, a shipped model's name, or random");
-  command.add_option("--search", options.search,
-                     "bestfs, greedy, astar or beam; default: the model's");
-  command.add_option("--budget", options.budget, "Most nodes per instance");
-  command.add_option("--top-k", options.top_k, "Keep only the best K children of a node");
-  command.add_option("--weight", options.weight, "A*: moves made + W * moves estimated");
-  command.add_option("--width", options.width, "Nodes per round of A* or beam search");
-  command.add_option("--greedy-rule", options.greedy_rule,
-                     "unvisited, or stop at the first repeat");
-  command.add_option("--seconds", options.seconds, "Time limit per instance");
-  command.add_option("--memory", options.memory, "Memory cap per instance, in MB; default 4096");
-  command.add_option("--shorten", options.shorten,
-                     "States the plan shortener may visit; 0 for none");
-  command.add_option("--precision", options.precision, "fp32 or int8; default: the model's");
-  command.add_option("--device", options.device, "cpu; or cuda or torch-cpu, to score in LibTorch");
-  command.add_option("--seed", options.seed, "For generated instances and --model random");
-  add_threads(command, options.threads);
-}
-
-template <class Options>
-void add_training(CLI::App& command, Options& options) {
-  auto* minutes = command.add_option("--minutes", options.minutes, "Training time");
-  add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
-      ->excludes(minutes);
-  command.add_option("--recipe", options.recipe,
-                     "fast (train's default), best, small (reproduce's), paper or a TOML file");
-  command.add_option("--set", options.settings, "key=value, to change a setting")
-      ->allow_extra_args(false);
-  command.add_option("--device", options.device, "cpu or cuda");
-  add_threads(command, options.threads);
-}
-
-void define(CLI::App& command, SolveOptions& options) {
-  command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
-  add_instances(command, options.instances);
-  add_solver(command, options.solver);
-  command.add_option("--goal", options.goal, "Another state to reach, written as an instance is");
-  command.add_option("--answers", options.answers, "Also write Kaggle's id,moves to this file");
-  add_json(command, options.json);
-}
-
-void define(CLI::App& command, EvalOptions& options) {
-  command.add_option("DOMAIN", options.domain, "Default: the model's");
-  auto* file = command.add_option("--instances", options.instances.file, "A file of instances");
-  auto* count = add_count(command, "--count", options.count, "Instances to generate; default 100")
-                    ->excludes(file);
-  auto* data = command.add_option("--data", options.data, kDataHelp)->excludes(file, count);
-  command
-      .add_option("--results", options.results,
-                  "Also write each result to this file at once, as solve --json would")
-      ->excludes(data);
-  command.add_flag("--all-episodes", options.all_episodes,
-                   "With --data, include those it trained on");
-  add_count(command, "--limit", options.instances.limit, "Take only the first N instances");
-  add_solver(command, options.solver);
-  add_json(command, options.json);
-}
-
-void define(CLI::App& command, TrainOptions& options) {
-  auto* domain = command.add_option("DOMAIN", options.domain, kDomainHelp);
-  command.add_option("--data", options.data, kDataHelp)->excludes(domain);
-  command.add_option("--out", options.out, "The run's folder")->required();
-  command.add_option("--learner", options.learner,
-                     "crtr, crl, supervised, deepcubea, policy or random");
-  command.add_option("--seed", options.seed, "Default 0");
-  add_training(command, options);
-  auto* resume =
-      command.add_flag("--resume", options.resume, "Continue from the folder's checkpoint");
-  command.add_flag("--overwrite", options.overwrite, "Replace the run in the folder")
-      ->excludes(resume);
-  command.footer(command.get_footer() +
-                 "\n\nSettings, with the values they have before a recipe:\n" + Recipe::help());
-}
-
-void define(CLI::App& command, DemoOptions& options) {
-  command.add_option("--out", options.out, "Where the runs and the report go; default runs/demo");
-  command.add_option("--minutes", options.minutes,
-                     "Training time for the three models together; default 4");
-  add_threads(command, options.threads);
-}
-
-void define(CLI::App& command, GenerateOptions& options) {
-  command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
-  add_count(command, "--count", options.count, "How many; default 10");
-  command.add_option("--seed", options.seed, "Default 0");
-  auto* out =
-      command.add_option("--out", options.out, "A file; a name ending in .npz gets trajectories");
-  command.add_flag("--trajectories", options.trajectories, "Write trajectories for train --data")
-      ->needs(out);
-}
-
-void define(CLI::App& command, VerifyOptions& options) {
-  command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
-  add_instances(command, options.instances);
-  auto* plans =
-      command.add_option("PLANS,--plans", options.plans,
-                         "A plan a line, the output of solve --json, or Kaggle's id,moves");
-  command.add_option("--moves", options.moves, "One plan, written out")->excludes(plans);
-  command.add_option("--goal", options.goal, "The state that the plans reach, as given to solve");
-  add_json(command, options.json);
-}
-
-void define(CLI::App& command, ImportOptions& options) {
-  command.add_option("DOMAIN", options.domain, kDomainHelp)->required();
-  command.add_option("WEIGHTS", options.weights, "A state dict saved as safetensors")->required();
-  command.add_option("--out", options.out, "The model to write")->required();
-  command.add_option("--distance", options.distance,
-                     "dot, l2, squared_l2 or l1; default: the paper's");
-  command.add_option("--learner", options.learner, "crtr or crl, for the model's label");
-}
-
-void define(CLI::App& command, InfoOptions& options) {
-  command.add_option("MODEL", options.model, "A model, or a run's folder")->required();
-  add_json(command, options.json);
-}
-
-void define(CLI::App& command, EmbedOptions& options) {
-  command.add_option("--model", options.model, "A model, or a run's folder")->required();
-  command.add_option("--data", options.data, kDataHelp)->required();
-  command.add_option("--out", options.out, "A .csv or .npz file")->required();
-}
-
-void define(CLI::App& command, ReportOptions& options) {
-  command.add_option("RUN", options.runs, "Folders that train wrote")->required();
-  command.add_option("--out", options.out,
-                     "Default report.html; the CSV files go in a folder beside it");
-  add_count(command, "--count", options.count, "Generated instances per run; default 100");
-  command.add_option("--budget", options.budget, "Most nodes per instance; default 1000");
-  add_threads(command, options.threads);
-}
-
-void define(CLI::App& command, ReproduceOptions& options) {
-  command.add_option("EXPERIMENT", options.experiment,
-                     "A name or a TOML file; none lists the names");
-  command.add_option("--out", options.out,
-                     "Default runs/reproduce; finished runs there are reused");
-  add_count(command, "--seeds", options.seeds, "Runs of each variant; default 1");
-  add_training(command, options);
-  command.add_option("--only", options.only, "Run only this domain")->allow_extra_args(false);
-  command.add_option("--data", options.data, "Trajectories for the robot experiment")
-      ->allow_extra_args(false);
-  add_count(command, "--count", options.count, "Test instances per run; default: the experiment's");
-  command.add_option("--budget", options.budget,
-                     "Most nodes per instance; default: the experiment's");
-}
 
 void refuse_unknown_options(const CLI::App& command) {
   std::vector<std::string> names;
@@ -197,16 +31,32 @@ void refuse_unknown_options(const CLI::App& command) {
   }
 }
 
-/// Help footers hold examples and tables, which must not be reflowed.
-class VerbatimFooter : public CLI::Formatter {
+/// Says what an option takes in words, where CLI11 would show its type and its checks.
+class PlainHelp : public CLI::Formatter {
  public:
-  VerbatimFooter() { enable_footer_formatting(false); }
+  // Footers hold examples and tables, which must not be reflowed.
+  PlainHelp() { enable_footer_formatting(false); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string word = option->get_type_name();
+    return option->nonpositional() && !word.empty() ? " " + word : "";
+  }
+
+  std::string make_option_desc(const CLI::Option* option) const override {
+    std::set<std::string> excluded;
+    for (const CLI::Option* other : option->get_excludes()) excluded.insert(other->get_name());
+    std::string text = option->get_description();
+    if (option->get_required() && option->nonpositional()) text += "; required";
+    for (const CLI::Option* other : option->get_needs()) text += "; needs " + other->get_name();
+    if (!excluded.empty()) text += fmt::format("; not with {}", fmt::join(excluded, " or "));
+    return text;
+  }
 };
 
 class Program {
  public:
   Program() {
-    app_.formatter(std::make_shared<VerbatimFooter>());
+    app_.formatter(std::make_shared<PlainHelp>());
     app_.set_version_flag("--version", "crtr " CRTR_VERSION);
     app_.require_subcommand(1);
     add("demo", run_demo, "Train CRL and CRTR on Sokoban, and compare them", "");
@@ -251,8 +101,12 @@ class Program {
     const auto options = std::make_shared<Options>();
     CLI::App& command = *app_.add_subcommand(name, summary);
     command.footer(fmt::format("Example:\n  crtr {} {}", name, example));
-    command.callback(
-        [this, action, options] { chosen_ = [action, options] { return action(*options); }; });
+    command.callback([this, action, options] {
+      chosen_ = [action, options] {
+        settle_outputs(*options);
+        return action(*options);
+      };
+    });
     define(command, *options);
     names_.emplace_back(name);
   }

@@ -4,14 +4,24 @@
 #include "core/fail.h"
 #include "crtr/evaluate.h"
 #include "inputs.h"
+#include "io/precious.h"
 #include "model/model_file.h"
-#include "outputs.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
+namespace {
+
+/// A script may import the same weights again, which loses nothing.
+bool holds_other_weights(const std::string& path, const Model& model) {
+  return holds_weights(path) &&
+         read_safetensors(path) !=
+             format_archive(kModelFormat, describe(model).dump(), model.tensors);
+}
+
+}  // namespace
 
 int run_import(const ImportOptions& options) {
   constexpr int kCheckedEpisodes = 20;
-  check_distinct(options.out, options.weights);
   const Recipe paper = Recipe::load(make_domain(options.domain)->name(), "paper");
   const auto domain = make_domain(options.domain, paper.domain_parameters);
   const Trajectories trajectories = generate_trajectories(*domain, kCheckedEpisodes, 0);
@@ -28,6 +38,8 @@ int run_import(const ImportOptions& options) {
   }
   Estimator estimator(model);
   model.calibration = calibrate(estimator, *domain, 0);
+  if (!options.overwrite && holds_other_weights(options.out, model))
+    fail("{}: this file is another model; add --overwrite, or choose another name", options.out);
   save_model(model, options.out);
   say(fmt::format("Wrote {}: {} for {}, Spearman {:.2f} on generated trajectories.", options.out,
                   model.learner, model.domain, mean_spearman(estimator, trajectories)));
@@ -50,13 +62,15 @@ int run_info(const InfoOptions& options) {
   };
   line("domain", model.domain);
   line("learner", model.learner);
-  line("training", fmt::format("{} steps in {:.0f} s", model.steps, model.train_seconds));
+  line("training",
+       fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
   line("network", fmt::format("{} {}x{} on {}x{} inputs, {} parameters", name_of(network.encoder),
                               network.width, network.depth, network.input.rows, network.input.cols,
                               parameters));
-  line("output", network.gives_embedding() ? fmt::format("{} values, compared by {}",
-                                                         network.outputs, name_of(network.distance))
-                                           : std::string(name_of(network.head)));
+  line("output", network.gives_embedding()
+                     ? fmt::format("{}, compared by {}", counted(network.outputs, "value"),
+                                   name_of(network.distance))
+                     : std::string(name_of(network.head)));
   const SearchSettings& search = model.search;
   std::string how(name_of(search.algorithm));
   if (search.algorithm == Algorithm::astar) how += fmt::format(", weight {}", search.weight);

@@ -7,14 +7,12 @@
 
 namespace crtr::cli {
 
-void check_distinct(const std::filesystem::path& out, const std::filesystem::path& input) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(out, input, absent))
-    fail("{}: this file is also an input, so it is not replaced", out.string());
-}
-
 LineFile::LineFile(std::string path, std::string_view kind, Recognise holds_kind)
     : path_(std::move(path)) {
+  if (is_stream(path_)) {
+    stream_ = std::make_unique<AtomicFile>(path_);
+    return;
+  }
   if (std::filesystem::is_regular_file(path_) && !std::filesystem::is_empty(path_) &&
       !holds_kind(path_))
     fail("{}: this is not a file of {}, so it is not replaced", path_, kind);
@@ -23,6 +21,7 @@ LineFile::LineFile(std::string path, std::string_view kind, Recognise holds_kind
 }
 
 void LineFile::add(std::string_view line) {
+  if (stream_) return stream_->write(std::string(line) + '\n');
   file_ << line << '\n' << std::flush;
   check_written();
 }

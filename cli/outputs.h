@@ -1,15 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <string_view>
 
-// Files that commands write, without harm to others.
-namespace crtr::cli {
+#include "io/atomic_file.h"
 
-/// Throws Error if `out` is the file `input` under any name, since writing it would lose that.
-void check_distinct(const std::filesystem::path& out, const std::filesystem::path& input);
+namespace crtr::cli {
 
 /// Each line is written at once, so that even a killed batch keeps what it finished.
 class LineFile {
@@ -26,6 +24,7 @@ class LineFile {
 
   std::string path_;
   std::ofstream file_;
+  std::unique_ptr<AtomicFile> stream_;  ///< In place of the file, for a pipe or a device.
 };
 
 }  // namespace crtr::cli

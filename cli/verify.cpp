@@ -12,8 +12,9 @@ namespace {
 
 struct Verdict {
   Status status;
-  std::size_t length = 0;
   std::string error;
+  std::size_t length = 0;
+  std::uint64_t cost = 0;
 };
 
 /// The line itself, or its "moves" if it is a line of `solve --json`.
@@ -27,24 +28,42 @@ std::string moves_in(const std::string& line) {
   return object["moves"].get<std::string>();
 }
 
-Verdict judge(const Domain& domain, const Instance& instance, const Text& plans, std::size_t line) {
-  if (!instance.error.empty()) return {Status::invalid, 0, instance.error};
-  if (line >= plans.lines.size())
-    return {Status::gave_up, 0, plans.source + ": no row has this id"};
-  Plan plan;
-  try {
-    plan = domain.parse_plan(instance.problem, moves_in(plans.lines[line]));
-  } catch (const Error& error) {
-    return {Status::invalid, 0, plans.at(line, error.what())};
+/// Replays one line of the plans at a time.
+struct Judge {
+  std::shared_ptr<const Domain> domain;
+  const std::optional<std::string>& goal;
+  const Text& plans;
+  bool holds_answers;  ///< Then a line is only moves, even if a move's name starts with a brace.
+
+  Verdict operator()(const Instance& instance, std::size_t line) const {
+    if (!instance.error.empty()) return {Status::invalid, instance.error};
+    const Problem& problem = instance.problem;
+    std::shared_ptr<const Domain> rules = domain;
+    try {
+      if (goal) rules = with_goal(domain, domain->parse_goal(problem, *goal));
+    } catch (const Error& error) {
+      return {Status::invalid, fmt::format("instance {}: {}", instance.name, error.what())};
+    }
+    if (line >= plans.lines.size()) return {Status::gave_up, plans.source + ": no row has this id"};
+    Plan plan;
+    try {
+      const std::string& text = plans.lines[line];
+      plan = domain->parse_plan(problem, holds_answers ? text : moves_in(text));
+    } catch (const Error& error) {
+      return {Status::invalid, plans.at(line, error.what())};
+    }
+    Verdict verdict{.status = Status::gave_up, .length = plan.size()};
+    try {
+      verdict.cost = plan_cost(*rules, problem, plan);
+      if (!rules->is_goal(problem, end_of(*rules, problem, plan)))
+        fail("the plan does not end at the goal");
+      verdict.status = Status::solved;
+    } catch (const Error& error) {
+      verdict.error = plans.at(line, error.what());
+    }
+    return verdict;
   }
-  try {
-    if (domain.is_goal(instance.problem, end_of(domain, instance.problem, plan)))
-      return {Status::solved, plan.size()};
-    return {Status::gave_up, plan.size(), plans.at(line, "the plan does not end at the goal")};
-  } catch (const Error& error) {
-    return {Status::gave_up, plan.size(), plans.at(line, error.what())};
-  }
-}
+};
 
 /// A blank line is an empty plan only if the count says so.
 std::vector<std::size_t> plan_lines(const Text& plans, std::size_t instances) {
@@ -68,20 +87,22 @@ int run_verify(const VerifyOptions& options) {
   const std::vector<std::size_t> lines = answered ? *answered : plan_lines(plans, instances.size());
   if (lines.size() < instances.size() ||
       (lines.size() > instances.size() && !options.instances.limit)) {
-    fail("{}: there are {} plans for {} instances", plans.source, lines.size(), instances.size());
+    fail("{}: there {} {} for {}", plans.source, lines.size() == 1 ? "is" : "are",
+         counted(lines.size(), "plan"), counted(instances.size(), "instance"));
   }
+  const Judge judge{domain, options.goal, plans, answered.has_value()};
   int status = 0;
   for (std::size_t i = 0; i < instances.size(); ++i) {
-    const auto [outcome, length, error] = judge(*domain, instances[i], plans, lines[i]);
+    const auto [outcome, error, length, cost] = judge(instances[i], lines[i]);
     const bool correct = outcome == Status::solved;
     if (options.json) {
       nlohmann::ordered_json object{
-          {"name", instances[i].name}, {"valid", correct}, {"length", length}};
+          {"name", instances[i].name}, {"valid", correct}, {"length", length}, {"cost", cost}};
       if (!correct) object["error"] = error;
       say_json(object);
     } else {
       say(instances[i].name +
-          (correct ? fmt::format(": valid, {} moves", length) : ": not valid: " + error));
+          (correct ? ": valid, " + counted(length, "move") : ": not valid: " + error));
     }
     if (outcome == Status::invalid) complain(error);
     if (!correct) status = std::max(status, outcome == Status::invalid ? kBadInput : kUnsolved);

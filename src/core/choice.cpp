@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {
@@ -26,6 +27,12 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+/// What to look for in place of `text`. By its letters, "gpu" is nearest to the opposite of it.
+std::string meaning_of(std::string_view text) {
+  const std::string lower = lowercase(text);
+  return lower.starts_with("gpu") ? "cuda" : lower;
+}
+
 }  // namespace
 
 std::size_t find_choice(std::string_view what, std::string_view text,
@@ -35,9 +42,13 @@ std::size_t find_choice(std::string_view what, std::string_view text,
   constexpr std::size_t kLongestQuote = 200;
   text = text.substr(0, kLongestQuote);
   if (choices.empty()) fail("unknown {} '{}'; there are none", what, text);
-  const std::string_view nearest = *std::ranges::min_element(
-      choices, {}, [&](std::string_view choice) { return edit_distance(text, choice); });
-  const bool close = edit_distance(text, nearest) <= std::max<std::size_t>(2, text.size() / 3);
+  const std::string meant = meaning_of(text);
+  const auto distance_to = [&](std::string_view choice) {
+    // Of two that differ only in case, as moves may, the one as typed is the nearer.
+    return std::pair(edit_distance(meant, lowercase(choice)), edit_distance(text, choice));
+  };
+  const std::string_view nearest = *std::ranges::min_element(choices, {}, distance_to);
+  const bool close = distance_to(nearest).first <= std::max<std::size_t>(2, text.size() / 3);
   fail("unknown {} '{}'{}; choose from {}", what, text,
        close ? fmt::format(" (did you mean '{}'?)", nearest) : "", fmt::join(choices, ", "));
 }

@@ -1,0 +1,126 @@
+#include "destinations.h"
+
+#include <unistd.h>
+
+#include "analysis/page.h"
+#include "console.h"
+#include "core/fail.h"
+#include "domains/permutation/permutation.h"
+#include "experiments/experiment.h"
+#include "io/precious.h"
+
+namespace crtr::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Inputs = std::vector<fs::path>;
+
+/// The files that a domain's rules come from, and then `others`.
+Inputs with_rules(std::string_view spec, Inputs others) {
+  constexpr std::string_view kPermutations = "perm:";
+  if (!spec.starts_with(kPermutations)) return others;
+  const fs::path file = perm::file_named(spec.substr(kPermutations.size()));
+  others.push_back(file);
+  // Kaggle's puzzles take two files, of which the user names either.
+  if (file.extension() != ".json") {
+    for (const char* name : {"puzzles.csv", "puzzle_info.csv"})
+      others.push_back(fs::path(file).replace_filename(name));
+  }
+  return others;
+}
+
+fs::path file_of(const InstanceOptions& instances) {
+  return instances.file.empty() && !instances.text ? "-" : instances.file;
+}
+
+/// Under any name. A folder stands for the file that a Minari data set has in it.
+bool is_input(const fs::path& out, const fs::path& input) {
+  std::error_code absent;
+  if (!fs::is_directory(input, absent))
+    return fs::equivalent(out, input == "-" ? "/dev/stdin" : input, absent);
+  return fs::equivalent(out, input / "data/main_data.hdf5", absent) ||
+         fs::equivalent(out, input / "main_data.hdf5", absent);
+}
+
+void check_not_input(const fs::path& out, const Inputs& inputs) {
+  std::error_code absent;
+  if (!fs::is_regular_file(out, absent)) return;
+  for (const fs::path& input : inputs) {
+    if (is_input(out, input))
+      fail("{}: this file is also an input, so it is not replaced", out.string());
+  }
+}
+
+void settle_file(std::string& out, const Inputs& inputs,
+                 void (*check)(const fs::path&) = check_replaceable) {
+  if (out.empty()) return;
+  if (out == "-") {
+    out = "/dev/stdout";
+    leave_standard_output_to_a_file();
+  }
+  check_not_input(out, inputs);
+  check(out);
+}
+
+void check_folder(const std::string& out) {
+  if (out == "-") fail("--out must name a folder, which standard output is not");
+}
+
+void check_not_for_a_terminal(const std::string& out) {
+  if (out == "-" && isatty(STDOUT_FILENO) != 0)
+    fail("--out -: this file is not text; send standard output to a file or a pipe");
+}
+
+/// `write_page` itself spares models and runs, once it knows the names of its files.
+void check_page(const fs::path& page, const Inputs& inputs) {
+  check_not_input(page, inputs);
+  check_replaceable(page);
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(csv_folder_of(page), absent)) {
+    if (entry.path().extension() == ".csv") check_not_input(entry.path(), inputs);
+  }
+}
+
+}  // namespace
+
+void settle_outputs(SolveOptions& options) {
+  settle_file(options.answers, with_rules(options.domain, {file_of(options.instances)}));
+}
+
+void settle_outputs(EvalOptions& options) {
+  settle_file(options.results, with_rules(options.domain, {options.instances.file}));
+}
+
+void settle_outputs(TrainOptions& options) { check_folder(options.out); }
+
+void settle_outputs(DemoOptions& options) { check_folder(options.out); }
+
+void settle_outputs(GenerateOptions& options) {
+  if (options.trajectories) check_not_for_a_terminal(options.out);
+  // Instances go there anyway, and `say` keeps their labels from being obeyed.
+  if (options.out == "-" && !options.trajectories) options.out.clear();
+  settle_file(options.out, with_rules(options.domain, {}));
+}
+
+void settle_outputs(ImportOptions& options) {
+  check_not_for_a_terminal(options.out);
+  settle_file(options.out, with_rules(options.domain, {options.weights}), check_not_of_a_run);
+}
+
+void settle_outputs(EmbedOptions& options) {
+  settle_file(options.out, {options.data, options.model});
+}
+
+void settle_outputs(ReportOptions& options) { settle_file(options.out, {}); }
+
+void settle_outputs(ReproduceOptions& options) {
+  check_folder(options.out);
+  if (options.experiment.empty()) return;
+  const Experiment experiment = Experiment::load(options.experiment);
+  Inputs inputs(options.data.begin(), options.data.end());
+  inputs.insert(inputs.end(), {options.experiment, options.recipe});
+  for (const std::string& spec : experiment.domains) inputs = with_rules(spec, std::move(inputs));
+  check_page(fs::path(options.out) / (experiment.name + ".html"), inputs);
+}
+
+}  // namespace crtr::cli
