@@ -16,6 +16,7 @@ import h5py
 import numpy as np
 from over_limit import CASES, cap_memory, npy_header
 from ranks import measure_ranks
+from stops import measure_stops
 
 LONGEST_REFUSAL = 2
 MOST_FOR_TEN_TIMES = 12
@@ -142,6 +143,7 @@ def main() -> int:
         "instances": measure_instances,
         "data": measure_data,
         "ranks": measure_ranks,
+        "stops": measure_stops,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measurement", choices=measurements)

@@ -44,7 +44,7 @@ void visit_problem(auto& problem, const auto& visit) {
 
 void visit_result(auto& result, const auto& visit) {
   visit_each(visit, result.status, result.plan, result.nodes, result.expanded, result.evaluated,
-             result.seconds, result.reason);
+             result.seconds, result.reason, result.cost);
 }
 
 }  // namespace

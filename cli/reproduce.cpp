@@ -1,209 +1,51 @@
-#include <algorithm>
-#include <set>
+#include <fmt/format.h>
 
-#include "analysis/hamming.h"
 #include "cluster.h"
 #include "console.h"
-#include "core/fail.h"
-#include "core/run_files.h"
-#include "crtr/evaluate.h"
-#include "experiments/experiment.h"
+#include "experiments/reproduction.h"
 #include "inputs.h"
-#include "io/atomic_file.h"
-#include "io/checksum.h"
-#include "text/strings.h"
 #include "training_display.h"
 
 namespace crtr::cli {
 namespace {
 
-bool applies(const std::vector<std::string>& domains, std::string_view spec) {
-  return domains.empty() || std::ranges::find(domains, domain_name(spec)) != domains.end();
+void list_experiments() {
+  for (const std::string_view name : Experiment::built_in())
+    say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
 }
-
-/// One domain or data file of an experiment, with every run that it needs.
-struct Study {
-  std::string spec;
-  std::string data_file;
-  std::vector<std::pair<std::string, Recipe>> runs;
-};
-
-/// What a study's runs learn from.
-struct Source {
-  explicit Source(const Study& study) : identity(study.spec) {
-    if (study.spec != kNoDomain) return;
-    data = read_data(study.data_file);
-    identity = fmt::format("data:{}", checksum(*data));
-  }
-
-  std::optional<Dataset> data;
-  std::string identity;
-};
-
-class Reproduction {
- public:
-  explicit Reproduction(const ReproduceOptions& options)
-      : options_(options),
-        experiment_(Experiment::load(options.experiment)),
-        device_(parse_choice<Device>("device", options.device)) {}
-
-  void run() const {
-    const std::vector<Study> studies = plan();
-    if (cluster().count() > 1) do_own_share(studies);
-    if (!cluster().leads()) return;
-    Page page{experiment_.title.empty() ? experiment_.name : experiment_.title, experiment_.note};
-    for (const Study& study : studies) page.sections.push_back(carry_out(study));
-    const std::filesystem::path path =
-        std::filesystem::path(options_.out) / (experiment_.name + ".html");
-    write_page(page, path);
-    say("Wrote " + path.string());
-  }
-
- private:
-  /// Checks every setting before any time is spent on training.
-  std::vector<Study> plan() const {
-    std::vector<std::string_view> names;
-    std::vector<Study> studies;
-    for (const std::string& spec : experiment_.domains) {
-      names.push_back(domain_name(spec));
-      if (!applies(options_.only, spec)) continue;
-      if (spec != kNoDomain) {
-        studies.push_back({spec});
-        for (const Trial& trial : trials_for(spec)) make_domain(spec + ":" + trial.parameters);
-        make_domain(spec);
-        continue;
-      }
-      if (options_.data.empty())
-        fail("{} needs trajectories: add --data FILE, once for each task", experiment_.name);
-      for (const std::string& file : options_.data) studies.push_back({spec, file});
-    }
-    for (const std::string& name : options_.only)
-      find_choice("domain of this experiment", name, names);
-    for (Study& study : studies) {
-      for (const Experiment::Variant& variant : experiment_.variants) {
-        for (int seed = 0; seed < options_.seeds && applies(variant.domains, study.spec); ++seed) {
-          study.runs.emplace_back(variant.label,
-                                  within(experiment_.name + ", " + variant.label,
-                                         [&] { return recipe_for(study, variant, seed); }));
-        }
-      }
-    }
-    return studies;
-  }
-
-  Recipe recipe_for(const Study& study, const Experiment::Variant& variant, int seed) const {
-    Recipe recipe = Recipe::load(domain_name(study.spec), options_.recipe,
-                                 parse_choice<Learner>("learner", variant.learner));
-    for (const std::string& assignment : variant.settings) recipe.set(assignment);
-    for (const std::string& assignment : options_.settings) recipe.set(assignment);
-    recipe.seed += seed;
-    set_duration(recipe, options_.minutes, options_.steps);
-    recipe.check();
-    return recipe;
-  }
-
-  std::vector<Trial> trials_for(std::string_view spec) const {
-    std::vector<Trial> trials;
-    for (auto [trial, domains] : experiment_.trials) {
-      trial.count = options_.count.value_or(trial.count);
-      trial.budget = options_.budget.value_or(trial.budget);
-      if (spec != kNoDomain && applies(domains, spec)) trials.push_back(trial);
-    }
-    return trials;
-  }
-
-  /// The folder is named after the settings, so experiments share the runs that they have in
-  /// common.
-  template <class Subject>
-  std::filesystem::path train_once(const Subject& subject, std::string_view identity,
-                                   const Recipe& recipe) const {
-    const RunOptions run{
-        .folder = std::filesystem::path(options_.out) / "runs" /
-                  fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
-                              crc32c(recipe.to_toml(), crc32c(identity))),
-        .resume = true,
-        .threads = own_threads(options_.threads),
-        .device = device_};
-    if (std::filesystem::exists(run.folder / kFinishedFile)) {
-      note("finished earlier, in " + run.folder.string());
-    } else {
-      watch_training(run,
-                     [&](const RunOptions& watched) { return train(subject, recipe, watched); });
-      write_atomically(run.folder / kFinishedFile, "");
-    }
-    return run.folder;
-  }
-
-  Assessment train_and_assess(const Study& study, const Source& source,
-                              const Recipe& recipe) const {
-    if (source.data) return assess(train_once(*source.data, source.identity, recipe));
-    const auto domain = make_domain(study.spec, recipe.domain_parameters);
-    const std::filesystem::path folder = train_once(*domain, domain->spec(), recipe);
-    Assessment run = assess(folder);
-    for (const Trial& trial : trials_for(study.spec))
-      add_trial(run, trial, own_threads(options_.threads), folder);
-    return run;
-  }
-
-  /// The ranks take the runs in turn, each on its own. The leader then finds them all finished, and
-  /// their trials cached, so `--out` must be a folder that they share.
-  void do_own_share(const std::vector<Study>& studies) const {
-    std::set<std::string> seen;  // Two variants may come to the same run.
-    for (const Study& study : studies) {
-      const Source source(study);
-      for (const auto& [label, recipe] : study.runs) {
-        const bool mine = std::ssize(seen) % cluster().count() == cluster().rank();
-        if (!seen.insert(source.identity + recipe.to_toml()).second || !mine) continue;
-        note(fmt::format("rank {}: {}, {}, seed {}", cluster().rank(), study.spec, label,
-                         recipe.seed));
-        train_and_assess(study, source, recipe);
-      }
-    }
-    cluster().wait_for_all();
-  }
-
-  Section carry_out(const Study& study) const {
-    const bool from_file = study.spec == kNoDomain;
-    const Source source(study);
-    const std::string title =
-        from_file ? std::filesystem::canonical(study.data_file).filename().string() : study.spec;
-    std::vector<Assessment> runs;
-    for (const auto& [label, recipe] : study.runs) {
-      note(fmt::format("{}: {}, seed {} ({} of {})", title, label, recipe.seed, runs.size() + 1,
-                       study.runs.size()));
-      runs.push_back(train_and_assess(study, source, recipe));
-      runs.back().label = label;
-    }
-    const std::string lower = lowercase(title);
-    const auto words = split(lower, ":-_. ");
-    std::vector<Published> published = experiment_.published;
-    std::erase_if(published, [&](const Published& figure) {
-      return std::ranges::count(words, figure.subject) == 0;
-    });
-    Section section = runs.empty() ? Section{title} : report_on(title, runs, published);
-    if (experiment_.hamming_batch > 0 && !from_file) {
-      section.charts.push_back(hamming_accuracy(*make_domain(study.spec),
-                                                options_.count.value_or(experiment_.hamming_batch),
-                                                Recipe{}.discount));
-    }
-    return section;
-  }
-
-  const ReproduceOptions& options_;
-  Experiment experiment_;
-  Device device_;
-};
 
 }  // namespace
 
 int run_reproduce(const ReproduceOptions& options) {
-  if (!options.experiment.empty()) {
-    Reproduction(options).run();
+  if (options.experiment.empty()) {
+    if (cluster().leads()) list_experiments();
     return 0;
   }
+  const Experiment experiment = Experiment::load(options.experiment);
+  const ReproductionOptions how{
+      .out = options.out,
+      .recipe = {.name = options.recipe,
+                 .settings = options.settings,
+                 .minutes = options.minutes,
+                 .steps = options.steps},
+      .seeds = options.seeds,
+      .data = options.data,
+      .only = options.only,
+      .budget = options.budget,
+      .count = options.count,
+      .device = parse_choice<Device>("device", options.device),
+      .threads = own_threads(options.threads),
+      .notify = note,
+      .read_data = [](const std::string& path) { return read_data(path); },
+      .watch = watch_training};
+  if (cluster().count() > 1) {
+    take_share_of_runs(experiment, how, cluster());
+    cluster().wait_for_all();
+  }
   if (!cluster().leads()) return 0;
-  for (const std::string_view name : Experiment::built_in())
-    say(fmt::format("{:<16}{}", name, Experiment::load(std::string(name)).title));
+  const std::filesystem::path path = how.out / (experiment.name + ".html");
+  write_page(reproduce(experiment, how), path);
+  say("Wrote " + path.string());
   return 0;
 }
 

@@ -16,6 +16,7 @@ std::string json_line(const Domain& domain, const Instance& instance, const Resu
       {"status", name_of(result.status)},
       {"moves", solved ? domain.format_plan(instance.problem, result.plan) : ""},
       {"length", result.plan.size()},
+      {"cost", result.cost},
       {"nodes", result.nodes},
       {"expanded", result.expanded},
       {"evaluated", result.evaluated},

@@ -2,8 +2,11 @@
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "inputs.h"
 #include "pipeline.h"
 #include "results.h"
+#include "text/strings.h"
+#include "train/choices.h"
 
 namespace crtr::cli {
 namespace {
@@ -48,13 +51,15 @@ class Printer {
       return fmt::format("{}: {}\n", instance.name, coloured("invalid", false));
     const bool solved = result.status == Status::solved;
     const std::string moves = solved ? domain_.format_plan(instance.problem, result.plan) : "";
+    const std::string cost =
+        domain_.has_move_costs() ? fmt::format(" at a cost of {}", result.cost) : "";
     const std::string verdict = solved
-                                    ? fmt::format("solved in {} moves", result.plan.size())
+                                    ? "solved in " + counted(result.plan.size(), "move") + cost
                                     : fmt::format("{}: {}", name_of(result.status), result.reason);
-    return fmt::format("{}: {} ({} nodes, {} evaluated, {:.3f} s)\n{}\n{}{}", instance.name,
-                       coloured(verdict, solved), result.nodes, result.evaluated, result.seconds,
-                       domain_.draw(instance.problem, instance.problem.start), moves,
-                       moves.empty() ? "" : "\n");
+    return fmt::format("{}: {} ({}, {} evaluated, {:.3f} s)\n{}\n{}{}", instance.name,
+                       coloured(verdict, solved), counted(result.nodes, "node"), result.evaluated,
+                       result.seconds, domain_.draw(instance.problem, instance.problem.start),
+                       moves, moves.empty() ? "" : "\n");
   }
 
   const Domain& domain_;
@@ -71,11 +76,17 @@ class Printer {
 
 int run_solve(const SolveOptions& options) {
   const auto domain = make_domain(options.domain);
-  check_options(options.solver);
+  SolverChoices choices = solver_choices(options.solver);
+  if (options.goal)
+    choices.goal = [&](const Problem& problem) {
+      return domain->parse_goal(problem, *options.goal);
+    };
+  const auto open = [&](const Problem& example) {
+    return choose_model(*domain, example, options.solver.model, options.solver.seed);
+  };
+  Solver solver(*domain, open, choices);
   Printer printer(*domain, options);
-  Pipeline({.domain = *domain,
-            .options = options.solver,
-            .find_model = [&] { return find_model(domain->name(), options.solver); },
+  Pipeline({.solver = solver,
             .on_result = [&](const Instance& instance,
                              const Result& result) { printer.print(instance, result); }})
       .run([&](const OnInstance& add) {

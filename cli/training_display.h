@@ -4,7 +4,7 @@
 
 namespace crtr::cli {
 
-/// Shows a run's progress, and turns SIGINT and SIGTERM into a clean stop while it lasts.
+/// Shows a run's progress, and turns a signal into a clean stop while it lasts.
 Outcome watch_training(RunOptions options, const std::function<Outcome(const RunOptions&)>& train);
 
 }  // namespace crtr::cli

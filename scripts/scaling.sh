@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./run scaling limits|instances|data|ranks: a measurement of docs/reliability.md or docs/cluster.md.
+# ./run scaling limits|instances|data|ranks|stops: a measurement of docs/reliability.md or docs/cluster.md.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"

@@ -1,3 +1,4 @@
+#include <ranges>
 #include <set>
 
 #include "helpers.h"
@@ -15,7 +16,6 @@ std::vector<std::string> every_domain() {
                                  "sokoban:size=64,boxes=2",
                                  "npuzzle:size=3",
                                  "npuzzle:size=7",
-
                                  "npuzzle:goal=blank-first",
                                  "lightsout:size=5",
                                  "lightsout:size=4x9",
@@ -24,7 +24,8 @@ std::vector<std::string> every_domain() {
                                  "cube:cells=pieces,plans=macros",
                                  "sokoban:plays=100,floor=0",
                                  "digitjumper:plans=shortest",
-                                 "digitjumper:size=5x8,jump=9"};
+                                 "digitjumper:size=5x8,jump=9",
+                                 "perm:" CRTR_SOURCE "/tests/released/0.1/ring.json"};
   for (const std::string_view name : domain_names()) specs.emplace_back(name);
   return specs;
 }
@@ -46,12 +47,12 @@ TEST_P(Conformance, DemonstrationsReachTheGoalAndTheirNotationReadsBack) {
 }
 
 TEST_P(Conformance, InstancesAreSolvableVariedAndReadBack) {
+  const bool goal_is_in_spec = domain_->name() == "npuzzle" || domain_->name() == "perm";
   std::set<std::string> seen;
   for (const Problem& problem : generate_problems(*domain_, 10, 0)) {
     const std::string text = domain_->format(problem, problem.start);
-    EXPECT_EQ(
-        problem_of(*make_domain(domain_->name() == "npuzzle" ? GetParam() : domain_->name()), text),
-        problem)
+    EXPECT_EQ(problem_of(*make_domain(goal_is_in_spec ? GetParam() : domain_->name()), text),
+              problem)
         << text;
     EXPECT_FALSE(domain_->why_unsolvable(problem));
     seen.insert(text);
@@ -60,9 +61,43 @@ TEST_P(Conformance, InstancesAreSolvableVariedAndReadBack) {
 }
 
 TEST_P(Conformance, TheSpecAndSeedDecideTheInstances) {
-  EXPECT_EQ(generate_problems(*domain_, 3, 5),
-            generate_problems(*make_domain(domain_->spec()), 3, 5));
+  EXPECT_EQ(
+      generate_problems(*domain_, 3, 5),
+      generate_problems(*domain_of({.domain = domain_->spec(), .rules = domain_->rules()}), 3, 5));
   EXPECT_NE(generate_problems(*domain_, 3, 5), generate_problems(*domain_, 3, 5, Stream::training));
+}
+
+TEST_P(Conformance, ExpandAppendsWhatApplyGives) {
+  Rng rng(2);
+  const auto [problem, plan] = domain_->demonstrate(rng);
+  Successors expanded;
+  Successors applied;
+  for (const State& state : replay(*domain_, problem, plan)) {
+    domain_->expand(problem, state, expanded);
+    for (int move = 0; move < domain_->move_count(problem); ++move) {
+      if (State child(state.size()); domain_->apply(problem, state, move, child))
+        applied.add(move, child);
+    }
+  }
+  EXPECT_EQ(expanded.moves, applied.moves);
+  EXPECT_EQ(expanded.states, applied.states);
+}
+
+TEST_P(Conformance, ARelabelledProblemHasThePlansToTheOtherGoal) {
+  for (int seed = 0; seed < 5; ++seed) {
+    Rng rng(seed);
+    auto [problem, plan] = domain_->demonstrate(rng);
+    plan.resize((plan.size() + 1) / 2);
+    const State goal = end_of(*domain_, problem, plan);
+    const auto renamed = domain_->relabel(problem, goal);
+    ASSERT_EQ(renamed.has_value(),
+              domain_->name() != "sokoban" && domain_->name() != "digitjumper");
+    if (!renamed) return;
+    // Only the N-puzzle has last moves, and there each undoes its neighbour in number.
+    for (const Move move : renamed->last_moves | std::views::reverse) plan.push_back(move ^ 1);
+    EXPECT_TRUE(solves(*domain_, renamed->problem, plan));
+    EXPECT_FALSE(domain_->why_unsolvable(renamed->problem));
+  }
 }
 
 TEST_P(Conformance, EncodingsAreInRangeAndTellStatesApart) {

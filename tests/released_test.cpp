@@ -72,12 +72,13 @@ Json draw_again(const std::string& spec, bool with_rules, const Recipe& recipe) 
     sums[name] = crc32c(bytes_of<Item>(items), sums[name]);
   };
   for (int step = 0; step < 3; ++step) {
-    const Batch batch = sampler.sample(step);
+    Batch batch = sampler.sample(step);
     add("cells", batch.inputs.cells);
     add("children", batch.children.cells);
-    add("labels", batch.labels);
-    add("parents", batch.parents);
-    add("siblings", batch.siblings);
+    for (const char* labels : {"steps", "gaps", "known", "moves"})
+      add("labels", batch.numbers[labels]);
+    add("parents", batch.numbers["parents"]);
+    add("siblings", batch.numbers["siblings"]);
   }
   return sums;
 }

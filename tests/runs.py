@@ -17,5 +17,5 @@ def start(arguments, folder, wait=True):
     process = subprocess.Popen(
         [PROGRAM, *map(str, arguments), "--out", folder], stderr=subprocess.PIPE, text=True
     )
-    assert not wait or "solved" in process.stderr.readline()
+    assert not wait or any("solved" in line for line in iter(process.stderr.readline, ""))
     return process

@@ -4,20 +4,20 @@
 
 #include "crtr/train.h"
 #include "helpers.h"
+#include "train/learners/contrastive.h"
 
 namespace crtr {
 namespace {
 
 /// Observation t of episode e is the number 100e + t.
-Batch numbered_batch(const Recipe& recipe, Head head = Head::embedding) {
+Batch numbered_batch(const Recipe& recipe) {
   Trajectories all{{{1, 1, 60000}}};
   for (std::size_t episode = 0; episode < 500; ++episode) {
     for (std::size_t time = 0; time < 20; ++time) all.steps.cells.push_back(100 * episode + time);
     all.end_episode();
   }
   const auto source = stored_episodes(Dataset::view(all));
-  return Sampler(*source, recipe,
-                 {.architecture = {.head = head, .input = all.steps.layout, .outputs = 10}})
+  return Sampler(*source, recipe, {.architecture = {.input = all.steps.layout, .outputs = 10}})
       .sample(0);
 }
 
@@ -79,17 +79,17 @@ TEST(Sampler, RankingAddsTheStepsAndEachTrajectorysEnd) {
   const std::vector<Cell>& cells = batch.inputs.cells;
   ASSERT_EQ(cells.size(), 18U);
   for (int slot = 0; slot < 8; ++slot) {
-    EXPECT_EQ(batch.labels[2 * slot], cells[slot] % 100);
-    EXPECT_EQ(batch.labels[2 * slot + 1], cells[8 + slot] % 100);
+    EXPECT_EQ(batch.numbers.at("steps")[2 * slot], cells[slot] % 100);
+    EXPECT_EQ(batch.numbers.at("steps")[2 * slot + 1], cells[8 + slot] % 100);
     EXPECT_EQ(cells[16 + slot / 4], cells[slot] / 100 * 100 + 19);
   }
 }
 
 TEST(Sampler, SupervisedLabelsAreGapsAndTheGoalAppears) {
-  const Batch batch = numbered_batch({.batch = 200}, Head::classifier);
+  const Batch batch = numbered_batch({.learner = Learner::supervised, .batch = 200});
   std::set<int> futures;
   for (std::size_t slot = 0; slot < 200; ++slot) {
-    EXPECT_EQ(batch.labels[slot],
+    EXPECT_EQ(batch.numbers.at("gaps")[slot],
               std::min(9, batch.inputs.cells[2 * slot + 1] - batch.inputs.cells[2 * slot]));
     futures.insert(batch.inputs.cells[2 * slot + 1] % 100);
   }
@@ -104,8 +104,8 @@ TEST(Sampler, ValueIterationLooksOneMoveAhead) {
   for (std::int64_t slot = 0; slot < 30; ++slot) {
     const auto cells = std::span(batch.inputs.cells).subspan(54 * slot, 54);
     const int moves = shortest_length(*cube, {6, 9, {}, {cells.begin(), cells.end()}});
-    EXPECT_EQ(batch.labels[slot], moves < 2 ? moves : -1);
-    EXPECT_EQ(std::ranges::count(batch.parents, slot), moves < 2 ? 0 : 12);
+    EXPECT_EQ(batch.numbers.at("known")[slot], moves < 2 ? moves : -1);
+    EXPECT_EQ(std::ranges::count(batch.numbers.at("parents"), slot), moves < 2 ? 0 : 12);
   }
 }
 
@@ -127,7 +127,8 @@ TEST(Sampler, SiblingsAreTheOtherChildrenOfTheStateBefore) {
   for (std::size_t step = 0; step < 8; ++step) {
     const int moves = shortest_length(*cube, cube_at(batch, step / 2 + 4 * (step % 2)));
     int count = 0;
-    for (const std::int64_t number : std::span(batch.siblings).subspan(12 * step, 12)) {
+    for (const std::int64_t number :
+         std::span(batch.numbers.at("siblings")).subspan(12 * step, 12)) {
       if (number == 0) continue;
       ++count;
       EXPECT_TRUE(rows.insert(number).second);
@@ -147,7 +148,8 @@ TEST(Sampler, PolicyLabelsLeadTowardsTheGoal) {
   for (std::size_t slot = 0; slot < 20; ++slot) {
     Problem problem = cube_at(batch, slot);
     const int before = shortest_length(*cube, problem);
-    problem.start = replay(*cube, problem, {static_cast<Move>(batch.labels[slot])}).back();
+    problem.start =
+        replay(*cube, problem, {static_cast<Move>(batch.numbers.at("moves")[slot])}).back();
     EXPECT_EQ(shortest_length(*cube, problem), before - 1);
   }
 }

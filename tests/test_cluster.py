@@ -91,7 +91,8 @@ def test_a_dead_rank_ends_the_job_and_leaves_a_checkpoint(rank, stop, tmp_path):
         next(line for line in job.stderr if b"solved" in line)
         os.kill(ranks_of(job)[rank], stop)
         job.communicate(timeout=60)
-    assert job.returncode == 128 + stop
+    # After a kill, the status is that of whichever rank the launcher hears from first.
+    assert job.returncode == 128 + stop if stop == signal.SIGTERM else job.returncode != 0
     on_ranks(2, *run, tmp_path / "cut")
     assert any(0 < line.get("resumed_from_step", 0) < 300 for line in metrics(tmp_path / "cut"))
     if stop == signal.SIGTERM:
@@ -107,6 +108,18 @@ def test_a_checkpoint_resumes_on_another_number_of_ranks(tmp_path):
     crtr(*run, one, "--steps", 6)
     on_ranks(2, *run, mixed, "--steps", 6)
     assert metrics(mixed)[-1]["loss"] == pytest.approx(metrics(one)[-1]["loss"], rel=1e-4)
+
+
+def test_a_run_resumes_where_only_the_leader_sees_its_folder(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+    crtr("train", "npuzzle:size=3", "--steps", 2, *SMALL, "--out", tmp_path / "a/run")
+    resume = [PROGRAM, "train", "npuzzle", "--steps", 4, "--threads", 1, "--resume", "--out", "run"]
+    job = [*LAUNCH, *LOOPBACK, "-n", 1, "--wdir", tmp_path / "a", *resume,
+           ":", "-n", 1, "--wdir", tmp_path / "b", *resume]  # fmt: skip
+    subprocess.run(list(map(str, job)), check=True, timeout=300)
+    assert objects("info", tmp_path / "a/run")[0]["steps"] == 4
+    assert not (tmp_path / "b/run").exists()
 
 
 def test_a_timed_run_goes_by_one_clock(tmp_path):

@@ -114,6 +114,20 @@ def test_import_of_a_dense_network_matches_numpy(tmp_path):
     x += norm(linear(norm(linear(x, "layers.0"), "lns.0").clip(0), "res_layers.0"), "lns_res.0")
     np.testing.assert_allclose(np.load(out)["embedding"], linear(x, "output_layer"), atol=1e-3)
 
+    model = tmp_path / "l1.safetensors"
+    crtr(
+        "import",
+        "npuzzle:size=3",
+        tmp_path / "theirs.safetensors",
+        "--out",
+        model,
+        "--distance",
+        "l1",
+    )
+    crtr("embed", "--model", model, "--data", data, "--out", out)
+    apart = abs(linear(x, "output_layer") - linear(x[-1:], "output_layer")).sum(1)
+    np.testing.assert_allclose(np.load(out)["distance"], apart, atol=1e-2)
+
 
 @pytest.mark.parametrize(
     ("domain", "file", "count"),

@@ -65,9 +65,13 @@ def test_a_runs_files_open_in_their_own_readers(puzzle_run):
 )
 def test_other_learners_learn(options, tmp_path):
     run = ["train", "npuzzle:size=3,walk=8", "--steps", 500, "--threads", 1, "--out", tmp_path]
-    crtr(*run, "--recipe", "small", *TINY, *settings(width=64, validation_count=30), *options)
-    assert metrics(tmp_path)[-1]["spearman"] > 0.9
-    assert metrics(tmp_path)[-1]["accuracy"] > 0.1
+    run += ["--recipe", "small", *TINY, *settings(width=64, validation_count=30), *options]
+    crtr(*run, *settings(learning_rate=1e-12))
+    untrained = metrics(tmp_path)[-1]
+    crtr(*run, "--overwrite")
+    trained = metrics(tmp_path)[-1]
+    assert trained["spearman"] > 0.9
+    assert trained["solve_rate"] > untrained["solve_rate"] + 0.3
 
 
 def test_no_run_is_lost(tmp_path):

@@ -1,6 +1,8 @@
 #include "helpers.h"
 #include "train/torch/network.h"
-#include "train/torch/objectives.h"
+#include "train/torch/objectives/classification.h"
+#include "train/torch/objectives/contrastive.h"
+#include "train/torch/objectives/value.h"
 #include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
@@ -11,6 +13,23 @@ constexpr int kSize = 3;
 
 at::Tensor tensor_of(std::vector<std::int64_t> shape, std::vector<float> values) {
   return to_torch({std::move(shape), std::move(values)}, at::kCPU);
+}
+
+/// The rows of each part, in the order that a batch has them.
+Embeddings in_parts(const at::Tensor& all, std::vector<std::size_t> counts) {
+  Embeddings embeddings{all};
+  std::size_t first = 0;
+  counts.resize(5);
+  auto count = counts.begin();
+  for (const char* name : {"states", "futures", "extras", "siblings", "ends"}) {
+    embeddings.parts[name] = {first, *count};
+    first += *count++;
+  }
+  return embeddings;
+}
+
+Embeddings in_pairs(const at::Tensor& all) {
+  return in_parts(all, std::vector<std::size_t>(all.size(0) / kBatch, kBatch));
 }
 
 std::vector<float> random_values(std::size_t count) {
@@ -81,12 +100,12 @@ void expect_portions_add_up(const at::Tensor& embeddings, const Recipe& recipe) 
   double value = 0;
   double accuracy = 0;
   for (int index = 0; index < count; ++index) {
-    const Loss portion = contrastive_loss(copy, recipe, {index, count});
+    const Loss portion = contrastive_loss(in_pairs(copy), recipe, {index, count});
     portion.value.div(count).backward();
     value += portion.value.item<double>() / count;
     accuracy += portion.accuracy.item<double>() / count;
   }
-  const Loss whole = contrastive_loss(embeddings, recipe);
+  const Loss whole = contrastive_loss(in_pairs(embeddings), recipe);
   EXPECT_NEAR(value, whole.value.item<double>(), 1e-4);
   EXPECT_NEAR(accuracy, whole.accuracy.item<double>(), 1e-6);
   EXPECT_LT(copy.grad().sub(embeddings.grad()).abs().max().item<double>(), 1e-4);
@@ -115,7 +134,7 @@ TEST(ContrastiveLoss, MatchesTheFormulaAndItsSlopeUnderEverySetting) {
         std::vector<float> points = random_values(rows * kSize);
         const Reference reference{points, recipe};
         const at::Tensor embeddings = tensor_of({rows, kSize}, points).requires_grad_();
-        const at::Tensor loss = contrastive_loss(embeddings, recipe).value;
+        const at::Tensor loss = contrastive_loss(in_pairs(embeddings), recipe).value;
         const double before = reference.loss();
         EXPECT_NEAR(loss.item<double>(), before, 1e-4);
         loss.backward();
@@ -130,8 +149,8 @@ TEST(ContrastiveLoss, MatchesTheFormulaAndItsSlopeUnderEverySetting) {
 
 TEST(ContrastiveLoss, HasTheValueWorkedOutByHand) {
   // The scores are [[1, 0], [2, 0]]: the first state picks its own future, and the second does not.
-  const auto [value, accuracy] =
-      contrastive_loss(tensor_of({4, 1}, {1, 2, 1, 0}), {.batch = 2, .temperature = 1});
+  const auto [value, accuracy] = contrastive_loss(in_parts(tensor_of({4, 1}, {1, 2, 1, 0}), {2, 2}),
+                                                  {.batch = 2, .temperature = 1});
   EXPECT_NEAR(value.item<double>(), (0.313262 + 2.126928) / 2, 1e-5);
   EXPECT_EQ(accuracy.item<double>(), 0.5);
 }
@@ -139,9 +158,10 @@ TEST(ContrastiveLoss, HasTheValueWorkedOutByHand) {
 TEST(RankingLoss, HasTheValueWorkedOutByHand) {
   // Two trajectories of one pair. The first future is 2 nearer its end than its state, and the
   // second 1 further: log(1 + e^-2) and log(1 + e).
-  const at::Tensor loss = ranking_loss(
-      tensor_of({6, 1}, {3, 11, 1, 12, 0, 10}), tensor_of({4}, {0, 5, 2, 3}).to(at::kLong),
-      {.batch = 2, .repetition = 1, .distance = Distance::l1, .temperature = 1});
+  const at::Tensor loss =
+      ranking_loss(in_parts(tensor_of({6, 1}, {3, 11, 1, 12, 0, 10}), {2, 2, 0, 0, 2}),
+                   tensor_of({4}, {0, 5, 2, 3}).to(at::kLong),
+                   {.batch = 2, .repetition = 1, .distance = Distance::l1, .temperature = 1});
   EXPECT_NEAR(loss.item<double>(), (0.126928 + 1.313262) / 2, 1e-5);
 }
 
@@ -155,10 +175,14 @@ TEST(ClassificationLoss, HasTheValueWorkedOutByHand) {
 }
 
 TEST(ValueLoss, HasTheValueWorkedOutByHand) {
-  // The targets are 0, 1 + 2, 1, and 1 + 0 because no value counts as negative.
+  // The targets are 0; the least of 1 + 7 and 4 + 2; 2 + 1 in place of a known 4; and 1 + 0,
+  // because no value counts as negative.
+  const auto whole = [](const std::vector<float>& values) {
+    return tensor_of({std::ssize(values)}, values).to(at::kLong);
+  };
   const auto [value, accuracy] =
-      value_loss(tensor_of({4}, {1, 5, 1, 4}), tensor_of({4}, {0, -1, 1, -1}).to(at::kLong),
-                 tensor_of({4}, {7, 2, 3, -5}), tensor_of({4}, {1, 1, 3, 3}).to(at::kLong));
+      value_loss(tensor_of({4}, {1, 4, 3, 4}), whole({0, -1, 4, -1}),
+                 tensor_of({5}, {7, 2, 1, 3, -5}), whole({1, 1, 2, 3, 3}), whole({1, 4, 2, 1, 1}));
   EXPECT_NEAR(value.item<double>(), (1 + 4 + 0 + 9) / 4., 1e-6);
   EXPECT_EQ(accuracy.item<double>(), 0.25);
 }
@@ -166,13 +190,14 @@ TEST(ValueLoss, HasTheValueWorkedOutByHand) {
 TEST(SiblingLoss, HasTheValueWorkedOutByHand) {
   // Two trajectories of one pair, ending at 0 and 10. Only the futures have siblings: the first is
   // 1 from its end against 2 and 5, and the second 2 against 1.
-  const at::Tensor loss = sibling_loss(tensor_of({9, 1}, {3, 17, 1, 12, 2, -5, 9, 0, 10}),
-                                       tensor_of({8}, {0, 0, 1, 2, 0, 0, 3, 0}).to(at::kLong),
-                                       {.batch = 2,
-                                        .repetition = 1,
-                                        .distance = Distance::l1,
-                                        .most_siblings = 2,
-                                        .goal_temperature = 1});
+  const at::Tensor loss =
+      sibling_loss(in_parts(tensor_of({9, 1}, {3, 17, 1, 12, 2, -5, 9, 0, 10}), {2, 2, 0, 3, 2}),
+                   tensor_of({8}, {0, 0, 1, 2, 0, 0, 3, 0}).to(at::kLong),
+                   {.batch = 2,
+                    .repetition = 1,
+                    .distance = Distance::l1,
+                    .most_siblings = 2,
+                    .goal_temperature = 1});
   EXPECT_NEAR(loss.item<double>(),
               (std::log(1 + std::exp(-1) + std::exp(-4)) + std::log(1 + std::exp(1))) / 4, 1e-5);
 }

@@ -34,12 +34,10 @@ TEST(Peers, WeightsThatDriftApartStopTheRunAndLeaveACheckpoint) {
           {.folder = folder, .threads = 1, .peers = &peers});
   });
   EXPECT_TRUE(mentions(error, "rank 1 has drifted"));
-  std::int64_t steps_asked = 0;
-  train(*make_domain("npuzzle:size=3"), recipe,
-        {.folder = folder, .resume = true, .threads = 1, .should_stop = [&] {
-           return ++steps_asked < 0;
-         }});
-  EXPECT_EQ(steps_asked, 9 - 4 + 1);
+  const Outcome resumed =
+      train(*make_domain("npuzzle:size=3"), recipe,
+            {.folder = folder, .resume = true, .threads = 1, .should_stop = [] { return true; }});
+  EXPECT_EQ(resumed.model.steps, 4);
   std::filesystem::remove_all(folder);
 }
 

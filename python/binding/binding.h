@@ -9,11 +9,12 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <atomic>
 #include <cstring>
 #include <functional>
 #include <span>
 
+#include "core/fail.h"
+#include "core/watch.h"
 #include "crtr/domain.h"
 #include "crtr/heuristic.h"
 
@@ -39,15 +40,38 @@ std::vector<Item> from_bytes(const nb::bytes& bytes) {
 /// uint16 cells if the shape has categories, else float32 values.
 Observations observations_from(const nb::bytes& bytes, const Shape& shape);
 
-/// Runs `work` on a thread of its own, with the GIL released. On Ctrl-C it sets `stop`, waits for
-/// `work` to notice, and raises KeyboardInterrupt.
-void run_interruptibly(const std::function<void(const std::atomic<bool>& stop)>& work);
+/// Runs `work` on this thread with the GIL released, under a watch that Ctrl-C sets off. Then
+/// raises KeyboardInterrupt.
+void run_interruptibly(const std::function<void()>& work);
+/// For work that has to be asked to stop: it is not watched, but is handed the question.
+void run_stoppably(const std::function<void(const std::function<bool()>& should_stop)>& work);
+
+/// If `error` is KeyboardInterrupt on a thread within those two, keeps it for them to raise.
+bool keep_interrupt(const nb::python_error& error);
+
+/// Runs `call` with the GIL. Ctrl-C inside it stops the work as it does anywhere else.
+template <class Call>
+auto calling_python(const Call& call) {
+  const nb::gil_scoped_acquire held;
+  try {
+    return call();
+  } catch (const nb::python_error& error) {
+    if (keep_interrupt(error)) throw Stopped(nullptr);
+    throw;
+  }
+}
+
+/// Python code can return anything, and C++ trusts these sizes.
+template <class Item>
+void copy_exactly(const nb::object& bytes, std::span<Item> out, std::string_view what) {
+  const auto given = nb::cast<nb::bytes>(bytes);
+  if (given.size() != out.size_bytes())
+    fail("{} returned {} values, not {}", what, given.size() / sizeof(Item), out.size());
+  std::memcpy(out.data(), given.data(), given.size());
+}
 
 /// A domain that calls the methods of `crtr._domain.Adapter`.
 std::shared_ptr<Domain> adapt_domain(nb::object adapter);
-
-/// Heuristics that call `rate(states, goal, rows, cols)`. Both arguments must outlive them.
-HeuristicFactory callable_heuristic(const Domain& domain, nb::handle rate);
 
 void bind_domains(nb::module_& module);
 void bind_models(nb::module_& module);

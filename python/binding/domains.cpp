@@ -1,17 +1,13 @@
 #include "binding.h"
 #include "crtr/data.h"
 #include "crtr/model.h"
-#include "search/stoppable.h"
 
 namespace crtr::python {
 namespace {
 
 std::vector<Problem> generate(const Domain& domain, std::size_t count, std::uint64_t seed) {
   std::vector<Problem> problems;
-  run_interruptibly([&](const std::atomic<bool>& stop) {
-    while (problems.size() < count && !stop)
-      problems.push_back(generate_problem(domain, problems.size(), seed));
-  });
+  run_interruptibly([&] { problems = generate_problems(domain, count, seed); });
   return problems;
 }
 
@@ -26,19 +22,13 @@ std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Pr
 
 Dataset demonstrate(const Domain& domain, std::size_t count, std::uint64_t seed) {
   Trajectories all;
-  run_interruptibly([&](const std::atomic<bool>& stop) {
-    while (all.count() < count && !stop) add_trajectory(all, domain, seed);
-  });
+  run_interruptibly([&] { all = generate_trajectories(domain, count, seed); });
   return Dataset(std::move(all));
 }
 
 Dataset open_file(const std::filesystem::path& path) {
   std::optional<Dataset> data;
-  run_interruptibly([&](const std::atomic<bool>& stop) {
-    data = open_dataset(path, {}, [&] {
-      if (stop) throw Stopped{};
-    });
-  });
+  run_interruptibly([&] { data = open_dataset(path, {}, [] { check_stop(); }); });
   return std::move(*data);
 }
 
@@ -76,7 +66,9 @@ void bind_domains(nb::module_& module) {
       .def_prop_ro("context", [](const Problem& problem) { return to_bytes(problem.context); })
       .def_prop_ro("start", [](const Problem& problem) { return to_bytes(problem.start); });
   nb::class_<Instance>(module, "Instance")
-      .def_ro("name", &Instance::name)
+      .def("__init__",
+           [](Instance* self, Problem problem) { new (self) Instance{"", std::move(problem)}; })
+      .def_rw("name", &Instance::name)
       .def_ro("problem", &Instance::problem)
       .def_ro("error", &Instance::error);
   nb::class_<Domain>(module, "Domain")

@@ -3,7 +3,7 @@
 #include "binding.h"
 #include "crtr/evaluate.h"
 #include "model/model_file.h"
-#include "search/stoppable.h"
+#include "solve/evaluation.h"
 
 namespace crtr::python {
 namespace {
@@ -56,17 +56,12 @@ nb::bytes distance(const Estimator& shared, const nb::bytes& steps, const nb::by
                    });
 }
 
-/// On the held-out episodes alone, if these are the trajectories that the model was trained on.
-std::tuple<double, std::size_t, bool> correlate(const Model& model, const Dataset& given,
-                                                bool all_episodes) {
-  std::tuple<double, std::size_t, bool> figures;
-  run_interruptibly([&](const std::atomic<bool>& stop) {
-    Dataset data = given.with_features(model.features).watched([&] {
-      if (stop) throw Stopped{};
-    });
-    const bool held_out = !all_episodes && keep_held_out(model, data);
-    Estimator estimator(model);
-    figures = {mean_spearman(estimator, data), data.count(), held_out};
+std::string evaluate(const Model& model, const Dataset& data, bool all_episodes) {
+  std::string figures;
+  run_interruptibly([&] {
+    figures = evaluate_on_data(model, data.with_features(model.features), all_episodes, {},
+                               Peers::alone())
+                  .dump();
   });
   return figures;
 }
@@ -78,14 +73,12 @@ void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model")
       .def("describe", [](const Model& model) { return describe(model).dump(); })
       .def("save", save_model, released)
-      .def("domain", domain_of)
-      .def("spearman", correlate);
+      .def("evaluate", evaluate);
   nb::class_<Estimator>(module, "Estimator")
       .def(nb::init<const Model&>())
       .def("embed", embed)
       .def("distance", distance);
   module.def("load_model", open_model, released);
-  module.def("shipped_model_path", shipped_model_path);
 }
 
 }  // namespace crtr::python

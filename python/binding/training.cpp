@@ -1,34 +1,38 @@
 #include "binding.h"
 #include "crtr/train.h"
-#include "train/sampler.h"
+#include "train/choices.h"
+#include "train/learners/contrastive.h"
 
 namespace crtr::python {
 namespace {
 
-Recipe load_recipe(std::string_view domain, std::string_view name,
-                   const std::optional<std::string>& learner) {
-  return Recipe::load(
-      domain, name,
-      learner ? std::optional(parse_choice<Learner>("learner", *learner)) : std::nullopt);
+Recipe choose(std::string_view family, const std::optional<std::string>& name,
+              const std::optional<std::string>& learner, const std::vector<std::string>& settings,
+              const RunOptions& run) {
+  RecipeChoices choices{.name = name, .settings = settings};
+  if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
+  return choose_recipe(family, choices, run);
 }
 
+/// The model, and any warning.
 template <class Subject>
-Model train_on(const Subject& subject, const Recipe& recipe, const std::filesystem::path& folder,
-               bool resume, bool overwrite, int threads, std::string_view device,
-               nb::handle on_progress) {
-  Model model;
-  run_interruptibly([&](const std::atomic<bool>& stop) {
-    const auto report = [&](const Progress& now) {
-      const nb::gil_scoped_acquire held;
+std::tuple<Model, std::string> train_on(const Subject& subject, const Recipe& recipe,
+                                        RunOptions options, nb::handle on_progress) {
+  options.on_progress = [&](const Progress& now) {
+    const nb::gil_scoped_acquire held;
+    try {
       on_progress(now.step, now.seconds, now.seconds_left, now.loss, now.accuracy, now.spearman,
                   now.solve_rate);
-    };
-    model = train(subject, recipe,
-                  {folder, resume, overwrite, threads, parse_choice<Device>("device", device),
-                   report, [&] { return stop.load(); }})
-                .model;
+    } catch (const nb::python_error& error) {
+      if (!keep_interrupt(error)) throw;
+    }
+  };
+  Outcome outcome;
+  run_stoppably([&](const std::function<bool()>& should_stop) {
+    options.should_stop = should_stop;
+    outcome = train(subject, recipe, options);
   });
-  return model;
+  return {std::move(outcome.model), outcome.warning};
 }
 
 /// Each slot's episode, step and later step, as training draws them.
@@ -52,10 +56,20 @@ void bind_training(nb::module_& module) {
   nb::class_<Recipe>(module, "Recipe")
       .def(nb::init<>())
       .def("set", &Recipe::set)
-      .def("check", &Recipe::check)
-      .def_rw("domain_parameters", &Recipe::domain_parameters);
-  module.def("load_recipe", load_recipe, nb::arg("domain"), nb::arg("name"),
-             nb::arg("learner").none());
+      .def("check", &Recipe::check);
+  nb::class_<RunOptions>(module, "RunOptions")
+      .def("__init__",
+           [](RunOptions* self, const std::filesystem::path& folder, bool resume, bool overwrite,
+              int threads, std::string_view device) {
+             new (self) RunOptions{folder, resume, overwrite, threads,
+                                   parse_choice<Device>("device", device)};
+           })
+      .def_rw("samples_ahead", &RunOptions::samples_ahead)
+      .def_rw("source", &RunOptions::source);
+  module.def("choose_recipe", choose, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
+             nb::arg());
+  module.def("domain_to_train", domain_to_train);
+  module.def("file_of_rules", file_of_rules);
   module.def("train", train_on<Domain>);
   module.def("train", train_on<Dataset>);
   module.def("draw_pairs", draw_pairs);

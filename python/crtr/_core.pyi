@@ -1,6 +1,5 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import TypeAlias
 
 _Path: TypeAlias = str | PathLike[str]
@@ -21,6 +20,7 @@ class Instance:
     name: str
     problem: Problem
     error: str
+    def __init__(self, problem: Problem, /) -> None: ...
 
 class Domain:
     def name(self) -> str: ...
@@ -42,8 +42,7 @@ class Dataset:
 class Model:
     def describe(self) -> str: ...
     def save(self, path: _Path, /) -> None: ...
-    def domain(self, parameters: str, /) -> Domain: ...
-    def spearman(self, data: Dataset, all_episodes: bool, /) -> tuple[float, int, bool]: ...
+    def evaluate(self, data: Dataset, all_episodes: bool, /) -> str: ...
 
 class Estimator:
     def __init__(self, model: Model, /) -> None: ...
@@ -51,24 +50,26 @@ class Estimator:
     def distance(self, steps: bytes, goals: bytes, shape: _Shape, /) -> bytes: ...
 
 class Recipe:
-    domain_parameters: str
     def set(self, assignment: str, /) -> None: ...
     def check(self) -> None: ...
 
-class SearchSettings:
-    search: str
-    greedy_rule: str
-    budget: int
-    top_k: int
-    weight: float
-    width: int
-    seconds: float
-    memory: float
-    shorten: int
+class RunOptions:
+    samples_ahead: bool
+    source: str
+    def __init__(
+        self, folder: _Path, resume: bool, overwrite: bool, threads: int, device: str, /
+    ) -> None: ...
+
+class SolverChoices:
+    threads: int
+    model_name: str
+    def aim_at_state(self, state: bytes, /) -> None: ...
+    def aim_at_text(self, domain: Domain, text: str, /) -> None: ...
 
 class Result:
     status: str
     plan: list[int]
+    cost: int
     nodes: int
     expanded: int
     evaluated: int
@@ -80,38 +81,35 @@ def adapt_domain(adapter: object, /) -> Domain: ...
 def open_dataset(path: _Path, /) -> Dataset: ...
 def generate_trajectories(domain: Domain, count: int, seed: int, /) -> Dataset: ...
 def load_model(place: _Path, /) -> Model: ...
-def shipped_model_path(name: str, /) -> Path | None: ...
-def load_recipe(domain: str, name: str, learner: str | None) -> Recipe: ...
+def choose_recipe(
+    family: str, name: str | None, learner: str | None, settings: Sequence[str], run: RunOptions, /
+) -> Recipe: ...
+def domain_to_train(spec: str, recipe: Recipe, /) -> Domain: ...
+def file_of_rules(spec: str, /) -> str: ...
 def train(
-    subject: Domain | Dataset,
-    recipe: Recipe,
-    folder: _Path,
-    resume: bool,
-    overwrite: bool,
-    threads: int,
-    device: str,
-    on_progress: Callable[..., None],
-    /,
-) -> Model: ...
+    subject: Domain | Dataset, recipe: Recipe, run: RunOptions, on_progress: Callable[..., None], /
+) -> tuple[Model, str]: ...
 def draw_pairs(lengths: bytes, recipe: Recipe, step: int, /) -> bytes: ...
-def settings_for(source: str | Model, /) -> SearchSettings: ...
 def solve_by_model(
-    domain: Domain,
-    problems: Sequence[Problem],
-    model: Model,
-    precision: str,
-    device: str,
-    settings: SearchSettings,
-    threads: int,
-    /,
+    domain: Domain, instances: Sequence[Instance], model: Model | None, choices: SolverChoices, /
 ) -> list[Result]: ...
 def solve_by_callable(
     domain: Domain,
-    problems: Sequence[Problem],
+    instances: Sequence[Instance],
     rate: Callable[[bytes, bytes, int, int], bytes],
-    settings: SearchSettings,
-    threads: int,
+    choices: SolverChoices,
     /,
 ) -> list[Result]: ...
-def breadth_first(domain: Domain, problems: Sequence[Problem], budget: int, /) -> list[Result]: ...
-def budgets_up_to(budget: int, /) -> list[int]: ...
+def breadth_first(
+    domain: Domain, instances: Sequence[Instance], budget: int, /
+) -> list[Result]: ...
+def domain_to_evaluate(spec: str, model: Model, generates: bool, /) -> Domain: ...
+def evaluate(
+    domain: Domain,
+    instances: Sequence[Instance],
+    model: Model,
+    choices: SolverChoices,
+    generated: bool,
+    seed: int,
+    /,
+) -> str: ...

@@ -1,8 +1,9 @@
 """A planning problem written as a Python class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from . import _core
 from ._arrays import whole_numbers
 
 Bytes = NDArray[np.uint8]
+Children = Iterable[tuple[int, ArrayLike]] | Mapping[int, ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +41,23 @@ class Domain(ABC):
         """Stored in models, which then refuse other domains."""
         return type(self).__name__
 
-    @abstractmethod
     def apply(self, context: Bytes, state: Bytes, move: int) -> ArrayLike | None:
-        """The next state, of the same size, or None if the move is illegal."""
+        """The next state, of the same size, or None if the move is illegal.
+
+        A class needs this or `expand`.
+        """
+        return next(
+            (child for each, child in _pairs(self.expand(context, state)) if each == move), None
+        )
+
+    def expand(self, context: Bytes, state: Bytes) -> Children:
+        """Each legal move with the state that it leads to. It pays where few moves are legal."""
+        children = ((move, self.apply(context, state, move)) for move in range(len(self.moves)))
+        return [(move, child) for move, child in children if child is not None]
+
+    def move_cost(self, context: Bytes, state: Bytes, move: int) -> int:
+        """A whole number, from 0 up, for making a legal move in `state`."""
+        return 1
 
     @abstractmethod
     def is_goal(self, context: Bytes, state: Bytes) -> bool: ...
@@ -67,6 +83,16 @@ def _view(data: bytes) -> Bytes:
     return np.frombuffer(data, np.uint8)
 
 
+def _pairs(children: Children) -> Iterable[tuple[int, ArrayLike]]:
+    return children.items() if isinstance(children, Mapping) else children
+
+
+def _own(domain: Domain, name: str) -> object:
+    """The method, unless it is the one that every Domain has."""
+    method = getattr(domain, name)
+    return None if getattr(method, "__func__", None) is getattr(Domain, name) else method
+
+
 class Adapter:
     """Stands between the bytes of the C++ side and a Domain's arrays."""
 
@@ -77,6 +103,11 @@ class Adapter:
         self.categories = domain.categories
         self.anchors = list(domain.anchors)
         self.padding = domain.padding
+        self.own_expand = _own(domain, "expand")
+        self.own_move_cost = _own(domain, "move_cost")
+        self.own_encode = _own(domain, "encode")
+        if not self.own_expand and not _own(domain, "apply"):
+            raise TypeError(f"{self.name} needs a method apply or expand")
         if not 0 < self.move_count <= 65536 or not 0 < self.categories <= 65536:
             raise _core.Error("a domain needs 1 to 65,536 moves, and as many categories")
 
@@ -85,26 +116,30 @@ class Adapter:
 
     def native(self, problem: Problem) -> _core.Problem:
         context = whole_numbers(problem.context, 256, np.uint8, "a context").tobytes()
-        start = whole_numbers(problem.start, 256, np.uint8, "a state").tobytes()
+        start = self.state(problem.start)
         goal = np.atleast_2d(self.domain.encode_goal(_view(context)))
         if not start or goal.ndim > 2 or goal.size == 0:
             raise _core.Error("a state needs a value, and encode_goal a row or a grid of cells")
         return _core.Problem(goal.shape[0], goal.shape[1], context, start)
 
-    def apply(self, context: bytes, state: bytes, move: int) -> bytes | None:
-        child = self.domain.apply(_view(context), _view(state), move)
-        if isinstance(child, np.ndarray) and child.dtype == np.uint8:
-            return child.tobytes()  # The usual case, and the one that search spends its time in.
-        return None if child is None else whole_numbers(child, 256, np.uint8, "a state").tobytes()
+    def state(self, state: ArrayLike) -> bytes:
+        return whole_numbers(state, 256, np.uint8, "a state").tobytes()
 
-    def is_goal(self, context: bytes, state: bytes) -> bool:
-        return bool(self.domain.is_goal(_view(context), _view(state)))
+    def listed(self, children: Children) -> list[tuple[int, ArrayLike]]:
+        """What `expand` returned, in the order of the moves."""
+        pairs = sorted(_pairs(children), key=itemgetter(0))
+        if pairs and not 0 <= pairs[0][0] <= pairs[-1][0] < self.move_count:
+            raise _core.Error(f"expand must return moves from 0 to {self.move_count - 1}")
+        return pairs
 
-    def encode(self, context: bytes, state: bytes) -> bytes:
-        return self._cells(self.domain.encode(_view(context), _view(state)), "encode").tobytes()
+    def cost(self, cost: ArrayLike) -> int:
+        return int(whole_numbers(cost, 1 << 32, np.int64, "what move_cost returns"))
 
-    def encode_goal(self, context: bytes) -> bytes:
-        return self._cells(self.domain.encode_goal(_view(context)), "encode_goal").tobytes()
+    def encode(self, context: Bytes, state: Bytes) -> bytes:
+        return self._cells(self.domain.encode(context, state), "encode").tobytes()
+
+    def encode_goal(self, context: Bytes) -> bytes:
+        return self._cells(self.domain.encode_goal(context), "encode_goal").tobytes()
 
     def demonstrate(self, seed: int) -> tuple[_core.Problem, list[int]]:
         problem, plan = self.domain.demonstrate(np.random.default_rng(seed))
@@ -115,7 +150,7 @@ class Adapter:
         return self.native(self.domain.generate(np.random.default_rng(seed)))
 
 
-def native_domain(domain: str | Domain, defaults: str = "") -> _core.Domain:
+def native_domain(domain: str | Domain) -> _core.Domain:
     if isinstance(domain, Domain):
         return _core.adapt_domain(Adapter(domain))
-    return _core.make_domain(domain, defaults)
+    return _core.make_domain(domain, "")

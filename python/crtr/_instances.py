@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,39 +15,41 @@ One: TypeAlias = str | os.PathLike[str] | Problem | NDArray[Any]
 Instances: TypeAlias = One | Iterable[One]
 
 
-class Entry(NamedTuple):
-    name: str
-    problem: _core.Problem
-    error: str
+def text_of(board: NDArray[Any], place: str) -> str:
+    if board.ndim not in (1, 2):
+        raise _core.Error(f"{place} has shape {board.shape}; pass several boards as list(array)")
+    rows = np.atleast_2d(board.astype(int) if board.dtype == bool else board).tolist()
+    return "\n".join(" ".join(map(str, row)) for row in rows)
 
 
-def _entries_of(domain: str | Domain, native: _core.Domain, one: One, place: str) -> list[Entry]:
+def _entries_of(
+    domain: str | Domain, native: _core.Domain, one: One, place: str
+) -> list[_core.Instance]:
     if isinstance(domain, Domain) and isinstance(one, Problem):
-        return [Entry("", Adapter(domain).native(one), "")]
+        return [_core.Instance(Adapter(domain).native(one))]
     if isinstance(domain, Domain) or not isinstance(one, str | os.PathLike | np.ndarray):
         wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
         raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
     if isinstance(one, np.ndarray):
-        if one.ndim not in (1, 2):
-            raise _core.Error(f"{place} has shape {one.shape}; pass several boards as list(array)")
-        rows = np.atleast_2d(one.astype(int) if one.dtype == bool else one).tolist()
-        one = "\n".join(" ".join(map(str, row)) for row in rows)
+        one = text_of(one, place)
     found = native.parse(place, one) if isinstance(one, str) else native.read(one)
     if isinstance(one, str) and (not found or found[0].error) and os.path.isfile(one):
         raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
     if not found:
         raise _core.Error(f"{place}: there is no {native.name()} instance here")
-    return [Entry(each.name, each.problem, each.error) for each in found]
+    return found
 
 
-def read_entries(domain: str | Domain, native: _core.Domain, instances: Instances) -> list[Entry]:
+def read_entries(
+    domain: str | Domain, native: _core.Domain, instances: Instances
+) -> list[_core.Instance]:
     if isinstance(instances, str | os.PathLike | Problem | np.ndarray):
         instances = [instances]
-    entries: list[Entry] = []
+    entries: list[_core.Instance] = []
     for number, one in enumerate(instances, 1):
         found = _entries_of(domain, native, one, f"instance {number}")
         if len(found) == 1 and found[0].name in ("", "1"):
-            found[0] = found[0]._replace(name=str(number))
+            found[0].name = str(number)
         entries += found
     return entries
 

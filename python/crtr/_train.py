@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,21 +67,12 @@ def train(
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
-    if resume and out is not None and (Path(out) / "checkpoint.safetensors").exists():
-        recipe = recipe or Path(out) / "config.toml"
-    chosen = _core.load_recipe(_family(domain), os.fspath(recipe or "fast"), learner)
     if "minutes" in settings:
         settings.setdefault("steps", 0)
-    for key, value in settings.items():
-        chosen.set(f"{key}={str(value).lower() if isinstance(value, bool) else value}")
-    chosen.check()
-
-    subject: _core.Domain | _core.Dataset
-    if domain is not None:
-        subject = native_domain(domain, chosen.domain_parameters)
-        chosen.domain_parameters = subject.spec().partition(":")[2]
-    elif data is not None:
-        subject = native_data(data, categories)
+    changes = [
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in settings.items()
+    ]
 
     def report(*figures: Any) -> None:
         if on_progress is not None:
@@ -89,6 +81,19 @@ def train(
     with contextlib.ExitStack() as stack:
         stack.enter_context(_torch_threads_restored())
         folder = out if out is not None else stack.enter_context(tempfile.TemporaryDirectory())
-        return Model(
-            _core.train(subject, chosen, folder, resume, overwrite, threads, device, report)
-        )
+        run = _core.RunOptions(folder, resume, overwrite, threads, device)
+        name = os.fspath(recipe) if recipe else None
+        chosen = _core.choose_recipe(_family(domain), name, learner, changes, run)
+        subject: _core.Domain | _core.Dataset
+        if isinstance(domain, Domain):
+            subject, run.samples_ahead = native_domain(domain), threads != 1
+            chosen.set("domain_parameters=")
+        elif domain is not None:
+            subject, run.source = _core.domain_to_train(domain, chosen), _core.file_of_rules(domain)
+        elif data is not None:
+            subject = native_data(data, categories)
+            run.source = Path(data).name if isinstance(data, str | os.PathLike) else ""
+        model, warning = _core.train(subject, chosen, run, report)
+    if warning:
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    return Model(model)

@@ -7,6 +7,7 @@
 #include "core/run_files.h"
 #include "crtr/data.h"
 #include "crtr/evaluate.h"
+#include "crtr/solver.h"
 #include "io/atomic_file.h"
 #include "io/bytes.h"
 #include "io/checksum.h"
@@ -87,8 +88,10 @@ Assessment assess(const std::filesystem::path& folder) {
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {
     run.trajectories = read_trajectories(folder / kHeldOutFile);
   }
+  if (std::filesystem::exists(folder / kSourceFile))
+    run.source = trim(read_bytes(folder / kSourceFile, limits::kTomlFile), "\n");
   Estimator estimator(run.model);
-  if (run.trajectories.count() > 0 && run.model.architecture.head != Head::policy)
+  if (run.trajectories.count() > 0 && run.model.architecture.gives_distance())
     run.spearman = mean_spearman(estimator, run.trajectories);
   return run;
 }
@@ -99,13 +102,16 @@ void add_trial(Assessment& run, const Trial& trial, int threads,
   done.problems = generate_problems(*done.domain, trial.count, 0);
   if (cache) done.results = read_results(*cache / cache_name(run.model, trial));
   if (done.results.size() != done.problems.size()) {
-    const SearchSettings settings{.algorithm = trial.algorithm,
-                                  .budget = trial.budget,
-                                  .top_k = run.model.search.top_k,
-                                  .greedy_rule = trial.greedy_rule};
-    done.results =
-        solve(*done.domain, done.problems,
-              model_heuristic(*done.domain, run.model, Precision::fp32), settings, threads);
+    std::vector<Instance> instances;
+    for (const Problem& problem : done.problems) instances.push_back({.problem = problem});
+    done.results = Solver(*done.domain, run.model,
+                          {.search = trial.algorithm,
+                           .greedy_rule = trial.greedy_rule,
+                           .budget = trial.budget,
+                           .top_k = run.model.search.top_k,
+                           .precision = Precision::fp32,
+                           .threads = threads})
+                       .solve(instances);
     if (cache) write_results(*cache / cache_name(run.model, trial), done.results);
   }
   run.trials.push_back(std::move(done));

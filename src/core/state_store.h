@@ -19,6 +19,8 @@ std::uint64_t hash_state(StateView state);
 /// costs 11 to 22 bytes.
 class StateStore {
  public:
+  static constexpr std::size_t kMostBytesPerEntry = 22;
+
   explicit StateStore(std::size_t state_size) : state_size_(state_size), states_(state_size) {}
 
   std::size_t size() const { return states_.size(); }

@@ -16,12 +16,16 @@ Watch::Watch(std::function<bool()> should_stop, double interval)
 
 Watch::~Watch() { innermost = outer_; }
 
-void check_stop() {
+Unwatched::Unwatched() : hidden_(std::exchange(innermost, nullptr)) {}
+
+Unwatched::~Unwatched() { innermost = hidden_; }
+
+void check_stop(bool ask_now) {
   for (Watch* watch = innermost; watch != nullptr; watch = watch->outer_) {
-    if (!watch->stopped_ && watch->should_stop_ &&
-        watch->since_asked_.seconds() >= watch->interval_) {
+    const bool due = ask_now || watch->since_asked_.seconds() >= watch->interval_;
+    if (due && !watch->stopped_ && watch->should_stop_) {
       watch->stopped_ = watch->should_stop_();
-      watch->postpone();
+      watch->since_asked_ = {};
     }
     if (watch->stopped_) throw Stopped(watch);
   }

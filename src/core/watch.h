@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <exception>
 #include <functional>
 
@@ -31,11 +30,8 @@ class Watch {
   Watch& operator=(const Watch&) = delete;
   ~Watch();
 
-  /// Puts off the next question by a whole interval.
-  void postpone() { since_asked_ = {}; }
-
  private:
-  friend void check_stop();
+  friend void check_stop(bool ask_now);
 
   std::function<bool()> should_stop_;
   double interval_;
@@ -44,18 +40,31 @@ class Watch {
   Watch* outer_;
 };
 
+/// While it lives, this thread's watches are not asked: for work that is done for another thread.
+class Unwatched {
+ public:
+  Unwatched();
+  Unwatched(const Unwatched&) = delete;
+  Unwatched& operator=(const Unwatched&) = delete;
+  ~Unwatched();
+
+ private:
+  Watch* hidden_;
+};
+
 /// Throws Stopped if a watch on this thread says so. It costs about as much as reading the clock.
-void check_stop();
+void check_stop(bool ask_now = false);
 
 /// The same for the inside of a tight loop, which passes its count.
 inline void check_stop_at(std::size_t count) {
-  if (count % 1024 == 1023) check_stop();
+  if (count % 64 == 63) check_stop();
 }
 
 /// Runs `work`, and returns false if `should_stop` cut it short.
 template <class Work>
-bool run_until(std::function<bool()> should_stop, const Work& work) {
-  const Watch watch(std::move(should_stop));
+bool run_until(std::function<bool()> should_stop, const Work& work,
+               double interval = Watch::kUsualInterval) {
+  Watch watch(std::move(should_stop), interval);
   try {
     work();
   } catch (const Stopped& stopped) {
@@ -68,7 +77,7 @@ bool run_until(std::function<bool()> should_stop, const Work& work) {
 /// Runs `work`, and returns false if it was cut short after `seconds`.
 template <class Work>
 bool run_within(double seconds, const Work& work) {
-  return run_until([seconds, clock = Stopwatch()] { return clock.seconds() >= seconds; }, work);
+  return run_until([seconds, clock = Stopwatch()] { return clock.seconds() >= seconds; }, work, 0);
 }
 
 }  // namespace crtr

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/fail.h"
+#include "core/watch.h"
 #include "crtr/choice.h"
 
 namespace crtr {
@@ -42,6 +43,7 @@ void Dataset::scan(std::size_t episode,
   const std::size_t most = std::clamp<std::size_t>(kValuesAtOnce / layout_.size(), 1, kStepsAtOnce);
   Observations piece;
   for (std::size_t first = 0; first < length(episode); first += most) {
+    check_stop();
     piece.reset(layout_);
     read(episode, first, std::min(most, length(episode) - first), piece);
     visit(piece);

@@ -25,6 +25,15 @@ std::optional<BoardSize> board_size(Parameters& parameters, int smallest) {
   return BoardSize{*rows, *cols};
 }
 
+int parse_cell(const Problem& board, std::string_view text) {
+  const auto numbers = split(text, ",");
+  const int row = numbers.size() == 2 ? parse_number<int>(trim(numbers[0])).value_or(0) : 0;
+  const int col = numbers.size() == 2 ? parse_number<int>(trim(numbers[1])).value_or(0) : 0;
+  if (row < 1 || row > board.rows || col < 1 || col > board.cols)
+    fail("'{}' is not row,column on a {}x{} board", text, board.rows, board.cols);
+  return (row - 1) * board.cols + col - 1;
+}
+
 Plan parse_directions(std::string_view text) {
   Plan plan;
   for (std::size_t i = 0; i < text.size(); ++i) {

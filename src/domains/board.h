@@ -47,6 +47,9 @@ struct BoardSize {
 /// Reads the `size` parameter.
 std::optional<BoardSize> board_size(Parameters& parameters, int smallest);
 
+/// Reads "row,column", counted from 1.
+int parse_cell(const Problem& board, std::string_view text);
+
 /// Reads U, D, L and R in either case.
 Plan parse_directions(std::string_view text);
 std::string format_directions(const Plan& plan);

@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "domains/board.h"
 #include "domains/grid_notation.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {
@@ -124,6 +125,13 @@ class DigitJumper final : public Domain {
       return problem;
     };
     read_grids(lines, {.single_digits = true, .size = stated_size_}, build, on_instance);
+  }
+
+  /// A board's text does not show the player, so a goal is a cell.
+  State parse_goal(const Problem& problem, std::string_view text) const override {
+    State goal(2);
+    set_cell_at(goal, 0, within("the goal", [&] { return parse_cell(problem, trim(text)); }));
+    return goal;
   }
 
   std::string format(const Problem& problem, StateView /*state*/) const override {

@@ -109,6 +109,13 @@ class LightsOut final : public Domain {
     return odd;
   }
 
+  /// The lights to turn off are those that differ from the goal's.
+  std::optional<Relabelled> relabel(const Problem& problem, StateView goal) const override {
+    Relabelled renamed{problem};
+    std::ranges::transform(problem.start, goal, renamed.problem.start.begin(), std::bit_xor());
+    return renamed;
+  }
+
   Layout layout(const Problem& problem) const override {
     if (group_ == 1) return {problem.rows, problem.cols, 2};
     return {1, (problem.rows * problem.cols + group_ - 1) / group_, 1 << group_};
@@ -169,15 +176,8 @@ class LightsOut final : public Domain {
 
   Plan parse_plan(const Problem& problem, std::string_view text) const override {
     Plan plan;
-    for (const std::string_view word : split(text, " \t")) {
-      const auto numbers = split(word, ",");
-      const int row = numbers.size() == 2 ? parse_number<int>(numbers[0]).value_or(0) : 0;
-      const int col = numbers.size() == 2 ? parse_number<int>(numbers[1]).value_or(0) : 0;
-      if (row < 1 || row > problem.rows || col < 1 || col > problem.cols) {
-        fail("'{}' is not row,column on a {}x{} board", word, problem.rows, problem.cols);
-      }
-      plan.push_back((row - 1) * problem.cols + col - 1);
-    }
+    for (const std::string_view word : split(text, " \t"))
+      plan.push_back(parse_cell(problem, word));
     return plan;
   }
 

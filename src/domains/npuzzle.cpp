@@ -39,12 +39,18 @@ bool can_reach(State tiles, StateView goal, int side) {
   return parity % 2 == 0;
 }
 
+/// With "auto", half as long again as the plans of random boards, which grow with the side cubed.
+int walk_length(Parameters& parameters, int side) {
+  if (parameters.text("walk") == "auto") return 5 * side * side * side / 4;
+  return parameters.number("walk", 1, 100000).value_or(150);
+}
+
 /// A state is the tile on each cell, 0 for the blank. The context is the goal state.
 class NPuzzle final : public Domain {
  public:
   explicit NPuzzle(Parameters& parameters)
       : side_(parameters.number("size", kSmallestPuzzle, kLargestPuzzle).value_or(4)),
-        walk_(parameters.number("walk", 1, 100000).value_or(150)),
+        walk_(walk_length(parameters, side_)),
         blank_(parse_choice<BlankAt>("goal", parameters.text("goal").value_or("blank-last"))) {}
 
   std::string name() const override { return "npuzzle"; }
@@ -79,6 +85,25 @@ class NPuzzle final : public Domain {
       reason += fmt::format("; they can be solved with npuzzle:goal={}", name_of(other));
     }
     return reason;
+  }
+
+  /// Names cannot move the blank's home. So the usual goal stands for `goal` with its blank slid
+  /// there, and the last moves slide it back.
+  std::optional<Relabelled> relabel(const Problem& problem, StateView goal) const override {
+    Relabelled renamed{problem};
+    State near(goal.begin(), goal.end());
+    const int home = position_of(problem.context, 0);
+    for (int blank = position_of(near, 0); blank != home;) {
+      const bool in_row = blank / problem.cols == home / problem.cols;
+      const Move direction = (in_row ? 2 : 0) + (blank < home ? 1 : 0);
+      const int next = step_from(problem, blank, direction);
+      std::swap(near[blank], near[next]);
+      renamed.last_moves.insert(renamed.last_moves.begin(), opposite(direction));
+      blank = next;
+    }
+    for (std::uint8_t& tile : renamed.problem.start)
+      tile = problem.context[position_of(near, tile)];
+    return renamed;
   }
 
   Layout layout(const Problem& problem) const override {

@@ -1,5 +1,7 @@
 #include "domains/parameters.h"
 
+#include <algorithm>
+
 #include "core/fail.h"
 #include "crtr/choice.h"
 #include "text/decoder.h"
@@ -17,7 +19,7 @@ Parameters::Parameters(std::string_view text) {
 }
 
 std::optional<std::string> Parameters::text(std::string_view key) {
-  known_.push_back(key);
+  if (std::ranges::count(known_, key) == 0) known_.push_back(key);
   const auto found = values_.find(key);
   if (found == values_.end()) return std::nullopt;
   return found->second;

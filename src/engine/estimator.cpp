@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/plugin.h"
+#include "core/watch.h"
 #include "engine/network.h"
 
 namespace crtr {
@@ -85,6 +86,7 @@ std::span<const float> Estimator::embed(const Observations& observations) {
   const std::size_t chunk = parts_->network->chunk(observations.layout);
   parts_->outputs.resize(count * shape.outputs);
   for (std::size_t first = 0; first < count; first += chunk) {
+    check_stop();
     const int rows = static_cast<int>(std::min(chunk, count - first));
     const auto result = parts_->network->forward(observations, first, rows, parts_->scratch);
     for (int row = 0; row < rows; ++row) {

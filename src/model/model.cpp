@@ -74,7 +74,7 @@ std::int64_t Architecture::stem_inputs() const {
 void Architecture::check() const {
   check_range("width", width, 1, 8192);
   check_range("depth", depth, 0, 256);
-  check_range("outputs", outputs, 1, 8192);
+  check_range("outputs", outputs, 1, gives_distance() ? 8192 : 65536);
   check_range("the input's rows", input.rows, 1, 4096);
   check_range("the input's columns", input.cols, 1, 1 << 20);
   check_range("the input's categories", input.categories, 0, 65536);

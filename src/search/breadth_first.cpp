@@ -1,4 +1,5 @@
 #include "core/stopwatch.h"
+#include "core/watch.h"
 #include "crtr/search.h"
 #include "search/tree.h"
 
@@ -16,17 +17,20 @@ Result breadth_first(const Domain& domain, const Problem& problem, std::int64_t 
     return result;
   };
   if (domain.is_goal(problem, problem.start)) return ended(Status::solved, "");
-  const int moves = domain.move_count(problem);
-  State child = problem.start;
+  Successors children;
   for (NodeId parent = 0; parent < tree.size(); ++parent) {
+    check_stop_at(parent);
     ++result.expanded;
-    for (int move = 0; move < moves; ++move) {
-      if (!domain.apply(problem, tree.states()[parent], move, child)) continue;
+    children.clear();
+    domain.expand(problem, tree.states()[parent], children);
+    for (std::size_t i = 0; i < children.count(); ++i) {
       if (std::ssize(tree) >= budget) return ended(Status::gave_up, "the node budget is spent");
+      const StateView child = children.state(i);
       const auto [node, fresh] =
-          tree.add(child, hash_state(child), {.parent = parent, .move = static_cast<Move>(move)});
+          tree.add(child, hash_state(child), {.parent = parent, .move = children.moves[i]});
       if (!fresh || !domain.is_goal(problem, child)) continue;
       result.plan = tree.plan_to(node);
+      result.cost = plan_cost(domain, problem, result.plan);
       return ended(Status::solved, "");
     }
   }

@@ -6,6 +6,8 @@
 #include <limits>
 #include <numeric>
 
+#include "core/watch.h"
+
 namespace crtr {
 namespace {
 
@@ -28,50 +30,43 @@ Search::Search(const Domain& domain, const Problem& problem, const SearchSetting
       goal_(heuristic.take_goal(problem)),
       state_size_(problem.start.size()),
       width_(nodes_per_round(settings)),
+      has_costs_(domain.has_move_costs()),
       tree_(problem.start) {
   open_.emplace(0, 0);
   if (domain.is_goal(problem, problem.start)) end(Status::solved);
 }
 
-void Search::end(Status status, std::string reason) {
-  if (ended_) return;
-  ended_ = true;
-  result_.status = status;
-  result_.reason = std::move(reason);
-  result_.nodes += std::ssize(tree_);
-}
-
-bool Search::within_limits() {
-  if (open_.empty()) {
-    const bool proved = keeps_every_child();
-    end(proved ? Status::unsolvable : Status::gave_up,
-        proved ? "no reachable state is a goal" : "the search reached a dead end");
-  }
-  if (std::ssize(tree_) >= settings_.budget) give_up("the node budget is spent");
-  const std::size_t bytes = tree_.bytes() + open_.size() * sizeof(Entry) + child_states_.size() +
-                            children_.size() * sizeof(Child);
-  if (static_cast<double>(bytes) > settings_.memory_mb * (1 << 20))
-    give_up("the memory cap is reached");
-  return !ended_;
+Cost Search::cost_via(NodeId parent, Move move) const {
+  const std::uint64_t step =
+      has_costs_ ? domain_.move_cost(problem_, tree_.states()[parent], move) : 1;
+  return std::min<std::uint64_t>(tree_.link(parent).cost + step, std::numeric_limits<Cost>::max());
 }
 
 float Search::priority(const Link& link) const {
   if (!uses(Algorithm::astar)) return link.estimate;
-  return static_cast<float>(link.moves + settings_.weight * link.estimate);
+  return static_cast<float>(link.cost + settings_.weight * link.estimate);
+}
+
+void Search::file(NodeId node) {
+  if (files_goals() && domain_.is_goal(problem_, tree_.states()[node])) {
+    filed_goals_.insert(node);
+    tree_.link(node).estimate = 0;
+  }
+  open_.emplace(priority(tree_.link(node)), node);
 }
 
 std::optional<Query> Search::propose() {
   while (within_limits()) {
+    check_stop();
     pop_parents();
+    if (parents_.empty()) continue;
     if (heuristic_.rates_moves()) return ask_about_parents();
-    children_.clear();
-    child_states_.clear();
-    for (const NodeId node : parents_) expand(node);
-    keep_new_children();
+    expand_parents();
+    if (!ended_) keep_new_children();
     if (ended_ || children_.empty()) continue;
     distances_.resize(children_.size());
     result_.evaluated += std::ssize(children_);
-    return Query{&problem_, &goal_, StateView(child_states_).first(children_.size() * state_size_),
+    return Query{&problem_, &goal_, StateView(made_.states).first(children_.size() * state_size_),
                  distances_};
   }
   return std::nullopt;
@@ -80,24 +75,35 @@ std::optional<Query> Search::propose() {
 void Search::pop_parents() {
   parents_.clear();
   while (parents_.size() < width_ && !open_.empty()) {
+    check_stop_at(parents_.size());
     const auto [filed_under, node] = open_.top();
-    open_.pop();
     // Otherwise it was relinked since, and filed again.
-    if (filed_under <= priority(tree_.link(node))) parents_.push_back(node);
+    const bool current = filed_under <= priority(tree_.link(node));
+    if (current && files_goals() && filed_goals_.contains(node)) {
+      // The nodes ahead of it in this round may yet lead to a cheaper goal.
+      if (parents_.empty()) succeed(node);
+      break;
+    }
+    open_.pop();
+    if (current) parents_.push_back(node);
   }
   result_.expanded += std::ssize(parents_);
 }
 
-void Search::expand(NodeId node) {
-  const StateView state = tree_.states()[node];
-  const int moves = domain_.move_count(problem_);
-  child_states_.resize((children_.size() + moves) * state_size_);
-  for (int move = 0; move < moves; ++move) {
-    const auto child =
-        std::span(child_states_).subspan(children_.size() * state_size_, state_size_);
-    if (!domain_.apply(problem_, state, move, child)) continue;
-    children_.push_back({hash_state(child), node, static_cast<Move>(move)});
-    tree_.states().prefetch(children_.back().hash);
+void Search::expand_parents() {
+  // Beside the child: its distance, its place in `chosen_`, and up to four of `round_slots_`.
+  const std::size_t per_child =
+      2 * (state_size_ + sizeof(Move) + sizeof(Child)) + 6 * sizeof(float);
+  children_.clear();
+  made_.clear();
+  for (std::size_t i = 0; i < parents_.size(); ++i) {
+    check_stop_at(i);
+    domain_.expand(problem_, tree_.states()[parents_[i]], made_);
+    for (std::size_t child = children_.size(); child < made_.count(); ++child) {
+      children_.push_back({hash_state(state_of(child)), parents_[i], made_.moves[child]});
+      tree_.states().prefetch(children_.back().hash);
+    }
+    if (!has_room(children_.size() * per_child + bytes_for_nodes(children_.size()))) return;
   }
 }
 
@@ -106,21 +112,22 @@ void Search::keep_new_children() {
   round_slots_.assign(std::bit_ceil(2 * children_.size()), kEmptySlot);
   std::size_t kept = 0;
   for (std::size_t index = 0; index < children_.size(); ++index) {
+    check_stop_at(index);
     const Child child = children_[index];
     if (const auto known = tree_.states().find(state_of(index), child.hash);
         known && !stops_at_repeat()) {
-      if (uses(Algorithm::astar)) relink(*known, child);
+      if (uses(Algorithm::astar)) relink(*known, child.parent, child.move);
       continue;
     }
     if (kept != index) {
       children_[kept] = child;
-      std::ranges::copy(state_of(index), &child_states_[kept * state_size_]);
+      std::ranges::copy(state_of(index), &made_.states[kept * state_size_]);
     }
     if (!is_first_this_round(kept)) continue;
     // Children that will all be kept are nodes from the moment they are generated.
     const std::int64_t pending = keeps_every_child() ? static_cast<std::int64_t>(kept) : 0;
     if (std::ssize(tree_) + pending >= settings_.budget) break;
-    if (domain_.is_goal(problem_, state_of(kept))) {
+    if (!files_goals() && domain_.is_goal(problem_, state_of(kept))) {
       result_.plan = tree_.plan_to(child.parent);
       result_.plan.push_back(child.move);
       result_.nodes = pending + 1;
@@ -140,19 +147,20 @@ bool Search::is_first_this_round(std::size_t child) {
         !std::ranges::equal(state_of(round_slots_[slot]), state_of(child))) {
       continue;
     }
-    if (tree_.link(children_[child].parent).moves < tree_.link(earlier.parent).moves)
-      earlier = children_[child];
+    const Child& later = children_[child];
+    if (cost_via(later.parent, later.move) < cost_via(earlier.parent, earlier.move))
+      earlier = later;
     return false;
   }
   round_slots_[slot] = child;
   return true;
 }
 
-void Search::relink(NodeId node, const Child& child) {
+void Search::relink(NodeId node, NodeId parent, Move move) {
   Link& link = tree_.link(node);
-  const std::uint32_t moves = tree_.link(child.parent).moves + 1;
-  if (moves >= link.moves) return;
-  link = {child.parent, moves, link.estimate, child.move};
+  const Cost cost = cost_via(parent, move);
+  if (cost >= link.cost) return;
+  link = {parent, cost, link.estimate, move};
   open_.emplace(priority(link), node);
 }
 
@@ -175,9 +183,11 @@ void Search::choose_children() {
     chosen_.erase(kept, chosen_.end());
   }
   if (forgets_open_nodes() && chosen_.size() > width_) {
-    std::ranges::partial_sort(chosen_, chosen_.begin() + static_cast<std::ptrdiff_t>(width_), {},
-                              rank);
+    std::ranges::nth_element(chosen_, chosen_.begin() + static_cast<std::ptrdiff_t>(width_), {},
+                             rank);
     chosen_.resize(width_);
+    check_stop();
+    std::ranges::sort(chosen_, {}, rank);
   }
 }
 
@@ -193,11 +203,12 @@ void Search::accept() {
   for (const std::uint32_t index : chosen_) {
     if (std::ssize(tree_) >= settings_.budget) return;
     const Child& child = children_[index];
-    const Link link{child.parent, tree_.link(child.parent).moves + 1, distances_[index],
+    check_stop_at(tree_.size());
+    const Link link{child.parent, cost_via(child.parent, child.move), distances_[index],
                     child.move};
     const auto [node, fresh] = tree_.add(state_of(index), child.hash, link);
     if (!fresh) return give_up("the best move repeats a state");
-    open_.emplace(priority(link), node);
+    file(node);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <queue>
+#include <unordered_set>
 #include <vector>
 
 #include "crtr/search.h"
@@ -23,8 +24,8 @@ class Search {
   std::optional<Query> propose();
   void accept();
 
-  /// Ends the search without a plan.
-  void give_up(std::string reason) { end(Status::gave_up, std::move(reason)); }
+  /// Ends the search, with a plan only if it was waiting to prove one the cheapest.
+  void give_up(std::string reason);
   Result& result() { return result_; }
 
  private:
@@ -41,21 +42,29 @@ class Search {
   bool stops_at_repeat() const {
     return uses(Algorithm::greedy) && settings_.greedy_rule == GreedyRule::stop;
   }
+  /// With costs, the first goal that A* meets may be dear, so it waits its turn like any node.
+  bool files_goals() const { return has_costs_ && uses(Algorithm::astar); }
   StateView state_of(std::size_t child) const {
-    return StateView(child_states_).subspan(child * state_size_, state_size_);
+    return StateView(made_.states).subspan(child * state_size_, state_size_);
   }
 
   void end(Status status, std::string reason = "");
+  void succeed(NodeId goal);
   bool within_limits();
+  /// Gives up unless the memory cap has room for a round of so many bytes.
+  bool has_room(std::size_t round_bytes);
+  std::size_t bytes_for_nodes(std::size_t candidates) const;
+  Cost cost_via(NodeId parent, Move move) const;
+  void file(NodeId node);
   float priority(const Link& link) const;
   void pop_parents();
-  void expand(NodeId node);
-  Query ask_about_parents();
+  void expand_parents();
+  std::optional<Query> ask_about_parents();
   void accept_moves();
-  void add_child(NodeId parent, Move move, float cost);
+  void add_child(NodeId parent, Move move, float rating);
   void keep_new_children();
   bool is_first_this_round(std::size_t child);
-  void relink(NodeId node, const Child& child);
+  void relink(NodeId node, NodeId parent, Move move);
   void choose_children();
 
   const Domain& domain_;
@@ -65,6 +74,7 @@ class Search {
   Goal goal_;
   std::size_t state_size_;
   std::size_t width_;
+  bool has_costs_;
   Tree tree_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
 
@@ -72,11 +82,13 @@ class Search {
   std::vector<std::uint8_t> parent_states_;
   std::vector<std::pair<float, std::uint32_t>> rated_moves_;
   std::vector<Child> children_;
-  std::vector<std::uint8_t> child_states_;
+  Successors made_;
   std::vector<float> distances_;
   std::vector<std::uint32_t> chosen_;
   std::vector<std::uint32_t> round_slots_;
 
+  std::size_t largest_round_ = 0;  ///< In bytes, which the buffers keep.
+  std::unordered_set<NodeId> filed_goals_;
   bool ended_ = false;
   Result result_;
 };

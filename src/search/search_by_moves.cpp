@@ -2,25 +2,31 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/watch.h"
 #include "search/search.h"
 
 namespace crtr {
 
-Query Search::ask_about_parents() {
+std::optional<Query> Search::ask_about_parents() {
+  const std::size_t moves = domain_.move_count(problem_);
+  const std::size_t rated = parents_.size() * moves;
+  if (!has_room(2 * parents_.size() * (state_size_ + sizeof(NodeId)) +
+                rated * (2 * sizeof(float) + sizeof(rated_moves_[0])) + bytes_for_nodes(rated)))
+    return std::nullopt;
   parent_states_.clear();
   for (const NodeId node : parents_) {
     const StateView state = tree_.states()[node];
     parent_states_.insert(parent_states_.end(), state.begin(), state.end());
   }
-  const std::size_t moves = domain_.move_count(problem_);
-  distances_.resize(parents_.size() * moves);
+  distances_.resize(rated);
   result_.evaluated += std::ssize(parents_);
-  return {&problem_, &goal_, parent_states_, distances_, moves};
+  return Query{&problem_, &goal_, parent_states_, distances_, moves};
 }
 
 void Search::accept_moves() {
   const std::size_t moves = domain_.move_count(problem_);
   rated_moves_.clear();
+  rated_moves_.reserve(distances_.size());
   for (std::uint32_t index = 0; index < distances_.size();) {
     const float so_far = tree_.link(parents_[index / moves]).estimate;
     for (std::size_t move = 0; move < moves; ++move, ++index) {
@@ -40,30 +46,33 @@ void Search::accept_moves() {
                                                         forgets_open_nodes() ? width_ + width_ / 2
                                                                              : rated_moves_.size());
     std::nth_element(next, sorted - 1, rated_moves_.end());
+    check_stop();
     std::sort(next, sorted);
     for (; next != sorted && !is_full(); ++next) {
-      const auto [cost, index] = *next;
+      check_stop_at(next - rated_moves_.begin());
+      const auto [rating, index] = *next;
       std::uint32_t& kept = chosen_[index / moves];
       if (settings_.top_k > 0 && std::cmp_greater_equal(kept, settings_.top_k)) continue;
       const std::size_t before = tree_.size();
-      add_child(parents_[index / moves], static_cast<Move>(index % moves), cost);
+      add_child(parents_[index / moves], static_cast<Move>(index % moves), rating);
       kept += tree_.size() - before;
     }
   }
 }
 
-void Search::add_child(NodeId parent, Move move, float cost) {
-  child_states_.resize(state_size_);
-  if (!domain_.apply(problem_, tree_.states()[parent], move, child_states_)) return;
-  const Link link{parent, tree_.link(parent).moves + 1, cost, move};
-  const auto [node, fresh] = tree_.add(child_states_, hash_state(child_states_), link);
+void Search::add_child(NodeId parent, Move move, float rating) {
+  State& child = made_.states;
+  child.resize(state_size_);
+  if (!domain_.apply(problem_, tree_.states()[parent], move, child)) return;
+  const auto [node, fresh] =
+      tree_.add(child, hash_state(child), {parent, cost_via(parent, move), rating, move});
   if (!fresh) {
+    if (files_goals()) relink(node, parent, move);
     if (stops_at_repeat()) give_up("the best move repeats a state");
-  } else if (domain_.is_goal(problem_, child_states_)) {
-    result_.plan = tree_.plan_to(node);
-    end(Status::solved);
+  } else if (!files_goals() && domain_.is_goal(problem_, child)) {
+    succeed(node);
   } else {
-    open_.emplace(priority(link), node);
+    file(node);
   }
 }
 

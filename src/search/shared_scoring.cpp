@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/stopwatch.h"
+#include "core/watch.h"
 
 namespace crtr {
 namespace {
@@ -13,6 +14,13 @@ constexpr std::size_t kLargestPart = 192;
 constexpr double kSpinSeconds = 1e-3;
 
 }  // namespace
+
+Query part_of(const Query& query, std::size_t first, std::size_t count) {
+  const std::size_t size = query.problem->start.size();
+  return {query.problem, query.goal, query.states.subspan(first * size, count * size),
+          query.distances.subspan(first * query.per_state, count * query.per_state),
+          query.per_state};
+}
 
 void SharedScoring::score(Heuristic& heuristic, std::span<const Query> queries) {
   const std::size_t threads = helpers_ + 1;
@@ -32,14 +40,9 @@ void SharedScoring::score(Heuristic& heuristic, std::span<const Query> queries) 
 void SharedScoring::post(std::span<const Query> queries, std::size_t part_size, Job& job) {
   const std::scoped_lock lock(mutex_);
   for (const Query& query : queries) {
-    const std::size_t size = query.problem->start.size();
     for (std::size_t first = 0; first < query.count(); first += part_size) {
       const std::size_t count = std::min(part_size, query.count() - first);
-      parts_.push_back(
-          {{query.problem, query.goal, query.states.subspan(first * size, count * size),
-            query.distances.subspan(first * query.per_state, count * query.per_state),
-            query.per_state},
-           &job});
+      parts_.push_back({part_of(query, first, count), &job});
       ++job.unfinished;
     }
   }
@@ -56,6 +59,7 @@ bool SharedScoring::score_one_part(Heuristic& heuristic) {
   waiting_parts_ = parts_.size();
   lock.unlock();
   try {
+    const Unwatched for_another_search;
     heuristic.score({&part.query, 1});
   } catch (...) {
     lock.lock();
@@ -74,14 +78,15 @@ void SharedScoring::help(Heuristic* heuristic) {
   if (heuristic == nullptr) return;
   ++helpers_;
   for (Stopwatch idle; searching_ > 0;) {
+    check_stop();
     if (score_one_part(*heuristic)) {
       idle = {};
     } else if (idle.seconds() < kSpinSeconds) {
       std::this_thread::yield();
     } else {
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, [&] { return !parts_.empty() || searching_ == 0; });
-      idle = {};
+      const auto has_news = [&] { return !parts_.empty() || searching_ == 0; };
+      if (changed_.wait_for(lock, std::chrono::milliseconds(20), has_news)) idle = {};
     }
   }
 }

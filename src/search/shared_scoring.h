@@ -10,6 +10,9 @@
 
 namespace crtr {
 
+/// `count` of the states, from `first` on.
+Query part_of(const Query& query, std::size_t first, std::size_t count);
+
 /// Lets threads that have run out of instances score parts of the others' batches, so that one
 /// hard instance uses every core. Scores do not depend on their batch, so results stay the same.
 class SharedScoring {

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <list>
-#include <map>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
 #include "core/stopwatch.h"
+#include "core/watch.h"
 #include "crtr/error.h"
+#include "search/ledger.h"
 #include "search/search.h"
 #include "search/shared_scoring.h"
+#include "search/shorten.h"
 
 namespace crtr {
 namespace {
@@ -18,47 +20,10 @@ namespace {
 /// Searches that may grow past this run one to a thread, to bound memory.
 constexpr std::int64_t kLargestSharedBudget = 100000;
 
-/// Hands out problems, and delivers their results in order.
-class Ledger {
- public:
-  using Callback = std::function<void(std::size_t, const Result&)>;
-
-  Ledger(std::size_t count, const Callback& on_result) : count_(count), on_result_(on_result) {}
-
-  std::optional<std::size_t> take() {
-    const std::size_t index = next_++;
-    return index < count_ ? std::optional(index) : std::nullopt;
-  }
-
-  void deliver(std::size_t index, Result result) {
-    const std::scoped_lock lock(mutex_);
-    finished_.emplace(index, std::move(result));
-    while (!failed_ && !finished_.empty() && finished_.begin()->first == delivered_) {
-      const auto entry = finished_.extract(finished_.begin());
-      on_result_(entry.key(), entry.mapped());
-      ++delivered_;
-    }
-  }
-
-  void record_failure() {
-    const std::scoped_lock lock(mutex_);
-    if (!failed_.exchange(true)) failure_ = std::current_exception();
-  }
-  bool failed() const { return failed_; }
-  void rethrow_failure() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
-
- private:
-  std::size_t count_;
-  const Callback& on_result_;
-  std::atomic<std::size_t> next_{0};
-  std::atomic<bool> failed_{false};
-  std::mutex mutex_;
-  std::map<std::size_t, Result> finished_;
-  std::size_t delivered_ = 0;
-  std::exception_ptr failure_;
-};
+constexpr std::size_t kSmallestSlice = 64;
+constexpr std::size_t kLargestSlice = 4096;
+constexpr std::size_t kMostRatingsInSlice = 1 << 18;
+constexpr double kSliceSeconds = 0.02;
 
 /// One thread's searches, advanced together so that their states share a batch.
 class Worker {
@@ -73,20 +38,19 @@ class Worker {
         scoring_(scoring) {}
 
   void run() {
+    if (settings_.seconds > 0) return run_against_the_clock();
     while (!ledger_.failed()) {
       const Stopwatch round;
       const std::size_t states = gather_queries();
       if (states == 0) return;
-      scoring_.score(heuristic_, queries_);
+      score(queries_);
       for (Task& task : tasks_) task.search.accept();
       // Each search is charged for its share of the round.
       const double seconds = round.seconds() - std::exchange(seconds_apart_, 0);
       auto query = queries_.begin();
       for (Task& task : tasks_) {
         const double share = static_cast<double>((query++)->count()) / static_cast<double>(states);
-        const double used = task.search.result().seconds += seconds * share;
-        if (settings_.seconds > 0 && used >= settings_.seconds)
-          task.search.give_up("the time is up");
+        task.search.result().seconds += seconds * share;
       }
     }
   }
@@ -100,8 +64,45 @@ class Worker {
     Search search;
   };
 
+  /// One search at a time, since its time is its own.
+  void run_against_the_clock() {
+    while (!ledger_.failed() && start_next()) {
+      Search& search = tasks_.back().search;
+      const Stopwatch clock;
+      const bool ended = run_within(settings_.seconds - search.result().seconds, [&] {
+        while (const auto query = search.propose()) {
+          score({&*query, 1});
+          search.accept();
+        }
+      });
+      if (!ended) search.give_up("the time is up");
+      search.result().seconds += clock.seconds();
+      finish(tasks_.begin());
+    }
+  }
+
+  /// A large round goes in slices, which bound the heuristic's own buffers and the wait for a stop.
+  void score(std::span<const Query> queries) {
+    const std::size_t least = std::max(heuristic_.efficient_batch(), kSmallestSlice);
+    if (std::ranges::all_of(queries, [&](const Query& query) { return query.count() <= least; }))
+      return scoring_.score(heuristic_, queries);
+    for (const Query& query : queries) {
+      const std::size_t most = std::min(kLargestSlice, kMostRatingsInSlice / query.per_state);
+      for (std::size_t first = 0; first < query.count();) {
+        check_stop();
+        slice_ = std::max(least, std::min(slice_, most));
+        const Query part = part_of(query, first, std::min(slice_, query.count() - first));
+        const Stopwatch clock;
+        scoring_.score(heuristic_, {&part, 1});
+        first += part.count();
+        if (part.count() == slice_)
+          slice_ = clock.seconds() < kSliceSeconds ? 2 * slice_ : slice_ / 2;
+      }
+    }
+  }
+
   std::size_t gather_queries() {
-    const bool alone = settings_.seconds > 0 || settings_.budget > kLargestSharedBudget;
+    const bool alone = settings_.budget > kLargestSharedBudget;
     const std::size_t full = heuristic_.efficient_batch();
     const std::size_t most_searches = alone ? 1 : std::clamp<std::size_t>(full / 8, 12, 128);
     queries_.clear();
@@ -116,8 +117,7 @@ class Worker {
         states += query->count();
         ++task;
       } else {
-        finish(*task);
-        task = tasks_.erase(task);
+        task = finish(task);
       }
     }
   }
@@ -141,21 +141,24 @@ class Worker {
     return false;
   }
 
-  void finish(Task& task) {
+  /// Returns the task after it.
+  std::list<Task>::iterator finish(std::list<Task>::iterator task) {
     const Stopwatch finishing;
-    const Problem& problem = problems_[task.index];
-    Result& result = task.search.result();
+    const std::size_t index = task->index;
+    const Problem& problem = problems_[index];
+    Result result = std::move(task->search.result());
+    task = tasks_.erase(task);  // The shortener gets the tree's memory.
     if (result.status == Status::solved) {
-      if (const std::int64_t budget = settings_.shortener_budget(); budget > 0) {
-        result.plan = shorten(domain_, problem, std::move(result.plan), budget);
-      }
-      if (!domain_.is_goal(problem, end_of(domain_, problem, result.plan))) {
+      if (const std::int64_t room = shortener_room(settings_, problem); room > 0)
+        result.plan = shorten(domain_, problem, std::move(result.plan), room);
+      if (!domain_.is_goal(problem, end_of(domain_, problem, result.plan)))
         throw std::logic_error("search returned a plan that does not reach the goal");
-      }
+      result.cost = plan_cost(domain_, problem, result.plan);
     }
     result.seconds += finishing.seconds();
-    ledger_.deliver(task.index, std::move(result));
+    ledger_.deliver(index, std::move(result));
     seconds_apart_ += finishing.seconds();
+    return task;
   }
 
   const Domain& domain_;
@@ -166,6 +169,7 @@ class Worker {
   SharedScoring& scoring_;
   std::list<Task> tasks_;
   std::vector<Query> queries_;
+  std::size_t slice_ = 0;
   double seconds_apart_ = 0;  ///< Spent this round on starting and finishing single searches.
 };
 
@@ -180,13 +184,12 @@ void solve(const Domain& domain, std::span<const Problem> problems,
   SharedScoring scoring(threads);
   const auto work = [&] {
     std::unique_ptr<Heuristic> heuristic;
-    try {
+    Watch others([&] { return ledger.failed(); });
+    ledger.attempt([&] {
       heuristic = make_heuristic();
       Worker(domain, problems, settings, *heuristic, ledger, scoring).run();
-    } catch (...) {
-      ledger.record_failure();
-    }
-    scoring.help(heuristic.get());
+    });
+    ledger.attempt([&] { scoring.help(heuristic.get()); });
   };
   {
     std::vector<std::jthread> others;

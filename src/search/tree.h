@@ -10,7 +10,7 @@ namespace crtr {
 /// How a state was reached. Packed, since there may be a billion.
 struct [[gnu::packed]] Link {
   NodeId parent = 0;
-  std::uint32_t moves = 0;  ///< From the start.
+  Cost cost = 0;  ///< From the start.
   float estimate = 0;
   Move move = 0;
 };

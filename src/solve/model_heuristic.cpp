@@ -28,7 +28,7 @@ class ModelHeuristic final : public Heuristic {
         calibration_(model.calibration),
         trained_size_(size_in(model.domain)) {}
 
-  bool rates_moves() const override { return estimator_.architecture().head == Head::policy; }
+  bool rates_moves() const override { return !estimator_.architecture().gives_distance(); }
 
   std::size_t efficient_batch() const override {
     constexpr std::size_t kTorchBatch = 1024;  // A call costs LibTorch far more than a state does.

@@ -11,6 +11,7 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
+#include "core/watch.h"
 
 namespace crtr {
 
@@ -37,6 +38,7 @@ std::size_t InputFile::read(std::span<char> bytes) {
   while (filled < bytes.size()) {
     const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
     if (count == 0) break;
+    if (count < 0 && errno == EINTR) check_stop(true);
     if (count < 0 && errno != EINTR) fail("{}: {}", name_, std::strerror(errno));
     filled += std::max<ssize_t>(count, 0);
   }

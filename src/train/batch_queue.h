@@ -6,20 +6,25 @@
 #include <mutex>
 #include <thread>
 
+#include "core/watch.h"
 #include "train/sampler.h"
 
 namespace crtr {
 
-/// Samples on a thread of its own, some steps ahead of training.
+/// Samples on a thread of its own, some steps `ahead` of training, or else when it is asked.
 class BatchQueue {
  public:
-  BatchQueue(Sampler sampler, std::int64_t first_step)
-      : sampler_(std::move(sampler)),
-        producer_([this, first_step](const std::stop_token& stop) { produce(first_step, stop); }) {}
+  BatchQueue(Sampler sampler, std::int64_t first_step, bool ahead)
+      : sampler_(std::move(sampler)), step_(first_step) {
+    if (ahead) producer_ = std::jthread([this](const std::stop_token& stop) { produce(stop); });
+  }
 
+  /// If this is stopped, the batch is still the next.
   Batch next() {
+    if (!producer_.joinable()) return draw();
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !ready_.empty() || failure_; });
+    const auto has_news = [&] { return !ready_.empty() || failure_; };
+    while (!changed_.wait_for(lock, std::chrono::milliseconds(20), has_news)) check_stop();
     if (ready_.empty()) std::rethrow_exception(failure_);
     Batch batch = std::move(ready_.front());
     ready_.pop_front();
@@ -31,10 +36,17 @@ class BatchQueue {
  private:
   static constexpr std::size_t kCapacity = 32;
 
-  void produce(std::int64_t step, const std::stop_token& stop) {
+  Batch draw() {
+    Batch batch = sampler_.sample(step_);
+    ++step_;
+    return batch;
+  }
+
+  void produce(const std::stop_token& stop) {
+    Watch watch([&] { return stop.stop_requested(); });
     try {
       while (!stop.stop_requested()) {
-        Batch batch = sampler_.sample(step++);
+        Batch batch = draw();
         std::unique_lock lock(mutex_);
         ready_.push_back(std::move(batch));
         changed_.notify_all();
@@ -48,6 +60,7 @@ class BatchQueue {
   }
 
   Sampler sampler_;
+  std::int64_t step_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::deque<Batch> ready_;

@@ -2,27 +2,22 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "core/fail.h"
 #include "crtr/train.h"
+#include "model/model_file.h"
+#include "train/learners/lesson.h"
 
 namespace crtr {
 namespace {
-
-int longest_episode(EpisodeSource& episodes, std::int64_t seed) {
-  constexpr int kEpisodesDrawn = 200;
-  Rng rng(seed);
-  std::size_t longest = 0;
-  for (int drawn = 0; drawn < kEpisodesDrawn; ++drawn)
-    longest = std::max(longest, episodes.draw(0, rng)->length());
-  return static_cast<int>(longest);
-}
 
 /// The table grows with the fourth power of a board's side, and one recipe serves every size.
 void fit_pairs(Architecture& network, const Recipe& recipe) {
   constexpr double kLargestTable = 16e6;
   constexpr int kDenseWidth = 256;
-  const double inputs = static_cast<double>(network.input.size()) * network.input.categories *
-                        (recipe.learner == Learner::supervised ? 2 : 1);
+  const double inputs =
+      static_cast<double>(network.input.size()) * network.input.categories * network.planes();
   if (network.input.size() > 1 && inputs * inputs / 2 * recipe.pair_width <= kLargestTable) {
     network.pair_width = recipe.pair_width;
     return;
@@ -41,24 +36,14 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .distance = recipe.distance,
                        .normalize = recipe.normalize,
                        .gated = recipe.gated};
+  make_lesson(recipe)->shape(network, episodes);
   if (recipe.encoder == Encoder::pairs) fit_pairs(network, recipe);
   if (recipe.encoder == Encoder::window && domain != nullptr) {
     const std::optional<Cell> padding = domain->padding();
     network.windows = {recipe.radius, domain->anchors(), padding ? int{*padding} : -1,
                        std::min(recipe.pooled_depth, recipe.depth)};
   }
-  if (recipe.learner == Learner::deepcubea) {
-    network.head = Head::value;
-    network.outputs = 1;
-  } else if (recipe.learner == Learner::supervised) {
-    network.head = Head::classifier;
-    network.outputs = recipe.bins > 0 ? recipe.bins : longest_episode(episodes, recipe.seed);
-  } else if (recipe.learner == Learner::policy && domain != nullptr) {
-    network.head = Head::policy;
-    Rng rng(recipe.seed, Stream::training);
-    network.outputs = domain->move_count(domain->demonstrate(rng).problem);
-  }
-  if (recipe.symmetric && (network.head != Head::embedding || !network.takes_any_size())) {
+  if (recipe.symmetric && (!network.gives_embedding() || !network.takes_any_size())) {
     fail("symmetric needs a contrastive learner, and boards that can be padded and turned");
   }
   return network;
@@ -81,6 +66,29 @@ Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* 
               .recipe = recipe.to_toml()};
   model.tensors = initial_weights(model.architecture, recipe.seed);
   return model;
+}
+
+void start_from(const Model& earlier, Model& model) {
+  earlier.check();
+  if (domain_name(earlier.domain) != domain_name(model.domain) || earlier.rules != model.rules)
+    fail("the model to start from is for {}",
+         earlier.rules == model.rules ? earlier.domain : "other rules");
+  if (!earlier.features.empty() && !model.features.empty() && earlier.features != model.features)
+    fail("the model to start from reads other columns");
+  Architecture theirs = earlier.architecture;
+  if (theirs.takes_any_size())
+    theirs.input = {model.architecture.input.rows, model.architecture.input.cols,
+                    theirs.input.categories};
+  const auto was = describe({.architecture = theirs})["architecture"].flatten();
+  const auto is = describe({.architecture = model.architecture})["architecture"].flatten();
+  for (const auto& [key, value] : is.items()) {
+    if (was.value(key, nlohmann::ordered_json()) != value) {
+      fail("the model to start from has {} = {}, and this run asks for {}", key.substr(1),
+           was.value(key, nlohmann::ordered_json()).dump(), value.dump());
+    }
+  }
+  model.tensors = earlier.tensors;
+  model.train_seconds = earlier.train_seconds;
 }
 
 Model untrained_model(const Domain& domain, const Recipe& recipe) {

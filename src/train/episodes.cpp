@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/fail.h"
+#include "core/watch.h"
 
 namespace crtr {
 namespace {
@@ -44,19 +45,27 @@ class GeneratedEpisode final : public Episode {
     domain_.encode(problem_, state(time), out.add_cells());
   }
 
-  int look_ahead(std::size_t time, Observations& out) const override {
+  std::int64_t look_ahead(std::size_t time, Observations& out,
+                          std::vector<std::int64_t>& costs) const override {
     if (time > moves_ || domain_.is_goal(problem_, state(time))) return 0;
-    const std::size_t before = out.cells.size();
-    State child = problem_.start;
-    for (int move = 0; move < domain_.move_count(problem_); ++move) {
-      if (!domain_.apply(problem_, state(time), move, child)) continue;
-      if (domain_.is_goal(problem_, child)) {
-        out.cells.resize(before);
-        return 1;
-      }
-      domain_.encode(problem_, child, out.add_cells());
+    Successors children;
+    domain_.expand(problem_, state(time), children);
+    const auto cost_of = [&](std::size_t child) -> std::int64_t {
+      return domain_.has_move_costs()
+                 ? domain_.move_cost(problem_, state(time), children.moves[child])
+                 : 1;
+    };
+    std::int64_t known = -1;
+    for (std::size_t i = 0; i < children.count(); ++i) {
+      if (domain_.is_goal(problem_, children.state(i)) && (known < 0 || cost_of(i) < known))
+        known = cost_of(i);
     }
-    return -1;
+    for (std::size_t i = 0; i < children.count(); ++i) {
+      if (known >= 0 && cost_of(i) >= known) continue;
+      domain_.encode(problem_, children.state(i), out.add_cells());
+      costs.push_back(cost_of(i));
+    }
+    return known;
   }
 
   void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const override {
@@ -95,15 +104,30 @@ class GeneratedEpisode final : public Episode {
 /// slides as training goes on. The pool only caches them, so a resumed run needs no copy of it.
 class GeneratedEpisodes final : public EpisodeSource {
  public:
-  GeneratedEpisodes(const Domain& domain, Recipe recipe)
-      : domain_(domain), recipe_(std::move(recipe)) {
+  GeneratedEpisodes(const Domain& domain, Recipe recipe, std::span<const Demonstration> given)
+      : domain_(domain), recipe_(std::move(recipe)), given_(given) {
     Rng rng(recipe_.seed, Stream::training);
-    layout_ = domain_.layout(domain_.demonstrate(rng).problem);
+    const bool only_given = !given.empty() && recipe_.given_share >= 1;
+    const Problem example = only_given ? given[0].problem : domain_.demonstrate(rng).problem;
+    layout_ = domain_.layout(example);
+    move_count_ = domain_.move_count(example);
+    for (std::size_t index = 0; index < given.size(); ++index) {
+      check_stop();
+      within(fmt::format("given demonstration {}", index + 1), [&] {
+        const auto& [problem, plan] = given[index];
+        check(given[index]);
+        if (!domain.is_goal(problem, end_of(domain, problem, plan)))
+          fail("its plan does not reach the goal");
+      });
+    }
   }
 
   Layout layout() const override { return layout_; }
+  int move_count() const override { return move_count_; }
 
   std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) override {
+    if (!given_.empty() && rng.chance(recipe_.given_share))
+      return episode_of(given_[rng.below(given_.size())]);
     if (recipe_.pool == 0) return make(rng.next());
     const std::uint64_t size = recipe_.pool;
     const auto added = static_cast<std::uint64_t>(recipe_.fresh * static_cast<double>(step));
@@ -120,16 +144,26 @@ class GeneratedEpisodes final : public EpisodeSource {
   std::shared_ptr<const Episode> make(std::uint64_t number) const {
     Rng rng(recipe_.seed, Stream::training, number);
     Demonstration demonstration = domain_.demonstrate(rng);
+    check(demonstration);
+    return episode_of(std::move(demonstration));
+  }
+
+  void check(const Demonstration& demonstration) const {
     if (demonstration.plan.empty()) fail("a demonstration needs at least one move");
     if (domain_.layout(demonstration.problem) != layout_)
       fail("demonstrations must all have the same layout");
+  }
+
+  std::shared_ptr<const Episode> episode_of(Demonstration demonstration) const {
     return std::make_shared<GeneratedEpisode>(domain_, std::move(demonstration),
                                               recipe_.append_goal);
   }
 
   const Domain& domain_;
   Recipe recipe_;
+  std::span<const Demonstration> given_;
   Layout layout_;
+  int move_count_ = 0;
   std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
 };
 
@@ -162,7 +196,8 @@ class StoredEpisodes final : public EpisodeSource {
 
 }  // namespace
 
-int Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/) const {
+std::int64_t Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/,
+                                 std::vector<std::int64_t>& /*costs*/) const {
   fail("value iteration needs a domain's rules, which trajectories alone do not give");
 }
 
@@ -175,8 +210,13 @@ const Plan& Episode::plan() const {
   fail("a policy needs moves, which trajectories alone do not give");
 }
 
-std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe) {
-  return std::make_unique<GeneratedEpisodes>(domain, recipe);
+int EpisodeSource::move_count() const {
+  fail("a policy needs moves, which trajectories alone do not give");
+}
+
+std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe,
+                                                  std::span<const Demonstration> given) {
+  return std::make_unique<GeneratedEpisodes>(domain, recipe, given);
 }
 
 std::unique_ptr<EpisodeSource> stored_episodes(Dataset data) {

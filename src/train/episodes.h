@@ -15,9 +15,11 @@ class Episode {
 
   virtual std::size_t length() const = 0;
   virtual void observe(std::size_t time, Observations& out) const = 0;
-  /// Returns 0 or 1 if that many moves reach the goal from `time`. Otherwise adds the state's
-  /// children to `out` and returns -1. Needs rules.
-  virtual int look_ahead(std::size_t time, Observations& out) const;
+  /// The cost of the cheapest way from `time` to a goal in one move or none, or -1. Adds the
+  /// children that might lead to a cheaper one to `out`, and their moves' costs to `costs`. Needs
+  /// rules.
+  virtual std::int64_t look_ahead(std::size_t time, Observations& out,
+                                  std::vector<std::int64_t>& costs) const;
   /// Adds up to `most` states that the step into `time` could have reached instead. Needs rules.
   virtual void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const;
   /// The moves that led from each state to the next. Needs rules.
@@ -29,13 +31,16 @@ class EpisodeSource {
   virtual ~EpisodeSource() = default;
 
   virtual Layout layout() const = 0;
+  /// Needs rules.
+  virtual int move_count() const;
   /// Depends only on `step` and `rng`, never on earlier calls.
   virtual std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) = 0;
 };
 
-/// Demonstrations made on demand. The domain must outlive the source.
-std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe);
-
+/// Demonstrations made on demand, and in the recipe's share those that are `given`. The domain and
+/// those must outlive the source.
+std::unique_ptr<EpisodeSource> generated_episodes(const Domain& domain, const Recipe& recipe,
+                                                  std::span<const Demonstration> given = {});
 std::unique_ptr<EpisodeSource> stored_episodes(Dataset data);
 
 }  // namespace crtr

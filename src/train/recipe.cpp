@@ -18,6 +18,7 @@ struct Setting {
   std::string_view help;
   double low = 0;
   double high = 1e9;
+  bool later = false;  ///< Than release 0.1.
 };
 
 /// The one list of settings, which reading, writing, checking and help all follow.
@@ -82,7 +83,8 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.validation_parameters,
         {"validation_parameters", "domain parameters, to validate on easier instances"});
   visit(r.validation_count, {"validation_count", "generated instances to validate on", 1, 1e6});
-  visit(r.validation_budget, {"validation_budget", "nodes for each of them", 1});
+  visit(r.validation_budget,
+        {"validation_budget", "nodes for each of them; 0 fits the plans' length"});
   visit(r.validate_every, {"validate_every", "most steps between validations, if steps is set", 1});
   visit(r.checkpoint_seconds, {"checkpoint_seconds", "time between checkpoints"});
   visit(r.int8_check,
@@ -95,6 +97,9 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.weight, {"weight", "likewise --weight", 0, 1e6});
   visit(r.search_width, {"search_width", "likewise --width", 0, 1 << 24});
   visit(r.shorten, {"shorten", "likewise --shorten; -1 leaves it to the search", -1});
+
+  visit(r.given_share,
+        {"given_share", "share of trajectories that are given plans, if any are", 0, 1, true});
 }
 
 template <class Value>
@@ -221,6 +226,17 @@ std::string Recipe::to_toml() const {
   std::string toml = fmt::format("version = {}\n", kRecipeVersion);
   for_each_setting(*this, [&](const auto& value, const Setting& setting) {
     toml += fmt::format("{} = {}\n", setting.name, format_value(value));
+  });
+  return toml;
+}
+
+std::string Recipe::lasting_toml() const {
+  std::string toml = to_toml();
+  const Recipe defaults;
+  for_each_setting(defaults, [&](const auto& value, const Setting& setting) {
+    const std::string line = fmt::format("\n{} = {}\n", setting.name, format_value(value));
+    if (const std::size_t place = toml.find(line); setting.later && place != std::string::npos)
+      toml.replace(place, line.size(), "\n");
   });
   return toml;
 }

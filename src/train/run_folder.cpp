@@ -19,8 +19,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
 
-/// A resumed run may change how long it lasts and how its model searches, and nothing that its
-/// weights so far depend on.
+/// A resumed run may change how long it lasts, how it is validated and how its model searches, and
+/// nothing that its weights so far depend on.
 void check_same_settings(Recipe before, const Recipe& now) {
   before.minutes = now.minutes;
   before.steps = now.steps;
@@ -32,6 +32,8 @@ void check_same_settings(Recipe before, const Recipe& now) {
   before.search_width = now.search_width;
   before.shorten = now.shorten;
   before.int8_check = now.int8_check;
+  before.validation_count = now.validation_count;
+  before.validation_budget = now.validation_budget;
   const std::string before_text = before.to_toml();
   const std::string now_text = now.to_toml();
   const auto before_lines = split(before_text, "\n");
@@ -51,6 +53,14 @@ bool holds_a_run(const std::filesystem::path& folder) {
          !std::filesystem::exists(folder / kEventsFile);
 }
 
+/// One that no training went into can be made again.
+bool holds_a_trained_model(const std::filesystem::path& folder) {
+  return std::ranges::any_of(std::array{kModelFile, kBestModelFile}, [&](std::string_view file) {
+    return std::filesystem::exists(folder / file) &&
+           load_model(folder / file).learner != name_of(Learner::random);
+  });
+}
+
 std::string event_for(const Json& line) {
   std::map<std::string, double> scalars;
   for (const auto& item : line.items()) {
@@ -68,7 +78,16 @@ RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::strin
       lock_(path_),
       recipe_(recipe),
       subject_(std::move(subject)),
-      resume_(options.resume) {
+      source_(options.source),
+      resume_(options.resume),
+      replaces_a_run_(options.overwrite && holds_a_run(path_)) {
+  if (!options.overwrite && options.resume && !std::filesystem::exists(path_ / kCheckpointFile) &&
+      holds_a_trained_model(path_)) {
+    fail(
+        "cannot resume: {} holds a model but no checkpoint, and starting afresh would replace that "
+        "model; choose another folder, or use --overwrite",
+        path_.string());
+  }
   if (!options.overwrite && !options.resume && holds_a_run(path_)) {
     fail("{} already holds a run; add --resume or --overwrite, or choose another folder",
          path_.string());
@@ -96,8 +115,8 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   std::string metrics;
   std::string events = tensorboard_header();
   if (!resumed_from) {
-    for (const auto file : {kCheckpointFile, kBestModelFile, kHeldOutFile})
-      std::filesystem::remove(path_ / file);
+    // All of an earlier run goes before any of this one comes, so that no kill can mix the two.
+    for (const auto file : kRunFiles) std::filesystem::remove(path_ / file);
   } else if (std::filesystem::exists(path_ / kMetricsFile)) {
     const std::string earlier = read_bytes(path_ / kMetricsFile, limits::kTextFile);
     for (const std::string_view text : split(earlier, "\n")) {
@@ -114,6 +133,7 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   write_atomically(path_ / kEventsFile, events);
   write_atomically(path_ / kMetricsFile, metrics);
   write_atomically(path_ / kConfigFile, recipe_.to_toml());
+  if (!source_.empty()) write_atomically(path_ / kSourceFile, source_ + '\n');
 }
 
 void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {

@@ -24,6 +24,10 @@ class RunFolder {
 
   /// Where to resume. Throws Error if the checkpoint has another subject or other settings.
   std::optional<Checkpoint> read_checkpoint() const;
+  /// Whether `begin` will delete an earlier run.
+  bool replaces_a_run() const { return replaces_a_run_; }
+  bool has_checkpoint() const { return std::filesystem::exists(path_ / kCheckpointFile); }
+
   /// Writes the settings, and drops the metrics of steps that will be taken again.
   void begin(std::optional<std::int64_t> resumed_from);
 
@@ -40,7 +44,9 @@ class RunFolder {
   FolderLock lock_;
   Recipe recipe_;
   std::string subject_;
+  std::string source_;
   bool resume_;
+  bool replaces_a_run_;
   std::optional<double> best_score_;
 };
 

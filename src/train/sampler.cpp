@@ -1,25 +1,13 @@
 #include "train/sampler.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 
 #include "core/fail.h"
+#include "core/watch.h"
 
 namespace crtr {
 namespace {
-
-std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::size_t now, Rng& rng) {
-  if (kind == ExtraNegative::first) return 0;
-  if (kind == ExtraNegative::last) return length - 1;
-  return rng.below(kind == ExtraNegative::earlier ? std::max<std::size_t>(now, 1) : length);
-}
-
-void add_policy(const Episode& episode, Rng& rng, Batch& batch) {
-  const std::size_t time = rng.below(episode.plan().size());
-  episode.observe(time, batch.inputs);
-  batch.labels.push_back(episode.plan()[time]);
-}
 
 /// Mean 0 and variance 1, and near enough to normal for noise: the sum of four uniform numbers.
 float draw_noise(Rng& rng) {
@@ -31,19 +19,10 @@ float draw_noise(Rng& rng) {
 
 }  // namespace
 
-Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng) {
-  const std::size_t now = rng.below(length - recipe.min_gap);
-  if (rng.chance(recipe.goal_share)) return {now, length - 1};
-  const auto room = static_cast<double>(length - 1 - now - recipe.min_gap);
-  const double mass =
-      recipe.gap_rule == GapRule::clip ? 1 : 1 - std::pow(recipe.discount, room + 1);
-  const double more = std::log1p(-mass * rng.uniform()) / std::log(recipe.discount);
-  return {now, now + recipe.min_gap + static_cast<std::size_t>(std::min(more, room))};
-}
-
 Sampler::Sampler(EpisodeSource& source, Recipe recipe, const Model& model, const Peers& peers)
     : source_(source),
       recipe_(std::move(recipe)),
+      lesson_(make_lesson(recipe_)),
       architecture_(model.architecture),
       rank_(peers.rank()),
       ranks_(peers.count()) {
@@ -53,41 +32,28 @@ Sampler::Sampler(EpisodeSource& source, Recipe recipe, const Model& model, const
 }
 
 Batch Sampler::sample(std::int64_t step) {
-  Batch batch;
-  for (Observations* list : {&batch.inputs, &batch.children, &futures_, &extras_, &siblings_})
-    list->reset(architecture_.input);
-  Observations goals{architecture_.input};
-  const bool uses_goal = architecture_.head == Head::embedding && recipe_.uses_goal();
+  const Observations none{architecture_.input};
+  BatchBuilder builder{architecture_, {}, {.inputs = none, .children = none}};
+  for (const std::string& name : lesson_->parts()) builder.parts[name] = none;
   std::shared_ptr<const Episode> episode;
   const int share = recipe_.batch / ranks_;
   for (int slot = rank_ * share; slot < (rank_ + 1) * share; ++slot) {
     Rng rng(recipe_.seed, Stream::batches, step, slot);
     if (slot % recipe_.pairs_per_trajectory() == 0) {
+      check_stop();
       episode = source_.draw(step, rng);
-      if (uses_goal) episode->observe(episode->length() - 1, goals);
+      lesson_->begin(*episode, builder);
     }
-    switch (architecture_.head) {
-      case Head::embedding:
-        add_contrastive(*episode, rng, batch);
-        break;
-      case Head::classifier:
-        add_supervised(*episode, rng, batch);
-        break;
-      case Head::value:
-        add_value_iteration(*episode, step, rng, batch);
-        break;
-      case Head::policy:
-        add_policy(*episode, rng, batch);
-        break;
-    }
+    lesson_->draw(*episode, step, rng, builder);
   }
+  Batch batch = std::move(builder.batch);
   Rng noise(recipe_.seed, Stream::batches, step, recipe_.batch);
-  for (Observations* list : {&batch.inputs, &futures_, &extras_, &goals})
-    standardise(noise, list->values);
-  batch.inputs.append(futures_, 0, futures_.count());
-  batch.inputs.append(extras_, 0, extras_.count());
-  batch.inputs.append(siblings_, 0, siblings_.count());
-  batch.inputs.append(goals, 0, goals.count());
+  for (const std::string& name : lesson_->parts()) {
+    Observations& rows = builder.rows(name);
+    standardise(noise, rows.values);
+    batch.parts[name] = {batch.inputs.count(), rows.count()};
+    batch.inputs.append(rows, 0, rows.count());
+  }
   for (const Observations* list : {&batch.inputs, &batch.children}) {
     if (!list->cells.empty() && std::ranges::max(list->cells) >= list->layout.categories) {
       fail("a cell is {}, and the layout has only {} categories", std::ranges::max(list->cells),
@@ -95,52 +61,6 @@ Batch Sampler::sample(std::int64_t step) {
     }
   }
   return batch;
-}
-
-void Sampler::add_contrastive(const Episode& episode, Rng& rng, Batch& batch) {
-  const auto [now, later] = draw_pair(episode.length(), recipe_, rng);
-  episode.observe(now, batch.inputs);
-  episode.observe(later, futures_);
-  if (recipe_.ranking > 0)
-    batch.labels.insert(batch.labels.end(),
-                        {static_cast<std::int64_t>(now), static_cast<std::int64_t>(later)});
-  if (recipe_.siblings > 0) {
-    add_siblings(episode, now, rng, batch);
-    add_siblings(episode, later, rng, batch);
-  }
-  if (recipe_.extra_negative == ExtraNegative::none) return;
-  episode.observe(draw_extra_negative(recipe_.extra_negative, episode.length(), now, rng), extras_);
-}
-
-void Sampler::add_siblings(const Episode& episode, std::size_t time, Rng& rng, Batch& batch) {
-  std::size_t number = siblings_.count();
-  episode.add_siblings(time, recipe_.most_siblings, rng, siblings_);
-  for (int place = 0; place < recipe_.most_siblings; ++place) {
-    batch.siblings.push_back(number < siblings_.count() ? static_cast<std::int64_t>(++number) : 0);
-  }
-}
-
-void Sampler::add_supervised(const Episode& episode, Rng& rng, Batch& batch) const {
-  const std::size_t one = rng.below(episode.length());
-  const std::size_t other =
-      rng.chance(recipe_.goal_share) ? episode.length() - 1 : rng.below(episode.length());
-  const auto [now, later] = std::minmax(one, other);
-  episode.observe(now, batch.inputs);
-  episode.observe(later, batch.inputs);
-  batch.labels.push_back(
-      std::min<std::int64_t>(static_cast<std::int64_t>(later - now), architecture_.outputs - 1));
-}
-
-void Sampler::add_value_iteration(const Episode& episode, std::int64_t step, Rng& rng,
-                                  Batch& batch) const {
-  // Values spread by one move per target update, so deeper states would have nothing to learn from.
-  const std::size_t depths =
-      std::min<std::size_t>(episode.length(), 3 + step / recipe_.target_every);
-  const std::size_t time = episode.length() - 1 - rng.below(depths);
-  const std::int64_t slot = std::ssize(batch.labels);
-  episode.observe(time, batch.inputs);
-  batch.labels.push_back(episode.look_ahead(time, batch.children));
-  batch.parents.resize(batch.children.count(), slot);
 }
 
 /// Skips the noise of the other ranks' values, so that each value gets what it would in one

@@ -5,16 +5,13 @@
 
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "io/bytes.h"
 #include "io/checksum.h"
 #include "train/design.h"
+#include "train/learners/lesson.h"
 
 namespace crtr {
 namespace {
-
-constexpr double kTolerableInt8Loss = 0.01;
-
-/// Validation keeps its episodes in memory, so beyond the first it takes no more values than this.
-constexpr std::size_t kMostValidatedValues = 1 << 24;
 
 /// Stores each feature's mean and reciprocal standard deviation.
 void measure_features(const Dataset& data, Tensors& tensors) {
@@ -53,98 +50,73 @@ Trajectories load_first(const Dataset& data, std::span<const std::size_t> episod
   return data.select(episodes.first(count)).load();
 }
 
+std::uint32_t checksum_of(std::span<const Demonstration> demonstrations) {
+  std::uint32_t crc = 0;
+  for (const auto& [problem, plan] : demonstrations) {
+    const std::vector<std::size_t> sizes{static_cast<std::size_t>(problem.rows),
+                                         static_cast<std::size_t>(problem.cols),
+                                         problem.context.size(), problem.start.size(), plan.size()};
+    for (const std::string_view bytes :
+         {bytes_of<std::size_t>(sizes), bytes_of<std::uint8_t>(problem.context),
+          bytes_of<std::uint8_t>(problem.start), bytes_of<Move>(plan)})
+      crc = crc32c(bytes, crc);
+  }
+  return crc;
+}
+
+void take_start(const RunOptions& options, Subject& subject) {
+  if (options.start_from == nullptr) return;
+  start_from(*options.start_from, subject.first_model);
+  subject.name += fmt::format(", from weights {:08x}", checksum(options.start_from->tensors));
+}
+
 }  // namespace
 
-Subject::Subject(const Domain& domain, const Recipe& recipe)
-    : recipe_(recipe), domain_(&domain), episodes_(generated_episodes(domain, recipe)) {
-  untrained_ = untrained_model(domain, recipe);
-  held_out_ =
-      generate_trajectories(domain, recipe.validation_count, recipe.seed, Stream::validation);
-  if (!recipe.validation_parameters.empty()) {
-    easier_domain_ = domain_of(untrained_, recipe.validation_parameters);
-  }
+Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& options)
+    : name(rules.spec()),
+      domain(&rules),
+      episodes(generated_episodes(rules, recipe, options.demonstrations)),
+      first_model(design_model(recipe, *episodes, domain)) {
+  if (!first_model.rules.empty())
+    name += fmt::format(" with rules {:08x}", crc32c(first_model.rules));
+  if (!options.demonstrations.empty())
+    name += fmt::format(", given plans {:08x}", checksum_of(options.demonstrations));
+  take_start(options, *this);
 }
 
-Subject::Subject(const Dataset& data, const Recipe& recipe) : recipe_(recipe) {
-  if (recipe.learner == Learner::deepcubea || recipe.learner == Learner::policy)
-    fail("{} needs a domain's rules, so it cannot learn from --data", name_of(recipe.learner));
-  if (recipe.siblings > 0) fail("siblings need a domain's rules, so they cannot come from --data");
-  std::vector<std::size_t> episodes;
+Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
+  if (const std::string_view part = make_lesson(recipe)->needs_rules_for(); !part.empty())
+    fail("{} needs a domain's rules, so it cannot learn from --data", part);
+  if (!options.demonstrations.empty()) fail("given plans need a domain's rules");
+  std::vector<std::size_t> usable;
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    if (data.length(episode) > 1) episodes.push_back(episode);
+    if (data.length(episode) > 1) usable.push_back(episode);
   }
-  if (episodes.empty()) fail("no episode has two steps or more");
-  Rng(recipe.seed, Stream::validation).shuffle(episodes);
-  const auto share = std::lround(recipe.holdout * static_cast<double>(episodes.size()));
+  if (usable.empty()) fail("no episode has two steps or more");
+  Rng(recipe.seed, Stream::validation).shuffle(usable);
+  const auto share = std::lround(recipe.holdout * static_cast<double>(usable.size()));
   const auto held =
-      std::min(std::max<long>(share, recipe.holdout > 0 ? 1 : 0), std::ssize(episodes) - 1);
-  std::vector<std::size_t> held_out(episodes.end() - held, episodes.end());
-  episodes.erase(episodes.end() - held, episodes.end());
-  held_out_ = load_first(data, held_out, recipe.validation_count);
-  std::ranges::sort(held_out);
+      std::min(std::max<long>(share, recipe.holdout > 0 ? 1 : 0), std::ssize(usable) - 1);
+  std::vector<std::size_t> unseen(usable.end() - held, usable.end());
+  usable.erase(usable.end() - held, usable.end());
+  held_out = load_first(data, unseen, recipe.validation_count);
+  std::ranges::sort(unseen);
 
-  const Dataset training = data.select(episodes);
-  episodes_ = stored_episodes(training);
-  untrained_ = design_model(recipe, *episodes_, nullptr);
-  untrained_.data_checksum = checksum(data);
-  untrained_.features = data.features();
-  untrained_.held_out = std::move(held_out);
-  if (!data.layout().categorical()) measure_features(training, untrained_.tensors);
+  const Dataset training = data.select(usable);
+  episodes = stored_episodes(training);
+  first_model = design_model(recipe, *episodes, nullptr);
+  first_model.data_checksum = checksum(data);
+  first_model.features = data.features();
+  first_model.held_out = std::move(unseen);
+  if (!data.layout().categorical()) measure_features(training, first_model.tensors);
+  name = fmt::format("data with checksum {:08x}", first_model.data_checksum);
+  take_start(options, *this);
 }
 
-std::string Subject::name() const {
-  if (!untrained_.rules.empty())
-    return fmt::format("{} with rules {:08x}", untrained_.domain, crc32c(untrained_.rules));
-  return domain_ != nullptr ? domain_->spec()
-                            : fmt::format("data with checksum {:08x}", untrained_.data_checksum);
-}
-
-std::vector<bool> Subject::solve_each(const Model& model, Precision precision, std::size_t count,
-                                      int threads) const {
-  const Domain& domain = easier_domain_ ? *easier_domain_ : *domain_;
-  SearchSettings settings = model.search;
-  settings.budget = recipe_.validation_budget;
-  settings.shorten = 0;
-  std::vector<bool> solved;
-  solve(domain, generate_problems(domain, count, recipe_.seed, Stream::validation),
-        model_heuristic(domain, model, precision), settings, threads,
-        [&](std::size_t /*index*/, const Result& result) {
-          solved.push_back(result.status == Status::solved);
-        });
-  return solved;
-}
-
-void Subject::validate(const Model& model, int threads, Progress& progress) const {
-  Estimator estimator(model);
-  if (held_out_.count() > 0 && model.architecture.head != Head::policy)
-    progress.spearman = mean_spearman(estimator, held_out_);
-  if (domain_ == nullptr) return;
-  const auto solved = std::ranges::count(
-      solve_each(model, Precision::fp32, recipe_.validation_count, threads), true);
-  progress.solve_rate = static_cast<double>(solved) / recipe_.validation_count;
-}
-
-void Subject::calibrate(Model& model) const {
-  if (model.architecture.head == Head::policy) return;
-  Estimator estimator(model);
-  model.calibration = domain_ != nullptr ? crtr::calibrate(estimator, *domain_, recipe_.seed)
-                                         : crtr::calibrate(estimator, held_out_);
-}
-
-Precision Subject::choose_precision(const Model& model, int threads) const {
-  const int count = recipe_.int8_check;
-  if (domain_ == nullptr || count == 0) return Precision::fp32;
-  const std::vector<bool> exact = solve_each(model, Precision::fp32, count, threads);
-  const std::vector<bool> rounded = solve_each(model, Precision::int8, count, threads);
-  double lost = 0;
-  double changed = 1;  // One more than seen, so that a small sample cannot pass by luck.
-  for (int i = 0; i < count; ++i) {
-    lost += static_cast<int>(exact[i]) - static_cast<int>(rounded[i]);
-    changed += exact[i] != rounded[i] ? 1 : 0;
-  }
-  // The loss must stay tolerable with a standard error added, in a model that solves something.
-  const bool harmless = (lost + std::sqrt(changed)) / count < kTolerableInt8Loss;
-  return harmless && std::ranges::count(exact, true) > 0 ? Precision::int8 : Precision::fp32;
+std::uint32_t checksum(const Tensors& tensors) {
+  std::uint32_t crc = 0;
+  for (const auto& [name, tensor] : tensors) crc = crc32c(bytes_of<float>(tensor.values), crc);
+  return crc;
 }
 
 }  // namespace crtr

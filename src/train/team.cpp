@@ -28,8 +28,10 @@ double Team::take_seconds() { return std::exchange(seconds_, 0); }
 Orders Team::agree(const Orders& own) const {
   const std::vector<std::string> all = gather(bytes_of<Orders>({&own, 1}));
   auto orders = number_at<Orders>(all[0], 0);
-  orders.stop = std::ranges::any_of(
-      all, [](const std::string& bytes) { return number_at<Orders>(bytes, 0).stop; });
+  for (const std::string& bytes : all) {
+    orders.stop |= number_at<Orders>(bytes, 0).stop;
+    orders.has_batch &= number_at<Orders>(bytes, 0).has_batch;
+  }
   return orders;
 }
 

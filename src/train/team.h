@@ -13,6 +13,7 @@ struct Orders {
   bool finished = false;
   bool stop = false;
   bool compare_weights = false;
+  bool has_batch = false;
 };
 
 /// The peers of a training run: keeps them in step, and times their messages.
@@ -28,7 +29,8 @@ class Team final : public Peers {
   /// Spent in those two since the last call, waiting for slower peers included.
   double take_seconds();
 
-  /// The leader's orders, since only its clock counts; but any peer may stop the run.
+  /// The leader's orders, since only its clock counts; but any peer may stop the run, or
+  /// hold up the step.
   Orders agree(const Orders& own) const;
   /// The leader's checkpoint.
   std::optional<Checkpoint> share(std::optional<Checkpoint> checkpoint) const;

@@ -18,6 +18,7 @@ class Trainer {
  public:
   virtual ~Trainer() = default;
 
+  /// After it throws Stopped, the state is that from before the step, and no other may follow.
   virtual StepResult step(const Batch& batch, std::int64_t step, double learning_rate) = 0;
   /// The tensors of a Model.
   virtual Tensors weights() const = 0;

@@ -86,8 +86,12 @@ def test_training_shares_libtorch_and_its_model_matches_pytorch(tmp_path):
     ]:
         with pytest.raises(crtr.Error, match=cause):
             model.embed(wrong)
+    boards = crtr.generate("npuzzle:size=3", 4)
+    results = crtr.solve("npuzzle", boards, model, budget=200_000)
     figures = crtr.evaluate(model, count=4, budget=200_000)
-    assert figures["solved"][200_000] == 1
+    assert figures["mean_nodes"] == np.mean([result.nodes for result in results])
+    # Breadth-first search takes over 50,000 nodes on each, and an untrained network nearly as many.
+    assert figures["solved"][10_000] == 1
     assert figures.keys() >= {"mean_length", "spearman"}
     assert figures["precision"] == "fp32"
 

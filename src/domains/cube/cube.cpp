@@ -48,6 +48,10 @@ class Cube final : public Domain {
     return cube::find_defect(problem.start);
   }
 
+  std::optional<Relabelled> relabel(const Problem& problem, StateView goal) const override {
+    return Relabelled{problem_from(cube::recolour(problem.start, goal))};
+  }
+
   Layout layout(const Problem& /*problem*/) const override {
     return by_pieces_ ? kPieceLayout : kFaceletLayout;
   }

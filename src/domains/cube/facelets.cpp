@@ -80,6 +80,22 @@ struct PieceReader {
       cells[i] = codes[colours[places[i][0]]][colours[places[i][1]]];
   }
 
+  void recolour(StateView colours, StateView goal, State& painted) const {
+    const std::size_t stickers = places[0].size();
+    std::vector<Cell> now(places.size());
+    std::vector<Cell> wanted(places.size());
+    read(colours, now);
+    read(goal, wanted);
+    for (std::size_t place = 0; place < places.size(); ++place) {
+      for (std::size_t home = 0; home < places.size(); ++home) {
+        if (now[place] / stickers != wanted[home] / stickers) continue;
+        for (std::size_t i = 0; i < stickers; ++i)
+          painted[places[place][i]] =
+              places[home][(i + now[place] + stickers - wanted[home]) % stickers] / 9;
+      }
+    }
+  }
+
   std::vector<Piece> places;
   std::array<std::array<Cell, 6>, 6> codes{};
 };
@@ -175,6 +191,12 @@ void encode_pieces(StateView colours, std::span<Cell> cells) {
   static const PieceReader kCorners(3);
   kEdges.read(colours, cells);
   kCorners.read(colours, cells.subspan(kEdges.places.size()));
+}
+
+State recolour(StateView colours, StateView goal) {
+  State painted = solved();
+  for (const int stickers : {2, 3}) PieceReader(stickers).recolour(colours, goal, painted);
+  return painted;
 }
 
 std::optional<std::string> find_defect(StateView colours) {

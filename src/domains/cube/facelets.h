@@ -39,6 +39,9 @@ constexpr int kPieceCodes = 24;
 /// is turned, as piece * stickers + turn.
 void encode_pieces(StateView colours, std::span<Cell> cells);
 
+/// Paints each piece of `colours` as the solved cube has the place where `goal` has that piece.
+State recolour(StateView colours, StateView goal);
+
 /// Throws Error if the stickers do not make up the twelve edges and eight corners. Returns a
 /// reason if they do, but no turns can solve them.
 std::optional<std::string> find_defect(StateView colours);

@@ -7,8 +7,10 @@
 #include <map>
 
 #include "core/fail.h"
+#include "core/watch.h"
 #include "crtr/choice.h"
 #include "domains/board.h"
+#include "domains/only_instance.h"
 #include "domains/permutation/group.h"
 #include "domains/permutation/kaggle.h"
 #include "text/strings.h"
@@ -77,6 +79,19 @@ class PermutationPuzzle final : public Domain {
     return group_.why_unsolvable(start, cell_at(problem.context, 0));
   }
 
+  /// Possible if the places that share a label in `goal` are those that do in the puzzle's own.
+  std::optional<Relabelled> relabel(const Problem& problem, StateView goal) const override {
+    std::map<int, Cell> renamed;
+    for (int place = 0; place < problem.cols; ++place) {
+      const Cell own = group_.goal()[place];
+      if (renamed.emplace(cell_at(goal, place), own).first->second != own) return std::nullopt;
+    }
+    Kinds start(problem.cols);
+    for (int place = 0; place < problem.cols; ++place)
+      start[place] = renamed[cell_at(problem.start, place)];
+    return Relabelled{problem_from(start, 0)};
+  }
+
   Layout layout(const Problem& problem) const override {
     return {1, problem.cols, static_cast<int>(labels_.size())};
   }
@@ -110,6 +125,10 @@ class PermutationPuzzle final : public Domain {
       }
       on_instance(std::move(instance));
     }
+  }
+
+  State parse_goal(const Problem& /*problem*/, std::string_view text) const override {
+    return only_instance(*this, "the goal", text).start;
   }
 
   std::string format(const Problem& problem, StateView state) const override {
@@ -243,6 +262,7 @@ class PermutationPuzzle final : public Domain {
     Kinds earlier = state;
     Plan plan(length);
     for (int step = length - 1; step >= 0; --step) {
+      check_stop_at(step);
       // Standing still and stepping straight back teach nothing, but may be all that is possible.
       for (int tries = 0; tries == 0 || (tries < kTries && (earlier == state || earlier == later));
            ++tries) {

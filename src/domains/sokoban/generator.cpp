@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/watch.h"
 #include "domains/sokoban/level.h"
 #include "domains/sokoban/push_solver.h"
 
@@ -121,6 +122,7 @@ class ReversePlay {
 Demonstration generate_level(const LevelKind& kind, Rng& rng) {
   const auto& [size, boxes, plays, floor_percent] = kind;
   for (int attempt = 0; attempt < kRoomsTried; ++attempt) {
+    check_stop();
     Problem level = carve_room(size, floor_percent / 100.0, rng);
     std::vector<int> floor;
     for (int cell = 0; cell < std::ssize(level.context); ++cell) {
@@ -132,6 +134,7 @@ Demonstration generate_level(const LevelKind& kind, Rng& rng) {
 
     ReversePlay reverse_play(level, rng);
     for (int play = 0; play < plays; ++play) {
+      check_stop();
       // A room that yields nothing in the usual number of plays is not worth more.
       if (play == LevelKind::kUsualPlays && reverse_play.best().empty()) break;
       reverse_play.play(floor[boxes + rng.below(floor.size() - boxes)]);

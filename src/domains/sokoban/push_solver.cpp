@@ -4,6 +4,7 @@
 #include <queue>
 
 #include "core/state_store.h"
+#include "core/watch.h"
 #include "domains/sokoban/level.h"
 
 namespace crtr::sokoban {
@@ -34,6 +35,7 @@ class PushSolver {
       const NodeId node = open_.top().second;
       open_.pop();
       if (nodes_[node].expanded) continue;
+      check_stop_at(node);
       nodes_[node].expanded = true;
       load(node);
       if (std::ranges::all_of(boxes_, [&](int box) { return nearest_[box] == 0; })) {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "core/watch.h"
 #include "crtr/error.h"
 #include "model/layer_names.h"
 #include "train/torch/sparse.h"
@@ -129,6 +130,11 @@ at::Tensor Network::conv_inputs(const at::Tensor& cells, const Layout& board) co
 }
 
 at::Tensor Network::transform(const at::Tensor& inputs, const std::string& layer) const {
+  // A large network's step takes seconds, so it can be stopped at any layer, going either way.
+  constexpr std::int64_t kWorthWatching = 1 << 20;
+  check_stop();
+  if (inputs.requires_grad() && inputs.numel() >= kWorthWatching)
+    inputs.register_hook([](const at::Tensor& /*gradient*/) { check_stop(); });
   const at::Tensor narrow = inputs.to(product_type_);
   const at::Tensor weight = whole(layer + ".weight").to(product_type_);
   const at::Tensor bias = whole(layer + ".bias").to(product_type_);

@@ -30,6 +30,9 @@ class Network {
   /// Real-valued inputs must be standardised already. Training updates the batch-norm statistics.
   at::Tensor forward(const Observations& inputs, bool training) const;
 
+  at::Device device() const { return device_; }
+  bool uses_bfloat16() const { return product_type_ == at::kBFloat16; }
+
   /// What the optimiser changes. A symmetric network keeps only an eighth of each tensor.
   const NamedTensors& tensors() const { return tensors_; }
   /// A tensor as a Model has it.

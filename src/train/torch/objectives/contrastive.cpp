@@ -1,4 +1,4 @@
-#include "train/torch/objectives.h"
+#include "train/torch/objectives/contrastive.h"
 
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/arange.h>
@@ -8,6 +8,8 @@
 #include <ATen/ops/stack.h>
 
 #include <limits>
+
+#include "train/torch/exchange.h"
 
 namespace crtr::torch_backend {
 namespace {
@@ -57,40 +59,78 @@ at::Tensor keep_negatives(const at::Tensor& logits, int first, const Recipe& rec
 }
 
 /// Each trajectory's states and futures in turn: trajectories, by steps, by outputs.
-at::Tensor steps_taken(const at::Tensor& embeddings, const Recipe& recipe) {
-  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
-  return at::stack({parts[0], parts[1]}, 1)
-      .view({-1, 2 * recipe.pairs_per_trajectory(), embeddings.size(1)});
+at::Tensor steps_taken(const Embeddings& embeddings, const Recipe& recipe) {
+  return at::stack({embeddings["states"], embeddings["futures"]}, 1)
+      .view({-1, 2 * recipe.pairs_per_trajectory(), embeddings.all.size(1)});
 }
 
 /// From the `states` of each trajectory to its end, over the temperature.
-at::Tensor distances_to_end(const at::Tensor& states, const at::Tensor& embeddings,
+at::Tensor distances_to_end(const at::Tensor& states, const Embeddings& embeddings,
                             const Recipe& recipe) {
-  const at::Tensor ends = embeddings.slice(0, -states.size(0)).unsqueeze(1);
+  const at::Tensor ends = embeddings["ends"].unsqueeze(1);
   return row_distances(states, ends, recipe.distance)
       .div(recipe.goal_temperature > 0 ? recipe.goal_temperature : recipe.temperature);
 }
 
-at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mean(); }
+class Contrastive final : public Objective {
+ public:
+  explicit Contrastive(const TrainerSetup& setup) : recipe_(setup.recipe), peers_(setup.peers) {}
+
+  Loss loss(const Network& network, const Batch& batch, std::int64_t /*step*/) override {
+    const Embeddings own{network.forward(batch.inputs, true), batch.parts};
+    const Embeddings all = peers_.count() > 1 ? with_peers(own) : own;
+    Loss loss = contrastive_loss(all, recipe_, {peers_.rank(), peers_.count()});
+    if (recipe_.ranking > 0) {
+      const at::Tensor times = gather_rows(peers_, {numbers_of(batch, "steps", network.device())});
+      loss.value = loss.value.add(ranking_loss(all, times, recipe_), recipe_.ranking);
+    }
+    if (recipe_.siblings > 0) {
+      const at::Tensor siblings = numbers_of(batch, "siblings", network.device());
+      loss.value = loss.value.add(sibling_loss(own, siblings, recipe_), recipe_.siblings);
+    }
+    return loss;
+  }
+
+ private:
+  /// Every peer's rows of all parts but the siblings, which concern no other pair.
+  Embeddings with_peers(const Embeddings& own) const {
+    Embeddings joined;
+    std::vector<at::Tensor> parts;
+    std::size_t rows = 0;
+    for (const char* name : {"states", "futures", "extras", "ends"}) {
+      const std::size_t count = own.parts.at(name).count * peers_.count();
+      joined.parts[name] = {std::exchange(rows, rows + count), count};
+      if (count > 0) parts.push_back(own[name]);
+    }
+    joined.all = gather_rows(peers_, parts);
+    return joined;
+  }
+
+  Recipe recipe_;
+  const Peers& peers_;
+};
 
 }  // namespace
 
-Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe, Portion portion) {
+Loss contrastive_loss(const Embeddings& embeddings, const Recipe& recipe, Portion portion) {
   const bool has_extra = recipe.extra_negative != ExtraNegative::none;
   if (has_extra && recipe.scale_extra_negative) portion = {};  // That scale needs every logit.
   const int rows = recipe.batch / portion.count;
   const int first = portion.index * rows;
-  const std::vector<at::Tensor> parts = embeddings.split(recipe.batch);
-  const auto own = [&](int part) { return parts[part].narrow(0, first, rows); };
+  const at::Tensor states = embeddings["states"];
+  const at::Tensor futures = embeddings["futures"];
+  const auto own = [&](const at::Tensor& part) { return part.narrow(0, first, rows); };
   const auto against = [&](const at::Tensor& from, const at::Tensor& to) {
     return all_distances(from, to, recipe.distance).div(-recipe.temperature);
   };
-  const at::Tensor all = against(own(0), parts[1]);
+  const at::Tensor all = against(own(states), futures);
   const at::Tensor logits = keep_negatives(all, first, recipe);
 
   at::Tensor extra;
   if (has_extra) {
-    extra = row_distances(own(0), own(2), recipe.distance).div(-recipe.temperature).unsqueeze(1);
+    extra = row_distances(own(states), own(embeddings["extras"]), recipe.distance)
+                .div(-recipe.temperature)
+                .unsqueeze(1);
     if (recipe.scale_extra_negative)
       extra = extra.mul(all.norm().div(extra.norm().clamp_min(1e-12)));
   }
@@ -99,7 +139,7 @@ Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe, Portio
   };
   const auto over_states = [&] {
     return pick(portion.count == 1 ? logits.t()
-                                   : keep_negatives(against(own(1), parts[0]), first, recipe));
+                                   : keep_negatives(against(own(futures), states), first, recipe));
   };
 
   at::Tensor loss = recipe.direction == Direction::forward ? over_states() : pick(logits);
@@ -108,7 +148,7 @@ Loss contrastive_loss(const at::Tensor& embeddings, const Recipe& recipe, Portio
   return {loss.mul(recipe.loss_scale), share_true(scores.diagonal(first).ge(scores.amax(1)))};
 }
 
-at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
+at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
                         const Recipe& recipe) {
   const at::Tensor distances =
       distances_to_end(steps_taken(embeddings, recipe), embeddings, recipe);
@@ -118,12 +158,12 @@ at::Tensor ranking_loss(const at::Tensor& embeddings, const at::Tensor& times,
   return at::softplus(excess).mul(later).sum().div(later.sum().clamp_min(1));
 }
 
-at::Tensor sibling_loss(const at::Tensor& embeddings, const at::Tensor& siblings,
+at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings,
                         const Recipe& recipe) {
   const at::Tensor taken = steps_taken(embeddings, recipe);
-  const int before = recipe.batch * (recipe.extra_negative == ExtraNegative::none ? 2 : 3);
-  const at::Tensor others =
-      embeddings.index_select(0, siblings.add(before - 1)).view({taken.size(0), -1, taken.size(2)});
+  const auto before = static_cast<std::int64_t>(embeddings.parts.at("siblings").first);
+  const at::Tensor others = embeddings.all.index_select(0, siblings.add(before - 1))
+                                .view({taken.size(0), -1, taken.size(2)});
   const at::Tensor rivals = distances_to_end(others, embeddings, recipe)
                                 .flatten()
                                 .neg()
@@ -135,18 +175,9 @@ at::Tensor sibling_loss(const at::Tensor& embeddings, const at::Tensor& siblings
   return logits.log_softmax(1).select(1, 0).mean().neg();
 }
 
-Loss classification_loss(const at::Tensor& logits, const at::Tensor& labels) {
-  return {logits.log_softmax(1).gather(1, labels.unsqueeze(1)).mean().neg(),
-          share_true(logits.detach().argmax(1).eq(labels))};
-}
-
-Loss value_loss(const at::Tensor& values, const at::Tensor& known, const at::Tensor& child_values,
-                const at::Tensor& parents) {
-  const at::Tensor via_children = child_values.detach().clamp_min(0).add(1);
-  const at::Tensor targets =
-      known.to(at::kFloat).scatter_reduce(0, parents, via_children, "amin", false);
-  const at::Tensor errors = values.sub(targets);
-  return {errors.square().mean(), share_true(errors.detach().abs().lt(0.5))};
+std::unique_ptr<Objective> contrastive_objective(const TrainerSetup& setup,
+                                                 const Network& /*network*/) {
+  return std::make_unique<Contrastive>(setup);
 }
 
 }  // namespace crtr::torch_backend

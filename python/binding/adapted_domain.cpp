@@ -1,0 +1,156 @@
+// A Domain that calls into Python, from any thread. The methods that search calls most go straight
+// to the user's own, and only a result that needs converting passes through the adapter.
+#include <algorithm>
+
+#include "binding.h"
+
+namespace crtr::python {
+namespace {
+
+/// Copies `array` if it is plain bytes of the right number.
+bool copy_plain(nb::handle array, std::span<std::uint8_t> out) {
+  Py_buffer view;
+  if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+    PyErr_Clear();
+    return false;
+  }
+  const bool plain = std::string_view(view.format) == "B" && std::cmp_equal(view.len, out.size());
+  if (plain) std::memcpy(out.data(), view.buf, out.size());
+  PyBuffer_Release(&view);
+  return plain;
+}
+
+class AdaptedDomain final : public Domain {
+ public:
+  explicit AdaptedDomain(nb::object adapter)
+      : adapter_(std::move(adapter)),
+        name_(nb::cast<std::string>(adapter_.attr("name"))),
+        moves_(nb::cast<int>(adapter_.attr("move_count"))),
+        categories_(nb::cast<int>(adapter_.attr("categories"))),
+        anchors_(nb::cast<std::vector<Cell>>(adapter_.attr("anchors"))),
+        padding_(nb::cast<std::optional<Cell>>(adapter_.attr("padding"))),
+        apply_(adapter_.attr("domain").attr("apply")),
+        is_goal_(adapter_.attr("domain").attr("is_goal")),
+        expand_(adapter_.attr("own_expand")),
+        move_cost_(adapter_.attr("own_move_cost")),
+        encode_(adapter_.attr("own_encode")),
+        frombuffer_(nb::module_::import_("numpy").attr("frombuffer")),
+        byte_(nb::module_::import_("numpy").attr("dtype")("uint8")) {}
+
+  std::string name() const override { return name_; }
+  int move_count(const Problem& /*problem*/) const override { return moves_; }
+  Layout layout(const Problem& problem) const override {
+    return {problem.rows, problem.cols, categories_};
+  }
+  std::optional<Cell> padding() const override { return padding_; }
+  std::vector<Cell> anchors() const override { return anchors_; }
+  bool has_move_costs() const override { return !move_cost_.is_none(); }
+
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    return calling_python([&] {
+      const nb::object result = apply_(context_of(problem), array_of(state), move);
+      if (!result.is_none()) copy_state(result, child, "apply");
+      return !result.is_none();
+    });
+  }
+
+  void expand(const Problem& problem, StateView state, Successors& out) const override {
+    calling_python([&] {
+      const nb::object context = context_of(problem);
+      const nb::object array = array_of(state);
+      if (!expand_.is_none())
+        return add_listed(adapter_.attr("listed")(expand_(context, array)), state, out);
+      for (int move = 0; move < moves_; ++move) {
+        const nb::object result = apply_(context, array, move);
+        if (!result.is_none()) copy_state(result, out.add(move, state), "apply");
+      }
+    });
+  }
+
+  Cost move_cost(const Problem& problem, StateView state, Move move) const override {
+    return calling_python([&] {
+      const nb::object result = move_cost_(context_of(problem), array_of(state), move);
+      Cost cost = 0;
+      return nb::try_cast(result, cost, false) ? cost
+                                               : nb::cast<Cost>(adapter_.attr("cost")(result));
+    });
+  }
+
+  bool is_goal(const Problem& problem, StateView state) const override {
+    return calling_python([&] {
+      return static_cast<bool>(nb::bool_(is_goal_(context_of(problem), array_of(state))));
+    });
+  }
+
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    if (encode_.is_none() && cells.size() == problem.context.size() + state.size()) {
+      std::ranges::copy(state, std::ranges::copy(problem.context, cells.begin()).out);
+      if (std::ranges::max(cells) < categories_) return;
+    }
+    calling_python([&] {
+      copy_exactly(adapter_.attr("encode")(context_of(problem), array_of(state)), cells, "encode");
+    });
+  }
+
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    calling_python([&] {
+      copy_exactly(adapter_.attr("encode_goal")(context_of(problem)), cells, "encode_goal");
+    });
+  }
+
+  Demonstration demonstrate(Rng& rng) const override {
+    return calling_python([&]() -> Demonstration {
+      auto [problem, plan] =
+          nb::cast<std::tuple<Problem, Plan>>(adapter_.attr("demonstrate")(rng.next()));
+      return {std::move(problem), std::move(plan)};
+    });
+  }
+
+  Problem generate(Rng& rng) const override {
+    return calling_python([&] { return nb::cast<Problem>(adapter_.attr("generate")(rng.next())); });
+  }
+
+ private:
+  /// A read-only copy, since the callee may keep it.
+  nb::object array_of(StateView bytes) const { return frombuffer_(to_bytes(bytes), byte_); }
+
+  nb::object context_of(const Problem& problem) const {
+    if (!context_array_.is_valid() || context_ != problem.context) {
+      nb::object array = array_of(problem.context);
+      context_ = problem.context;
+      std::swap(context_array_, array);
+    }
+    return context_array_;
+  }
+
+  void copy_state(nb::handle result, std::span<std::uint8_t> child, const char* method) const {
+    if (!copy_plain(result, child)) copy_exactly(adapter_.attr("state")(result), child, method);
+  }
+
+  void add_listed(const nb::object& pairs, StateView state, Successors& out) const {
+    for (const nb::handle pair : pairs)
+      copy_state(pair[1], out.add(nb::cast<Move>(pair[0]), state), "expand");
+  }
+
+  nb::object adapter_;
+  std::string name_;
+  int moves_;
+  int categories_;
+  std::vector<Cell> anchors_;
+  std::optional<Cell> padding_;
+  nb::object apply_, is_goal_;
+  nb::object expand_, move_cost_, encode_;  ///< None unless the user's class has its own.
+  nb::object frombuffer_, byte_;
+  // The last context and its array. The GIL guards them.
+  mutable std::vector<std::uint8_t> context_;
+  mutable nb::object context_array_;
+};
+
+}  // namespace
+
+std::shared_ptr<Domain> adapt_domain(nb::object adapter) {
+  return std::make_shared<AdaptedDomain>(std::move(adapter));
+}
+
+}  // namespace crtr::python

@@ -1,0 +1,52 @@
+// How a Search ends, and the limits that end it.
+#include <algorithm>
+
+#include "search/search.h"
+
+namespace crtr {
+
+void Search::end(Status status, std::string reason) {
+  if (ended_) return;
+  ended_ = true;
+  result_.status = status;
+  result_.reason = std::move(reason);
+  result_.nodes += std::ssize(tree_);
+}
+
+void Search::succeed(NodeId goal) {
+  result_.plan = tree_.plan_to(goal);
+  end(Status::solved);
+}
+
+void Search::give_up(std::string reason) {
+  if (ended_ || filed_goals_.empty()) return end(Status::gave_up, std::move(reason));
+  succeed(std::ranges::min(
+      filed_goals_, {}, [&](NodeId goal) { return std::pair(Cost{tree_.link(goal).cost}, goal); }));
+}
+
+bool Search::within_limits() {
+  if (open_.empty()) {
+    const bool proved = keeps_every_child();
+    end(proved ? Status::unsolvable : Status::gave_up,
+        proved ? "no reachable state is a goal" : "the search reached a dead end");
+  }
+  if (std::ssize(tree_) >= settings_.budget) give_up("the node budget is spent");
+  return has_room(0);
+}
+
+bool Search::has_room(std::size_t round_bytes) {
+  largest_round_ = std::max(largest_round_, round_bytes);
+  // Here and in a round, a vector counts twice: as it grows, the old copy and the new both exist.
+  const std::size_t bytes = tree_.bytes() + 2 * open_.size() * sizeof(Entry) + largest_round_;
+  if (static_cast<double>(bytes) > settings_.memory_mb * (1 << 20))
+    give_up("the memory cap is reached");
+  return !ended_;
+}
+
+/// For as many of a round's `candidates` as may enter the tree.
+std::size_t Search::bytes_for_nodes(std::size_t candidates) const {
+  return (forgets_open_nodes() ? std::min(candidates, width_) : candidates) *
+         (state_size_ + StateStore::kMostBytesPerEntry + sizeof(Link) + 2 * sizeof(Entry));
+}
+
+}  // namespace crtr

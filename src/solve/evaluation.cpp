@@ -1,0 +1,69 @@
+#include "solve/evaluation.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "crtr/evaluate.h"
+
+namespace crtr {
+
+using Json = nlohmann::ordered_json;
+
+std::shared_ptr<const Domain> domain_to_evaluate(std::string_view spec, const Model* model,
+                                                 bool generates) {
+  if (!spec.empty()) {
+    const bool inherits =
+        generates && model != nullptr && domain_name(model->domain) == domain_name(spec);
+    return make_domain(spec, inherits ? model->domain.substr(domain_name(spec).size()) : "");
+  }
+  if (model == nullptr || model->domain == kNoDomain) fail("name a domain, or give --data");
+  const auto trained = domain_of(*model);
+  return generates || !trained->rules().empty() ? trained : make_domain(trained->name());
+}
+
+Json describe_searches(const Solver& solver, const Domain& domain, const Figures& figures,
+                       double seconds) {
+  Json all{{"domain", domain.spec()},
+           {"learner", solver.model()->learner},
+           {"search", name_of(solver.settings().algorithm)},
+           {"precision", name_of(solver.precision())},
+           {"instances", figures.instances()}};
+  if (figures.instances() > 0) {
+    for (const auto& [nodes, share] : figures.solved())
+      all["solved"][std::to_string(nodes)] = share;
+    if (const auto length = figures.mean_length()) all["mean_length"] = *length;
+    if (const auto cost = figures.mean_cost()) all["mean_cost"] = *cost;
+    all["mean_nodes"] = figures.mean_nodes();
+    all["mean_evaluated"] = figures.mean_evaluated();
+  }
+  all["seconds"] = seconds;
+  return all;
+}
+
+std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain, bool generates,
+                                     std::uint64_t seed) {
+  constexpr int kEpisodes = 100;
+  const Model& model = *solver.model();
+  if (!model.architecture.gives_distance()) return std::nullopt;
+  const std::string_view name = domain_name(model.domain);
+  const bool built_in = name == "perm" || std::ranges::count(domain_names(), name) > 0;
+  // A domain that only reads instances, or encodes them otherwise, makes nothing that the model
+  // takes.
+  const bool makes_other_boards = !generates || domain.encoding_as(model.architecture.input);
+  const auto trained = built_in && makes_other_boards ? domain_of(model) : nullptr;
+  Estimator estimator(model, solver.precision(), solver.choices().device, solver.choices().gpu);
+  return mean_spearman(estimator,
+                       generate_trajectories(trained ? *trained : domain, kEpisodes, seed));
+}
+
+Json evaluate_on_data(const Model& model, Dataset data, bool all, const SolverChoices& choices,
+                      const Peers& peers) {
+  Estimator estimator(model, choices.precision_over(Precision::fp32), choices.device, choices.gpu);
+  const bool held_out = !all && keep_held_out(model, data);
+  return {{"learner", model.learner},
+          {"split", held_out ? "held_out" : "all"},
+          {"episodes", data.count()},
+          {"spearman", mean_spearman(estimator, data, peers)}};
+}
+
+}  // namespace crtr

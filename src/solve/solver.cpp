@@ -1,0 +1,187 @@
+#include "crtr/solver.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/watch.h"
+#include "crtr/estimator.h"
+#include "domains/twin.h"
+#include "search/shorten.h"
+
+namespace crtr {
+
+/// An instance, and what it takes to answer it.
+struct Solver::Task {
+  const Problem* problem = nullptr;
+  std::optional<Result> answer;
+  std::optional<State> goal;
+  std::optional<Relabelled> relabelled;
+
+  const Problem& to_search() const { return relabelled ? relabelled->problem : *problem; }
+  /// The goal that search itself has to be given.
+  std::optional<State> aim() const { return relabelled ? std::nullopt : goal; }
+};
+
+Solver::Solver(const Domain& domain, OpenModel open, SolverChoices choices)
+    : domain_(domain),
+      choices_(std::move(choices)),
+      open_(std::move(open)),
+      settings_(choices_.settings_over({})) {}
+
+Solver::Solver(const Domain& domain, Model model, SolverChoices choices)
+    : Solver(domain, OpenModel([own = std::move(model)](const Problem& /*example*/) mutable {
+               return std::move(own);
+             }),
+             std::move(choices)) {}
+
+Solver::Solver(const Domain& domain, MakeHeuristics make, SolverChoices choices)
+    : domain_(domain),
+      choices_(std::move(choices)),
+      make_(std::move(make)),
+      settings_(choices_.settings_over({})) {}
+
+Solver::Solver(const Domain& domain, HeuristicFactory heuristic, SolverChoices choices)
+    : Solver(domain,
+             MakeHeuristics([own = std::move(heuristic)](const Domain& /*aimed*/) { return own; }),
+             std::move(choices)) {}
+
+Solver::Task Solver::task_for(const Instance& instance) const {
+  const Problem& problem = instance.problem;
+  const auto answered = [&](Status status, std::string reason = "") {
+    return Task{&problem, Result{.status = status,
+                                 .nodes = status == Status::solved ? 1 : 0,
+                                 .reason = std::move(reason)}};
+  };
+  if (!instance.error.empty()) return answered(Status::invalid, instance.error);
+  if (!choices_.goal) {
+    if (domain_.is_goal(problem, problem.start)) return answered(Status::solved);
+    auto reason = domain_.why_unsolvable(problem);
+    return reason ? answered(Status::unsolvable, std::move(*reason)) : Task{&problem};
+  }
+  Task task{&problem};
+  try {
+    task.goal = choices_.goal(problem);
+  } catch (const Error& error) {
+    return answered(Status::invalid, error.what());
+  }
+  if (task.goal->size() != problem.start.size())
+    return answered(Status::invalid, "the goal has another size than the instance");
+  if (task.goal == problem.start) return answered(Status::solved);
+  task.relabelled = domain_.relabel(problem, *task.goal);
+  // The domain's own reason would speak of pieces by names that the user never gave them.
+  if (task.relabelled && domain_.why_unsolvable(task.to_search()))
+    return answered(Status::unsolvable, "no sequence of moves leads to this goal");
+  return task;
+}
+
+std::optional<Result> Solver::answer_at_once(const Instance& instance) const {
+  return task_for(instance).answer;
+}
+
+bool Solver::opens_model_for(const std::optional<Result>& answer) const {
+  return !answer || (answer->status == Status::solved && !choices_.model_name.empty());
+}
+
+void Solver::open(const Problem& example) {
+  if (failure_) std::rethrow_exception(failure_);
+  if (heuristic_) return;
+  try {
+    if (open_) {
+      model_ = open_(example);
+      settings_ = choices_.settings_over(model_->search);
+      precision_ = choices_.precision_over(model_->precision);
+    }
+    heuristic_ = heuristics_for(domain_);
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+    model_.reset();
+    throw;
+  }
+}
+
+HeuristicFactory Solver::heuristics_for(const Domain& domain) const {
+  if (!model_) return make_(domain);
+  const auto make = [&] {
+    if (&domain != &domain_ && !model_->architecture.reads_goal()) {
+      fail(
+          "a {} model knows only the goal that it was trained on, and this puzzle cannot be "
+          "relabelled to make that the one you gave; a model from --learner crtr reads any goal",
+          model_->learner);
+    }
+    return model_heuristic(domain, *model_, precision_, choices_.device, choices_.gpu);
+  };
+  return choices_.model_name.empty() ? make() : within(choices_.model_name, make);
+}
+
+/// None of the tasks has an answer, and all have the same aim.
+void Solver::search(std::span<const Task> tasks, const OnResult& on_result) const {
+  const std::optional<State> aim = tasks[0].aim();
+  const auto domain = aim ? with_goal(borrowed(domain_), *aim) : borrowed(domain_);
+  std::vector<Problem> problems;
+  for (const Task& task : tasks) problems.push_back(task.to_search());
+  const auto report = [&](std::size_t index, const Result& found) {
+    const Task& task = tasks[index];
+    if (!task.relabelled || found.status != Status::solved) return on_result(index, found);
+    Result result = found;
+    const Plan& last = task.relabelled->last_moves;
+    result.plan.insert(result.plan.end(), last.begin(), last.end());
+    if (end_of(domain_, *task.problem, result.plan) != task.goal)
+      throw std::logic_error("a relabelled plan does not reach the goal");
+    if (!last.empty()) {
+      result.plan = shorten(*with_goal(borrowed(domain_), *task.goal), *task.problem,
+                            std::move(result.plan), shortener_room(settings_, *task.problem));
+    }
+    result.cost = plan_cost(domain_, *task.problem, result.plan);
+    on_result(index, result);
+  };
+  crtr::solve(*domain, problems, aim ? heuristics_for(*domain) : heuristic_, settings_,
+              choices_.threads, report);
+}
+
+bool Solver::solve(std::span<const Instance> instances, const OnResult& on_result) {
+  return run_until(choices_.should_stop, [&] {
+    std::vector<std::optional<Result>> answers;
+    std::vector<Task> tasks;
+    std::vector<std::size_t> places;
+    const Problem* example = nullptr;
+    for (const Instance& instance : instances) {
+      check_stop();
+      Task task = task_for(instance);
+      if (example == nullptr && opens_model_for(task.answer)) example = &instance.problem;
+      answers.push_back(task.answer);
+      if (task.answer) continue;
+      places.push_back(answers.size() - 1);
+      tasks.push_back(std::move(task));
+    }
+    std::size_t next = 0;
+    const auto report_answers_before = [&](std::size_t end) {
+      for (; next < end; ++next) {
+        if (answers[next]) on_result(next, *answers[next]);
+      }
+    };
+    places.push_back(instances.size());
+    report_answers_before(places[0]);
+    try {
+      if (example != nullptr) open(*example);
+    } catch (const Error&) {
+      report_answers_before(instances.size());
+      throw;
+    }
+    for (std::size_t first = 0, end = 0; first < tasks.size(); first = end) {
+      while (end < tasks.size() && tasks[end].aim() == tasks[first].aim()) ++end;
+      search(std::span(tasks).subspan(first, end - first),
+             [&](std::size_t index, const Result& result) {
+               on_result(places[first + index], result);
+               report_answers_before(places[first + index + 1]);
+             });
+    }
+  });
+}
+
+std::vector<Result> Solver::solve(std::span<const Instance> instances) {
+  std::vector<Result> results;
+  solve(instances, [&](std::size_t /*index*/, const Result& result) { results.push_back(result); });
+  return results;
+}
+
+}  // namespace crtr

@@ -1,0 +1,90 @@
+#include "train/choices.h"
+
+#include "core/fail.h"
+#include "core/run_files.h"
+#include "domains/permutation/permutation.h"
+#include "text/strings.h"
+
+namespace crtr {
+namespace {
+
+/// The learner decides which of a recipe's tables applies, however it is named.
+std::optional<Learner> learner_in(const RecipeChoices& choices) {
+  std::optional<Learner> learner = choices.learner;
+  for (const std::string& assignment : choices.settings) {
+    if (trim(std::string_view(assignment).substr(0, assignment.find('='))) != "learner") continue;
+    Recipe scratch;
+    scratch.set(assignment);
+    learner = scratch.learner;
+  }
+  return learner;
+}
+
+Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
+  const std::string stored = run.folder / kConfigFile;
+  const bool resumes = run.resume && std::filesystem::exists(run.folder / kCheckpointFile) &&
+                       std::filesystem::exists(stored);
+  const std::string name = choices.name.value_or(resumes ? stored : "fast");
+  Recipe recipe = Recipe::load(family, name, learner_in(choices));
+  // A built-in recipe's parameters may have improved since the run began.
+  if (resumes && !std::filesystem::exists(name))
+    recipe.domain_parameters = Recipe::load(family, stored).domain_parameters;
+  for (const std::string& assignment : choices.settings) recipe.set(assignment);
+  recipe.seed = choices.seed.value_or(recipe.seed);
+  recipe.minutes = choices.minutes.value_or(recipe.minutes);
+  recipe.steps = choices.steps.value_or(choices.minutes ? 0 : recipe.steps);
+  recipe.check();
+  return recipe;
+}
+
+}  // namespace
+
+Recipe choose_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
+  if (!run.resume || run.peers->count() == 1) return own_recipe(family, choices, run);
+  // The others may not see the folder.
+  const std::string own = run.peers->leads() ? own_recipe(family, choices, run).to_toml() : "";
+  return Recipe::parse(run.peers->gather(own)[0], "rank 0's settings");
+}
+
+std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe) {
+  auto domain = make_domain(spec, recipe.domain_parameters);
+  const std::string whole = domain->spec();
+  recipe.domain_parameters = whole.substr(whole.find(':') + 1);
+  return domain;
+}
+
+std::string file_name(const std::filesystem::path& path) {
+  return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+std::string file_of_rules(std::string_view spec) {
+  constexpr std::string_view kFromFile = "perm:";
+  return spec.starts_with(kFromFile) ? file_name(perm::file_named(spec.substr(kFromFile.size())))
+                                     : "";
+}
+
+std::optional<Model> find_model(std::string_view domain, const std::string& name) {
+  if (name == "random") return std::nullopt;
+  if (!name.empty()) return open_model(name);
+  const auto shipped = shipped_model_path(domain);
+  return shipped ? std::optional(load_model(*shipped)) : std::nullopt;
+}
+
+Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
+                   std::uint64_t seed) {
+  if (std::optional<Model> found = find_model(domain.name(), name)) return std::move(*found);
+  if (name.empty()) {
+    fail(
+        "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
+        "DIR",
+        domain.name(), domain.spec_for(example));
+  }
+  Recipe recipe = Recipe::load(domain.name(), "small", Learner::random);
+  recipe.seed = static_cast<std::int64_t>(seed);
+  if (!domain.rules().empty()) return untrained_model(domain, recipe);
+  // A board that can be padded fits any convolutional network, and might be too odd to generate.
+  return untrained_model(*make_domain(domain.padding() ? domain.spec() : domain.spec_for(example)),
+                         recipe);
+}
+
+}  // namespace crtr

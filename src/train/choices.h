@@ -1,0 +1,39 @@
+#pragma once
+
+#include "crtr/train.h"
+
+// From what a user asks for, on the command line or in Python, to what the library takes.
+namespace crtr {
+
+struct RecipeChoices {
+  std::optional<std::string> name;
+  std::optional<Learner> learner;
+  std::vector<std::string> settings;  ///< Each "key=value".
+  std::optional<std::int64_t> seed;
+  /// Either replaces the recipe's own duration.
+  std::optional<double> minutes;
+  std::optional<std::int64_t> steps;
+};
+
+/// `family` is as `Recipe::load` takes it. A run that resumes keeps its own settings, so that
+/// resuming needs no other option again. All peers must call this, and get the leader's.
+Recipe choose_recipe(std::string_view family, const RecipeChoices& choices,
+                     const RunOptions& run = {});
+
+/// The domain of `spec`, with the recipe's parameters under its own. The recipe then records all.
+std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe);
+
+/// For `RunOptions::source`: a file's or folder's own name, and that of the file that a spec names,
+/// if it names one.
+std::string file_name(const std::filesystem::path& path);
+std::string file_of_rules(std::string_view spec);
+
+/// The model at the place `name`, or for an empty name the one that is shipped for `domain`. There
+/// is none for "random", or if none is shipped.
+std::optional<Model> find_model(std::string_view domain, const std::string& name);
+
+/// What `find_model` finds. For "random", an untrained model that takes `example`.
+Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
+                   std::uint64_t seed);
+
+}  // namespace crtr

@@ -1,0 +1,83 @@
+#include "train/learners/contrastive.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "train/learners/lesson.h"
+
+namespace crtr {
+namespace {
+
+std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::size_t now, Rng& rng) {
+  if (kind == ExtraNegative::first) return 0;
+  if (kind == ExtraNegative::last) return length - 1;
+  return rng.below(kind == ExtraNegative::earlier ? std::max<std::size_t>(now, 1) : length);
+}
+
+/// Each example is a state and its future, and perhaps an extra negative. For the losses on the
+/// distance to the episode's end, "steps" has the two steps in turn, and "siblings" has
+/// `most_siblings` numbers for each: its own siblings' rows, counted from 1, and then zeros.
+class Contrastive final : public Lesson {
+ public:
+  explicit Contrastive(Recipe recipe) : recipe_(std::move(recipe)) {}
+
+  std::string_view needs_rules_for() const override {
+    return recipe_.siblings > 0 ? "the loss on siblings" : "";
+  }
+
+  void shape(Architecture& network, EpisodeSource& /*episodes*/) const override {
+    network.head = Head::embedding;
+  }
+
+  std::vector<std::string> parts() const override {
+    return {"states", "futures", "extras", "siblings", "ends"};
+  }
+
+  void begin(const Episode& episode, BatchBuilder& out) const override {
+    if (recipe_.uses_goal()) episode.observe(episode.length() - 1, out.rows("ends"));
+  }
+
+  void draw(const Episode& episode, std::int64_t /*step*/, Rng& rng,
+            BatchBuilder& out) const override {
+    const auto [now, later] = draw_pair(episode.length(), recipe_, rng);
+    episode.observe(now, out.rows("states"));
+    episode.observe(later, out.rows("futures"));
+    for (const std::size_t time : {now, later}) {
+      if (recipe_.ranking > 0) out.numbers("steps").push_back(static_cast<std::int64_t>(time));
+      if (recipe_.siblings > 0) add_siblings(episode, time, rng, out);
+    }
+    if (recipe_.extra_negative == ExtraNegative::none) return;
+    episode.observe(draw_extra_negative(recipe_.extra_negative, episode.length(), now, rng),
+                    out.rows("extras"));
+  }
+
+ private:
+  void add_siblings(const Episode& episode, std::size_t time, Rng& rng, BatchBuilder& out) const {
+    Observations& siblings = out.rows("siblings");
+    std::vector<std::int64_t>& numbers = out.numbers("siblings");
+    std::size_t number = siblings.count();
+    episode.add_siblings(time, recipe_.most_siblings, rng, siblings);
+    for (int place = 0; place < recipe_.most_siblings; ++place)
+      numbers.push_back(number < siblings.count() ? static_cast<std::int64_t>(++number) : 0);
+  }
+
+  Recipe recipe_;
+};
+
+}  // namespace
+
+Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng) {
+  const std::size_t now = rng.below(length - recipe.min_gap);
+  if (rng.chance(recipe.goal_share)) return {now, length - 1};
+  const auto room = static_cast<double>(length - 1 - now - recipe.min_gap);
+  const double mass =
+      recipe.gap_rule == GapRule::clip ? 1 : 1 - std::pow(recipe.discount, room + 1);
+  const double more = std::log1p(-mass * rng.uniform()) / std::log(recipe.discount);
+  return {now, now + recipe.min_gap + static_cast<std::size_t>(std::min(more, room))};
+}
+
+std::unique_ptr<Lesson> contrastive_lesson(const Recipe& recipe) {
+  return std::make_unique<Contrastive>(recipe);
+}
+
+}  // namespace crtr

@@ -1,0 +1,162 @@
+#include "train/run.h"
+
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/watch.h"
+
+namespace crtr {
+namespace {
+
+/// Seconds between questions to the caller, while one piece of work lasts.
+constexpr double kWatchInterval = 0.2;
+
+void check_divisible(const Recipe& recipe, int ranks) {
+  // A trajectory's pairs stay on one rank.
+  const int unit = ranks * recipe.pairs_per_trajectory();
+  if (ranks > 1 && recipe.batch % unit != 0) {
+    fail(
+        "batch ({}) must be a multiple of the ranks ({}) times the pairs from each trajectory "
+        "({}); try --set batch={}",
+        recipe.batch, ranks, recipe.pairs_per_trajectory(), (recipe.batch / unit + 1) * unit);
+  }
+}
+
+}  // namespace
+
+Run::Run(const Recipe& recipe, const RunOptions& options)
+    : recipe_(recipe),
+      options_(options),
+      threads_(thread_count(options.threads)),
+      team_(*options.peers),
+      timetable_(recipe) {
+  recipe.check();
+  check_divisible(recipe, team_.count());
+}
+
+Outcome Run::train(const std::function<Subject()>& make_subject) {
+  if (!watched("setting up", [&] { subject_.emplace(make_subject()); }))
+    return {.interrupted = true};
+  set_up();
+  Outcome outcome{.interrupted = trainer_ ? !take_steps() : stop_};
+  outcome.model = current_model();
+  if (folder_) finish(outcome);
+  team_.gather("");  // A peer that left early might have the job killed in mid-write.
+  outcome.progress = progress_;
+  return outcome;
+}
+
+/// Reports progress while `work` lasts. Returns false if it was cut short: by the caller, or with
+/// `only_in_time` by the end of the run's time.
+bool Run::watched(std::string_view waiting_for, const std::function<void()>& work,
+                  bool only_in_time) {
+  bool too_late = false;
+  Watch watch(
+      [&] {
+        progress_.waiting_for = waiting_for;
+        report_if_due();
+        progress_.waiting_for = "";
+        too_late = only_in_time && timetable_.is_too_late(progress_.step);
+        return wants_stop() || too_late;
+      },
+      kWatchInterval);
+  try {
+    if (!stop_) work();
+    return !stop_;
+  } catch (const Stopped&) {
+    stop_ = stop_ || !too_late;
+    return false;
+  }
+}
+
+bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && options_.should_stop()); }
+
+void Run::set_up() {
+  double set_up_seconds = timetable_.seconds();
+  team_.check_same(subject_->name + recipe_.to_toml(), "other data or settings than rank 0");
+  if (team_.leads()) {
+    validator_.emplace(*subject_, recipe_, threads_);
+    folder_.emplace(options_, recipe_, subject_->name);
+  }
+  const std::optional<Checkpoint> checkpoint =
+      team_.share(folder_ ? folder_->read_checkpoint() : std::nullopt);
+  const Model& first = subject_->first_model;
+  if (recipe_.learner != Learner::random) {
+    trainer_ =
+        make_trainer({first.architecture, recipe_, checkpoint ? checkpoint->state : first.tensors,
+                      threads_, options_.device, team_});
+  }
+  if (checkpoint) resumed_from_ = progress_.step = checkpoint->step;
+  const Stopwatch preparing;
+  if (validator_)
+    watched("making instances to validate on",
+            [&] { validator_->prepare(timetable_.allowance()); });
+  set_up_seconds += preparing.seconds();
+  team_.gather("");  // The clock starts when all are ready.
+  team_.take_seconds();
+  timetable_.start(checkpoint ? checkpoint->seconds : 0, set_up_seconds);
+  since_checkpoint_ = {};
+}
+
+/// Returns false if asked to stop before the end.
+bool Run::take_steps() {
+  BatchQueue batches(Sampler(*subject_->episodes, recipe_, subject_->first_model, team_),
+                     progress_.step, options_.samples_ahead);
+  std::optional<Batch> batch;
+  while (true) {
+    Orders orders{.learning_rate = timetable_.learning_rate(progress_.step),
+                  .finished = timetable_.share_done(progress_.step) >= 1,
+                  .stop = wants_stop(),
+                  .compare_weights = std::exchange(just_saved_, false)};
+    const Stopwatch waiting;
+    if (!orders.finished && !batch)
+      watched("making demonstrations", [&] { batch = batches.next(); }, true);
+    tally_.waiting += waiting.seconds();
+    orders.has_batch = batch.has_value();
+    orders = team_.agree(orders);
+    if (orders.finished || orders.stop) return orders.finished;
+    // Each peer updates its own copy, and only the same arithmetic keeps those equal.
+    if (orders.compare_weights && team_.count() > 1) {
+      team_.check_same(std::to_string(checksum(trainer_->weights())),
+                       "drifted from rank 0's weights; resume on machines of one kind, with the "
+                       "same --threads on each");
+    }
+    if (!orders.has_batch) continue;
+    const auto step = [&] { take_step(*batch, orders.learning_rate); };
+    // A peer that dropped its step would leave the others waiting.
+    team_.count() > 1 ? step() : void(watched("", step));
+    batch.reset();
+    if (folder_ && !stop_) look_after_run();
+  }
+}
+
+void Run::take_step(const Batch& batch, double learning_rate) {
+  const StepResult result = trainer_->step(batch, progress_.step, learning_rate);
+  if (progress_.step == 0 && options_.start_from == nullptr) first_loss_ = result.loss;
+  ++progress_.step;
+  if (!std::isfinite(result.loss)) {
+    fail(
+        "the loss is {} at step {}, so training stops and any checkpoint stays; try a lower "
+        "learning_rate",
+        result.loss, progress_.step);
+  }
+  ++tally_.steps;
+  tally_.loss += result.loss;
+  tally_.accuracy += result.accuracy;
+  progress_.loss = tally_.loss / tally_.steps;
+  progress_.accuracy = tally_.accuracy / tally_.steps;
+}
+
+Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {
+  return Run(recipe, options).train([&] { return Subject(domain, recipe, options); });
+}
+
+Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
+  return Run(recipe, options).train([&] { return Subject(data, recipe, options); });
+}
+
+Outcome train(const Trajectories& trajectories, const Recipe& recipe, const RunOptions& options) {
+  return train(Dataset::view(trajectories), recipe, options);
+}
+
+}  // namespace crtr

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "train/batch_queue.h"
+#include "train/run_folder.h"
+#include "train/team.h"
+#include "train/timetable.h"
+#include "train/trainer.h"
+#include "train/validator.h"
+
+namespace crtr {
+
+/// One training run. Every peer takes the steps. The leader also keeps the clock and the folder,
+/// and validates.
+class Run {
+ public:
+  Run(const Recipe& recipe, const RunOptions& options);
+
+  Outcome train(const std::function<Subject()>& make_subject);
+
+ private:
+  /// Sums since the last validation.
+  struct Tally {
+    int steps = 0;
+    double loss = 0;
+    double accuracy = 0;
+    double waiting = 0;
+  };
+
+  // In run.cpp: the steps.
+  bool watched(std::string_view waiting_for, const std::function<void()>& work,
+               bool only_in_time = false);
+  bool wants_stop();
+  void set_up();
+  bool take_steps();
+  void take_step(const Batch& batch, double learning_rate);
+
+  // In run_leader.cpp: the folder, validation and progress.
+  void begin_folder();
+  void look_after_run();
+  void finish(Outcome& outcome);
+  bool validate(Model& model, bool is_last);
+  void keep_if_best(const Model& model);
+  void report(bool validated);
+  void report_if_due();
+  Model current_model() const;
+  void save_checkpoint();
+
+  const Recipe& recipe_;
+  const RunOptions& options_;
+  int threads_;
+  Team team_;
+  Timetable timetable_;
+  std::optional<Subject> subject_;
+  std::optional<Validator> validator_;
+  std::optional<RunFolder> folder_;
+  std::unique_ptr<Trainer> trainer_;
+  std::optional<std::int64_t> resumed_from_;
+  std::optional<double> first_loss_;
+  Progress progress_;
+  Tally tally_;
+  Stopwatch since_checkpoint_, since_report_;
+  bool folder_begun_ = false;
+  bool just_saved_ = false;
+  bool stop_ = false;
+};
+
+}  // namespace crtr

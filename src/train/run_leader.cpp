@@ -1,0 +1,137 @@
+// What only the leader of a Run does: the folder, validation and progress.
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "train/diagnosis.h"
+#include "train/run.h"
+
+namespace crtr {
+namespace {
+
+constexpr double kSecondsBetweenReports = 1.2;
+/// A model that is saved after a signal is calibrated in a hurry.
+constexpr double kSecondsToCalibrateOnStop = 0.3;
+
+void check_finite(const Tensors& tensors, std::int64_t step) {
+  for (const auto& [name, tensor] : tensors) {
+    if (std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); }))
+      continue;
+    fail(
+        "{} is not finite at step {}, so training stops and any checkpoint stays; try a lower "
+        "learning_rate",
+        name, step);
+  }
+}
+
+}  // namespace
+
+/// Not before there is something to write, so that a run that fails at once replaces nothing.
+void Run::begin_folder() {
+  if (std::exchange(folder_begun_, true)) return;
+  folder_->begin(resumed_from_);
+  folder_->write_held_out(subject_->held_out);
+}
+
+void Run::look_after_run() {
+  begin_folder();
+  if (timetable_.validation_is_due(progress_.step)) {
+    const Stopwatch validating;
+    Model model = current_model();
+    if (!validate(model, false)) return;
+    // A model with no checkpoint beside it could not be resumed from.
+    if (!folder_->has_checkpoint()) save_checkpoint();
+    keep_if_best(model);
+    save_checkpoint();
+    report(true);
+    timetable_.note_validation(validating.seconds());
+  }
+  report_if_due();
+  if (since_checkpoint_.seconds() >= recipe_.checkpoint_seconds) save_checkpoint();
+}
+
+void Run::finish(Outcome& outcome) {
+  if (outcome.interrupted && !folder_begun_ && !resumed_from_ && folder_->replaces_a_run()) return;
+  Model& model = outcome.model;
+  begin_folder();
+  if (trainer_) save_checkpoint();
+  outcome.interrupted = outcome.interrupted || !validate(model, true);
+  if (outcome.interrupted) {
+    validator_->calibrate(model, kSecondsToCalibrateOnStop);
+    return folder_->write_model(model);
+  }
+  report(true);
+  folder_->write_model(model);
+  keep_if_best(model);
+  outcome.warning = diagnose(model, recipe_, progress_, first_loss_);
+}
+
+/// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.
+bool Run::validate(Model& model, bool is_last) {
+  std::size_t instances = 0;
+  const bool whole = watched("validating", [&] {
+    const Stopwatch clock;
+    validator_->calibrate(model, timetable_.allowance() / 3);
+    const double left = timetable_.allowance() - clock.seconds();
+    if (is_last) model.precision = validator_->choose_precision(model);
+    Progress judged = progress_;
+    instances = validator_->validate(model, left, judged);
+    progress_ = judged;
+  });
+  if (!whole) return false;
+  model.validation_score = progress_.solve_rate.value_or(progress_.spearman.value_or(0));
+  std::map<std::string, double> metrics{{"seconds", model.train_seconds},
+                                        {"data_wait_seconds", tally_.waiting}};
+  const auto note = [&](const char* name, std::optional<double> value) {
+    if (value) metrics[name] = *value;
+  };
+  note("loss", progress_.loss);
+  note("accuracy", progress_.accuracy);
+  note("spearman", progress_.spearman);
+  note("solve_rate", progress_.solve_rate);
+  note("mean_cost", progress_.mean_cost);
+  if (progress_.solve_rate) note("instances", instances);
+  if (team_.count() > 1) note("communication_seconds", team_.take_seconds());
+  folder_->log(progress_.step, metrics);
+  tally_ = {};
+  return true;
+}
+
+void Run::keep_if_best(const Model& model) {
+  const bool judged = progress_.solve_rate || progress_.spearman;
+  if (judged && folder_->is_best(model.validation_score)) folder_->write_best(model);
+}
+
+void Run::report(bool validated) {
+  progress_.validated = validated;
+  progress_.seconds = timetable_.seconds();
+  progress_.seconds_left =
+      recipe_.learner == Learner::random ? 0 : timetable_.seconds_left(progress_.step);
+  if (options_.on_progress) options_.on_progress(progress_);
+  if (!validated) since_report_ = {};
+}
+
+void Run::report_if_due() {
+  if (team_.leads() && since_report_.seconds() >= kSecondsBetweenReports) report(false);
+}
+
+Model Run::current_model() const {
+  Model model = subject_->first_model;
+  if (trainer_) model.tensors = trainer_->weights();
+  check_finite(model.tensors, progress_.step);
+  if (recipe_.fp16) round_to_half(model.tensors);
+  model.steps = progress_.step;
+  if (trainer_) model.train_seconds += timetable_.seconds();
+  return model;
+}
+
+void Run::save_checkpoint() {
+  const Checkpoint checkpoint{progress_.step, timetable_.seconds(), trainer_->state()};
+  check_finite(checkpoint.state, progress_.step);
+  within("training stops, and any earlier checkpoint stays",
+         [&] { folder_->write_checkpoint(checkpoint); });
+  since_checkpoint_ = {};
+  just_saved_ = true;
+}
+
+}  // namespace crtr

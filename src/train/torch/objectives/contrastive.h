@@ -1,0 +1,38 @@
+#pragma once
+
+#include "train/torch/objectives/objective.h"
+
+namespace crtr::torch_backend {
+
+/// The network's outputs for a batch, by the names of its parts.
+struct Embeddings {
+  at::Tensor all;
+  ByName<Rows> parts;
+
+  at::Tensor operator[](const std::string& part) const {
+    const auto [first, count] = parts.at(part);
+    return all.narrow(0, static_cast<std::int64_t>(first), static_cast<std::int64_t>(count));
+  }
+};
+
+/// One of `count` equal runs of a batch's pairs.
+struct Portion {
+  int index = 0;
+  int count = 1;
+};
+
+/// InfoNCE. Accuracy is the share of states that rate their own future highest. A portion's pairs
+/// meet the whole batch's negatives, and the mean over all portions is the batch's loss.
+Loss contrastive_loss(const Embeddings& embeddings, const Recipe& recipe, Portion portion = {});
+
+/// Asks that, of any two states from one trajectory, the later be nearer to its end. `times` has
+/// each pair's two steps in turn.
+at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
+                        const Recipe& recipe);
+
+/// Asks that each state and future be nearer to its trajectory's end than its siblings are: the
+/// states that the move into it could have reached instead.
+at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings,
+                        const Recipe& recipe);
+
+}  // namespace crtr::torch_backend

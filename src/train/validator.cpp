@@ -1,0 +1,121 @@
+#include "train/validator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/watch.h"
+#include "crtr/evaluate.h"
+#include "crtr/solver.h"
+
+namespace crtr {
+namespace {
+
+constexpr double kTolerableInt8Loss = 0.01;
+
+bool is_solved(const Result& result) { return result.status == Status::solved; }
+
+}  // namespace
+
+Validator::Validator(const Subject& subject, const Recipe& recipe, int threads)
+    : subject_(subject), recipe_(recipe), threads_(threads), yardstick_(subject.held_out) {
+  if (subject.domain != nullptr && !recipe.validation_parameters.empty())
+    easier_domain_ = domain_of(subject.first_model, recipe.validation_parameters);
+}
+
+Instance Validator::instance(std::size_t index) const {
+  return {.problem = generate_problem(domain_to_solve(), index, recipe_.seed, Stream::validation)};
+}
+
+void Validator::keep(const Demonstration& demonstration, std::size_t index) {
+  const Domain& domain = *subject_.domain;
+  const auto& [problem, plan] = demonstration;
+  if (domain.layout(problem) != subject_.episodes->layout())
+    fail("demonstrations must all have the same layout");
+  if (index < kCalibrationEpisodes) yardstick_.add(domain, demonstration);
+  if (std::cmp_greater_equal(index, recipe_.validation_count)) return;
+  longest_plan_ = std::max(longest_plan_, plan.size());
+  demonstrated_.steps.layout = domain.layout(problem);
+  for (const State& state : replay(domain, problem, plan))
+    domain.encode(problem, state, demonstrated_.steps.add_cells());
+  demonstrated_.end_episode();
+}
+
+void Validator::prepare(double seconds) {
+  if (subject_.domain == nullptr) return;
+  const std::size_t count = recipe_.validation_count;
+  run_within(seconds, [&] {
+    for (std::size_t index = 0; index < std::max(count, kCalibrationEpisodes); ++index) {
+      check_stop();
+      Rng rng(recipe_.seed, Stream::validation, index);
+      if (std::max(yardstick_.episodes().steps.cells.size(), demonstrated_.steps.cells.size()) <
+          kMostValidatedValues)
+        keep(subject_.domain->demonstrate(rng), index);
+      if (index < count) instances_.push_back(instance(index));
+    }
+  });
+}
+
+void Validator::calibrate(Model& model, double seconds) const {
+  if (!model.architecture.gives_distance()) return;
+  Estimator estimator(model);
+  model.calibration = yardstick_.calibrate(estimator, seconds);
+}
+
+std::vector<Result> Validator::solve(const Model& model, Precision precision,
+                                     std::span<const Instance> instances, double seconds) const {
+  // A beam keeps its width at every move, so a budget that suits one size starves the next.
+  const std::int64_t fitted =
+      2 * std::max(model.search.width, 100) * static_cast<std::int64_t>(longest_plan_);
+  Solver solver(domain_to_solve(), model,
+                {.budget = recipe_.validation_budget > 0 ? recipe_.validation_budget : fitted,
+                 .shorten = 0,
+                 .precision = precision,
+                 .threads = threads_});
+  std::vector<Result> results;
+  run_within(seconds, [&] {
+    solver.solve(instances,
+                 [&](std::size_t /*index*/, const Result& result) { results.push_back(result); });
+  });
+  return results;
+}
+
+std::size_t Validator::validate(const Model& model, double seconds, Progress& progress) const {
+  const Stopwatch clock;
+  progress.spearman = progress.solve_rate = progress.mean_cost = std::nullopt;
+  const Trajectories& episodes = subject_.domain != nullptr ? demonstrated_ : subject_.held_out;
+  if (episodes.count() > 0 && model.architecture.gives_distance()) {
+    Estimator estimator(model);
+    run_within(instances_.empty() ? seconds : seconds / 2,
+               [&] { progress.spearman = mean_spearman(estimator, episodes); });
+  }
+  if (instances_.empty()) return 0;
+  Figures figures(0);
+  const std::vector<Result> results =
+      solve(model, model.precision, instances_, seconds - clock.seconds());
+  for (const Result& result : results) figures.add(result);
+  // With no search finished, none was solved in the time that there was.
+  progress.solve_rate = figures.solved_share();
+  progress.mean_cost = figures.mean_cost();
+  return results.size();
+}
+
+Precision Validator::choose_precision(const Model& model) const {
+  const int count = recipe_.int8_check;
+  if (subject_.domain == nullptr || count == 0) return Precision::fp32;
+  std::vector<Instance> instances;
+  while (std::ssize(instances) < count) instances.push_back(instance(instances.size()));
+  const std::vector<Result> exact = solve(model, Precision::fp32, instances, HUGE_VAL);
+  const std::vector<Result> rounded = solve(model, Precision::int8, instances, HUGE_VAL);
+  double lost = 0;
+  double changed = 1;  // One more than seen, so that a small sample cannot pass by luck.
+  for (int i = 0; i < count; ++i) {
+    lost += static_cast<int>(is_solved(exact[i])) - static_cast<int>(is_solved(rounded[i]));
+    changed += is_solved(exact[i]) != is_solved(rounded[i]) ? 1 : 0;
+  }
+  // The loss must stay tolerable with a standard error added, in a model that solves something.
+  const bool harmless = (lost + std::sqrt(changed)) / count < kTolerableInt8Loss;
+  return harmless && std::ranges::any_of(exact, is_solved) ? Precision::int8 : Precision::fp32;
+}
+
+}  // namespace crtr

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "crtr/search.h"
+#include "solve/calibration.h"
+#include "train/subject.h"
+
+namespace crtr {
+
+/// Judges a run's models. Whatever takes `seconds` makes do with what it has finished by then.
+class Validator {
+ public:
+  /// Both must outlive it.
+  Validator(const Subject& subject, const Recipe& recipe, int threads);
+
+  /// Generates what it will validate on.
+  void prepare(double seconds);
+
+  void calibrate(Model& model, double seconds) const;
+  /// Fills in Spearman and, where there are rules, how a calibrated model solves. Returns the
+  /// number of instances that this rests on.
+  std::size_t validate(const Model& model, double seconds, Progress& progress) const;
+  /// int8 if a calibrated model passes the recipe's check.
+  Precision choose_precision(const Model& model) const;
+
+ private:
+  const Domain& domain_to_solve() const {
+    return easier_domain_ ? *easier_domain_ : *subject_.domain;
+  }
+  Instance instance(std::size_t index) const;
+  void keep(const Demonstration& demonstration, std::size_t index);
+  std::vector<Result> solve(const Model& model, Precision precision,
+                            std::span<const Instance> instances, double seconds) const;
+
+  const Subject& subject_;
+  const Recipe& recipe_;
+  int threads_;
+  std::shared_ptr<const Domain> easier_domain_;
+  Trajectories demonstrated_;
+  Yardstick yardstick_;
+  std::vector<Instance> instances_;
+  std::size_t longest_plan_ = 1;
+};
+
+}  // namespace crtr
