@@ -67,10 +67,14 @@ LineFile open_answers(const std::string& path) {
   return file;
 }
 
-std::string answer_line(const std::string& id, std::string moves) {
-  // Dots cannot divide names that hold dots themselves.
-  if (moves.find('.') == std::string::npos) std::ranges::replace(moves, ' ', '.');
-  return row_of(id, moves);
+std::string answer_line(const Domain& domain, const Instance& instance, const Plan& plan) {
+  const std::string spaced = domain.format_plan(instance.problem, plan);
+  std::string dotted = spaced;
+  std::ranges::replace(dotted, ' ', '.');
+  // Dots cannot divide names that hold dots themselves, nor two names that together spell a third.
+  const bool reads_back =
+      spaced.find('.') == std::string::npos && domain.parse_plan(instance.problem, dotted) == plan;
+  return row_of(instance.name, reads_back ? dotted : spaced);
 }
 
 std::optional<std::vector<std::size_t>> match_answers(Text& plans,

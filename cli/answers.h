@@ -13,7 +13,7 @@ namespace crtr::cli {
 /// Writes the header. Throws Error if the file holds something else, which would be lost.
 LineFile open_answers(const std::string& path);
 
-std::string answer_line(const std::string& id, std::string moves);
+std::string answer_line(const Domain& domain, const Instance& instance, const Plan& plan);
 
 /// If `plans` is such a file: each instance's line, or one past the last if it has none. Those
 /// lines are cut down to their moves.

@@ -26,8 +26,7 @@ class Printer {
 
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
-    if (solved && answers_)
-      answers_->add(answer_line(instance.name, domain_.format_plan(instance.problem, result.plan)));
+    if (solved && answers_) answers_->add(answer_line(domain_, instance, result.plan));
     say(options_.json ? json_line(domain_, instance, result) : text_for(instance, result));
     status_ = std::max(status_, judge_result(instance, result));
     ++printed_;

@@ -1,5 +1,12 @@
+import signal
+
 import pytest
 from command import TINY, crtr
+
+# A background job ignores these, and crtr leaves them so. A handler, unlike that, is not inherited.
+for number in (signal.SIGINT, signal.SIGHUP):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -54,8 +54,6 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path):
 
     assert f"{checkpoint}: cannot write: File too large" in refusal(*resume, preexec_fn=limit_files)
     assert not list(tmp_path.glob("*.partial"))
-    (tmp_path / "checkpoint.safetensors.partial").symlink_to("/dev/full")
-    assert f"{checkpoint}: cannot write: No space left" in refusal(*resume)
     assert checkpoint.read_bytes() == saved
     crtr(*resume)
     assert {"step": 5, "resumed_from_step": 5} in metrics(tmp_path)

@@ -83,6 +83,15 @@ def test_answers_read_back_and_hold_no_formula(name, tmp_path):
     assert first["moves"] == ("'" + name if name.lstrip("'")[0] in "=-" else name)
 
 
+def test_two_moves_do_not_read_back_as_a_third(tmp_path):
+    puzzle, answers = tmp_path / "ring.json", tmp_path / "answers.csv"
+    actions = [[1, 2, 3, 4, 0], [1, 0, 2, 3, 4]]
+    puzzle.write_text(json.dumps({"actions": actions, "names": ["a", "a.a"]}))
+    instance = [f"perm:{puzzle}", "--instance", "3 4 0 1 2"]
+    crtr("solve", *instance, "--model", "random", "--search", "beam", "--answers", answers)
+    assert objects("verify", *instance, "--plans", answers)[0]["length"] == 2
+
+
 def test_an_id_stays_text(tmp_path):
     (tmp_path / "puzzle_info.csv").write_text("puzzle_type,allowed_moves\nx,\"{'f': [1, 0]}\"\n")
     puzzles, answers = tmp_path / "puzzles.csv", tmp_path / "answers.csv"
