@@ -33,6 +33,7 @@ struct SolveOptions {
   InstanceOptions instances;
   SolverOptions solver;
   std::optional<std::string> goal;
+  bool improve = false;
   std::string answers;
   bool json = false;
 };
@@ -52,7 +53,8 @@ int run_eval(const EvalOptions& options);
 
 struct TrainOptions {
   std::string domain, data, out;
-  std::optional<std::string> learner, recipe;
+  std::optional<std::string> learner, recipe, teacher, from;
+  std::vector<std::string> instances;
   std::optional<double> minutes;
   std::optional<std::int64_t> steps, seed;
   std::vector<std::string> settings;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cluster.h"
 #include "console.h"
@@ -11,6 +12,24 @@
 #include "text/strings.h"
 
 namespace crtr::cli {
+
+namespace {
+
+/// A file itself, or those in a folder that are not hidden.
+std::set<std::filesystem::path> files_in(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::set<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path)) {
+    if (entry.path().filename().string().starts_with('.')) continue;
+    if (entry.is_directory())
+      note(fmt::format("warning: left out: the folder {}", entry.path().string()));
+    else
+      files.insert(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
 
 void for_each_instance(const Domain& domain, const InstanceOptions& options,
                        const OnInstance& visit) {
@@ -37,6 +56,25 @@ std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions
   std::vector<Instance> instances;
   for_each_instance(domain, options,
                     [&](Instance instance) { instances.push_back(std::move(instance)); });
+  return instances;
+}
+
+std::vector<Instance> gather_instances(const Domain& domain,
+                                       const std::vector<std::string>& paths) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& path : paths) {
+    const std::set<std::filesystem::path> found = files_in(path);
+    if (found.empty()) fail("{}: the folder has no files", path);
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  std::vector<Instance> instances;
+  for (const std::filesystem::path& file : files) {
+    for_each_instance(domain, {.file = file}, [&](Instance instance) {
+      if (files.size() > 1) instance.name = file.filename().string() + ": " + instance.name;
+      if (!instance.error.empty()) note("warning: left out: " + instance.error);
+      instances.push_back(std::move(instance));
+    });
+  }
   return instances;
 }
 

@@ -18,6 +18,9 @@ void for_each_instance(const Domain& domain, const InstanceOptions& options,
                        const OnInstance& visit);
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
 
+/// All the instances in these files, and in the files of these folders. Says which are invalid.
+std::vector<Instance> gather_instances(const Domain& domain, const std::vector<std::string>& paths);
+
 /// Reads a file of trajectories, and says how many and how long they are. Named columns are put in
 /// the order of a model's `features`.
 Dataset read_data(const std::string& path, const std::vector<std::string>& features = {});

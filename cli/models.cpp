@@ -52,6 +52,7 @@ int run_info(const InfoOptions& options) {
   for (const auto& [name, tensor] : model.tensors) parameters += tensor.values.size();
   if (options.json) {
     nlohmann::ordered_json description = describe(model);
+    description["teacher"] = teacher_of(model);
     description["parameters"] = parameters;
     say_json(description);
     return 0;
@@ -62,6 +63,7 @@ int run_info(const InfoOptions& options) {
   };
   line("domain", model.domain);
   line("learner", model.learner);
+  line("teacher", std::string(teacher_of(model)));
   line("training",
        fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
   line("network", fmt::format("{} {}x{} on {}x{} inputs, {} parameters", name_of(network.encoder),

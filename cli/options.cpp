@@ -38,7 +38,7 @@ void add_instances(CLI::App& command, InstanceOptions& options) {
 
 void add_solver(CLI::App& command, SolverOptions& options) {
   add_text(command, "--model", "MODEL", options.model,
-           "A model, a run's folder, a shipped model's name, or random");
+           "A model, a run's folder, a shipped model's name, random, or none for no learning");
   add_text(command, "--search", "NAME", options.search,
            "bestfs, greedy, astar or beam; default: the model's");
   add_number(command, "--budget", options.budget, "Most nodes per instance");
@@ -64,7 +64,7 @@ void add_training(CLI::App& command, Options& options) {
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
   add_text(command, "--recipe", "NAME", options.recipe,
-           "fast (train's default), best, small (reproduce's), paper or a TOML file");
+           "fast (train's default), best, small (reproduce's), paper, self or a TOML file");
   add_texts(command, "--set", "KEY=VALUE", options.settings, "Change a setting; may be repeated");
   add_text(command, "--device", "NAME", options.device, "cpu or cuda");
   add_threads(command, options.threads);
@@ -78,6 +78,8 @@ void define(CLI::App& command, SolveOptions& options) {
   add_solver(command, options.solver);
   add_text(command, "--goal", "TEXT", options.goal,
            "Another state to reach, written as an instance is");
+  command.add_flag("--improve", options.improve,
+                   "Spend --seconds on a cheaper plan; Ctrl-C prints the best so far");
   add_text(command, "--answers", "FILE", options.answers,
            "Also write Kaggle's id,moves to this file");
   add_json(command, options.json);
@@ -105,6 +107,12 @@ void define(CLI::App& command, TrainOptions& options) {
   auto* domain = add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp);
   add_text(command, "--data", "PATH", options.data, kDataHelp)->excludes(domain);
   add_text(command, "--out", "FOLDER", options.out, "The run's folder")->required();
+  add_texts(command, "--instances", "PATH", options.instances,
+            "A file or folder of instances to teach itself on; may be repeated")
+      ->needs(domain);
+  add_text(command, "--teacher", "NAME", options.teacher,
+           "domain learns from its demonstrations, and self from its own searches");
+  add_text(command, "--from", "MODEL", options.from, "Go on from this model's weights");
   add_text(command, "--learner", "NAME", options.learner,
            "crtr, crl, supervised, deepcubea, policy or random");
   add_number(command, "--seed", options.seed, "Default 0");

@@ -9,7 +9,7 @@
 #include "core/stopwatch.h"
 #include "core/watch.h"
 #include "crtr/error.h"
-#include "messages.h"
+#include "io/packing.h"
 #include "signals.h"
 
 namespace crtr::cli {
@@ -113,16 +113,15 @@ void Pipeline::open_model(const Problem& example) {
 std::vector<Instance> Pipeline::deal(std::vector<Entry>& chunk) const {
   const bool shared = cluster().count() > 1;
   std::vector<Instance> own;
-  std::string message;
-  pack(example_.value_or(Problem{}), message);
+  std::vector<Problem> all{example_.value_or(Problem{})};
   int dealt = 0;
   for (Entry& entry : chunk) {
     if (entry.result) continue;
     entry.rank = dealt++ % cluster().count();
     if (entry.rank == 0) own.push_back(entry.instance);
-    if (shared) pack(entry.instance.problem, message);
+    if (shared) all.push_back(entry.instance.problem);
   }
-  if (shared && dealt > 1) broadcast(message);
+  if (shared && dealt > 1) broadcast(packed(all));
   return own;
 }
 
@@ -131,7 +130,7 @@ void Pipeline::report(std::vector<Entry>& chunk, std::size_t& next) {
     Entry& entry = chunk[next];
     if (entry.rank > 0) {
       if (const auto message = cluster().receive_from(entry.rank))
-        entry.result = unpack_result(*message);
+        entry.result = unpacked<Result>(*message);
     }
     if (!entry.result) return;
     job_.on_result(entry.instance, *entry.result);
@@ -142,14 +141,14 @@ void Pipeline::report(std::vector<Entry>& chunk, std::size_t& next) {
 
 void Pipeline::follow() {
   for (std::string message = broadcast(""); !message.empty(); message = broadcast("")) {
-    std::vector<Problem> all = unpack_problems(message);
+    auto all = unpacked<std::vector<Problem>>(message);
     open_model(all[0]);
     if (model_failure_) std::rethrow_exception(model_failure_);
     std::vector<Instance> own;
     for (std::size_t i = 1 + cluster().rank(); i < all.size(); i += cluster().count())
       own.push_back({.problem = std::move(all[i])});
     job_.solver.solve(own, [](std::size_t /*index*/, const Result& result) {
-      cluster().send_to_leader(pack(result));
+      cluster().send_to_leader(packed(result));
     });
   }
 }

@@ -5,6 +5,7 @@
 #include "inputs.h"
 #include "pipeline.h"
 #include "results.h"
+#include "signals.h"
 #include "text/strings.h"
 #include "train/choices.h"
 
@@ -76,6 +77,9 @@ class Printer {
 int run_solve(const SolveOptions& options) {
   const auto domain = make_domain(options.domain);
   SolverChoices choices = solver_choices(options.solver);
+  if (options.improve && choices.seconds.value_or(0) == 0)
+    fail("--improve needs --seconds, the time to spend on each instance");
+  choices.improve = options.improve;
   if (options.goal)
     choices.goal = [&](const Problem& problem) {
       return domain->parse_goal(problem, *options.goal);
@@ -85,6 +89,8 @@ int run_solve(const SolveOptions& options) {
   };
   Solver solver(*domain, open, choices);
   Printer printer(*domain, options);
+  std::optional<SignalCatcher> catcher;
+  if (options.improve) catcher.emplace();
   Pipeline({.solver = solver,
             .on_result = [&](const Instance& instance,
                              const Result& result) { printer.print(instance, result); }})
@@ -94,6 +100,7 @@ int run_solve(const SolveOptions& options) {
           add(std::move(instance));
         });
       });
+  if (caught_signal() != 0) throw Interrupted{};
   return cluster().leads() ? printer.finish() : 0;
 }
 

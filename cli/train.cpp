@@ -5,12 +5,22 @@
 #include "core/fail.h"
 #include "core/run_files.h"
 #include "inputs.h"
+#include "io/packing.h"
 #include "text/strings.h"
 #include "train/choices.h"
 #include "training_display.h"
 
 namespace crtr::cli {
 namespace {
+
+/// The leader reads them, so that the other ranks need not see the files.
+std::vector<Instance> instances_for(const TrainOptions& options) {
+  if (options.instances.empty()) return {};
+  const std::string own =
+      cluster().leads() ? packed(gather_instances(*make_domain(options.domain), options.instances))
+                        : "";
+  return unpacked<std::vector<Instance>>(cluster().gather(own)[0]);
+}
 
 void mention_best(const std::filesystem::path& path, const Model& last) {
   if (!std::filesystem::exists(path)) return;
@@ -24,7 +34,7 @@ void mention_best(const std::filesystem::path& path, const Model& last) {
 
 int run_train(const TrainOptions& options) {
   if (options.domain.empty() && options.data.empty()) fail("name a domain, or give --data");
-  const RunOptions run{
+  RunOptions run{
       .folder = options.out,
       .resume = options.resume,
       .overwrite = options.overwrite,
@@ -38,12 +48,19 @@ int run_train(const TrainOptions& options) {
                         .minutes = options.minutes,
                         .steps = options.steps};
   if (options.learner) choices.learner = parse_choice<Learner>("learner", *options.learner);
+  if (!options.instances.empty()) choices.teacher = Teacher::self;
+  if (options.teacher) choices.teacher = parse_choice<Teacher>("teacher", *options.teacher);
+  const std::optional<Model> start =
+      options.from ? std::optional(open_model(*options.from)) : std::nullopt;
+  run.start_from = start ? &*start : nullptr;
   Recipe recipe = choose_recipe(
       options.data.empty() ? make_domain(options.domain)->name() : std::string(kNoDomain), choices,
       run);
   Outcome outcome;
   if (options.data.empty()) {
-    const auto domain = domain_to_train(options.domain, recipe);
+    const std::vector<Instance> instances = instances_for(options);
+    run.instances = instances;
+    const auto domain = domain_to_train(options.domain, recipe, instances);
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
   } else {
@@ -54,6 +71,9 @@ int run_train(const TrainOptions& options) {
   if (!cluster().leads()) return 0;
   say(fmt::format("Wrote {} after {} in {:.0f} s.", (run.folder / kModelFile).string(),
                   counted(outcome.model.steps, "step"), outcome.model.train_seconds));
+  if (const Progress& last = outcome.progress; last.instances > 0)
+    say(fmt::format("Solved {} of {}; the best plans are in {}.", last.solved,
+                    counted(last.instances, "instance"), (run.folder / kPlansFile).string()));
   mention_best(run.folder / kBestModelFile, outcome.model);
   return 0;
 }

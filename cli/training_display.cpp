@@ -28,7 +28,11 @@ std::string describe(const Progress& progress, std::size_t room = std::string::n
   const auto add = [&](const std::string& figure) {
     if (line.size() + 2 + figure.size() <= room) line += "  " + figure;
   };
-  if (progress.solve_rate) add(fmt::format("solved {:.2f}", *progress.solve_rate));
+  if (progress.instances > 0)
+    add(fmt::format("solved {} of {}", progress.solved, progress.instances));
+  if (progress.solve_rate)
+    add(fmt::format("{} {:.2f}", progress.instances > 0 ? "validation" : "solved",
+                    *progress.solve_rate));
   if (!progress.waiting_for.empty()) add(std::string(progress.waiting_for));
   if (progress.mean_cost) add(fmt::format("cost {:.1f}", *progress.mean_cost));
   if (progress.spearman) add(fmt::format("Spearman {:.3f}", *progress.spearman));

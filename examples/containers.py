@@ -1,10 +1,9 @@
 """Restacks containers with one crane, so that they can be loaded in order. Usage: [MINUTES]"""
 
-import statistics
-import sys
 from itertools import permutations
 
 import numpy as np
+from compare import train_and_compare
 from numpy.typing import NDArray
 
 import crtr
@@ -36,34 +35,13 @@ class Yard(crtr.Domain):
     def is_goal(self, context: Array, state: Array) -> bool:
         return state.tobytes() == GOAL.tobytes()
 
-    def encode_goal(self, context: Array) -> Array:
-        return GOAL.ravel()
-
-    def demonstrate(self, rng: np.random.Generator) -> tuple[crtr.Problem, list[int]]:
-        """Lifts at random from the goal, never one container twice running, and goes back."""
-        state, plan, last_target = GOAL, [], -1
-        for move in rng.integers(len(LIFTS), size=80).tolist():
-            source, target = LIFTS[move]
-            child = None if source == last_target else self.apply(state, state, move)
-            if child is not None:
-                state, last_target = child, target
-                plan.append(LIFTS.index((target, source)))
-        return crtr.Problem(state), plan[::-1]
-
-
-def main(minutes: float) -> None:
-    yard = Yard()
-    model = crtr.train(yard, minutes=minutes, threads=1, batch=64, siblings=0, ranking=3)
-    problems = crtr.generate(yard, 20)
-    learned = crtr.solve(yard, problems, model, threads=1)
-    blind = crtr.breadth_first(yard, problems)
-    print(np.reshape(problems[0].start, GOAL.shape), learned[0].moves, sep="\n")
-    for name, results in [("learned", learned), ("breadth-first", blind)]:
-        solved = sum(result.status == "solved" for result in results)
-        nodes = statistics.fmean(result.nodes for result in results)
-        length = statistics.fmean(result.length for result in results)
-        print(f"{name}: solved {solved} of {len(results)}, {nodes:.0f} nodes, {length:.1f} moves")
+    def generate(self, rng: np.random.Generator) -> crtr.Problem:
+        stacks = np.zeros_like(GOAL)
+        for container in rng.permutation(CONTAINERS) + 1:
+            stack = stacks[rng.integers(STACKS)]
+            stack[np.count_nonzero(stack)] = container
+        return crtr.Problem(stacks)
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if len(sys.argv) > 1 else 0.5)
+    train_and_compare(Yard())

@@ -122,6 +122,17 @@ def test_a_run_resumes_where_only_the_leader_sees_its_folder(tmp_path):
     assert not (tmp_path / "b/run").exists()
 
 
+def test_ranks_share_the_searches_of_a_run_that_teaches_itself(tmp_path):
+    crtr("generate", "lightsout:size=3", "--count", 9, "--out", tmp_path / "boards")
+    run = ["train", "lightsout:size=3", "--instances", tmp_path / "boards", "--steps", 3, *SMALL,
+           *settings(round_nodes=20000), "--out"]  # fmt: skip
+    crtr(*run, tmp_path / "one")
+    on_ranks(2, *run, tmp_path / "two")
+    for name in ("plans.jsonl", "practice.bin"):
+        assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()
+    on_ranks(2, *run, tmp_path / "two", "--resume")
+
+
 def test_a_timed_run_goes_by_one_clock(tmp_path):
     on_ranks(2, "train", "npuzzle:size=3", "--minutes", 0.02, *SMALL, "--out", tmp_path)
     assert objects("info", tmp_path)[0]["train_seconds"] >= 1.2

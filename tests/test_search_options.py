@@ -1,8 +1,11 @@
 """What each option of search does through the command."""
 
 import json
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,6 +90,51 @@ def test_memory_holds_beside_the_model(limit, command):
     result, peak = measured(*command, "--budget", 10**8, "--memory", limit)
     assert result["status"] == "solved" or "memory" in result["reason"]
     assert peak < model + 1.25 * limit
+
+
+def test_improving_ends_with_a_shortest_plan_once_it_can_prove_one():
+    level = "#######|#     #|# $$  #|#@ .. #|#######"
+    blind = solve("sokoban", "--instance", level, "--model", "none", "--search", "bestfs")
+    run = [
+        "sokoban",
+        "--instance",
+        level,
+        "--model",
+        "random",
+        "--search",
+        "bestfs",
+        "--shorten",
+        0,
+    ]
+    improved = solve(*run, "--improve", "--seconds", 1000)
+    assert improved["length"] == blind["length"] < solve(*run)["length"]
+    assert "needs --seconds" in refusal("solve", *run, "--improve")
+
+
+def test_ctrl_c_prints_the_best_plan_so_far(tmp_path):
+    (tmp_path / "cubes").write_text(f"{SOLVED_CUBE}\n{SCRAMBLE}\n")
+    command = [
+        PROGRAM,
+        "solve",
+        "cube",
+        tmp_path / "cubes",
+        "--improve",
+        "--seconds",
+        "1000",
+        "--json",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        # Its first pass takes a fraction of a second of processor time.
+        while sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])) < 300:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        best = json.loads(process.stdout.read())
+    assert (process.returncode, best["status"]) == (130, "solved")
+    first = solve("cube", "--instance", SCRAMBLE)
+    assert best["length"] <= first["length"]
+    assert best["nodes"] > first["nodes"]
+    crtr("verify", "cube", "--instance", SCRAMBLE, "--moves", best["moves"])
 
 
 def test_the_printed_curve_stops_where_the_search_did():

@@ -189,17 +189,28 @@ TEST(ValueLoss, HasTheValueWorkedOutByHand) {
 
 TEST(SiblingLoss, HasTheValueWorkedOutByHand) {
   // Two trajectories of one pair, ending at 0 and 10. Only the futures have siblings: the first is
-  // 1 from its end against 2 and 5, and the second 2 against 1.
+  // 1 from its end against 2 and 5, of which the last cost 1 less to reach, and the second 2
+  // against 1.
   const at::Tensor loss =
       sibling_loss(in_parts(tensor_of({9, 1}, {3, 17, 1, 12, 2, -5, 9, 0, 10}), {2, 2, 0, 3, 2}),
                    tensor_of({8}, {0, 0, 1, 2, 0, 0, 3, 0}).to(at::kLong),
+                   tensor_of({8}, {0, 0, 0, -1, 0, 0, 0, 0}),
                    {.batch = 2,
                     .repetition = 1,
                     .distance = Distance::l1,
                     .most_siblings = 2,
                     .goal_temperature = 1});
   EXPECT_NEAR(loss.item<double>(),
-              (std::log(1 + std::exp(-1) + std::exp(-4)) + std::log(1 + std::exp(1))) / 4, 1e-5);
+              (std::log(1 + std::exp(-1) + std::exp(-3)) + std::log(1 + std::exp(1))) / 4, 1e-5);
+}
+
+TEST(SpacingLoss, HasTheValueWorkedOutByHand) {
+  // The distances are 3, 1, 7 and 2. An error of 0.5 counts half its square, and one of 3
+  // counts 2.5.
+  const at::Tensor loss = spacing_loss(
+      in_parts(tensor_of({6, 1}, {3, 17, 1, 12, 0, 10}), {2, 2, 0, 0, 2}),
+      tensor_of({4}, {3, 1.5, 4, 2}), {.batch = 2, .repetition = 1, .distance = Distance::l1});
+  EXPECT_NEAR(loss.item<double>(), (0.125 + 2.5) / 4, 1e-6);
 }
 
 TEST(SumOfRows, MatchesAMatrixProductBothWays) {

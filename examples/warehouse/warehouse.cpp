@@ -1,6 +1,7 @@
 // A robot collects five parcels among shelves and brings them to a dock. Every warehouse differs.
 // Usage: warehouse [MINUTES]
 #include <crtr/evaluate.h>
+#include <crtr/solver.h>
 #include <crtr/train.h>
 
 #include <algorithm>
@@ -47,12 +48,8 @@ class Warehouse final : public crtr::Domain {
     cells[state[0]] = cells[state[0]] == kDock ? kRobotAtDock : kRobot;
   }
 
-  void encode_goal(const crtr::Problem& site, std::span<crtr::Cell> cells) const override {
-    const auto dock = std::ranges::find(site.context, kDock) - site.context.begin();
-    encode(site, crtr::State{static_cast<std::uint8_t>(dock), 0}, cells);
-  }
-
-  crtr::Demonstration demonstrate(crtr::Rng& rng) const override {
+  /// Shelves may wall a parcel in, so it tries until a search shows that they do not.
+  crtr::Problem generate(crtr::Rng& rng) const override {
     while (true) {
       crtr::Problem site{kSide, kSide, std::vector<std::uint8_t>(kSide * kSide, kShelf), {}};
       std::vector<std::uint8_t> floor;
@@ -64,8 +61,7 @@ class Warehouse final : public crtr::Domain {
       rng.shuffle(floor);
       for (int i = 0; i <= kParcels; ++i) site.context[floor.at(i)] = kDock + i;
       site.start = {floor.back(), (1 << kParcels) - 1};
-      const crtr::Result shortest = crtr::breadth_first(*this, site);
-      if (shortest.status == crtr::Status::solved) return {site, shortest.plan};
+      if (crtr::breadth_first(*this, site).status == crtr::Status::solved) return site;
     }
   }
 };
@@ -82,19 +78,21 @@ void print(const char* name, const std::vector<crtr::Result>& results) {
 
 int main(int count, char** arguments) try {
   const Warehouse warehouse;
-  crtr::Recipe recipe = crtr::Recipe::load("custom", "fast");
-  recipe.minutes = count > 1 ? std::stod(arguments[1]) : 0.5;
+  crtr::Recipe recipe = crtr::Recipe::load("custom", "self");
+  recipe.minutes = count > 1 ? std::stod(arguments[1]) : 3;
   recipe.encoder = crtr::Encoder::window;
   recipe.radius = 8;
   recipe.width = 64;
   recipe.symmetric = true;
   const crtr::Model model =
-      crtr::train(warehouse, recipe, {.folder = "runs/warehouse", .overwrite = true}).model;
+      crtr::train(warehouse, recipe, {.folder = "runs/warehouse", .overwrite = true, .threads = 1})
+          .model;
 
   const std::vector<crtr::Problem> sites = crtr::generate_problems(warehouse, 100, 0);
-  print("learned",
-        crtr::solve(warehouse, sites, crtr::model_heuristic(warehouse, model, model.precision),
-                    model.search));
+  std::vector<crtr::Instance> instances;
+  for (const crtr::Problem& site : sites) instances.push_back({.problem = site});
+  // The shortener is off, since its work would not show in the nodes.
+  print("learned", crtr::Solver(warehouse, model, {.shorten = 0}).solve(instances));
   std::vector<crtr::Result> blind(sites.size());
   std::ranges::transform(sites, blind.begin(),
                          [&](auto& site) { return crtr::breadth_first(warehouse, site); });

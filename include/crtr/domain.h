@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "crtr/error.h"
 #include "crtr/observations.h"
 #include "crtr/rng.h"
 #include "crtr/text.h"
@@ -76,6 +77,14 @@ struct Relabelled {
   Plan last_moves;
 };
 
+/// Thrown when a domain is asked for demonstrations or problems that it has no way to make.
+class NoGenerator : public Error {
+ public:
+  using Error::Error;
+};
+
+class Heuristic;
+
 /// The rules, generators and notation of a family of problems. Immutable, so threads share it.
 class Domain {
  public:
@@ -104,7 +113,9 @@ class Domain {
 
   virtual Layout layout(const Problem& problem) const = 0;
   virtual void encode(const Problem& problem, StateView state, std::span<Cell> cells) const = 0;
-  virtual void encode_goal(const Problem& problem, std::span<Cell> cells) const = 0;
+  /// Where the goal is only a test, the default is a fixed pattern of cells, whose place among the
+  /// states a model learns like any other's.
+  virtual void encode_goal(const Problem& problem, std::span<Cell> cells) const;
   /// The cell that can surround a board without changing the problem, if there is one.
   virtual std::optional<Cell> padding() const { return std::nullopt; }
   /// The kinds of cell that move, on which the window encoder centres its windows.
@@ -114,8 +125,8 @@ class Domain {
     return nullptr;
   }
 
-  /// A training trajectory of at least one move.
-  virtual Demonstration demonstrate(Rng& rng) const = 0;
+  /// A training trajectory of at least one move. Without it, training teaches itself.
+  virtual Demonstration demonstrate(Rng& rng) const;
   /// A solvable test problem.
   virtual Problem generate(Rng& rng) const { return demonstrate(rng).problem; }
 
@@ -149,6 +160,27 @@ class Domain {
   /// then solve it.
   virtual std::optional<Relabelled> relabel(const Problem& /*problem*/, StateView /*goal*/) const {
     return std::nullopt;
+  }
+
+  // Two ways to easier problems, for training that teaches itself.
+  /// A goal, from which walks lead to states that are near one.
+  virtual std::optional<State> goal_state(const Problem& /*problem*/) const { return std::nullopt; }
+  /// A problem with about `share` of this one's work, such as that share of its boxes.
+  virtual std::optional<Problem> simplify(const Problem& /*problem*/, double /*share*/,
+                                          Rng& /*rng*/) const {
+    return std::nullopt;
+  }
+
+  /// What guides a search with learning off. The default rates all states alike.
+  virtual std::unique_ptr<Heuristic> plain_heuristic() const;
+  /// For a model that was trained on `spec` with larger moves, such as pushes in place of steps:
+  /// the domain that has those. It takes the same problems.
+  virtual std::shared_ptr<const Domain> with_moves_of(std::string_view /*spec*/) const {
+    return nullptr;
+  }
+  /// On such a domain, the plan in the small moves. `budget` is the shortener's.
+  virtual Plan spell_out(const Problem& /*problem*/, Plan plan, std::int64_t /*budget*/) const {
+    return plan;
   }
 };
 

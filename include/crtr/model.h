@@ -103,6 +103,10 @@ struct Calibration {
 /// The domain of a model that learnt from trajectories without rules.
 constexpr std::string_view kNoDomain = "data";
 
+/// The learner of a model that has no network. A Solver takes its moves and its search, and guides
+/// that by the domain's plain heuristic.
+constexpr std::string_view kNoLearner = "none";
+
 /// Plain data: the only link between training and the inference engine.
 struct Model {
   std::string domain;  ///< The spec it was trained on, or kNoDomain.
@@ -125,6 +129,9 @@ struct Model {
   /// Throws Error unless the tensors are finite and fit the architecture.
   void check() const;
 };
+
+/// Where its trajectories came from: "walks", "method" (written by hand), "self" or "data".
+std::string_view teacher_of(const Model& model);
 
 class Domain;
 /// The built-in domain that `model` was trained on, with `parameters` ("key=value,...") changed.

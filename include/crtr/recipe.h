@@ -38,6 +38,10 @@ constexpr auto names_of(Schedule /*tag*/) { return name_list("constant", "linear
 enum class Switch : std::uint8_t { automatic, on, off };
 constexpr auto names_of(Switch /*tag*/) { return name_list("auto", "on", "off"); }
 
+/// Where a domain's trajectories come from: its `demonstrate`, or the model's own searches.
+enum class Teacher : std::uint8_t { domain, self };
+constexpr auto names_of(Teacher /*tag*/) { return name_list("domain", "self"); }
+
 /// Every training setting. `Recipe::help` says what each one does.
 struct Recipe {
   Learner learner = Learner::crtr;
@@ -110,6 +114,16 @@ struct Recipe {
   std::int64_t shorten = -1;
 
   double given_share = 0.5;
+  double spacing = 0;
+
+  Teacher teacher = Teacher::domain;
+  double search_share = 0.5;
+  int round_steps = 200;
+  std::int64_t round_nodes = 200000;
+  int practice_budget = 1000;
+  double instance_share = 0.3;
+  double generated = 0;
+  int detours = 16;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the
@@ -133,7 +147,7 @@ struct Recipe {
   /// Pairs drawn from each trajectory. CRL is CRTR with one.
   int pairs_per_trajectory() const { return learner == Learner::crl ? 1 : repetition; }
   /// Whether a contrastive loss is joined by one on the distance to each trajectory's end.
-  bool uses_goal() const { return ranking > 0 || siblings > 0; }
+  bool uses_goal() const { return ranking > 0 || siblings > 0 || spacing > 0; }
 };
 
 }  // namespace crtr

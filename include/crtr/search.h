@@ -17,6 +17,13 @@ constexpr auto names_of(Status /*tag*/) {
   return name_list("solved", "gave_up", "unsolvable", "invalid");
 }
 
+/// A state off the plan that a search took for more promising than one on it.
+struct Detour {
+  State on_plan;
+  State astray;
+  std::int64_t extra_cost = 0;  ///< Of reaching `astray`, over that of reaching `on_plan`.
+};
+
 struct Result {
   Status status = Status::gave_up;
   Plan plan;
@@ -26,6 +33,7 @@ struct Result {
   double seconds = 0;
   std::string reason;      ///< Why there is no plan.
   std::uint64_t cost = 0;  ///< Of the plan: its length, unless moves have costs.
+  std::vector<Detour> detours;
 };
 
 /// Solves `problems` on `threads` threads (0 for all cores) and calls `on_result` for each, in

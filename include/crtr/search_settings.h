@@ -25,6 +25,9 @@ struct SearchSettings {
   double seconds = 0;         ///< Per instance; 0 means no limit.
   double memory_mb = 4096;    ///< Per instance.
   std::int64_t shorten = -1;  ///< States the plan shortener may visit; see `shortener_budget`.
+  /// Spend all of `seconds` on a cheaper plan. A search that is stopped reports its best so far.
+  bool improve = false;
+  int detours = 0;  ///< How many a solved search reports, at most.
 
   /// The settings that `algorithm` has when no model chose them.
   static SearchSettings defaults_for(Algorithm algorithm) {

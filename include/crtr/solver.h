@@ -26,6 +26,8 @@ struct SolverChoices {
   /// What the user called the model, if they chose one. Errors cite it, and it is opened even for
   /// an instance that is solved already, so that a wrong one is noticed.
   std::string model_name;
+  bool improve = false;
+  int detours = 0;
 
   /// These choices on top of a model's own settings. Throws Error for a value out of range.
   SearchSettings settings_over(const SearchSettings& stored) const;
@@ -69,9 +71,11 @@ class Solver {
 
   Task task_for(const Instance& instance) const;
   void search(std::span<const Task> tasks, const OnResult& on_result) const;
+  void finish(const Task& task, Result& result) const;
   HeuristicFactory heuristics_for(const Domain& domain) const;
 
   const Domain& domain_;
+  std::shared_ptr<const Domain> searched_;  ///< The domain with the model's moves.
   SolverChoices choices_;
   OpenModel open_;
   MakeHeuristics make_;

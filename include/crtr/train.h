@@ -23,6 +23,9 @@ struct Progress {
   std::optional<double> solve_rate;
   std::optional<double> mean_cost;  ///< Of the plans that validation found.
   std::string_view waiting_for;     ///< What is holding up the next step, if anything is.
+  /// When it teaches itself: how many instances it has, and has found a plan for so far.
+  std::size_t instances = 0;
+  std::size_t solved = 0;
 };
 
 struct RunOptions {
@@ -47,6 +50,9 @@ struct RunOptions {
   bool samples_ahead = true;
   /// What reports call the data, such as its file's name.
   std::string source;
+  /// What a recipe with `teacher = self` solves and learns from. With none it takes the domain's
+  /// own problems. A run that resumes finds these, and `start_from`, in its folder.
+  std::span<const Instance> instances;
 };
 
 struct Outcome {
@@ -56,8 +62,8 @@ struct Outcome {
   std::string warning;  ///< If the run seems to have learnt nothing: that, and the likely cause.
 };
 
-/// Trains on the domain's demonstrations, and writes the model, settings, metrics and checkpoint
-/// into the run's folder.
+/// Trains on the domain's demonstrations or teaches itself, as the recipe says, and writes the
+/// model, settings, metrics and checkpoint into the run's folder.
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options);
 
 /// The same for trajectories that come without rules. Some episodes are held out for validation.

@@ -1,5 +1,7 @@
 // A Domain that calls into Python, from any thread. The methods that search calls most go straight
 // to the user's own, and only a result that needs converting passes through the adapter.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "binding.h"
@@ -34,6 +36,10 @@ class AdaptedDomain final : public Domain {
         expand_(adapter_.attr("own_expand")),
         move_cost_(adapter_.attr("own_move_cost")),
         encode_(adapter_.attr("own_encode")),
+        names_(nb::cast<std::vector<std::string>>(adapter_.attr("move_names"))),
+        encodes_goal_(nb::cast<bool>(adapter_.attr("encodes_goal"))),
+        demonstrates_(nb::cast<bool>(adapter_.attr("demonstrates"))),
+        generates_(nb::cast<bool>(adapter_.attr("generates"))),
         frombuffer_(nb::module_::import_("numpy").attr("frombuffer")),
         byte_(nb::module_::import_("numpy").attr("dtype")("uint8")) {}
 
@@ -94,12 +100,28 @@ class AdaptedDomain final : public Domain {
   }
 
   void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    if (!encodes_goal_) return Domain::encode_goal(problem, cells);
     calling_python([&] {
       copy_exactly(adapter_.attr("encode_goal")(context_of(problem)), cells, "encode_goal");
     });
   }
 
+  std::optional<State> goal_state(const Problem& problem) const override {
+    return calling_python([&]() -> std::optional<State> {
+      const nb::object goal = adapter_.attr("goal_state")(context_of(problem));
+      return goal.is_none() ? std::nullopt
+                            : std::optional(from_bytes<std::uint8_t>(nb::cast<nb::bytes>(goal)));
+    });
+  }
+
+  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
+    std::vector<std::string_view> names;
+    for (const Move move : plan) names.emplace_back(names_.at(move));
+    return fmt::to_string(fmt::join(names, " "));
+  }
+
   Demonstration demonstrate(Rng& rng) const override {
+    if (!demonstrates_) return Domain::demonstrate(rng);
     return calling_python([&]() -> Demonstration {
       auto [problem, plan] =
           nb::cast<std::tuple<Problem, Plan>>(adapter_.attr("demonstrate")(rng.next()));
@@ -108,6 +130,7 @@ class AdaptedDomain final : public Domain {
   }
 
   Problem generate(Rng& rng) const override {
+    if (!generates_) return Domain::generate(rng);
     return calling_python([&] { return nb::cast<Problem>(adapter_.attr("generate")(rng.next())); });
   }
 
@@ -141,6 +164,8 @@ class AdaptedDomain final : public Domain {
   std::optional<Cell> padding_;
   nb::object apply_, is_goal_;
   nb::object expand_, move_cost_, encode_;  ///< None unless the user's class has its own.
+  std::vector<std::string> names_;
+  bool encodes_goal_, demonstrates_, generates_;
   nb::object frombuffer_, byte_;
   // The last context and its array. The GIL guards them.
   mutable std::vector<std::uint8_t> context_;

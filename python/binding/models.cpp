@@ -4,6 +4,7 @@
 #include "crtr/evaluate.h"
 #include "model/model_file.h"
 #include "solve/evaluation.h"
+#include "train/choices.h"
 
 namespace crtr::python {
 namespace {
@@ -71,13 +72,20 @@ std::string evaluate(const Model& model, const Dataset& data, bool all_episodes)
 void bind_models(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> released;
   nb::class_<Model>(module, "Model")
-      .def("describe", [](const Model& model) { return describe(model).dump(); })
+      .def("describe",
+           [](const Model& model) {
+             auto description = describe(model);
+             description["teacher"] = teacher_of(model);
+             return description.dump();
+           })
       .def("save", save_model, released)
       .def("evaluate", evaluate);
   nb::class_<Estimator>(module, "Estimator")
       .def(nb::init<const Model&>())
       .def("embed", embed)
       .def("distance", distance);
+  module.def("model_of_none",
+             [](std::string_view domain) { return *find_model(domain, std::string(kNoLearner)); });
   module.def("load_model", open_model, released);
 }
 

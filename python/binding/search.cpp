@@ -95,6 +95,7 @@ void bind_choices(nb::module_& module) {
       .def_rw("seconds", &SolverChoices::seconds)
       .def_rw("memory", &SolverChoices::memory_mb)
       .def_rw("shorten", &SolverChoices::shorten)
+      .def_rw("improve", &SolverChoices::improve)
       .def_rw("threads", &SolverChoices::threads)
       .def_rw("model_name", &SolverChoices::model_name)
       .def("aim_at_state",

@@ -8,8 +8,9 @@ namespace {
 
 Recipe choose(std::string_view family, const std::optional<std::string>& name,
               const std::optional<std::string>& learner, const std::vector<std::string>& settings,
-              const RunOptions& run) {
+              const std::optional<std::string>& teacher, const RunOptions& run) {
   RecipeChoices choices{.name = name, .settings = settings};
+  if (teacher) choices.teacher = parse_choice<Teacher>("teacher", *teacher);
   if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
   return choose_recipe(family, choices, run);
 }
@@ -17,7 +18,9 @@ Recipe choose(std::string_view family, const std::optional<std::string>& name,
 /// The model, and any warning.
 template <class Subject>
 std::tuple<Model, std::string> train_on(const Subject& subject, const Recipe& recipe,
-                                        RunOptions options, nb::handle on_progress) {
+                                        RunOptions options, const std::vector<Instance>& instances,
+                                        nb::handle on_progress) {
+  options.instances = instances;
   options.on_progress = [&](const Progress& now) {
     const nb::gil_scoped_acquire held;
     try {
@@ -65,10 +68,16 @@ void bind_training(nb::module_& module) {
                                    parse_choice<Device>("device", device)};
            })
       .def_rw("samples_ahead", &RunOptions::samples_ahead)
+      .def(
+          "start_from", [](RunOptions& own, const Model& model) { own.start_from = &model; },
+          nb::keep_alive<1, 2>())
       .def_rw("source", &RunOptions::source);
   module.def("choose_recipe", choose, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
-             nb::arg());
-  module.def("domain_to_train", domain_to_train);
+             nb::arg().none(), nb::arg());
+  module.def("domain_to_train",
+             [](std::string_view spec, Recipe& recipe, const std::vector<Instance>& instances) {
+               return domain_to_train(spec, recipe, instances);
+             });
   module.def("file_of_rules", file_of_rules);
   module.def("train", train_on<Domain>);
   module.def("train", train_on<Dataset>);

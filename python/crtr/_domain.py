@@ -25,7 +25,10 @@ class Problem:
 
 
 class Domain(ABC):
-    """Rules and demonstrations. Methods get contexts and states as flat, read-only arrays."""
+    """The rules of a problem: `moves`, `is_goal`, and `apply` or `expand`. All else is optional.
+
+    Methods get contexts and states as flat, read-only arrays.
+    """
 
     moves: Sequence[str]
     """The moves' names. Methods know a move by its index here."""
@@ -66,13 +69,20 @@ class Domain(ABC):
         """What the network reads: a row or a grid of cells. By default, context and state."""
         return np.concatenate([context, state])
 
-    @abstractmethod
     def encode_goal(self, context: Bytes) -> ArrayLike:
-        """The goal, in the shape that `encode` gives."""
+        """The goal, in the shape that `encode` gives. Without it, a model learns where goals lie."""
+        raise NotImplementedError
 
-    @abstractmethod
+    def goal_state(self, context: Bytes) -> ArrayLike | None:
+        """A state that is a goal. Training walks out from it to make easier problems."""
+        return None
+
     def demonstrate(self, rng: np.random.Generator) -> tuple[Problem, Sequence[int]]:
-        """A problem, and at least one move that solves it. Take all randomness from `rng`."""
+        """A problem, and at least one move that solves it. Take all randomness from `rng`.
+
+        Without it, training teaches itself.
+        """
+        raise NotImplementedError
 
     def generate(self, rng: np.random.Generator) -> Problem:
         """A solvable problem to test on."""
@@ -106,6 +116,10 @@ class Adapter:
         self.own_expand = _own(domain, "expand")
         self.own_move_cost = _own(domain, "move_cost")
         self.own_encode = _own(domain, "encode")
+        self.move_names = [str(move) for move in domain.moves]
+        self.encodes_goal = bool(_own(domain, "encode_goal"))
+        self.demonstrates = bool(_own(domain, "demonstrate"))
+        self.generates = self.demonstrates or bool(_own(domain, "generate"))
         if not self.own_expand and not _own(domain, "apply"):
             raise TypeError(f"{self.name} needs a method apply or expand")
         if not 0 < self.move_count <= 65536 or not 0 < self.categories <= 65536:
@@ -117,10 +131,19 @@ class Adapter:
     def native(self, problem: Problem) -> _core.Problem:
         context = whole_numbers(problem.context, 256, np.uint8, "a context").tobytes()
         start = self.state(problem.start)
-        goal = np.atleast_2d(self.domain.encode_goal(_view(context)))
-        if not start or goal.ndim > 2 or goal.size == 0:
-            raise _core.Error("a state needs a value, and encode_goal a row or a grid of cells")
-        return _core.Problem(goal.shape[0], goal.shape[1], context, start)
+        method = "encode_goal" if self.encodes_goal else "encode"
+        arguments = [context] if self.encodes_goal else [context, start]
+        cells = np.atleast_2d(getattr(self.domain, method)(*map(_view, arguments)))
+        if not start or cells.ndim > 2 or cells.size == 0:
+            raise _core.Error(f"a state needs a value, and {method} a row or a grid of cells")
+        return _core.Problem(cells.shape[0], cells.shape[1], context, start)
+
+    def goal_state(self, context: Bytes) -> bytes | None:
+        goal = self.domain.goal_state(context)
+        if goal is None and self.encodes_goal and not self.own_encode:
+            cells = np.ravel(self.domain.encode_goal(context))[len(context) :]
+            goal = cells if cells.max(initial=0) < 256 else None
+        return None if goal is None else self.state(goal)
 
     def state(self, state: ArrayLike) -> bytes:
         return whole_numbers(state, 256, np.uint8, "a state").tobytes()

@@ -35,6 +35,7 @@ class Options(TypedDict, total=False):
     precision: str
     device: str
     threads: int
+    improve: bool
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ def _search(
 ) -> list[_core.Result]:
     if guide is None or all(entry.error for entry in entries):
         return _core.solve_by_model(native, entries, None, choices)
+    if guide == "none":
+        return _core.solve_by_model(native, entries, _core.model_of_none(native.name()), choices)
     if isinstance(guide, Model | str | os.PathLike):
         choices.model_name = "model" if isinstance(guide, Model) else os.fspath(guide)
         model = guide if isinstance(guide, Model) else load(guide)
@@ -104,13 +107,8 @@ def _search(
     return _core.solve_by_callable(native, entries, rate, choices)
 
 
-def _result(
-    domain: str | Domain, native: _core.Domain, entry: _core.Instance, found: _core.Result
-) -> Result:
-    if isinstance(domain, Domain):
-        moves = " ".join(domain.moves[move] for move in found.plan)
-    else:
-        moves = native.format_plan(entry.problem, found.plan) if found.plan else ""
+def _result(native: _core.Domain, entry: _core.Instance, found: _core.Result) -> Result:
+    moves = native.format_plan(entry.problem, found.plan) if found.plan else ""
     error, reason = ("", found.reason) if found.status == "gave_up" else (found.reason, "")
     counts = found.nodes, found.expanded, found.evaluated
     return Result(
@@ -137,7 +135,8 @@ def solve(
     """A result for each instance, in order. An invalid instance is a result, not an exception.
 
     `model` is a Model, what `load` takes, or a function `(states, goal) -> distances` on encoded
-    cells, whose states are count by rows by columns. By default it is the domain's shipped model.
+    cells, whose states are count by rows by columns. By default it is the domain's shipped model,
+    and "none" is the same search with learning off.
     `goal` is a state to reach in place of the usual goal, written as an instance is.
     """
     native = native_domain(domain)
@@ -146,7 +145,7 @@ def solve(
     if goal is not None:
         _aim(choices, domain, native, goal)
     found = _search(native, entries, model, choices)
-    return [_result(domain, native, *each) for each in zip(entries, found, strict=True)]
+    return [_result(native, *each) for each in zip(entries, found, strict=True)]
 
 
 def breadth_first(
@@ -156,7 +155,7 @@ def breadth_first(
     native = native_domain(domain)
     entries = read_entries(domain, native, instances)
     found = _core.breadth_first(native, entries, budget)
-    return [_result(domain, native, *each) for each in zip(entries, found, strict=True)]
+    return [_result(native, *each) for each in zip(entries, found, strict=True)]
 
 
 def evaluate(

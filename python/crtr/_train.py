@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._data import Data, native_data
-from ._domain import Domain, native_domain
-from ._model import Model
+from ._domain import Adapter, Domain, native_domain
+from ._instances import Instances, read_entries
+from ._model import Model, load
 
 
 class Progress(NamedTuple):
@@ -44,11 +45,28 @@ def _family(domain: str | Domain | None) -> str:
     return "custom" if isinstance(domain, Domain) else native_domain(domain).name()
 
 
+def _entries(domain: str | Domain | None, instances: Instances | None) -> list[_core.Instance]:
+    if instances is None:
+        return []
+    if domain is None:
+        raise _core.Error("instances need a domain")
+    entries = read_entries(domain, native_domain(domain), instances)
+    if not entries:
+        raise _core.Error("there are no instances")
+    for entry in entries:
+        if entry.error:
+            warnings.warn(f"left out: {entry.error}", RuntimeWarning, stacklevel=3)
+    return entries
+
+
 def train(
     domain: str | Domain | None = None,
     *,
     data: Data | None = None,
     categories: int = 0,
+    instances: Instances | None = None,
+    teacher: str | None = None,
+    start_from: Model | str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     learner: str | None = None,
     recipe: str | os.PathLike[str] | None = None,
@@ -61,12 +79,16 @@ def train(
 ) -> Model:
     """Trains on a domain, or on `data`: a file, or an array of steps by values for each episode.
 
+    With `instances`, or a Domain that has no `demonstrate`, it teaches itself from the rules.
     With `categories`, the arrays hold cells below that number instead of real values. Any other
     keyword is a setting of the recipe, such as `minutes`, `steps` or `seed`. Only with `out` is the
     run kept, so that it can resume after Ctrl-C.
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
+    entries = _entries(domain, instances)
+    if entries or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
+        teacher = teacher or "self"
     if "minutes" in settings:
         settings.setdefault("steps", 0)
     changes = [
@@ -82,18 +104,23 @@ def train(
         stack.enter_context(_torch_threads_restored())
         folder = out if out is not None else stack.enter_context(tempfile.TemporaryDirectory())
         run = _core.RunOptions(folder, resume, overwrite, threads, device)
+        if start_from is not None:
+            run.start_from(
+                (start_from if isinstance(start_from, Model) else load(start_from))._native
+            )
         name = os.fspath(recipe) if recipe else None
-        chosen = _core.choose_recipe(_family(domain), name, learner, changes, run)
+        chosen = _core.choose_recipe(_family(domain), name, learner, changes, teacher, run)
         subject: _core.Domain | _core.Dataset
         if isinstance(domain, Domain):
             subject, run.samples_ahead = native_domain(domain), threads != 1
             chosen.set("domain_parameters=")
         elif domain is not None:
-            subject, run.source = _core.domain_to_train(domain, chosen), _core.file_of_rules(domain)
+            subject = _core.domain_to_train(domain, chosen, entries)
+            run.source = _core.file_of_rules(domain)
         elif data is not None:
             subject = native_data(data, categories)
             run.source = Path(data).name if isinstance(data, str | os.PathLike) else ""
-        model, warning = _core.train(subject, chosen, run, report)
+        model, warning = _core.train(subject, chosen, run, entries, report)
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)
     return Model(model)

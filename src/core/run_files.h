@@ -19,9 +19,18 @@ constexpr std::string_view kHeldOutFile = "held-out.npz";
 constexpr std::string_view kSourceFile = "source.txt";
 /// Only in the runs of `reproduce`, once they are whole.
 constexpr std::string_view kFinishedFile = "finished";
+/// Only where the run began from a model: that model.
+constexpr std::string_view kStartFile = "start.safetensors";
+// Only where the run teaches itself.
+constexpr std::string_view kInstancesFile = "instances.bin";
+constexpr std::string_view kPracticeFile = "practice.bin";
+/// The best plan for each instance, and those that came since that file was written.
+constexpr std::string_view kPlansFile = "plans.jsonl";
+constexpr std::string_view kNewPlansFile = "plans.new.jsonl";
 
-constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,
-                               kFinishedFile,   kHeldOutFile,   kSourceFile,
-                               kMetricsFile,    kConfigFile,    kEventsFile};
+constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,     kFinishedFile,
+                               kHeldOutFile,    kStartFile,     kInstancesFile, kPracticeFile,
+                               kPlansFile,      kNewPlansFile,  kSourceFile,    kMetricsFile,
+                               kConfigFile,     kEventsFile};
 
 }  // namespace crtr

@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "domains/only_instance.h"
+#include "search/blind.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -20,6 +21,19 @@ void apply_move(const Domain& domain, const Problem& problem, const Plan& plan, 
 }
 
 }  // namespace
+
+void Domain::encode_goal(const Problem& problem, std::span<Cell> cells) const {
+  const int categories = layout(problem).categories;
+  Rng rng(0);
+  for (Cell& cell : cells) cell = rng.below(categories);
+}
+
+Demonstration Domain::demonstrate(Rng& /*rng*/) const {
+  throw NoGenerator(
+      fmt::format("the domain {} makes no problems of its own; give it instances", name()));
+}
+
+std::unique_ptr<Heuristic> Domain::plain_heuristic() const { return make_blind(); }
 
 void Domain::read(Lines& lines, const OnInstance& /*on_instance*/) const {
   fail("{}: the domain {} has no notation to read", lines.source(), name());

@@ -116,6 +116,10 @@ class LightsOut final : public Domain {
     return renamed;
   }
 
+  std::optional<State> goal_state(const Problem& problem) const override {
+    return State(problem.start.size());
+  }
+
   Layout layout(const Problem& problem) const override {
     if (group_ == 1) return {problem.rows, problem.cols, 2};
     return {1, (problem.rows * problem.cols + group_ - 1) / group_, 1 << group_};

@@ -106,6 +106,8 @@ class NPuzzle final : public Domain {
     return renamed;
   }
 
+  std::optional<State> goal_state(const Problem& problem) const override { return problem.context; }
+
   Layout layout(const Problem& problem) const override {
     return {problem.rows, problem.cols, problem.rows * problem.cols};
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crtr/domain.h"
+#include "crtr/heuristic.h"
 
 namespace crtr {
 
@@ -52,6 +52,19 @@ class Twin : public Domain {
   std::vector<Cell> anchors() const override { return original_->anchors(); }
   /// A subclass must make a twin of this too.
   std::shared_ptr<const Domain> encoding_as(const Layout& input) const override = 0;
+
+  std::optional<State> goal_state(const Problem& problem) const override {
+    return original_->goal_state(problem);
+  }
+  std::optional<Problem> simplify(const Problem& problem, double share, Rng& rng) const override {
+    return original_->simplify(problem, share, rng);
+  }
+  std::unique_ptr<Heuristic> plain_heuristic() const override {
+    return original_->plain_heuristic();
+  }
+  Plan spell_out(const Problem& problem, Plan plan, std::int64_t budget) const override {
+    return original_->spell_out(problem, std::move(plan), budget);
+  }
 
   Demonstration demonstrate(Rng& rng) const override { return original_->demonstrate(rng); }
   Problem generate(Rng& rng) const override { return original_->generate(rng); }

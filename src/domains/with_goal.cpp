@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "domains/twin.h"
+#include "search/blind.h"
 
 namespace crtr {
 namespace {
@@ -22,6 +23,13 @@ class WithGoal final : public Twin {
   std::optional<Relabelled> relabel(const Problem& /*problem*/, StateView /*goal*/) const override {
     return std::nullopt;
   }
+
+  std::optional<State> goal_state(const Problem& /*problem*/) const override { return goal_; }
+  std::optional<Problem> simplify(const Problem& /*problem*/, double /*share*/,
+                                  Rng& /*rng*/) const override {
+    return std::nullopt;
+  }
+  std::unique_ptr<Heuristic> plain_heuristic() const override { return make_blind(); }
 
   void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
     if (goal_.size() != problem.start.size()) fail("the goal has another size than the instance");

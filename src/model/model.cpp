@@ -60,6 +60,7 @@ void SearchSettings::check() const {
   check_range("seconds", seconds, 0, 1e9);
   check_range("memory", memory_mb, 1, 1e9);
   check_range("shorten", shorten, -1, 1e9);
+  if (improve && seconds == 0) fail("improve needs seconds to spend");
 }
 
 std::int64_t Architecture::stem_inputs() const {
@@ -153,6 +154,16 @@ void Model::check() const {
       std::ranges::adjacent_find(knots, std::greater_equal()) != knots.end()) {
     fail("the calibration is not an increasing table");
   }
+}
+
+std::string_view teacher_of(const Model& model) {
+  if (model.domain == kNoDomain) return "data";
+  if (model.recipe.find("\nteacher = \"self\"") != std::string::npos) return "self";
+  const std::string name = model.domain.substr(0, model.domain.find(':'));
+  const std::array walkers{"cube", "npuzzle", "lightsout", "digitjumper", "perm"};
+  const bool walks =
+      std::ranges::count(walkers, name) > 0 && model.domain.find("plans=") == std::string::npos;
+  return walks ? "walks" : "method";
 }
 
 Tensors initial_weights(const Architecture& architecture, std::uint64_t seed) {

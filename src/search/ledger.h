@@ -24,7 +24,8 @@ class Ledger {
   void deliver(std::size_t index, Result result) {
     const std::scoped_lock lock(mutex_);
     finished_.emplace(index, std::move(result));
-    while (!failed_ && !finished_.empty() && finished_.begin()->first == delivered_) {
+    // If the callback throws, `delivered_` stays behind, and so nothing follows.
+    while (!finished_.empty() && finished_.begin()->first == delivered_) {
       const auto entry = finished_.extract(finished_.begin());
       on_result_(entry.key(), entry.mapped());
       ++delivered_;

@@ -13,16 +13,16 @@ namespace {
 
 constexpr std::uint32_t kEmptySlot = ~std::uint32_t{0};
 
-std::size_t nodes_per_round(const SearchSettings& settings) {
+}  // namespace
+
+std::size_t Search::nodes_per_round(const SearchSettings& settings) {
   if (settings.algorithm == Algorithm::astar) return settings.width > 0 ? settings.width : 16;
   if (settings.algorithm == Algorithm::beam) return settings.width > 0 ? settings.width : 256;
   return 1;
 }
 
-}  // namespace
-
 Search::Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-               Heuristic& heuristic)
+               Heuristic& heuristic, std::uint64_t bound)
     : domain_(domain),
       problem_(problem),
       settings_(settings),
@@ -31,6 +31,7 @@ Search::Search(const Domain& domain, const Problem& problem, const SearchSetting
       state_size_(problem.start.size()),
       width_(nodes_per_round(settings)),
       has_costs_(domain.has_move_costs()),
+      bound_(bound),
       tree_(problem.start) {
   open_.emplace(0, 0);
   if (domain.is_goal(problem, problem.start)) end(Status::solved);
@@ -114,6 +115,7 @@ void Search::keep_new_children() {
   for (std::size_t index = 0; index < children_.size(); ++index) {
     check_stop_at(index);
     const Child child = children_[index];
+    if (!within_bound(child.parent, child.move)) continue;
     if (const auto known = tree_.states().find(state_of(index), child.hash);
         known && !stops_at_repeat()) {
       if (uses(Algorithm::astar)) relink(*known, child.parent, child.move);
@@ -130,6 +132,7 @@ void Search::keep_new_children() {
     if (!files_goals() && domain_.is_goal(problem_, state_of(kept))) {
       result_.plan = tree_.plan_to(child.parent);
       result_.plan.push_back(child.move);
+      note_detours(child.parent);
       result_.nodes = pending + 1;
       return end(Status::solved);
     }

@@ -16,9 +16,15 @@ namespace crtr {
 /// instead, and only the children that get into the tree are made.
 class Search {
  public:
-  /// Throws Error if the heuristic cannot rate the problem.
+  static constexpr std::uint64_t kNoBound = ~std::uint64_t{0};
+  static constexpr std::string_view kOutOfMemory = "the memory cap is reached";
+
+  static std::size_t nodes_per_round(const SearchSettings& settings);
+
+  /// Throws Error if the heuristic cannot rate the problem. Only plans that cost less than `bound`
+  /// count.
   Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-         Heuristic& heuristic);
+         Heuristic& heuristic, std::uint64_t bound = kNoBound);
 
   /// The states to score next, or nothing once the search has ended.
   std::optional<Query> propose();
@@ -50,6 +56,10 @@ class Search {
 
   void end(Status status, std::string reason = "");
   void succeed(NodeId goal);
+  void note_detours(NodeId last);
+  bool within_bound(NodeId parent, Move move) const {
+    return bound_ == kNoBound || cost_via(parent, move) < bound_;
+  }
   bool within_limits();
   /// Gives up unless the memory cap has room for a round of so many bytes.
   bool has_room(std::size_t round_bytes);
@@ -75,6 +85,7 @@ class Search {
   std::size_t state_size_;
   std::size_t width_;
   bool has_costs_;
+  std::uint64_t bound_;
   Tree tree_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
 

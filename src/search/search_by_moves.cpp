@@ -63,7 +63,8 @@ void Search::accept_moves() {
 void Search::add_child(NodeId parent, Move move, float rating) {
   State& child = made_.states;
   child.resize(state_size_);
-  if (!domain_.apply(problem_, tree_.states()[parent], move, child)) return;
+  if (!domain_.apply(problem_, tree_.states()[parent], move, child) || !within_bound(parent, move))
+    return;
   const auto [node, fresh] =
       tree_.add(child, hash_state(child), {parent, cost_via(parent, move), rating, move});
   if (!fresh) {

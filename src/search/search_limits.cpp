@@ -15,7 +15,32 @@ void Search::end(Status status, std::string reason) {
 
 void Search::succeed(NodeId goal) {
   result_.plan = tree_.plan_to(goal);
+  note_detours(goal);
   end(Status::solved);
+}
+
+/// Nodes are numbered as they come. So those between two of the plan's were made while the first
+/// of them waited, and held it up if they were rated better.
+void Search::note_detours(NodeId last) {
+  if (settings_.detours == 0) return;
+  std::vector<NodeId> path{last};
+  while (path.back() != 0) path.push_back(NodeId{tree_.link(path.back()).parent});
+  std::ranges::sort(path);
+  const auto copy_of = [&](NodeId node) {
+    return State(tree_.states()[node].begin(), tree_.states()[node].end());
+  };
+  Rng rng(tree_.size());
+  for (int tries = 0;
+       tries < 8 * settings_.detours && std::ssize(result_.detours) < settings_.detours; ++tries) {
+    const auto node = static_cast<NodeId>(rng.below(tree_.size()));
+    const NodeId waiting = *std::prev(std::ranges::upper_bound(path, node));
+    const Link& link = tree_.link(node);
+    if (waiting == 0 || std::ranges::binary_search(path, NodeId{link.parent}) ||
+        priority(link) >= priority(tree_.link(waiting)))
+      continue;
+    result_.detours.push_back(
+        {copy_of(waiting), copy_of(node), std::int64_t{link.cost} - tree_.link(waiting).cost});
+  }
 }
 
 void Search::give_up(std::string reason) {
@@ -39,7 +64,7 @@ bool Search::has_room(std::size_t round_bytes) {
   // Here and in a round, a vector counts twice: as it grows, the old copy and the new both exist.
   const std::size_t bytes = tree_.bytes() + 2 * open_.size() * sizeof(Entry) + largest_round_;
   if (static_cast<double>(bytes) > settings_.memory_mb * (1 << 20))
-    give_up("the memory cap is reached");
+    give_up(std::string(kOutOfMemory));
   return !ended_;
 }
 

@@ -9,6 +9,7 @@
 #include "core/stopwatch.h"
 #include "core/watch.h"
 #include "crtr/error.h"
+#include "search/improver.h"
 #include "search/ledger.h"
 #include "search/search.h"
 #include "search/shared_scoring.h"
@@ -38,6 +39,7 @@ class Worker {
         scoring_(scoring) {}
 
   void run() {
+    if (settings_.improve) return improve_each();
     if (settings_.seconds > 0) return run_against_the_clock();
     while (!ledger_.failed()) {
       const Stopwatch round;
@@ -78,6 +80,22 @@ class Worker {
       if (!ended) search.give_up("the time is up");
       search.result().seconds += clock.seconds();
       finish(tasks_.begin());
+    }
+  }
+
+  void improve_each() {
+    while (!ledger_.failed() && start_next()) {
+      const std::size_t index = tasks_.back().index;
+      tasks_.clear();
+      const Stopwatch clock;
+      Improver improver(domain_, problems_[index], settings_, heuristic_,
+                        [&](const Query& query) { score({&query, 1}); });
+      ledger_.attempt([&] { improver.run(); });
+      if (ledger_.failed() && improver.result().status == Status::gave_up)
+        improver.result().reason = "it was stopped";
+      improver.result().seconds = clock.seconds();
+      const Unwatched last_words;
+      deliver(index, std::move(improver.result()));
     }
   }
 
@@ -148,17 +166,22 @@ class Worker {
     const Problem& problem = problems_[index];
     Result result = std::move(task->search.result());
     task = tasks_.erase(task);  // The shortener gets the tree's memory.
-    if (result.status == Status::solved) {
-      if (const std::int64_t room = shortener_room(settings_, problem); room > 0)
-        result.plan = shorten(domain_, problem, std::move(result.plan), room);
+    if (const std::int64_t room = shortener_room(settings_, problem);
+        room > 0 && result.status == Status::solved)
+      result.plan = shorten(domain_, problem, std::move(result.plan), room);
+    result.seconds += finishing.seconds();
+    deliver(index, std::move(result));
+    seconds_apart_ += finishing.seconds();
+    return task;
+  }
+
+  void deliver(std::size_t index, Result result) {
+    if (const Problem& problem = problems_[index]; result.status == Status::solved) {
       if (!domain_.is_goal(problem, end_of(domain_, problem, result.plan)))
         throw std::logic_error("search returned a plan that does not reach the goal");
       result.cost = plan_cost(domain_, problem, result.plan);
     }
-    result.seconds += finishing.seconds();
     ledger_.deliver(index, std::move(result));
-    seconds_apart_ += finishing.seconds();
-    return task;
   }
 
   const Domain& domain_;
@@ -189,7 +212,7 @@ void solve(const Domain& domain, std::span<const Problem> problems,
       heuristic = make_heuristic();
       Worker(domain, problems, settings, *heuristic, ledger, scoring).run();
     });
-    ledger.attempt([&] { scoring.help(heuristic.get()); });
+    ledger.attempt([&] { scoring.help(ledger.failed() ? nullptr : heuristic.get()); });
   };
   {
     std::vector<std::jthread> others;

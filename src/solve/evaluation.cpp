@@ -44,16 +44,21 @@ std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain,
                                      std::uint64_t seed) {
   constexpr int kEpisodes = 100;
   const Model& model = *solver.model();
-  if (!model.architecture.gives_distance()) return std::nullopt;
+  if (model.learner == kNoLearner || !model.architecture.gives_distance()) return std::nullopt;
   const std::string_view name = domain_name(model.domain);
   const bool built_in = name == "perm" || std::ranges::count(domain_names(), name) > 0;
   // A domain that only reads instances, or encodes them otherwise, makes nothing that the model
   // takes.
-  const bool makes_other_boards = !generates || domain.encoding_as(model.architecture.input);
+  const bool makes_other_boards = !generates || domain.with_moves_of(model.domain) ||
+                                  domain.encoding_as(model.architecture.input);
   const auto trained = built_in && makes_other_boards ? domain_of(model) : nullptr;
   Estimator estimator(model, solver.precision(), solver.choices().device, solver.choices().gpu);
-  return mean_spearman(estimator,
-                       generate_trajectories(trained ? *trained : domain, kEpisodes, seed));
+  try {
+    return mean_spearman(estimator,
+                         generate_trajectories(trained ? *trained : domain, kEpisodes, seed));
+  } catch (const NoGenerator&) {
+    return std::nullopt;
+  }
 }
 
 Json evaluate_on_data(const Model& model, Dataset data, bool all, const SolverChoices& choices,

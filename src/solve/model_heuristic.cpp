@@ -3,6 +3,7 @@
 
 #include "core/fail.h"
 #include "crtr/estimator.h"
+#include "domains/canvas.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -100,12 +101,7 @@ class ModelHeuristic final : public Heuristic {
     if (board.size() == canvas.size()) return encode(cells);
     unpadded_.resize(board.size());
     encode(unpadded_);
-    std::ranges::fill(cells, domain_.padding().value_or(0));
-    const int corner =
-        (canvas.rows - board.rows) / 2 * canvas.cols + (canvas.cols - board.cols) / 2;
-    for (int row = 0; row < board.rows; ++row) {
-      std::copy_n(&unpadded_[row * board.cols], board.cols, &cells[corner + row * canvas.cols]);
-    }
+    centre_on_canvas(board, unpadded_, canvas, domain_.padding().value_or(0), cells);
   }
 
   void score_alike(std::span<const Query> queries, const Layout& canvas) {

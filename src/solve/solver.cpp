@@ -86,12 +86,14 @@ void Solver::open(const Problem& example) {
   if (failure_) std::rethrow_exception(failure_);
   if (heuristic_) return;
   try {
+    searched_ = borrowed(domain_);
     if (open_) {
       model_ = open_(example);
+      if (auto other = domain_.with_moves_of(model_->domain)) searched_ = std::move(other);
       settings_ = choices_.settings_over(model_->search);
       precision_ = choices_.precision_over(model_->precision);
     }
-    heuristic_ = heuristics_for(domain_);
+    heuristic_ = heuristics_for(*searched_);
   } catch (const Error&) {
     failure_ = std::current_exception();
     model_.reset();
@@ -101,8 +103,12 @@ void Solver::open(const Problem& example) {
 
 HeuristicFactory Solver::heuristics_for(const Domain& domain) const {
   if (!model_) return make_(domain);
+  if (model_->learner == kNoLearner) return [&domain] { return domain.plain_heuristic(); };
   const auto make = [&] {
-    if (&domain != &domain_ && !model_->architecture.reads_goal()) {
+    const bool aimed = &domain != searched_.get();
+    if (aimed && searched_.get() != &domain_)
+      fail("this model's moves lead only to the usual goal");
+    if (aimed && !model_->architecture.reads_goal()) {
       fail(
           "a {} model knows only the goal that it was trained on, and this puzzle cannot be "
           "relabelled to make that the one you gave; a model from --learner crtr reads any goal",
@@ -116,26 +122,32 @@ HeuristicFactory Solver::heuristics_for(const Domain& domain) const {
 /// None of the tasks has an answer, and all have the same aim.
 void Solver::search(std::span<const Task> tasks, const OnResult& on_result) const {
   const std::optional<State> aim = tasks[0].aim();
-  const auto domain = aim ? with_goal(borrowed(domain_), *aim) : borrowed(domain_);
+  const auto domain = aim ? with_goal(borrowed(domain_), *aim) : searched_;
   std::vector<Problem> problems;
   for (const Task& task : tasks) problems.push_back(task.to_search());
-  const auto report = [&](std::size_t index, const Result& found) {
-    const Task& task = tasks[index];
-    if (!task.relabelled || found.status != Status::solved) return on_result(index, found);
-    Result result = found;
-    const Plan& last = task.relabelled->last_moves;
-    result.plan.insert(result.plan.end(), last.begin(), last.end());
-    if (end_of(domain_, *task.problem, result.plan) != task.goal)
-      throw std::logic_error("a relabelled plan does not reach the goal");
-    if (!last.empty()) {
-      result.plan = shorten(*with_goal(borrowed(domain_), *task.goal), *task.problem,
-                            std::move(result.plan), shortener_room(settings_, *task.problem));
-    }
-    result.cost = plan_cost(domain_, *task.problem, result.plan);
+  const auto report = [&](std::size_t index, Result result) {
+    if (result.status == Status::solved && !aim) finish(tasks[index], result);
     on_result(index, result);
   };
   crtr::solve(*domain, problems, aim ? heuristics_for(*domain) : heuristic_, settings_,
               choices_.threads, report);
+}
+
+/// Turns a plan for the problem that was searched into one for the instance.
+void Solver::finish(const Task& task, Result& result) const {
+  if (!task.relabelled && searched_.get() == &domain_) return;
+  const Stopwatch clock;
+  const Problem& problem = *task.problem;
+  const std::int64_t room = shortener_room(settings_, problem);
+  result.plan = searched_->spell_out(task.to_search(), std::move(result.plan), room);
+  const Plan last = task.relabelled ? task.relabelled->last_moves : Plan{};
+  result.plan.insert(result.plan.end(), last.begin(), last.end());
+  const auto domain = task.goal ? with_goal(borrowed(domain_), *task.goal) : borrowed(domain_);
+  if (!domain->is_goal(problem, end_of(*domain, problem, result.plan)))
+    throw std::logic_error("a plan was lost in translation");
+  if (!last.empty()) result.plan = shorten(*domain, problem, std::move(result.plan), room);
+  result.cost = plan_cost(domain_, problem, result.plan);
+  result.seconds += clock.seconds();
 }
 
 bool Solver::solve(std::span<const Instance> instances, const OnResult& on_result) {

@@ -13,6 +13,8 @@ SearchSettings SolverChoices::settings_over(const SearchSettings& stored) const 
   settings.width = width.value_or(settings.width);
   settings.memory_mb = memory_mb.value_or(settings.memory_mb);
   settings.shorten = shorten.value_or(settings.shorten);
+  settings.improve = improve;
+  settings.detours = detours;
   settings.check();
   return settings;
 }

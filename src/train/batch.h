@@ -22,6 +22,7 @@ struct Batch {
   Observations inputs;  ///< All that one forward pass reads.
   ByName<Rows> parts;   ///< Of the inputs.
   ByName<std::vector<std::int64_t>> numbers;
+  ByName<std::vector<double>> reals;
   Observations children;  ///< For a target network.
 };
 

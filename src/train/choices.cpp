@@ -1,5 +1,7 @@
 #include "train/choices.h"
 
+#include <algorithm>
+
 #include "core/fail.h"
 #include "core/run_files.h"
 #include "domains/permutation/permutation.h"
@@ -20,12 +22,40 @@ std::optional<Learner> learner_in(const RecipeChoices& choices) {
   return learner;
 }
 
+void take_network(const Model& model, Recipe& recipe) {
+  const Architecture& network = model.architecture;
+  const Recipe own = Recipe::parse(model.recipe, "the model's recipe");
+  if (domain_name(model.domain).size() < model.domain.size())
+    recipe.domain_parameters = model.domain.substr(model.domain.find(':') + 1);
+  recipe.encoder = network.encoder;
+  recipe.width = network.width;
+  recipe.depth = network.depth;
+  recipe.outputs = network.gives_embedding() ? network.outputs : recipe.outputs;
+  recipe.bins = network.planes() > 1 ? network.outputs : recipe.bins;
+  recipe.one_hot = network.one_hot;
+  recipe.gated = network.gated;
+  recipe.pair_width = own.pair_width;
+  recipe.radius = own.radius;
+  recipe.pooled_depth = own.pooled_depth;
+  recipe.symmetric = own.symmetric;
+  recipe.distance = network.distance;
+  recipe.normalize = network.normalize;
+}
+
 Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
   const std::string stored = run.folder / kConfigFile;
   const bool resumes = run.resume && std::filesystem::exists(run.folder / kCheckpointFile) &&
                        std::filesystem::exists(stored);
-  const std::string name = choices.name.value_or(resumes ? stored : "fast");
-  Recipe recipe = Recipe::load(family, name, learner_in(choices));
+  const std::string name = choices.name.value_or(resumes                            ? stored
+                                                 : choices.teacher == Teacher::self ? "self"
+                                                                                    : "fast");
+  std::optional<Learner> learner = learner_in(choices);
+  const Model* const start = resumes && !choices.name ? nullptr : run.start_from;
+  if (start != nullptr && !learner && start->learner != name_of(Learner::random))
+    learner = parse_choice<Learner>("learner", start->learner);
+  Recipe recipe = Recipe::load(family, name, learner);
+  if (start != nullptr) take_network(*start, recipe);
+  recipe.teacher = choices.teacher.value_or(recipe.teacher);
   // A built-in recipe's parameters may have improved since the run began.
   if (resumes && !std::filesystem::exists(name))
     recipe.domain_parameters = Recipe::load(family, stored).domain_parameters;
@@ -46,8 +76,15 @@ Recipe choose_recipe(std::string_view family, const RecipeChoices& choices, cons
   return Recipe::parse(run.peers->gather(own)[0], "rank 0's settings");
 }
 
-std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe) {
+std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe,
+                                              std::span<const Instance> instances) {
   auto domain = make_domain(spec, recipe.domain_parameters);
+  const auto example = std::ranges::find(instances, "", &Instance::error);
+  if (example != instances.end() && !domain->padding() && domain->rules().empty()) {
+    const std::string fitted = domain->spec_for(example->problem);
+    if (fitted != domain->spec())
+      domain = make_domain(spec, recipe.domain_parameters + fitted.substr(domain->name().size()));
+  }
   const std::string whole = domain->spec();
   recipe.domain_parameters = whole.substr(whole.find(':') + 1);
   return domain;
@@ -65,6 +102,13 @@ std::string file_of_rules(std::string_view spec) {
 
 std::optional<Model> find_model(std::string_view domain, const std::string& name) {
   if (name == "random") return std::nullopt;
+  if (name == kNoLearner) {
+    const Model shipped =
+        find_model(domain, "")
+            .value_or(Model{.domain = std::string(domain),
+                            .search = SearchSettings::defaults_for(Algorithm::astar)});
+    return Model{.domain = shipped.domain, .learner = name, .search = shipped.search};
+  }
   if (!name.empty()) return open_model(name);
   const auto shipped = shipped_model_path(domain);
   return shipped ? std::optional(load_model(*shipped)) : std::nullopt;

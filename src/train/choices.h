@@ -13,15 +13,20 @@ struct RecipeChoices {
   /// Either replaces the recipe's own duration.
   std::optional<double> minutes;
   std::optional<std::int64_t> steps;
+  /// `self` also makes the recipe of that name the default.
+  std::optional<Teacher> teacher;
 };
 
 /// `family` is as `Recipe::load` takes it. A run that resumes keeps its own settings, so that
-/// resuming needs no other option again. All peers must call this, and get the leader's.
+/// resuming needs no other option again. A model to start from brings its network. All peers must
+/// call this, and get the leader's.
 Recipe choose_recipe(std::string_view family, const RecipeChoices& choices,
                      const RunOptions& run = {});
 
 /// The domain of `spec`, with the recipe's parameters under its own. The recipe then records all.
-std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe);
+/// Where a model takes one size, that is the instances'.
+std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe,
+                                              std::span<const Instance> instances = {});
 
 /// For `RunOptions::source`: a file's or folder's own name, and that of the file that a spec names,
 /// if it names one.
@@ -29,7 +34,8 @@ std::string file_name(const std::filesystem::path& path);
 std::string file_of_rules(std::string_view spec);
 
 /// The model at the place `name`, or for an empty name the one that is shipped for `domain`. There
-/// is none for "random", or if none is shipped.
+/// is none for "random", or if none is shipped. For "none" it is the shipped one without its
+/// network.
 std::optional<Model> find_model(std::string_view domain, const std::string& name);
 
 /// What `find_model` finds. For "random", an untrained model that takes `example`.

@@ -29,6 +29,11 @@ std::string diagnose(const Model& model, const Recipe& recipe, const Progress& l
            "smaller problems";
   if (nothing_varies(model))
     return "nothing was learnt: no value in the data varies; are these the right columns?";
+  if (last.instances > 0 && last.solved == 0)
+    return "none of the instances was solved, only easier ones made from them; give the run more "
+           "time with --resume and --minutes, or add smaller instances";
+  // A run that teaches itself takes on harder plans as it goes, so its loss says little.
+  if (recipe.teacher == Teacher::self && recipe.learning_rate <= kHighRate) return "";
   if (!last.loss) return "";
   // Value iteration takes on deeper states as it goes, so its loss grows even when all is well.
   const double usual_growth = recipe.learner == Learner::deepcubea ? 1000 : 0.99;

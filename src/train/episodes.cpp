@@ -2,103 +2,16 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "core/fail.h"
 #include "core/watch.h"
+#include "train/plan_episode.h"
 
 namespace crtr {
 namespace {
 
 /// A pool that is fed starts this small, so that the first steps do not wait for the generator.
 constexpr std::uint64_t kStartingPool = 256;
-
-/// Keeps states rather than observations, which are many times larger.
-class GeneratedEpisode final : public Episode {
- public:
-  GeneratedEpisode(const Domain& domain, Demonstration demonstration, bool append_goal)
-      : domain_(domain),
-        problem_(std::move(demonstration.problem)),
-        plan_(std::move(demonstration.plan)),
-        moves_(plan_.size()) {
-    const std::size_t size = problem_.start.size();
-    states_ = problem_.start;
-    states_.resize((moves_ + 1) * size);
-    for (std::size_t time = 0; time < moves_; ++time) {
-      if (plan_[time] >= domain.move_count(problem_) ||
-          !domain.apply(problem_, state(time), plan_[time], {&states_[(time + 1) * size], size})) {
-        fail("move {} of a demonstration is illegal", time + 1);
-      }
-    }
-    if (!append_goal) return;
-    std::vector<Cell> last(domain.layout(problem_).size());
-    std::vector<Cell> goal(last.size());
-    domain.encode(problem_, state(moves_), last);
-    domain.encode_goal(problem_, goal);
-    ends_with_goal_ = last != goal;
-  }
-
-  std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
-
-  void observe(std::size_t time, Observations& out) const override {
-    if (time > moves_) return domain_.encode_goal(problem_, out.add_cells());
-    domain_.encode(problem_, state(time), out.add_cells());
-  }
-
-  std::int64_t look_ahead(std::size_t time, Observations& out,
-                          std::vector<std::int64_t>& costs) const override {
-    if (time > moves_ || domain_.is_goal(problem_, state(time))) return 0;
-    Successors children;
-    domain_.expand(problem_, state(time), children);
-    const auto cost_of = [&](std::size_t child) -> std::int64_t {
-      return domain_.has_move_costs()
-                 ? domain_.move_cost(problem_, state(time), children.moves[child])
-                 : 1;
-    };
-    std::int64_t known = -1;
-    for (std::size_t i = 0; i < children.count(); ++i) {
-      if (domain_.is_goal(problem_, children.state(i)) && (known < 0 || cost_of(i) < known))
-        known = cost_of(i);
-    }
-    for (std::size_t i = 0; i < children.count(); ++i) {
-      if (known >= 0 && cost_of(i) >= known) continue;
-      domain_.encode(problem_, children.state(i), out.add_cells());
-      costs.push_back(cost_of(i));
-    }
-    return known;
-  }
-
-  void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const override {
-    if (time == 0 || time > moves_) return;
-    Plan moves(domain_.move_count(problem_));
-    std::iota(moves.begin(), moves.end(), 0);
-    rng.shuffle(moves);
-    State child = problem_.start;
-    for (const Move move : moves) {
-      if (!domain_.apply(problem_, state(time - 1), move, child)) continue;
-      // Search never has to choose the way back, as it has been there.
-      const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
-      if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
-        continue;
-      domain_.encode(problem_, child, out.add_cells());
-      if (--most == 0) return;
-    }
-  }
-
-  const Plan& plan() const override { return plan_; }
-
- private:
-  StateView state(std::size_t time) const {
-    return StateView(states_).subspan(time * problem_.start.size(), problem_.start.size());
-  }
-
-  const Domain& domain_;
-  Problem problem_;
-  Plan plan_;
-  std::size_t moves_;
-  std::vector<std::uint8_t> states_;
-  bool ends_with_goal_ = false;
-};
 
 /// Trajectory n is a function of the seed and n, and a step draws from a window of numbers that
 /// slides as training goes on. The pool only caches them, so a resumed run needs no copy of it.
@@ -108,9 +21,10 @@ class GeneratedEpisodes final : public EpisodeSource {
       : domain_(domain), recipe_(std::move(recipe)), given_(given) {
     Rng rng(recipe_.seed, Stream::training);
     const bool only_given = !given.empty() && recipe_.given_share >= 1;
-    const Problem example = only_given ? given[0].problem : domain_.demonstrate(rng).problem;
-    layout_ = domain_.layout(example);
-    move_count_ = domain_.move_count(example);
+    const Demonstration example = only_given ? given[0] : domain_.demonstrate(rng);
+    layout_ = domain_.layout(example.problem);
+    move_count_ = domain_.move_count(example.problem);
+    cost_unit_ = usual_cost(domain, example);
     for (std::size_t index = 0; index < given.size(); ++index) {
       check_stop();
       within(fmt::format("given demonstration {}", index + 1), [&] {
@@ -155,8 +69,8 @@ class GeneratedEpisodes final : public EpisodeSource {
   }
 
   std::shared_ptr<const Episode> episode_of(Demonstration demonstration) const {
-    return std::make_shared<GeneratedEpisode>(domain_, std::move(demonstration),
-                                              recipe_.append_goal);
+    return std::make_shared<PlanEpisode>(domain_, std::move(demonstration), recipe_.append_goal,
+                                         cost_unit_);
   }
 
   const Domain& domain_;
@@ -164,6 +78,7 @@ class GeneratedEpisodes final : public EpisodeSource {
   std::span<const Demonstration> given_;
   Layout layout_;
   int move_count_ = 0;
+  double cost_unit_ = 1;
   std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
 };
 
@@ -201,8 +116,8 @@ std::int64_t Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/,
   fail("value iteration needs a domain's rules, which trajectories alone do not give");
 }
 
-void Episode::add_siblings(std::size_t /*time*/, int /*most*/, Rng& /*rng*/,
-                           Observations& /*out*/) const {
+void Episode::add_siblings(std::size_t /*time*/, int /*most*/, Rng& /*rng*/, Observations& /*out*/,
+                           std::vector<double>& /*extra_costs*/) const {
   fail("siblings need a domain's rules, which trajectories alone do not give");
 }
 

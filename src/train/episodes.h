@@ -15,13 +15,19 @@ class Episode {
 
   virtual std::size_t length() const = 0;
   virtual void observe(std::size_t time, Observations& out) const = 0;
+  /// From `time` to the end, in moves of the usual cost.
+  virtual double cost_left(std::size_t time) const {
+    return static_cast<double>(length() - 1 - time);
+  }
   /// The cost of the cheapest way from `time` to a goal in one move or none, or -1. Adds the
   /// children that might lead to a cheaper one to `out`, and their moves' costs to `costs`. Needs
   /// rules.
   virtual std::int64_t look_ahead(std::size_t time, Observations& out,
                                   std::vector<std::int64_t>& costs) const;
-  /// Adds up to `most` states that the step into `time` could have reached instead. Needs rules.
-  virtual void add_siblings(std::size_t time, int most, Rng& rng, Observations& out) const;
+  /// Adds up to `most` states that the step into `time` could have reached instead, and how much
+  /// more it would have cost to reach each, in usual moves. Needs rules.
+  virtual void add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
+                            std::vector<double>& extra_costs) const;
   /// The moves that led from each state to the next. Needs rules.
   virtual const Plan& plan() const;
 };

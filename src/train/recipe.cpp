@@ -98,8 +98,25 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.search_width, {"search_width", "likewise --width", 0, 1 << 24});
   visit(r.shorten, {"shorten", "likewise --shorten; -1 leaves it to the search", -1});
 
-  visit(r.given_share,
-        {"given_share", "share of trajectories that are given plans, if any are", 0, 1, true});
+  const auto later = [&](auto& value, Setting setting) {
+    setting.later = true;
+    visit(value, setting);
+  };
+  later(r.given_share,
+        {"given_share", "share of trajectories that are given plans, if any are", 0, 1});
+  later(r.spacing,
+        {"spacing", "weight of a loss that makes the distance to the end the cost left"});
+  later(r.teacher, {"teacher", "self learns from the plans that its own searches find"});
+  later(r.search_share,
+        {"search_share", "self: share of the time that goes to search", 0.01, 0.99});
+  later(r.round_steps, {"round_steps", "self: steps between rounds of search, if steps is set", 1});
+  later(r.round_nodes, {"round_nodes", "self: nodes in each of those rounds", 1, 4e9});
+  later(r.practice_budget,
+        {"practice_budget", "self: nodes for an easier instance, or a first try", 2});
+  later(r.instance_share,
+        {"instance_share", "self: share of the search that goes to your instances", 0, 1});
+  later(r.generated, {"generated", "self: weight of the domain's own problems among the easier"});
+  later(r.detours, {"detours", "self: dead ends kept from each search", 0, 65536});
 }
 
 template <class Value>
@@ -183,6 +200,9 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
 
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
+  // Teaching itself works alike on all rules, so a domain needs no recipe of its own for it.
+  if (name == "self" && !embedded_files().contains(fmt::format("recipes/{}/self.toml", domain)))
+    domain = "custom";
   const auto [source, text] =
       read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
   toml::table table = parse_toml(text, source);
@@ -195,7 +215,7 @@ Recipe Recipe::load(std::string_view domain, std::string_view name,
   if (!learner && table.contains("learner"))
     learner = overridden({}, table, source, learner).learner;
   const Recipe inherited = within(place, [&] {
-    find_choice("recipe to extend", base, name_list("fast", "best", "small", "paper"));
+    find_choice("recipe to extend", base, name_list("fast", "best", "small", "paper", "self"));
     return load(domain, base, learner);
   });
   return overridden(inherited, table, source, learner);

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
+#include "train/run_inputs.h"
 
 namespace crtr {
 namespace {
@@ -74,10 +75,8 @@ bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && option
 void Run::set_up() {
   double set_up_seconds = timetable_.seconds();
   team_.check_same(subject_->name + recipe_.to_toml(), "other data or settings than rank 0");
-  if (team_.leads()) {
-    validator_.emplace(*subject_, recipe_, threads_);
-    folder_.emplace(options_, recipe_, subject_->name);
-  }
+  validator_.emplace(*subject_, recipe_, threads_, options_.instances);
+  if (team_.leads()) folder_.emplace(options_, recipe_, subject_->name);
   const std::optional<Checkpoint> checkpoint =
       team_.share(folder_ ? folder_->read_checkpoint() : std::nullopt);
   const Model& first = subject_->first_model;
@@ -87,8 +86,9 @@ void Run::set_up() {
                       threads_, options_.device, team_});
   }
   if (checkpoint) resumed_from_ = progress_.step = checkpoint->step;
+  if (checkpoint && subject_->teacher != nullptr) restore_knowledge();
   const Stopwatch preparing;
-  if (validator_)
+  if (folder_)
     watched("making instances to validate on",
             [&] { validator_->prepare(timetable_.allowance()); });
   set_up_seconds += preparing.seconds();
@@ -100,17 +100,21 @@ void Run::set_up() {
 
 /// Returns false if asked to stop before the end.
 bool Run::take_steps() {
-  BatchQueue batches(Sampler(*subject_->episodes, recipe_, subject_->first_model, team_),
-                     progress_.step, options_.samples_ahead);
+  std::optional<BatchQueue> batches;
   std::optional<Batch> batch;
   while (true) {
     Orders orders{.learning_rate = timetable_.learning_rate(progress_.step),
                   .finished = timetable_.share_done(progress_.step) >= 1,
                   .stop = wants_stop(),
-                  .compare_weights = std::exchange(just_saved_, false)};
+                  .compare_weights = std::exchange(just_saved_, false),
+                  .search = round_is_due()};
     const Stopwatch waiting;
-    if (!orders.finished && !batch)
-      watched("making demonstrations", [&] { batch = batches.next(); }, true);
+    if (!orders.finished && !orders.search && !batch) {
+      if (!batches)
+        batches.emplace(Sampler(*subject_->episodes, recipe_, subject_->first_model, team_),
+                        progress_.step, options_.samples_ahead);
+      watched("making demonstrations", [&] { batch = batches->next(); }, true);
+    }
     tally_.waiting += waiting.seconds();
     orders.has_batch = batch.has_value();
     orders = team_.agree(orders);
@@ -121,7 +125,12 @@ bool Run::take_steps() {
                        "drifted from rank 0's weights; resume on machines of one kind, with the "
                        "same --threads on each");
     }
-    if (!orders.has_batch) continue;
+    if (orders.search) {
+      batches.reset();  // Those drawn ahead are of the plans from before the round.
+      batch.reset();
+      search_a_round();
+    }
+    if (orders.search || !orders.has_batch) continue;
     const auto step = [&] { take_step(*batch, orders.learning_rate); };
     // A peer that dropped its step would leave the others waiting.
     team_.count() > 1 ? step() : void(watched("", step));
@@ -148,11 +157,13 @@ void Run::take_step(const Batch& batch, double learning_rate) {
 }
 
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {
-  return Run(recipe, options).train([&] { return Subject(domain, recipe, options); });
+  const RunInputs inputs(options);
+  return Run(recipe, inputs.options).train([&] { return Subject(domain, recipe, inputs.options); });
 }
 
 Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
-  return Run(recipe, options).train([&] { return Subject(data, recipe, options); });
+  const RunInputs inputs(options);
+  return Run(recipe, inputs.options).train([&] { return Subject(data, recipe, inputs.options); });
 }
 
 Outcome train(const Trajectories& trajectories, const Recipe& recipe, const RunOptions& options) {

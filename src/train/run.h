@@ -34,6 +34,11 @@ class Run {
   bool take_steps();
   void take_step(const Batch& batch, double learning_rate);
 
+  // In run_rounds.cpp: teaching itself.
+  void restore_knowledge();
+  bool round_is_due() const;
+  void search_a_round();
+
   // In run_leader.cpp: the folder, validation and progress.
   void begin_folder();
   void look_after_run();
@@ -53,6 +58,7 @@ class Run {
   std::optional<Subject> subject_;
   std::optional<Validator> validator_;
   std::optional<RunFolder> folder_;
+  std::optional<BestPlans> plans_;
   std::unique_ptr<Trainer> trainer_;
   std::optional<std::int64_t> resumed_from_;
   std::optional<double> first_loss_;

@@ -32,6 +32,7 @@ void check_same_settings(Recipe before, const Recipe& now) {
   before.search_width = now.search_width;
   before.shorten = now.shorten;
   before.int8_check = now.int8_check;
+  before.search_share = now.search_share;
   before.validation_count = now.validation_count;
   before.validation_budget = now.validation_budget;
   const std::string before_text = before.to_toml();
@@ -45,7 +46,8 @@ void check_same_settings(Recipe before, const Recipe& now) {
 /// A run that failed before it logged anything has left only its settings, and may be replaced.
 /// Another program's config.toml may not.
 bool holds_a_run(const std::filesystem::path& folder) {
-  for (const auto file : {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile}) {
+  for (const auto file :
+       {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile, kPlansFile, kStartFile}) {
     if (std::filesystem::exists(folder / file) && !std::filesystem::is_empty(folder / file))
       return true;
   }

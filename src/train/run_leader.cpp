@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "train/diagnosis.h"
 #include "train/run.h"
+#include "train/run_inputs.h"
 
 namespace crtr {
 namespace {
@@ -31,6 +32,13 @@ void Run::begin_folder() {
   if (std::exchange(folder_begun_, true)) return;
   folder_->begin(resumed_from_);
   folder_->write_held_out(subject_->held_out);
+  write_inputs(options_);
+  if (subject_->teacher == nullptr) return;
+  plans_.emplace(options_.folder, *subject_->domain, subject_->teacher->instances());
+  std::size_t instance = 0;
+  for (const Standing& standing : subject_->teacher->known().standings)
+    plans_->offer(instance++, standing);
+  plans_->tidy();
 }
 
 void Run::look_after_run() {
@@ -55,6 +63,7 @@ void Run::finish(Outcome& outcome) {
   Model& model = outcome.model;
   begin_folder();
   if (trainer_) save_checkpoint();
+  if (plans_) plans_->tidy();
   outcome.interrupted = outcome.interrupted || !validate(model, true);
   if (outcome.interrupted) {
     validator_->calibrate(model, kSecondsToCalibrateOnStop);
@@ -91,6 +100,8 @@ bool Run::validate(Model& model, bool is_last) {
   note("solve_rate", progress_.solve_rate);
   note("mean_cost", progress_.mean_cost);
   if (progress_.solve_rate) note("instances", instances);
+  if (plans_) note("solved", plans_->solved());
+  if (plans_) note("rounds", subject_->teacher->known().rounds);
   if (team_.count() > 1) note("communication_seconds", team_.take_seconds());
   folder_->log(progress_.step, metrics);
   tally_ = {};
@@ -104,6 +115,9 @@ void Run::keep_if_best(const Model& model) {
 
 void Run::report(bool validated) {
   progress_.validated = validated;
+  if (plans_)
+    std::tie(progress_.solved, progress_.instances) =
+        std::pair(plans_->solved(), plans_->all().size());
   progress_.seconds = timetable_.seconds();
   progress_.seconds_left =
       recipe_.learner == Learner::random ? 0 : timetable_.seconds_left(progress_.step);

@@ -7,6 +7,7 @@
 #include "crtr/evaluate.h"
 #include "io/bytes.h"
 #include "io/checksum.h"
+#include "io/packing.h"
 #include "train/design.h"
 #include "train/learners/lesson.h"
 
@@ -50,17 +51,10 @@ Trajectories load_first(const Dataset& data, std::span<const std::size_t> episod
   return data.select(episodes.first(count)).load();
 }
 
-std::uint32_t checksum_of(std::span<const Demonstration> demonstrations) {
+/// Of the problems alone, since their file may move or be renamed.
+std::uint32_t checksum_of(std::span<const Instance> instances) {
   std::uint32_t crc = 0;
-  for (const auto& [problem, plan] : demonstrations) {
-    const std::vector<std::size_t> sizes{static_cast<std::size_t>(problem.rows),
-                                         static_cast<std::size_t>(problem.cols),
-                                         problem.context.size(), problem.start.size(), plan.size()};
-    for (const std::string_view bytes :
-         {bytes_of<std::size_t>(sizes), bytes_of<std::uint8_t>(problem.context),
-          bytes_of<std::uint8_t>(problem.start), bytes_of<Move>(plan)})
-      crc = crc32c(bytes, crc);
-  }
+  for (const Instance& instance : instances) crc = crc32c(packed(instance.problem), crc);
   return crc;
 }
 
@@ -73,14 +67,22 @@ void take_start(const RunOptions& options, Subject& subject) {
 }  // namespace
 
 Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& options)
-    : name(rules.spec()),
-      domain(&rules),
-      episodes(generated_episodes(rules, recipe, options.demonstrations)),
-      first_model(design_model(recipe, *episodes, domain)) {
+    : name(rules.spec()), domain(&rules) {
+  if (recipe.teacher == Teacher::self) {
+    if (!options.demonstrations.empty()) fail("given plans are for the teacher domain, not self");
+    auto own = std::make_unique<SelfTeacher>(rules, recipe, options.instances);
+    teacher = own.get();
+    episodes = std::move(own);
+    name += fmt::format(", instances {:08x}", checksum_of(teacher->instances()));
+  } else {
+    if (!options.instances.empty()) fail("instances are for the teacher self, not domain");
+    episodes = generated_episodes(rules, recipe, options.demonstrations);
+  }
+  first_model = design_model(recipe, *episodes, domain);
   if (!first_model.rules.empty())
     name += fmt::format(" with rules {:08x}", crc32c(first_model.rules));
   if (!options.demonstrations.empty())
-    name += fmt::format(", given plans {:08x}", checksum_of(options.demonstrations));
+    name += fmt::format(", given plans {:08x}", crc32c(packed(options.demonstrations)));
   take_start(options, *this);
 }
 
@@ -88,6 +90,8 @@ Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& op
   if (const std::string_view part = make_lesson(recipe)->needs_rules_for(); !part.empty())
     fail("{} needs a domain's rules, so it cannot learn from --data", part);
   if (!options.demonstrations.empty()) fail("given plans need a domain's rules");
+  if (recipe.teacher == Teacher::self || !options.instances.empty())
+    fail("teaching itself needs a domain's rules, which --data does not give");
   std::vector<std::size_t> usable;
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
     if (data.length(episode) > 1) usable.push_back(episode);

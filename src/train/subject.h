@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crtr/train.h"
-#include "train/episodes.h"
+#include "train/teaching/self_teacher.h"
 
 namespace crtr {
 
@@ -17,7 +17,8 @@ struct Subject {
   std::string name;  ///< Tells this subject from others when a run is resumed.
   const Domain* domain = nullptr;
   std::unique_ptr<EpisodeSource> episodes;
-  Trajectories held_out;  ///< Only of a data set.
+  SelfTeacher* teacher = nullptr;  ///< The same, if the run teaches itself.
+  Trajectories held_out;           ///< Only of a data set.
   Model first_model;
 };
 

@@ -14,6 +14,7 @@ struct Orders {
   bool stop = false;
   bool compare_weights = false;
   bool has_batch = false;
+  bool search = false;  ///< For a round, where the run teaches itself.
 };
 
 /// The peers of a training run: keeps them in step, and times their messages.

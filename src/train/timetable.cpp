@@ -14,6 +14,10 @@ constexpr double kTrainingPerValidation = 20;
 constexpr double kShareAllowed = 0.1;
 /// So that even a run of a second or two takes a step and is validated.
 constexpr double kLeastSecondsAllowed = 1;
+/// A timed run that teaches itself has about so many cycles of search and training.
+constexpr double kRounds = 60;
+constexpr double kShortestCycle = 0.4;
+constexpr double kLongestCycle = 40;
 
 }  // namespace
 
@@ -65,6 +69,22 @@ bool Timetable::validation_is_due(std::int64_t step) const {
 
 void Timetable::note_validation(double took_seconds) {
   next_validation_ = seconds() + std::max(validation_gap(), kTrainingPerValidation * took_seconds);
+}
+
+double Timetable::round_seconds() const {
+  if (recipe_.steps > 0) return HUGE_VAL;
+  return std::clamp(60 * recipe_.minutes / kRounds, kShortestCycle, kLongestCycle) *
+         recipe_.search_share;
+}
+
+bool Timetable::round_is_due(std::int64_t step, std::int64_t last_round_step) const {
+  if (recipe_.steps > 0) return step >= last_round_step + recipe_.round_steps;
+  return step > last_round_step && seconds() >= next_round_;
+}
+
+void Timetable::note_round(double took_seconds) {
+  next_round_ =
+      seconds() + std::min(took_seconds, 2 * round_seconds()) * (1 / recipe_.search_share - 1);
 }
 
 }  // namespace crtr

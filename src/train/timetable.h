@@ -25,6 +25,11 @@ class Timetable {
   bool validation_is_due(std::int64_t step) const;
   void note_validation(double took_seconds);
 
+  /// How long a round of search lasts, where the run teaches itself. Infinite under `steps`.
+  double round_seconds() const;
+  bool round_is_due(std::int64_t step, std::int64_t last_round_step) const;
+  void note_round(double took_seconds);
+
  private:
   double validation_gap() const;
 
@@ -32,6 +37,7 @@ class Timetable {
   Stopwatch clock_;
   double earlier_seconds_ = 0;
   double next_validation_ = 0;
+  double next_round_ = 0;
 };
 
 }  // namespace crtr

@@ -17,18 +17,25 @@ bool is_solved(const Result& result) { return result.status == Status::solved; }
 
 }  // namespace
 
-Validator::Validator(const Subject& subject, const Recipe& recipe, int threads)
+Validator::Validator(const Subject& subject, const Recipe& recipe, int threads,
+                     std::span<const Instance> given)
     : subject_(subject), recipe_(recipe), threads_(threads), yardstick_(subject.held_out) {
-  if (subject.domain != nullptr && !recipe.validation_parameters.empty())
+  std::ranges::copy_if(given, std::back_inserter(given_),
+                       [](const Instance& each) { return each.error.empty(); });
+  if (subject.domain != nullptr && given.empty() && !recipe.validation_parameters.empty())
     easier_domain_ = domain_of(subject.first_model, recipe.validation_parameters);
 }
 
 Instance Validator::instance(std::size_t index) const {
+  if (!given_.empty())
+    return given_[index * std::max<std::size_t>(1, given_.size() / recipe_.validation_count) %
+                  given_.size()];
   return {.problem = generate_problem(domain_to_solve(), index, recipe_.seed, Stream::validation)};
 }
 
 void Validator::keep(const Demonstration& demonstration, std::size_t index) {
-  const Domain& domain = *subject_.domain;
+  const Domain& domain =
+      subject_.teacher != nullptr ? subject_.teacher->canvas() : *subject_.domain;
   const auto& [problem, plan] = demonstration;
   if (domain.layout(problem) != subject_.episodes->layout())
     fail("demonstrations must all have the same layout");
@@ -43,8 +50,13 @@ void Validator::keep(const Demonstration& demonstration, std::size_t index) {
 
 void Validator::prepare(double seconds) {
   if (subject_.domain == nullptr) return;
-  const std::size_t count = recipe_.validation_count;
+  const std::size_t count = given_.empty()
+                                ? recipe_.validation_count
+                                : std::min<std::size_t>(recipe_.validation_count, given_.size());
   run_within(seconds, [&] {
+    while (subject_.teacher != nullptr && instances_.size() < count)
+      instances_.push_back(instance(instances_.size()));
+    if (subject_.teacher != nullptr) return;
     for (std::size_t index = 0; index < std::max(count, kCalibrationEpisodes); ++index) {
       check_stop();
       Rng rng(recipe_.seed, Stream::validation, index);
@@ -54,6 +66,15 @@ void Validator::prepare(double seconds) {
       if (index < count) instances_.push_back(instance(index));
     }
   });
+}
+
+void Validator::take_latest_plans() {
+  yardstick_ = {};
+  demonstrated_ = {};
+  std::size_t index = 0;
+  for (const Demonstration& plan : subject_.teacher->latest_plans(kCalibrationEpisodes)) {
+    if (yardstick_.episodes().steps.cells.size() < kMostValidatedValues) keep(plan, index++);
+  }
 }
 
 void Validator::calibrate(Model& model, double seconds) const {

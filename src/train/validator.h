@@ -9,11 +9,16 @@ namespace crtr {
 /// Judges a run's models. Whatever takes `seconds` makes do with what it has finished by then.
 class Validator {
  public:
-  /// Both must outlive it.
-  Validator(const Subject& subject, const Recipe& recipe, int threads);
+  /// Both must outlive it. It validates on some of the `given` instances, or else on generated
+  /// ones.
+  Validator(const Subject& subject, const Recipe& recipe, int threads,
+            std::span<const Instance> given);
 
   /// Generates what it will validate on.
   void prepare(double seconds);
+
+  /// Where the run teaches itself, its latest plans take the place of demonstrations.
+  void take_latest_plans();
 
   void calibrate(Model& model, double seconds) const;
   /// Fills in Spearman and, where there are rules, how a calibrated model solves. Returns the
@@ -37,6 +42,7 @@ class Validator {
   std::shared_ptr<const Domain> easier_domain_;
   Trajectories demonstrated_;
   Yardstick yardstick_;
+  std::vector<Instance> given_;
   std::vector<Instance> instances_;
   std::size_t longest_plan_ = 1;
 };

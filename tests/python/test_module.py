@@ -112,7 +112,7 @@ def test_arrays_of_episodes_teach_progress():
 
 def test_a_python_domain_trains_and_solves():
     yard = Yard()
-    model = crtr.train(yard, steps=20, **TINY)
+    model = crtr.train(yard, steps=20, round_nodes=2000, practice_budget=100, **TINY)
     start = yard.apply((), yard.apply((), GOAL, 0), 1)
     [result] = crtr.solve(yard, crtr.Problem(start), model, search="astar", weight=0)
     assert result.moves == "3>1 2>1"
@@ -132,7 +132,11 @@ def test_a_python_domain_trains_and_solves():
     ],
 )
 def test_a_faulty_python_domain_is_told_its_fault(method, result, cause):
-    methods = {"demonstrate": lambda *_: (crtr.Problem(GOAL), [0]), method: lambda *_: result}
+    methods = {
+        "demonstrate": lambda *_: (crtr.Problem(GOAL), [0]),
+        "encode_goal": lambda *_: GOAL.ravel(),
+        method: lambda *_: result,
+    }
     with pytest.raises(crtr.Error, match=cause):
         crtr.train(type("Faulty", (Yard,), methods)(), steps=2, **TINY)
 

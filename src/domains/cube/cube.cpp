@@ -52,6 +52,8 @@ class Cube final : public Domain {
     return Relabelled{problem_from(cube::recolour(problem.start, goal))};
   }
 
+  std::optional<State> goal_state(const Problem& /*problem*/) const override { return solved_; }
+
   Layout layout(const Problem& /*problem*/) const override {
     return by_pieces_ ? kPieceLayout : kFaceletLayout;
   }

@@ -92,6 +92,8 @@ class PermutationPuzzle final : public Domain {
     return Relabelled{problem_from(start, 0)};
   }
 
+  std::optional<State> goal_state(const Problem& /*problem*/) const override { return goal_; }
+
   Layout layout(const Problem& problem) const override {
     return {1, problem.cols, static_cast<int>(labels_.size())};
   }

@@ -17,6 +17,7 @@ std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::siz
 /// Each example is a state and its future, and perhaps an extra negative. For the losses on the
 /// distance to the episode's end, "steps" has the two steps in turn, and "siblings" has
 /// `most_siblings` numbers for each: its own siblings' rows, counted from 1, and then zeros.
+/// Likewise "left" has the cost left at each step, and "extra_costs" what each sibling costs more.
 class Contrastive final : public Lesson {
  public:
   explicit Contrastive(Recipe recipe) : recipe_(std::move(recipe)) {}
@@ -44,6 +45,7 @@ class Contrastive final : public Lesson {
     episode.observe(later, out.rows("futures"));
     for (const std::size_t time : {now, later}) {
       if (recipe_.ranking > 0) out.numbers("steps").push_back(static_cast<std::int64_t>(time));
+      if (recipe_.spacing > 0) out.reals("left").push_back(episode.cost_left(time));
       if (recipe_.siblings > 0) add_siblings(episode, time, rng, out);
     }
     if (recipe_.extra_negative == ExtraNegative::none) return;
@@ -55,8 +57,10 @@ class Contrastive final : public Lesson {
   void add_siblings(const Episode& episode, std::size_t time, Rng& rng, BatchBuilder& out) const {
     Observations& siblings = out.rows("siblings");
     std::vector<std::int64_t>& numbers = out.numbers("siblings");
+    std::vector<double>& extra_costs = out.reals("extra_costs");
     std::size_t number = siblings.count();
-    episode.add_siblings(time, recipe_.most_siblings, rng, siblings);
+    episode.add_siblings(time, recipe_.most_siblings, rng, siblings, extra_costs);
+    extra_costs.resize(numbers.size() + recipe_.most_siblings);
     for (int place = 0; place < recipe_.most_siblings; ++place)
       numbers.push_back(number < siblings.count() ? static_cast<std::int64_t>(++number) : 0);
   }

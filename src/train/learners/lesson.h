@@ -15,6 +15,7 @@ struct BatchBuilder {
 
   Observations& rows(std::string_view part) { return parts.find(part)->second; }
   std::vector<std::int64_t>& numbers(const std::string& name) { return batch.numbers[name]; }
+  std::vector<double>& reals(const std::string& name) { return batch.reals[name]; }
 };
 
 /// The half of a learner that needs no LibTorch. The other is its Objective.

@@ -4,6 +4,7 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/cdist.h>
+#include <ATen/ops/smooth_l1_loss.h>
 #include <ATen/ops/softplus.h>
 #include <ATen/ops/stack.h>
 
@@ -64,12 +65,15 @@ at::Tensor steps_taken(const Embeddings& embeddings, const Recipe& recipe) {
       .view({-1, 2 * recipe.pairs_per_trajectory(), embeddings.all.size(1)});
 }
 
+double goal_temperature(const Recipe& recipe) {
+  return recipe.goal_temperature > 0 ? recipe.goal_temperature : recipe.temperature;
+}
+
 /// From the `states` of each trajectory to its end, over the temperature.
 at::Tensor distances_to_end(const at::Tensor& states, const Embeddings& embeddings,
                             const Recipe& recipe) {
   const at::Tensor ends = embeddings["ends"].unsqueeze(1);
-  return row_distances(states, ends, recipe.distance)
-      .div(recipe.goal_temperature > 0 ? recipe.goal_temperature : recipe.temperature);
+  return row_distances(states, ends, recipe.distance).div(goal_temperature(recipe));
 }
 
 class Contrastive final : public Objective {
@@ -86,7 +90,13 @@ class Contrastive final : public Objective {
     }
     if (recipe_.siblings > 0) {
       const at::Tensor siblings = numbers_of(batch, "siblings", network.device());
-      loss.value = loss.value.add(sibling_loss(own, siblings, recipe_), recipe_.siblings);
+      loss.value = loss.value.add(
+          sibling_loss(own, siblings, reals_of(batch, "extra_costs", network.device()), recipe_),
+          recipe_.siblings);
+    }
+    if (recipe_.spacing > 0) {
+      const at::Tensor left = reals_of(batch, "left", network.device());
+      loss.value = loss.value.add(spacing_loss(own, left, recipe_), recipe_.spacing);
     }
     return loss;
   }
@@ -159,13 +169,14 @@ at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
 }
 
 at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings,
-                        const Recipe& recipe) {
+                        const at::Tensor& extra_costs, const Recipe& recipe) {
   const at::Tensor taken = steps_taken(embeddings, recipe);
   const auto before = static_cast<std::int64_t>(embeddings.parts.at("siblings").first);
   const at::Tensor others = embeddings.all.index_select(0, siblings.add(before - 1))
                                 .view({taken.size(0), -1, taken.size(2)});
   const at::Tensor rivals = distances_to_end(others, embeddings, recipe)
                                 .flatten()
+                                .add(extra_costs, 1 / goal_temperature(recipe))
                                 .neg()
                                 .masked_fill(siblings.eq(0), kNever);
   const at::Tensor logits =
@@ -173,6 +184,14 @@ at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings
                rivals.view({-1, recipe.most_siblings})},
               1);
   return logits.log_softmax(1).select(1, 0).mean().neg();
+}
+
+at::Tensor spacing_loss(const Embeddings& embeddings, const at::Tensor& left,
+                        const Recipe& recipe) {
+  const at::Tensor ends = embeddings["ends"].unsqueeze(1);
+  const at::Tensor distances = row_distances(steps_taken(embeddings, recipe), ends, recipe.distance)
+                                   .sub(row_distances(ends, ends, recipe.distance));
+  return at::smooth_l1_loss(distances.flatten(), left);
 }
 
 std::unique_ptr<Objective> contrastive_objective(const TrainerSetup& setup,

@@ -31,8 +31,13 @@ at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
                         const Recipe& recipe);
 
 /// Asks that each state and future be nearer to its trajectory's end than its siblings are: the
-/// states that the move into it could have reached instead.
+/// states that the move into it could have reached instead. A sibling's `extra_costs` count as
+/// distance, as they do in A*.
 at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings,
-                        const Recipe& recipe);
+                        const at::Tensor& extra_costs, const Recipe& recipe);
+
+/// Asks that the distance from each state and future to its trajectory's end be the cost `left`.
+/// Order alone does not tell A* how much of a detour is worth how much of a saving.
+at::Tensor spacing_loss(const Embeddings& embeddings, const at::Tensor& left, const Recipe& recipe);
 
 }  // namespace crtr::torch_backend

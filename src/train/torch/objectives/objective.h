@@ -26,6 +26,7 @@ std::unique_ptr<Objective> make_objective(const TrainerSetup& setup, const Netwo
 
 /// The batch's list of that name, on `device`.
 at::Tensor numbers_of(const Batch& batch, std::string_view name, at::Device device);
+at::Tensor reals_of(const Batch& batch, std::string_view name, at::Device device);
 
 inline at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mean(); }
 

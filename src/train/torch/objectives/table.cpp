@@ -25,4 +25,9 @@ at::Tensor numbers_of(const Batch& batch, std::string_view name, at::Device devi
   return tensor.to(device);
 }
 
+at::Tensor reals_of(const Batch& batch, std::string_view name, at::Device device) {
+  const std::vector<double>& values = batch.reals.at(std::string(name));
+  return to_torch({{std::ssize(values)}, {values.begin(), values.end()}}, device);
+}
+
 }  // namespace crtr::torch_backend

@@ -1,0 +1,56 @@
+"""Orders the jobs of a paint shop, so that its customers wait as little as can be. Usage: [MINUTES]
+
+Short jobs should go first, but each change of colour means cleaning the machine.
+"""
+
+import numpy as np
+from compare import train_and_compare
+from numpy.typing import NDArray
+
+import crtr
+
+JOBS, LONGEST = 12, 5
+# Hours of cleaning, from the row's colour to the column's. Going lighter takes longer.
+CLEANING = [[0, 1, 1, 2], [4, 0, 2, 1], [5, 3, 0, 1], [8, 6, 4, 0]]
+COLOURS = len(CLEANING)
+
+Array = NDArray[np.uint8]
+
+
+class PaintShop(crtr.Domain):
+    """The context has each job's colour times LONGEST, plus its hours less one.
+
+    A state has 1 for each job that still waits, and then the colour that is in the machine.
+    """
+
+    moves = [f"job{job + 1}" for job in range(JOBS)]
+    categories = JOBS + 1
+
+    def apply(self, context: Array, state: Array, move: int) -> Array | None:
+        if not state[move]:
+            return None
+        child = state.copy()
+        child[move], child[JOBS] = 0, context[move] // LONGEST
+        return child
+
+    def move_cost(self, context: Array, state: Array, move: int) -> int:
+        """Every job that is not done waits for these hours."""
+        colour, hours = divmod(int(context[move]), LONGEST)
+        return (CLEANING[state[JOBS]][colour] + hours + 1) * state.tobytes().count(1, 0, JOBS)
+
+    def is_goal(self, context: Array, state: Array) -> bool:
+        return 1 not in state.tobytes()[:JOBS]
+
+    def encode(self, context: Array, state: Array) -> Array:
+        """How many jobs of each kind wait, since their order in the list does not matter."""
+        cells = np.bincount(context, state[:JOBS], COLOURS * LONGEST + 1).astype(np.uint8)
+        cells[-1] = state[JOBS]
+        return cells
+
+    def generate(self, rng: np.random.Generator) -> crtr.Problem:
+        jobs = rng.integers(COLOURS * LONGEST, size=JOBS)
+        return crtr.Problem([*[1] * JOBS, rng.integers(COLOURS)], jobs)
+
+
+if __name__ == "__main__":
+    train_and_compare(PaintShop())

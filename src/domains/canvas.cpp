@@ -1,0 +1,55 @@
+#include "domains/canvas.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "domains/twin.h"
+
+namespace crtr {
+namespace {
+
+class OnCanvas final : public Twin {
+ public:
+  OnCanvas(const Domain& domain, const Layout& canvas) : Twin(borrowed(domain)), canvas_(canvas) {}
+
+  Layout layout(const Problem& /*problem*/) const override { return canvas_; }
+  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
+    paint(problem, cells, [&](std::span<Cell> own) { original().encode(problem, state, own); });
+  }
+  void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
+    paint(problem, cells, [&](std::span<Cell> own) { original().encode_goal(problem, own); });
+  }
+  std::shared_ptr<const Domain> encoding_as(const Layout& /*input*/) const override {
+    return nullptr;
+  }
+
+ private:
+  void paint(const Problem& problem, std::span<Cell> cells, const auto& encode) const {
+    const Layout board = original().layout(problem);
+    if (board.rows == canvas_.rows && board.cols == canvas_.cols) return encode(cells);
+    if (board.rows > canvas_.rows || board.cols > canvas_.cols || !padding())
+      fail("a {}x{} problem does not fit among those of {}x{}", board.rows, board.cols,
+           canvas_.rows, canvas_.cols);
+    std::vector<Cell> own(board.size());
+    encode(own);
+    centre_on_canvas(board, own, canvas_, *padding(), cells);
+  }
+
+  Layout canvas_;
+};
+
+}  // namespace
+
+void centre_on_canvas(const Layout& board, std::span<const Cell> cells, const Layout& canvas,
+                      Cell padding, std::span<Cell> out) {
+  std::ranges::fill(out, padding);
+  const int corner = (canvas.rows - board.rows) / 2 * canvas.cols + (canvas.cols - board.cols) / 2;
+  for (int row = 0; row < board.rows; ++row)
+    std::copy_n(&cells[row * board.cols], board.cols, &out[corner + row * canvas.cols]);
+}
+
+std::shared_ptr<const Domain> on_canvas(const Domain& domain, const Layout& canvas) {
+  return std::make_shared<OnCanvas>(domain, canvas);
+}
+
+}  // namespace crtr

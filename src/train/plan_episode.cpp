@@ -1,0 +1,98 @@
+#include "train/plan_episode.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/fail.h"
+
+namespace crtr {
+
+double usual_cost(const Domain& domain, const Demonstration& demonstration) {
+  const auto& [problem, plan] = demonstration;
+  return std::max(1.0, static_cast<double>(plan_cost(domain, problem, plan)) /
+                           std::max(1.0, static_cast<double>(plan.size())));
+}
+
+PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, bool append_goal,
+                         double cost_unit, std::vector<Rival> rivals)
+    : domain_(domain),
+      problem_(std::move(demonstration.problem)),
+      plan_(std::move(demonstration.plan)),
+      moves_(plan_.size()),
+      cost_unit_(cost_unit),
+      rivals_(std::move(rivals)),
+      left_(moves_ + 1) {
+  const std::size_t size = problem_.start.size();
+  states_ = problem_.start;
+  states_.resize((moves_ + 1) * size);
+  for (std::size_t time = 0; time < moves_; ++time) {
+    if (plan_[time] >= domain.move_count(problem_) ||
+        !domain.apply(problem_, state(time), plan_[time], {&states_[(time + 1) * size], size})) {
+      fail("move {} of a demonstration is illegal", time + 1);
+    }
+  }
+  for (std::size_t time = moves_; time-- > 0;)
+    left_[time] = left_[time + 1] + static_cast<float>(cost_from(time, plan_[time]));
+  if (!append_goal) return;
+  std::vector<Cell> last(domain.layout(problem_).size());
+  std::vector<Cell> goal(last.size());
+  domain.encode(problem_, state(moves_), last);
+  domain.encode_goal(problem_, goal);
+  ends_with_goal_ = last != goal;
+}
+
+void PlanEpisode::observe(std::size_t time, Observations& out) const {
+  if (time > moves_) return domain_.encode_goal(problem_, out.add_cells());
+  domain_.encode(problem_, state(time), out.add_cells());
+}
+
+std::int64_t PlanEpisode::look_ahead(std::size_t time, Observations& out,
+                                     std::vector<std::int64_t>& costs) const {
+  if (time > moves_ || domain_.is_goal(problem_, state(time))) return 0;
+  Successors children;
+  domain_.expand(problem_, state(time), children);
+  const auto cost_of = [&](std::size_t child) { return cost_from(time, children.moves[child]); };
+  std::int64_t known = -1;
+  for (std::size_t i = 0; i < children.count(); ++i) {
+    if (domain_.is_goal(problem_, children.state(i)) && (known < 0 || cost_of(i) < known))
+      known = cost_of(i);
+  }
+  for (std::size_t i = 0; i < children.count(); ++i) {
+    if (known >= 0 && cost_of(i) >= known) continue;
+    domain_.encode(problem_, children.state(i), out.add_cells());
+    costs.push_back(cost_of(i));
+  }
+  return known;
+}
+
+void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
+                               std::vector<double>& extra_costs) const {
+  if (time == 0 || time > moves_) return;
+  const auto add = [&](StateView other, double extra_cost) {
+    domain_.encode(problem_, other, out.add_cells());
+    extra_costs.push_back(extra_cost / cost_unit_);
+    --most;
+  };
+  // Up to half of the places go to the rivals that held this state up.
+  const auto own = std::ranges::equal_range(rivals_, time, {}, &Rival::time);
+  for (std::size_t left = std::min<std::size_t>(own.size(), (most + 1) / 2); left > 0; --left) {
+    const Rival& rival = own[static_cast<std::ptrdiff_t>(rng.below(own.size()))];
+    add(rival.state, static_cast<double>(rival.extra_cost));
+  }
+  Plan moves(domain_.move_count(problem_));
+  std::iota(moves.begin(), moves.end(), 0);
+  rng.shuffle(moves);
+  State child = problem_.start;
+  for (const Move move : moves) {
+    if (most == 0) return;
+    if (!domain_.apply(problem_, state(time - 1), move, child)) continue;
+    // Search never has to choose the way back, as it has been there.
+    const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
+    if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
+      continue;
+    add(child,
+        static_cast<double>(cost_from(time - 1, move) - cost_from(time - 1, plan_[time - 1])));
+  }
+}
+
+}  // namespace crtr

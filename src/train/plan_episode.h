@@ -1,0 +1,55 @@
+#pragma once
+
+#include "train/episodes.h"
+
+namespace crtr {
+
+/// A state that should seem further from the goal than the plan's state at `time`, once the cost
+/// of getting to each is counted.
+struct Rival {
+  std::uint32_t time = 0;
+  State state;
+  std::int64_t extra_cost = 0;  ///< Of reaching it, over that of reaching the plan's state.
+};
+
+/// The mean cost of a plan's moves, and at least 1.
+double usual_cost(const Domain& domain, const Demonstration& demonstration);
+
+/// The states along a plan. It keeps those rather than observations, which are many times larger.
+class PlanEpisode final : public Episode {
+ public:
+  /// Costs are counted in units of `cost_unit`. `rivals` are in the order of their times.
+  PlanEpisode(const Domain& domain, Demonstration demonstration, bool append_goal, double cost_unit,
+              std::vector<Rival> rivals = {});
+
+  std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
+  void observe(std::size_t time, Observations& out) const override;
+  double cost_left(std::size_t time) const override {
+    return left_[std::min(time, moves_)] / cost_unit_;
+  }
+  std::int64_t look_ahead(std::size_t time, Observations& out,
+                          std::vector<std::int64_t>& costs) const override;
+  void add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
+                    std::vector<double>& extra_costs) const override;
+  const Plan& plan() const override { return plan_; }
+
+ private:
+  StateView state(std::size_t time) const {
+    return StateView(states_).subspan(time * problem_.start.size(), problem_.start.size());
+  }
+  std::int64_t cost_from(std::size_t time, Move move) const {
+    return domain_.has_move_costs() ? domain_.move_cost(problem_, state(time), move) : 1;
+  }
+
+  const Domain& domain_;
+  Problem problem_;
+  Plan plan_;
+  std::size_t moves_;
+  double cost_unit_;
+  std::vector<Rival> rivals_;
+  std::vector<std::uint8_t> states_;
+  std::vector<float> left_;
+  bool ends_with_goal_ = false;
+};
+
+}  // namespace crtr

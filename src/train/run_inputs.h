@@ -1,0 +1,26 @@
+#pragma once
+
+#include "crtr/train.h"
+
+namespace crtr {
+
+/// A run's options, with the instances and the model to start from taken from its folder if it
+/// resumes without them. All peers must make one.
+class RunInputs {
+ public:
+  explicit RunInputs(RunOptions given);
+  RunInputs(const RunInputs&) = delete;
+  RunInputs& operator=(const RunInputs&) = delete;
+  ~RunInputs() = default;
+
+  RunOptions options;
+
+ private:
+  std::vector<Instance> instances_;
+  Model start_;
+};
+
+/// Puts those into the folder.
+void write_inputs(const RunOptions& options);
+
+}  // namespace crtr

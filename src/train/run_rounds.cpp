@@ -1,0 +1,56 @@
+// The part of a Run that teaches itself.
+#include "io/sealed_file.h"
+#include "train/run.h"
+
+namespace crtr {
+namespace {
+
+constexpr ArchiveFormat kPracticeFormat{"crtr-practice", 1};
+
+}  // namespace
+
+void Run::restore_knowledge() {
+  const std::filesystem::path file = options_.folder / kPracticeFile;
+  const bool has = folder_ && std::filesystem::exists(file);
+  const std::string bytes = team_.gather(has ? read_sealed(file, kPracticeFormat) : "")[0];
+  if (bytes.empty()) return;
+  within(file.string(), [&] { subject_->teacher->restore(unpacked<Knowledge>(bytes)); });
+  validator_->take_latest_plans();
+}
+
+bool Run::round_is_due() const {
+  if (subject_->teacher == nullptr) return false;
+  const Knowledge& known = subject_->teacher->known();
+  return known.rounds == 0 ||
+         (team_.leads() && timetable_.round_is_due(progress_.step, known.last_round_step));
+}
+
+void Run::search_a_round() {
+  SelfTeacher& teacher = *subject_->teacher;
+  const Stopwatch clock;
+  if (folder_) begin_folder();
+  // Without a checkpoint, resuming would start afresh, and delete the plans.
+  if (folder_ && !folder_->has_checkpoint()) save_checkpoint();
+  Model model = current_model();
+  const bool has_learnt = progress_.step > 0 || options_.start_from != nullptr;
+  if (!has_learnt) model.learner = kNoLearner;
+  if (progress_.step == 0 && has_learnt) model.calibration = options_.start_from->calibration;
+  const auto watch = [&](const std::function<void()>& work) {
+    const bool whole = watched("searching", work);
+    report_if_due();
+    return whole && !wants_stop();
+  };
+  if (progress_.step > 0) watch([&] { validator_->calibrate(model, timetable_.allowance()); });
+  stop_ = !teacher.search({model, progress_.step, timetable_.round_seconds(), threads_, team_,
+                           plans_ ? &*plans_ : nullptr, watch});
+  if (stop_) return;
+  validator_->take_latest_plans();
+  if (!folder_) return;
+  // The checkpoint goes first: a run that resumes between the two takes this round again.
+  save_checkpoint();
+  write_sealed(options_.folder / kPracticeFile, kPracticeFormat, packed(teacher.known()));
+  plans_->tidy();
+  timetable_.note_round(clock.seconds());
+}
+
+}  // namespace crtr

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "crtr/solver.h"
+#include "crtr/train.h"
+#include "train/teaching/best_plans.h"
+#include "train/teaching/practice.h"
+
+namespace crtr {
+
+/// Episodes from a model's own searches. Rounds of search alternate with training. A round is made
+/// of waves: a few dozen searches that threads and peers share, either of the instances or of one
+/// kind of easier ones. What a wave holds depends only on the seed and on what is known.
+class SelfTeacher final : public EpisodeSource {
+ public:
+  /// With no instances it generates some. The domain and the recipe must outlive it.
+  SelfTeacher(const Domain& domain, const Recipe& recipe, std::span<const Instance> instances);
+
+  Layout layout() const override { return canvas_->layout({}); }
+  int move_count() const override;
+  std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) override;
+
+  /// The domain, with one layout for all the instances.
+  const Domain& canvas() const { return *canvas_; }
+  std::span<const Instance> instances() const { return instances_; }
+  std::size_t solved() const;
+  /// The latest plans, at most `count`.
+  std::vector<Demonstration> latest_plans(std::size_t count) const;
+  const Knowledge& known() const { return known_; }
+  void restore(Knowledge known);
+
+  struct Round {
+    const Model& model;
+    std::int64_t step;
+    double seconds;  ///< For the whole round; infinite under `steps`, where nodes count.
+    int threads;
+    const Peers& peers;
+    BestPlans* plans;  ///< Only the leader's.
+    /// Runs its argument, and returns false if the run is to stop.
+    std::function<bool(const std::function<void()>&)> watched;
+  };
+  /// All peers must call this. Returns false if any was stopped. Throws Error if it has no plan at
+  /// all to learn from. No batch may be drawn meanwhile.
+  bool search(const Round& round);
+
+ private:
+  struct Wave;
+  struct Finding;
+  struct Report;
+
+  // In self_teacher.cpp: the instances, and the episodes.
+  void choose_canvas();
+  void keep(Example example);
+
+  // In rounds.cpp.
+  Wave next_wave() const;
+  Wave wave_of_instances() const;
+  std::vector<std::optional<Exercise>> own_exercises(const Wave& wave, const Peers& peers) const;
+  Finding finding_of(const Exercise& exercise, const Result& result, const Wave& wave) const;
+  void solve_own_share(const Wave& wave, const Round& round, Report& report) const;
+  void absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans);
+  void take_standing(std::size_t instance, const Standing& found);
+
+  const Domain& domain_;
+  const Recipe& recipe_;
+  bool generates_;
+  std::vector<Instance> instances_;
+  std::vector<std::size_t> usable_;
+  std::shared_ptr<const Domain> canvas_;
+  Knowledge known_;
+  std::deque<std::shared_ptr<const Episode>>
+      episodes_;  ///< Of the examples, made when first drawn.
+};
+
+}  // namespace crtr
