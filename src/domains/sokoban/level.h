@@ -20,6 +20,25 @@ inline int offset(const Problem& level, int direction) {
 
 inline std::size_t box_count(StateView state) { return state.size() / 2 - 1; }
 
+/// The index in `state` of the box on `cell`, or 0.
+inline std::size_t find_box(StateView state, int cell) {
+  for (std::size_t index = 1; index <= box_count(state); ++index) {
+    if (cell_at(state, index) == cell) return index;
+  }
+  return 0;
+}
+
+/// Puts box `index` on `cell` and restores the order.
+inline void move_box(std::span<std::uint8_t> state, std::size_t index, int cell) {
+  for (; index > 1 && cell_at(state, index - 1) > cell; --index) {
+    set_cell_at(state, index, cell_at(state, index - 1));
+  }
+  for (; index < box_count(state) && cell_at(state, index + 1) < cell; ++index) {
+    set_cell_at(state, index, cell_at(state, index + 1));
+  }
+  set_cell_at(state, index, cell);
+}
+
 State make_state(int player, std::vector<int> boxes);
 std::vector<int> boxes_of(StateView state);
 

@@ -1,33 +1,16 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "crtr/choice.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/level.h"
 #include "domains/sokoban/notation.h"
+#include "domains/sokoban/pushes.h"
 #include "text/strings.h"
 
 namespace crtr {
 namespace sokoban {
 namespace {
-
-/// The index in `state` of the box on `cell`, or 0.
-std::size_t find_box(StateView state, int cell) {
-  for (std::size_t index = 1; index <= box_count(state); ++index) {
-    if (cell_at(state, index) == cell) return index;
-  }
-  return 0;
-}
-
-/// Puts box `index` on `cell` and restores the order.
-void move_box(std::span<std::uint8_t> state, std::size_t index, int cell) {
-  for (; index > 1 && cell_at(state, index - 1) > cell; --index) {
-    set_cell_at(state, index, cell_at(state, index - 1));
-  }
-  for (; index < box_count(state) && cell_at(state, index + 1) < cell; ++index) {
-    set_cell_at(state, index, cell_at(state, index + 1));
-  }
-  set_cell_at(state, index, cell);
-}
 
 class Sokoban final : public Domain {
  public:
@@ -36,6 +19,8 @@ class Sokoban final : public Domain {
               parameters.number("boxes", 1, 64).value_or(4),
               parameters.number("plays", 1, 100000).value_or(LevelKind::kUsualPlays),
               parameters.number("floor", 0, 90).value_or(LevelKind::kUsualFloor)} {}
+
+  const LevelKind& kind() const { return kind_; }
 
   std::string name() const override { return "sokoban"; }
   std::string spec() const override {
@@ -140,7 +125,10 @@ class Sokoban final : public Domain {
 }  // namespace sokoban
 
 std::shared_ptr<const Domain> make_sokoban(Parameters& parameters) {
-  return std::make_shared<sokoban::Sokoban>(parameters);
+  auto by_steps = std::make_shared<sokoban::Sokoban>(parameters);
+  const std::string moves = parameters.text("moves").value_or("steps");
+  if (find_choice("moves", moves, name_list("steps", "pushes")) == 0) return by_steps;
+  return sokoban::make_push_domain(by_steps, by_steps->kind(), parameters);
 }
 
 }  // namespace crtr

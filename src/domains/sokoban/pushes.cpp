@@ -1,0 +1,126 @@
+#include "domains/sokoban/pushes.h"
+
+#include <limits>
+
+#include "crtr/choice.h"
+#include "domains/sokoban/analyst.h"
+#include "domains/sokoban/level.h"
+#include "domains/sokoban/push_encoding.h"
+#include "domains/sokoban/push_plans.h"
+#include "domains/sokoban/varied_levels.h"
+#include "domains/twin.h"
+
+namespace crtr::sokoban {
+namespace {
+
+class ByPushes final : public Twin {
+ public:
+  ByPushes(std::shared_ptr<const Domain> by_steps, std::optional<VariedKind> varied)
+      : Twin(std::move(by_steps)), varied_(varied) {}
+
+  std::string spec() const override {
+    return original().spec() + (varied_ ? ",moves=pushes,levels=varied" : ",moves=pushes");
+  }
+  std::string spec_for(const Problem& level) const override {
+    return original().spec_for(level) + ",moves=pushes";
+  }
+
+  int move_count(const Problem& level) const override {
+    return kDirections * static_cast<int>(box_count(level.start));
+  }
+
+  bool apply(const Problem& level, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    Analyst& analyst = Analyst::of(level, state);
+    const Push push = push_of(level, state, move);
+    if (!std::ranges::binary_search(analyst.pushes(), push)) return false;
+    std::ranges::copy(state, child.begin());
+    make_push(level, analyst.floor() - analyst.boxes(), push, child);
+    return true;
+  }
+
+  void expand(const Problem& level, StateView state, Successors& out) const override {
+    Analyst& analyst = Analyst::of(level, state);
+    const Squares open = analyst.floor() - analyst.boxes();
+    for (const Push push : analyst.pushes())
+      make_push(level, open, push, out.add(move_of(level, state, push), state));
+  }
+
+  std::optional<std::string> why_unsolvable(const Problem& level) const override {
+    if (auto reason = original().why_unsolvable(level)) return reason;
+    if (Analyst::of(level, level.start).pushes_left()) return std::nullopt;
+    return "the boxes cannot all reach targets of their own";
+  }
+
+  Layout layout(const Problem& level) const override { return {level.rows, level.cols, kSights}; }
+  void encode(const Problem& level, StateView state, std::span<Cell> cells) const override {
+    encode_sights(level, state, cells);
+  }
+  void encode_goal(const Problem& level, std::span<Cell> cells) const override {
+    encode_goal_sights(level, cells);
+  }
+  std::optional<Cell> padding() const override { return kSolid; }
+  std::vector<Cell> anchors() const override { return box_sights(); }
+  /// A model of steps reads the same states.
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    return input.categories == kCodes ? borrowed(original()) : nullptr;
+  }
+
+  Demonstration demonstrate(Rng& rng) const override {
+    if (varied_) return generate_varied_level(*varied_, rng);
+    auto [level, steps] = original().demonstrate(rng);
+    Plan plan = plan_in_pushes(level, steps);
+    return {std::move(level), std::move(plan)};
+  }
+  Problem generate(Rng& rng) const override {
+    return varied_ ? demonstrate(rng).problem : original().generate(rng);
+  }
+
+  Plan parse_plan(const Problem& level, std::string_view text) const override {
+    const Plan steps = original().parse_plan(level, text);
+    end_of(original(), level, steps);
+    return plan_in_pushes(level, steps);
+  }
+  std::string format_plan(const Problem& level, const Plan& plan) const override {
+    end_of(*this, level, plan);
+    return original().format_plan(level, plan_in_steps(level, plan, 0));
+  }
+
+ private:
+  std::optional<VariedKind> varied_;
+};
+
+class MatchingHeuristic final : public Heuristic {
+ public:
+  std::size_t efficient_batch() const override { return 1; }
+
+  void score(std::span<const Query> queries) override {
+    for (const Query& query : queries) {
+      const std::size_t size = query.problem->start.size();
+      for (std::size_t i = 0; i < query.count(); ++i)
+        query.distances[i] = matching_bound(*query.problem, query.states.subspan(i * size, size));
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_push_domain(std::shared_ptr<const Domain> by_steps,
+                                               const LevelKind& kind, Parameters& parameters) {
+  const std::string levels = parameters.text("levels").value_or("alike");
+  std::optional<VariedKind> varied;
+  if (find_choice("levels", levels, name_list("alike", "varied")) == 1)
+    varied = VariedKind{kind.size, kind.boxes, kind.plays};
+  return std::make_shared<ByPushes>(std::move(by_steps), varied);
+}
+
+float matching_bound(const Problem& level, StateView state) {
+  const std::optional<int> pushes = Analyst::of(level, state).pushes_left();
+  return pushes ? static_cast<float>(*pushes) : std::numeric_limits<float>::infinity();
+}
+
+HeuristicFactory matching_heuristic() {
+  return [] { return std::make_unique<MatchingHeuristic>(); };
+}
+
+}  // namespace crtr::sokoban
