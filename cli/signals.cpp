@@ -40,10 +40,9 @@ void take(int number, siginfo_t* info, void* /*context*/) {
 }  // namespace
 
 SignalCatcher::SignalCatcher() {
-  // Without SA_RESTART, so that a read from a silent pipe ends too.
   struct sigaction action{};
   action.sa_sigaction = take;
-  action.sa_flags = SA_SIGINFO;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
     sigaction(kSignals[i], nullptr, &earlier_[i]);
     if (earlier_[i].sa_handler != SIG_IGN) sigaction(kSignals[i], &action, nullptr);

@@ -1,4 +1,4 @@
-"""What the Python examples share: teach a model from the rules, and compare it with blind search."""
+"""What the Python examples share: learn from the rules, and compare that with blind search."""
 
 import statistics
 import sys
@@ -7,7 +7,7 @@ import crtr
 
 
 def train_and_compare(domain: crtr.Domain) -> None:
-    """Trains on one core for the minutes on the command line, and tests on problems it never saw."""
+    """Trains on one core for the minutes on the command line, and tests on new problems."""
     minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 3
     model = crtr.train(domain, minutes=minutes, threads=1)
     problems = crtr.generate(domain, 20)

@@ -1,7 +1,9 @@
 """Orders the jobs of a paint shop, so that its customers wait as little as can be. Usage: [MINUTES]
 
-Short jobs should go first, but each change of colour means cleaning the machine.
+Short and urgent jobs should go first, but each change of colour means cleaning the machine.
 """
+
+from itertools import product
 
 import numpy as np
 from compare import train_and_compare
@@ -9,16 +11,18 @@ from numpy.typing import NDArray
 
 import crtr
 
-JOBS, LONGEST = 12, 5
+JOBS = 12
 # Hours of cleaning, from the row's colour to the column's. Going lighter takes longer.
 CLEANING = [[0, 1, 1, 2], [4, 0, 2, 1], [5, 3, 0, 1], [8, 6, 4, 0]]
-COLOURS = len(CLEANING)
+# Each kind of job: its colour, its hours, and what an hour's wait for it costs.
+KINDS = list(product(range(len(CLEANING)), (1, 3, 6), (1, 3, 9)))
+URGENCY = np.array([urgency for _, _, urgency in KINDS])
 
 Array = NDArray[np.uint8]
 
 
 class PaintShop(crtr.Domain):
-    """The context has each job's colour times LONGEST, plus its hours less one.
+    """The context has each job's kind.
 
     A state has 1 for each job that still waits, and then the colour that is in the machine.
     """
@@ -30,26 +34,26 @@ class PaintShop(crtr.Domain):
         if not state[move]:
             return None
         child = state.copy()
-        child[move], child[JOBS] = 0, context[move] // LONGEST
+        child[move], child[JOBS] = 0, KINDS[context[move]][0]
         return child
 
     def move_cost(self, context: Array, state: Array, move: int) -> int:
         """Every job that is not done waits for these hours."""
-        colour, hours = divmod(int(context[move]), LONGEST)
-        return (CLEANING[state[JOBS]][colour] + hours + 1) * state.tobytes().count(1, 0, JOBS)
+        colour, hours, _ = KINDS[context[move]]
+        return int((CLEANING[state[JOBS]][colour] + hours) * (URGENCY[context] @ state[:JOBS]))
 
     def is_goal(self, context: Array, state: Array) -> bool:
         return 1 not in state.tobytes()[:JOBS]
 
     def encode(self, context: Array, state: Array) -> Array:
         """How many jobs of each kind wait, since their order in the list does not matter."""
-        cells = np.bincount(context, state[:JOBS], COLOURS * LONGEST + 1).astype(np.uint8)
+        cells = np.bincount(context, state[:JOBS], len(KINDS) + 1).astype(np.uint8)
         cells[-1] = state[JOBS]
         return cells
 
     def generate(self, rng: np.random.Generator) -> crtr.Problem:
-        jobs = rng.integers(COLOURS * LONGEST, size=JOBS)
-        return crtr.Problem([*[1] * JOBS, rng.integers(COLOURS)], jobs)
+        jobs = rng.integers(len(KINDS), size=JOBS)
+        return crtr.Problem(np.r_[np.ones(JOBS), rng.integers(len(CLEANING))], jobs)
 
 
 if __name__ == "__main__":

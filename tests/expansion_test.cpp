@@ -35,6 +35,14 @@ TEST(Costs, AGoalThatWasFoundIsNotLostToTheBudget) {
   EXPECT_EQ(within(100).cost, 1U + 3 + 9);
 }
 
+TEST(Costs, GreedySearchCountsTheMoveItMakes) {
+  const TollGrid grid;
+  Problem problem{8, 8, State(64, 9), {54}};
+  problem.context[55] = 0;
+  EXPECT_EQ(solve(grid, {&problem, 1}, make_blind, {.algorithm = Algorithm::greedy})[0].plan,
+            (Plan{3, 1}));
+}
+
 TEST(Costs, TheShortenerFindsTheCheapestWay) {
   const TollGrid grid;
   for (int seed = 0; seed < 10; ++seed) {

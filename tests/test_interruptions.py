@@ -82,10 +82,13 @@ def test_the_best_model_by_validation_is_kept(tmp_path):
     assert objects("info", tmp_path / "best.safetensors")[0]["steps"] == 1
 
 
-@pytest.mark.parametrize("name", ["config.toml", "metrics.jsonl", "best.safetensors"])
+@pytest.mark.parametrize(
+    "name", ["config.toml", "metrics.jsonl", "best.safetensors", "source.txt", "plans.jsonl"]
+)
 def test_another_programs_files_are_not_replaced(name, tmp_path):
     (tmp_path / name).write_text("theirs")
     assert "already holds a run" in refusal(*RUN, "--steps", 1, "--out", tmp_path)
+    refusal(*RUN, "--steps", 1, "--out", tmp_path, "--resume")
     assert (tmp_path / name).read_text() == "theirs"
 
 

@@ -22,8 +22,9 @@ def plans_of(folder, name="plans.jsonl"):
 
 def test_it_learns_to_solve_what_it_could_not_and_keeps_the_plans(boards, tmp_path):
     run = tmp_path / "run"
-    done = crtr("train", "npuzzle", "--instances", boards, "--steps", 1500, "--out", run, "--threads", 1,
-                *settings(round_steps=100, round_nodes=20000, practice_budget=300, validation_count=3))  # fmt: skip
+    rounds = settings(round_steps=100, round_nodes=20000, practice_budget=300, validation_count=3)
+    done = crtr("train", "npuzzle", "--instances", boards, "--steps", 1500, "--out", run,
+                "--threads", 1, *rounds)  # fmt: skip
     assert "solved 12 of 12" in done.stderr
     assert metrics(run)[0]["solved"] < 3
     crtr("verify", "npuzzle", boards, run / "plans.jsonl")
@@ -63,8 +64,8 @@ def test_it_resumes_to_the_same_weights_without_its_instances(stop, boards, tmp_
 def test_a_kill_in_mid_round_loses_no_plan(tmp_path):
     (tmp_path / "cubes").write_text("R U\nR U F D L B R U F D L B\nF\n")
     run = tmp_path / "run"
-    process = start(["train", "cube", "--instances", tmp_path / "cubes", "--steps", 5, *QUICK,
-                     *settings(round_nodes=4e9, practice_budget=1000)], run, wait=False)  # fmt: skip
+    endless = ["--steps", 5, *QUICK, *settings(round_nodes=4e9, practice_budget=1000)]
+    process = start(["train", "cube", "--instances", tmp_path / "cubes", *endless], run, wait=False)
     assert any("solved 2 of 3" in line for line in iter(process.stderr.readline, ""))
     process.kill()
     process.wait()

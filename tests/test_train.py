@@ -61,11 +61,21 @@ def test_a_runs_files_open_in_their_own_readers(puzzle_run):
 
 @pytest.mark.parametrize(
     "options",
-    [["--learner", "supervised"], ["--learner", "deepcubea"], settings(bf16="on", width=64)],
+    [
+        ["--learner", "supervised"],
+        ["--learner", "deepcubea"],
+        settings(bf16="on", width=64, ranking=3),
+    ],
 )
 def test_other_learners_learn(options, tmp_path):
-    run = ["train", "npuzzle:size=3,walk=8", "--steps", 500, "--threads", 1, "--out", tmp_path]
-    run += ["--recipe", "small", *TINY, *settings(width=64, validation_count=30), *options]
+    run = ["train", "cube:walk=3,scramble=3", "--steps", 500, "--threads", 1, "--out", tmp_path]
+    run += [
+        "--recipe",
+        "small",
+        *TINY,
+        *settings(width=64, validation_count=30, validation_budget=40, validation_parameters=""),
+        *options,
+    ]
     crtr(*run, *settings(learning_rate=1e-12))
     untrained = metrics(tmp_path)[-1]
     crtr(*run, "--overwrite")

@@ -31,8 +31,8 @@ class AdaptedDomain final : public Domain {
         categories_(nb::cast<int>(adapter_.attr("categories"))),
         anchors_(nb::cast<std::vector<Cell>>(adapter_.attr("anchors"))),
         padding_(nb::cast<std::optional<Cell>>(adapter_.attr("padding"))),
-        apply_(adapter_.attr("domain").attr("apply")),
         is_goal_(adapter_.attr("domain").attr("is_goal")),
+        apply_(adapter_.attr("own_apply")),
         expand_(adapter_.attr("own_expand")),
         move_cost_(adapter_.attr("own_move_cost")),
         encode_(adapter_.attr("own_encode")),
@@ -55,6 +55,7 @@ class AdaptedDomain final : public Domain {
   bool apply(const Problem& problem, StateView state, Move move,
              std::span<std::uint8_t> child) const override {
     return calling_python([&] {
+      if (apply_.is_none()) return look_up(problem, state, move, child);
       const nb::object result = apply_(context_of(problem), array_of(state), move);
       if (!result.is_none()) copy_state(result, child, "apply");
       return !result.is_none();
@@ -147,6 +148,21 @@ class AdaptedDomain final : public Domain {
     return context_array_;
   }
 
+  /// For a class with only `expand`. Callers tend to try many moves of one state in a row.
+  bool look_up(const Problem& problem, StateView state, Move move,
+               std::span<std::uint8_t> child) const {
+    if (!std::ranges::equal(expanded_.start, state) || expanded_.context != problem.context) {
+      Successors children;
+      expand(problem, state, children);
+      children_ = std::move(children);
+      expanded_ = {.context = problem.context, .start = {state.begin(), state.end()}};
+    }
+    const auto found = std::ranges::find(children_.moves, move);
+    if (found == children_.moves.end()) return false;
+    std::ranges::copy(children_.state(found - children_.moves.begin()), child.begin());
+    return true;
+  }
+
   void copy_state(nb::handle result, std::span<std::uint8_t> child, const char* method) const {
     if (!copy_plain(result, child)) copy_exactly(adapter_.attr("state")(result), child, method);
   }
@@ -162,12 +178,14 @@ class AdaptedDomain final : public Domain {
   int categories_;
   std::vector<Cell> anchors_;
   std::optional<Cell> padding_;
-  nb::object apply_, is_goal_;
-  nb::object expand_, move_cost_, encode_;  ///< None unless the user's class has its own.
+  nb::object is_goal_;
+  nb::object apply_, expand_, move_cost_, encode_;  ///< None unless the user's class has its own.
   std::vector<std::string> names_;
   bool encodes_goal_, demonstrates_, generates_;
   nb::object frombuffer_, byte_;
-  // The last context and its array. The GIL guards them.
+  // The last context with its array, and the last state with its children. The GIL guards them.
+  mutable Problem expanded_;
+  mutable Successors children_;
   mutable std::vector<std::uint8_t> context_;
   mutable nb::object context_array_;
 };

@@ -86,6 +86,7 @@ void bind_models(nb::module_& module) {
       .def("distance", distance);
   module.def("model_of_none",
              [](std::string_view domain) { return *find_model(domain, std::string(kNoLearner)); });
+  module.def("shipped_model_path", shipped_model_path);
   module.def("load_model", open_model, released);
 }
 

@@ -70,7 +70,7 @@ class Domain(ABC):
         return np.concatenate([context, state])
 
     def encode_goal(self, context: Bytes) -> ArrayLike:
-        """The goal, in the shape that `encode` gives. Without it, a model learns where goals lie."""
+        """The goal, in the shape that `encode` gives. Without it, the goal is only a test."""
         raise NotImplementedError
 
     def goal_state(self, context: Bytes) -> ArrayLike | None:
@@ -113,6 +113,7 @@ class Adapter:
         self.categories = domain.categories
         self.anchors = list(domain.anchors)
         self.padding = domain.padding
+        self.own_apply = _own(domain, "apply")
         self.own_expand = _own(domain, "expand")
         self.own_move_cost = _own(domain, "move_cost")
         self.own_encode = _own(domain, "encode")
@@ -120,7 +121,7 @@ class Adapter:
         self.encodes_goal = bool(_own(domain, "encode_goal"))
         self.demonstrates = bool(_own(domain, "demonstrate"))
         self.generates = self.demonstrates or bool(_own(domain, "generate"))
-        if not self.own_expand and not _own(domain, "apply"):
+        if not self.own_expand and not self.own_apply:
             raise TypeError(f"{self.name} needs a method apply or expand")
         if not 0 < self.move_count <= 65536 or not 0 < self.categories <= 65536:
             raise _core.Error("a domain needs 1 to 65,536 moves, and as many categories")

@@ -20,9 +20,9 @@ Unwatched::Unwatched() : hidden_(std::exchange(innermost, nullptr)) {}
 
 Unwatched::~Unwatched() { innermost = hidden_; }
 
-void check_stop(bool ask_now) {
+void check_stop() {
   for (Watch* watch = innermost; watch != nullptr; watch = watch->outer_) {
-    const bool due = ask_now || watch->since_asked_.seconds() >= watch->interval_;
+    const bool due = watch->since_asked_.seconds() >= watch->interval_;
     if (due && !watch->stopped_ && watch->should_stop_) {
       watch->stopped_ = watch->should_stop_();
       watch->since_asked_ = {};

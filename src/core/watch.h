@@ -31,7 +31,7 @@ class Watch {
   ~Watch();
 
  private:
-  friend void check_stop(bool ask_now);
+  friend void check_stop();
 
   std::function<bool()> should_stop_;
   double interval_;
@@ -53,7 +53,7 @@ class Unwatched {
 };
 
 /// Throws Stopped if a watch on this thread says so. It costs about as much as reading the clock.
-void check_stop(bool ask_now = false);
+void check_stop();
 
 /// The same for the inside of a tight loop, which passes its count.
 inline void check_stop_at(std::size_t count) {

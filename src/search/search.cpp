@@ -196,8 +196,13 @@ void Search::choose_children() {
 
 void Search::accept() {
   if (heuristic_.rates_moves()) return accept_moves();
-  for (float& distance : distances_) {
-    if (uses(Algorithm::astar)) distance = heuristic_.to_moves(goal_, distance);
+  // The states of a beam are equally many moves deep, but those moves may have cost more or less.
+  const bool adds_cost = has_costs_ && forgets_open_nodes();
+  for (std::size_t child = 0; child < distances_.size(); ++child) {
+    float& distance = distances_[child];
+    if (uses(Algorithm::astar) || adds_cost) distance = heuristic_.to_moves(goal_, distance);
+    if (adds_cost)
+      distance += static_cast<float>(cost_via(children_[child].parent, children_[child].move));
     // NaN would break the ordering, and so would 0 * infinity.
     if (!(distance < std::numeric_limits<float>::max()))
       distance = std::numeric_limits<float>::max();

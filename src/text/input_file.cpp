@@ -1,6 +1,7 @@
 #include "text/input_file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,10 +15,20 @@
 #include "core/watch.h"
 
 namespace crtr {
+namespace {
+
+/// A pipe may stay silent for ever, and the wait must not outlast a stop.
+void wait_for_input(int descriptor) {
+  constexpr int kMilliseconds = 50;
+  for (pollfd wanted{descriptor, POLLIN, 0}; poll(&wanted, 1, kMilliseconds) <= 0;) check_stop();
+}
+
+}  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
     : name_(path == "-" ? "<stdin>" : path.string()),
-      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      descriptor_(path == "-" ? dup(STDIN_FILENO)
+                              : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) fail("{}: {}", name_, std::strerror(errno));
 }
 
@@ -36,10 +47,10 @@ void InputFile::check_size(std::size_t most) const {
 std::size_t InputFile::read(std::span<char> bytes) {
   std::size_t filled = 0;
   while (filled < bytes.size()) {
+    wait_for_input(descriptor_);
     const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
     if (count == 0) break;
-    if (count < 0 && errno == EINTR) check_stop(true);
-    if (count < 0 && errno != EINTR) fail("{}: {}", name_, std::strerror(errno));
+    if (count < 0 && errno != EINTR && errno != EAGAIN) fail("{}: {}", name_, std::strerror(errno));
     filled += std::max<ssize_t>(count, 0);
   }
   position_ += filled;

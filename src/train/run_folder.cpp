@@ -43,16 +43,22 @@ void check_same_settings(Recipe before, const Recipe& now) {
   if (was != before_lines.end()) fail("cannot resume: the run has {}, not {}", *was, *is);
 }
 
-/// A run that failed before it logged anything has left only its settings, and may be replaced.
-/// Another program's config.toml may not.
+/// A run writes its events first and deletes them last, so without those, files of a run's names
+/// are someone else's.
+bool holds_other_files(const std::filesystem::path& folder) {
+  return !std::filesystem::exists(folder / kEventsFile) &&
+         std::ranges::any_of(kRunFiles, [&](std::string_view file) {
+           return std::filesystem::exists(folder / file);
+         });
+}
+
+/// A run that was killed before it logged anything has left only its settings, and may be replaced.
 bool holds_a_run(const std::filesystem::path& folder) {
-  for (const auto file :
-       {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile, kPlansFile, kStartFile}) {
+  for (const auto file : {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile}) {
     if (std::filesystem::exists(folder / file) && !std::filesystem::is_empty(folder / file))
       return true;
   }
-  return std::filesystem::exists(folder / kConfigFile) &&
-         !std::filesystem::exists(folder / kEventsFile);
+  return holds_other_files(folder);
 }
 
 /// One that no training went into can be made again.
@@ -83,13 +89,15 @@ RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::strin
       source_(options.source),
       resume_(options.resume),
       replaces_a_run_(options.overwrite && holds_a_run(path_)) {
-  if (!options.overwrite && options.resume && !std::filesystem::exists(path_ / kCheckpointFile) &&
-      holds_a_trained_model(path_)) {
+  if (!options.overwrite && options.resume && !has_checkpoint() && holds_a_trained_model(path_)) {
     fail(
         "cannot resume: {} holds a model but no checkpoint, and starting afresh would replace that "
         "model; choose another folder, or use --overwrite",
         path_.string());
   }
+  if (!options.overwrite && options.resume && !has_checkpoint() && holds_other_files(path_))
+    fail("cannot resume: {} holds no checkpoint, and other files that a run would replace",
+         path_.string());
   if (!options.overwrite && !options.resume && holds_a_run(path_)) {
     fail("{} already holds a run; add --resume or --overwrite, or choose another folder",
          path_.string());

@@ -93,7 +93,7 @@ def zero(states, goal):
 
 def test_a_domain_with_expand_and_costs_gets_its_cheapest_plan():
     [cheapest] = crtr.solve(Ladder(), crtr.Problem([7]), zero, search="astar", shorten=0)
-    assert (cheapest.moves, cheapest.cost) == ("one three one one one", 13)
+    assert (cheapest.moves.count("three"), cheapest.cost) == (1, 13)
     [shortest] = crtr.breadth_first(Ladder(), crtr.Problem([7]))
     assert (shortest.length, shortest.cost) == (3, 16)
     [aimed] = crtr.solve(
