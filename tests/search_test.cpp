@@ -1,5 +1,7 @@
 #include "crtr/search.h"
 
+#include <thread>
+
 #include "crtr/estimator.h"
 #include "helpers.h"
 
@@ -121,6 +123,21 @@ TEST(Search, EndsCleanlyAtItsLimits) {
             500);
   const auto failing = rating([](StateView) -> float { throw Error("broken"); });
   EXPECT_EQ(error_of([&] { solve(*cube, problems, failing, {}, 3); }), "broken");
+}
+
+TEST(Search, RunsOutOfTimeInTheMiddleOfARound) {
+  const auto cube = make_domain("cube");
+  // The fourth round scores states 1,195 to 11,205, and the time is up early in it.
+  int scored = 0;
+  const auto slow = rating([&](StateView /*state*/) {
+    if (++scored == 2000) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    return 0.F;
+  });
+  const SearchSettings settings{
+      .algorithm = Algorithm::beam, .budget = 1000000, .width = 1000000, .seconds = 0.1};
+  EXPECT_TRUE(
+      mentions(solve(*cube, generate_problems(*cube, 1, 0), slow, settings, 1)[0].reason, "time"));
+  EXPECT_LT(scored, 7000);
 }
 
 TEST(Search, ResultsDoNotDependOnThreadsOrNeighbours) {

@@ -54,12 +54,10 @@ def test_shorten_gives_a_shorter_plan_and_cost_is_its_length(board):
     assert 0 < shortened["cost"] == shortened["length"] < solve(*run)["length"]
 
 
-def test_seconds_end_a_search_within_its_round():
-    # The round after the first 190,000 states would score over a million.
-    result = solve("cube", "--instance", SCRAMBLE, "--model", "cube-crtr", "--search", "beam",
-                   "--width", 10**7, "--seconds", 0.05)  # fmt: skip
+def test_seconds_end_a_search_that_has_no_budget():
+    result = solve("cube", "--instance", SCRAMBLE, "--model", "random", "--seconds", 0.05)
     assert result["reason"] == "the time is up"
-    assert result["nodes"] < 200_000
+    assert result["seconds"] >= 0.05
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_training_shows_a_bar_on_a_terminal(tmp_path):
     screen = on_a_terminal(
         "train", "npuzzle:size=3", "--minutes", 0.04, "--out", tmp_path, *TINY, "--threads", 1
     )
-    assert re.search(r"\r\[#+ *\] +0:0\d left", screen)
+    assert re.search(r"\r\[#+ *\] +0:0\d left[^\r]* solved \d\.\d\d", screen)
 
 
 CODES = "\x1b]0;owned\x07\x1b[2J\x9b2J\x7f"

@@ -60,7 +60,8 @@ TEST_F(Runs, GivenPlansAreDrawnInTheirShareAndLearnt) {
              .batch = 32,
              .learning_rate = 0.01,
              .validation_count = 1,
-             .search = Algorithm::greedy};
+             .search = Algorithm::greedy,
+             .given_share = 1};
   const auto plan_after = [&](const char* name, const RunOptions& options) {
     const Instance instance{.problem = far};
     return Solver(*puzzle_, run(*puzzle_, recipe_, name, options).model)

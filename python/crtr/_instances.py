@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -30,6 +31,8 @@ def _entries_of(
     if isinstance(domain, Domain) or not isinstance(one, str | os.PathLike | np.ndarray):
         wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
         raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
+    if isinstance(one, os.PathLike) and os.path.isdir(one):
+        return _entries_in(Path(one), domain, native, place)
     if isinstance(one, np.ndarray):
         one = text_of(one, place)
     found = native.parse(place, one) if isinstance(one, str) else native.read(one)
@@ -38,6 +41,17 @@ def _entries_of(
     if not found:
         raise _core.Error(f"{place}: there is no {native.name()} instance here")
     return found
+
+
+def _entries_in(
+    folder: Path, domain: str, native: _core.Domain, place: str
+) -> list[_core.Instance]:
+    entries = []
+    for file in sorted(folder.glob("[!.]*")):
+        for entry in _entries_of(domain, native, file, place):
+            entry.name = f"{file.name}: {entry.name}"
+            entries.append(entry)
+    return entries
 
 
 def read_entries(

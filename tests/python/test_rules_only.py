@@ -51,6 +51,16 @@ def test_rules_and_instances_are_enough():
     assert "spearman" not in crtr.evaluate(model, Sorting(), instances=unseen)
 
 
+def test_a_built_in_domain_takes_a_folder_and_a_model_to_start_from(tmp_path):
+    (tmp_path / "boards").mkdir()
+    (tmp_path / "boards/a").write_text("\n".join(crtr.generate("npuzzle:size=3", 3)))
+    options = QUICK | {"instances": tmp_path / "boards", "steps": 2, "round_nodes": 500}
+    first = crtr.train("npuzzle", width=24, **options)
+    second = crtr.train("npuzzle", start_from=first, **options)
+    assert second.info["architecture"].items() >= {"rows": 3, "width": 24}.items()
+    assert second.info["train_seconds"] > first.info["train_seconds"]
+
+
 def test_with_nothing_to_solve_it_says_what_to_try():
     with pytest.raises(crtr.Error, match="give it instances"):
         crtr.train(Sorting(), steps=1)

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "core/watch.h"
+
 namespace crtr::perm {
 namespace {
 
@@ -51,6 +53,27 @@ std::optional<std::string> Group::why_unsolvable(const Kinds& start, int wildcar
     return "every move is an even permutation, and the labels are in an odd one";
   }
   return std::nullopt;
+}
+
+std::pair<Kinds, Plan> Group::walk_back(int length, Rng& rng) const {
+  constexpr int kTries = 16;
+  Kinds state = goal_;
+  Kinds later = state;
+  Kinds earlier = state;
+  Plan plan(length);
+  for (int step = length - 1; step >= 0; --step) {
+    check_stop_at(step);
+    // Standing still and stepping straight back teach nothing, but may be all that is possible.
+    for (int tries = 0; tries == 0 || (tries < kTries && (earlier == state || earlier == later));
+         ++tries) {
+      plan[step] = rng.below(moves_.size());
+      const Permutation& move = moves_[plan[step]];
+      for (std::size_t i = 0; i < move.size(); ++i) earlier[move[i]] = state[i];
+    }
+    later.swap(state);
+    state.swap(earlier);
+  }
+  return {std::move(state), std::move(plan)};
 }
 
 double Group::log_arrangements() const {

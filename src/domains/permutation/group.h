@@ -18,6 +18,10 @@ class Group {
   /// A reason, if labels lie where no move can fetch them from, or in the wrong parity.
   std::optional<std::string> why_unsolvable(const Kinds& start, int wildcards) const;
 
+  /// A start, and `length` random moves that lead from it to the goal. It undoes them from the
+  /// goal, so the plan needs no inverse that the file does not list.
+  std::pair<Kinds, Plan> walk_back(int length, Rng& rng) const;
+
   /// A rough count of the moves that the farthest state needs.
   double estimate_diameter() const;
 

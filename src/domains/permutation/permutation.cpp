@@ -7,7 +7,6 @@
 #include <map>
 
 #include "core/fail.h"
-#include "core/watch.h"
 #include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/only_instance.h"
@@ -256,26 +255,9 @@ class PermutationPuzzle final : public Domain {
     });
   }
 
-  /// Undoes random moves, so that the plan needs no inverse that the file does not list.
   Demonstration walk_back(int length, Rng& rng) const {
-    constexpr int kTries = 16;
-    Kinds state = group_.goal();
-    Kinds later = state;
-    Kinds earlier = state;
-    Plan plan(length);
-    for (int step = length - 1; step >= 0; --step) {
-      check_stop_at(step);
-      // Standing still and stepping straight back teach nothing, but may be all that is possible.
-      for (int tries = 0; tries == 0 || (tries < kTries && (earlier == state || earlier == later));
-           ++tries) {
-        plan[step] = rng.below(names_.size());
-        const Permutation& move = group_.moves()[plan[step]];
-        for (std::size_t i = 0; i < move.size(); ++i) earlier[move[i]] = state[i];
-      }
-      later.swap(state);
-      state.swap(earlier);
-    }
-    return {problem_from(state, wildcards_), std::move(plan)};
+    auto [start, plan] = group_.walk_back(length, rng);
+    return {problem_from(start, wildcards_), std::move(plan)};
   }
 
   Puzzle puzzle_;
