@@ -25,9 +25,16 @@ SETS = {
     "digitjumper": ("digitjumper", ""),
 }
 
+# Sokoban levels that people made.
+PEOPLE = {
+    "microban": "microban*",
+    "sasquatch": "sasquatch*",
+    "xsokoban": "xsokoban*",
+}
+
 # A set's model, the node budgets to report, and any further options.
 PROTOCOL = {
-    "boxoban-unfiltered": ("sokoban", [1000, 6000], ""),
+    "boxoban-unfiltered": ("sokoban-crtr", [1000, 6000], ""),
     "npuzzle": ("npuzzle", [500], ""),
     "digitjumper": ("digitjumper", [100], ""),
     "cube": ("cube-crtr", [6000], ""),
@@ -127,6 +134,18 @@ def defaults(name: str, threads: int) -> Iterator[Row]:
         yield ["breadth-first", *means(blind)[:2]]
 
 
+def people(name: str, threads: int) -> Iterator[Row]:
+    """How many levels the default solves in each time, and how many the matching alone does."""
+    files = sorted((DATA / "sokoban/people").glob(PEOPLE[name]))
+    levels = "\n\n".join(file.read_text() for file in files)
+    for seconds in (1, 10):
+        row: Row = [f"{seconds} s"]
+        for guide in ("", "--model none"):
+            results = solve("sokoban", levels, f"--seconds {seconds} {guide}", threads)
+            row.append(f"{sum(each['status'] == 'solved' for each in results)} of {len(results)}")
+        yield row
+
+
 def ablation(name: str, threads: int) -> Iterator[Row]:
     domain, options, settings = ABLATIONS[name]
     options += "".join(f" --set {each}" for each in f"{settings} validation_count=1".split())
@@ -159,6 +178,7 @@ def permutation(name: str, threads: int) -> Iterator[Row]:
 TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
     "protocol": (protocol, list(PROTOCOL)),
     "defaults": (defaults, list(SETS)),
+    "people": (people, list(PEOPLE)),
     "ablation": (ablation, list(ABLATIONS)),
     "permutations": (permutation, ["cube-2x2x2", "wreath-12-12", "lrx-10", "pancake-20"]),
 }

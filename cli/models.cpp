@@ -13,9 +13,7 @@ namespace {
 
 /// A script may import the same weights again, which loses nothing.
 bool holds_other_weights(const std::string& path, const Model& model) {
-  return holds_weights(path) &&
-         read_safetensors(path) !=
-             format_archive(kModelFormat, describe(model).dump(), model.tensors);
+  return holds_weights(path) && read_safetensors(path) != format_model(model);
 }
 
 }  // namespace
@@ -70,8 +68,9 @@ int run_info(const InfoOptions& options) {
                               network.width, network.depth, network.input.rows, network.input.cols,
                               parameters));
   line("output", network.gives_embedding()
-                     ? fmt::format("{}, compared by {}", counted(network.outputs, "value"),
-                                   name_of(network.distance))
+                     ? fmt::format("{}, compared by {}{}", counted(network.outputs, "value"),
+                                   name_of(network.distance),
+                                   model.corrects ? ", added to the plain heuristic" : "")
                      : std::string(name_of(network.head)));
   const SearchSettings& search = model.search;
   std::string how(name_of(search.algorithm));

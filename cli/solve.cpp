@@ -85,7 +85,7 @@ int run_solve(const SolveOptions& options) {
       return domain->parse_goal(problem, *options.goal);
     };
   const auto open = [&](const Problem& example) {
-    return choose_model(*domain, example, options.solver.model, options.solver.seed);
+    return choose_model(*domain, example, options.solver.model, options.solver.seed, !options.goal);
   };
   Solver solver(*domain, open, choices);
   Printer printer(*domain, options);

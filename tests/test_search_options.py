@@ -94,7 +94,8 @@ def test_memory_holds_beside_the_model(limit, command):
 
 def test_improving_ends_with_a_shortest_plan_once_it_can_prove_one():
     level = "#######|#     #|# $$  #|#@ .. #|#######"
-    blind = solve("sokoban", "--instance", level, "--model", "none", "--search", "bestfs")
+    blind = solve("sokoban", "--instance", level, "--model", "sokoban-crtr", "--weight", 0,
+                  "--width", 1)  # fmt: skip
     run = [
         "sokoban",
         "--instance",

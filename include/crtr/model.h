@@ -125,6 +125,8 @@ struct Model {
   std::vector<std::size_t> held_out;  ///< Which of those episodes it never saw.
   std::vector<std::string> features;  ///< Their columns' names, if they had any.
   Tensors tensors;
+  /// Its distance is a correction, to be added to that of the domain's plain heuristic.
+  bool corrects = false;
 
   /// Throws Error unless the tensors are finite and fit the architecture.
   void check() const;

@@ -124,6 +124,7 @@ struct Recipe {
   double instance_share = 0.3;
   double generated = 0;
   int detours = 16;
+  bool corrects = false;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the

@@ -42,8 +42,8 @@ class CallableHeuristic final : public Heuristic {
 /// `model` is null for the shipped one.
 Solver solver_for(const Domain& domain, const Model* model, const SolverChoices& choices) {
   return {domain,
-          [&domain, model](const Problem& example) {
-            return model != nullptr ? *model : choose_model(domain, example, "", 0);
+          [&domain, model, usual_goal = !choices.goal](const Problem& example) {
+            return model != nullptr ? *model : choose_model(domain, example, "", 0, usual_goal);
           },
           choices};
 }

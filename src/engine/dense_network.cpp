@@ -66,7 +66,12 @@ class DenseNetwork final : public Network {
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
-    if (shape_.reads_one_hot()) scratch.bags.fill(shape_, inputs, first, count);
+    const bool cached = WindowKeys::suit(shape_);
+    if (cached) {
+      scratch.windows.look_up(shape_, inputs, first, count, scratch.bags);
+    } else if (shape_.reads_one_hot()) {
+      scratch.bags.fill(shape_, inputs, first, count);
+    }
     const int rows = shape_.reads_one_hot() ? static_cast<int>(scratch.bags.count()) : count;
     // Rows a power of two apart would compete for the same cache sets.
     const std::size_t stride = padded_ + kPadding;
@@ -79,7 +84,12 @@ class DenseNetwork final : public Network {
       kernels_.normalize(units.product[row], layers_[0].norm, Finish::relu, units.trunk[row]);
     const int pooled = shape_.first_pooled_layer();
     for (int index = 1; index < pooled; ++index) run_layer(index, rows, scratch, units);
-    if (shape_.encoder == Encoder::window) sum_windows(scratch.bags, count, units);
+    if (cached) {
+      scratch.windows.add_up(kernels_, units.trunk, padded_, units.branch);
+      std::swap(units.trunk, units.branch);
+    } else if (shape_.encoder == Encoder::window) {
+      sum_windows(scratch.bags, count, units);
+    }
     for (int index = pooled; index <= shape_.depth; ++index)
       run_layer(index, count, scratch, units);
     const std::size_t outputs = head_.cols;

@@ -6,6 +6,7 @@
 #include "crtr/model.h"
 #include "engine/kernels.h"
 #include "engine/memory.h"
+#include "engine/window_cache.h"
 #include "model/bags.h"
 
 namespace crtr::engine {
@@ -16,6 +17,7 @@ struct Scratch {
   Buffer<std::uint8_t> bytes, patches;
   Buffer<std::uint32_t> picks;
   Bags bags;
+  WindowCache windows;
   Buffer<Quantization> quantization;
   Layout cleared_for;  ///< The board whose border is zero in `trunk` and `branch`.
 };

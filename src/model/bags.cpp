@@ -1,14 +1,12 @@
 #include "model/bags.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace crtr {
 
 void Bags::fill(const Architecture& network, const Observations& inputs, std::size_t first,
                 std::size_t count) {
-  starts_.assign(1, 0);
-  owners_.clear();
+  clear();
   const std::size_t size = inputs.layout.size() * network.planes();
   for (std::size_t input = 0; input < count; ++input) {
     const auto cells = std::span(inputs.cells).subspan((first + input) * size, size);
@@ -21,6 +19,11 @@ void Bags::fill(const Architecture& network, const Observations& inputs, std::si
     }
     owners_.resize(starts_.size() - 1, input);
   }
+}
+
+void Bags::clear() {
+  starts_.assign(1, 0);
+  owners_.clear();
 }
 
 std::uint32_t* Bags::open(std::size_t most) {
@@ -51,33 +54,41 @@ void Bags::add_pairs(std::span<const Cell> cells, std::uint32_t categories) {
   close(pick);
 }
 
-/// Rows go by place in the window, in reading order, then kind. The anchor's places follow.
 void Bags::add_windows(std::span<const Cell> cells, const Architecture& network,
                        const Layout& board) {
   const Windows& windows = network.windows;
-  foreground_.clear();
-  for (int row = 0; row < board.rows; ++row) {
-    for (int col = 0; col < board.cols; ++col) {
-      const Cell kind = cells[row * board.cols + col];
-      if (kind != windows.background) foreground_.push_back({row, col, kind});
-    }
+  for (int place = 0; place < std::ssize(cells); ++place) {
+    if (cells[place] != windows.background &&
+        std::ranges::find(windows.anchors, cells[place]) != windows.anchors.end())
+      add_window(cells, network, board, place);
   }
-  const int radius = windows.radius;
-  const int side = windows.side();
+}
+
+/// Rows go by place in the window, in reading order, then kind. The anchor's places follow.
+void Bags::add_window(std::span<const Cell> cells, const Architecture& network, const Layout& board,
+                      int place) {
+  const int radius = network.windows.radius;
+  const int side = network.windows.side();
+  const int background = network.windows.background;
   const int categories = network.input.categories;
-  for (const Seen& anchor : foreground_) {
-    if (std::ranges::find(windows.anchors, anchor.kind) == windows.anchors.end()) continue;
-    std::uint32_t* pick = open(foreground_.size() + 1);
-    for (const Seen& cell : foreground_) {
-      const int down = cell.row - anchor.row;
-      const int across = cell.col - anchor.col;
-      *pick = ((down + radius) * side + across + radius) * categories + cell.kind;
-      pick += std::max(std::abs(down), std::abs(across)) <= radius ? 1 : 0;
+  const int top = place / board.cols - radius;
+  const int left = place % board.cols - radius;
+  const int bottom = std::min(top + side, board.rows);
+  const int right = std::min(left + side, board.cols);
+  std::uint32_t* pick = open(side * side + 1);
+  for (int row = std::max(top, 0); row < bottom; ++row) {
+    for (int col = std::max(left, 0); col < right; ++col) {
+      const Cell kind = cells[row * board.cols + col];
+      *pick = ((row - top) * side + col - left) * categories + kind;
+      pick += kind != background ? 1 : 0;
     }
-    if (!network.takes_any_size())
-      *pick++ = side * side * categories + anchor.row * board.cols + anchor.col;
-    close(pick);
   }
+  if (!network.takes_any_size()) *pick++ = side * side * categories + place;
+  close(pick);
+}
+
+void Bags::add(std::span<const std::uint32_t> picks) {
+  close(std::ranges::copy(picks, open(picks.size())).out);
 }
 
 }  // namespace crtr

@@ -16,7 +16,14 @@ class Bags {
   void fill(const Architecture& network, const Observations& inputs, std::size_t first,
             std::size_t count);
 
-  std::size_t count() const { return owners_.size(); }
+  // For filling by hand, after which bags have no owners.
+  void clear();
+  void add(std::span<const std::uint32_t> picks);
+  /// The window around cell number `place`.
+  void add_window(std::span<const Cell> cells, const Architecture& network, const Layout& board,
+                  int place);
+
+  std::size_t count() const { return starts_.size() - 1; }
   std::span<const std::uint32_t> operator[](std::size_t bag) const {
     return {picks_.data() + starts_[bag], starts_[bag + 1] - starts_[bag]};
   }
@@ -24,12 +31,6 @@ class Bags {
   std::size_t owner(std::size_t bag) const { return owners_[bag]; }
 
  private:
-  struct Seen {
-    int row;
-    int col;
-    Cell kind;
-  };
-
   void add_cells(std::span<const Cell> cells, std::uint32_t categories);
   void add_pairs(std::span<const Cell> cells, std::uint32_t categories);
   void add_windows(std::span<const Cell> cells, const Architecture& network, const Layout& board);
@@ -38,9 +39,8 @@ class Bags {
   void close(const std::uint32_t* end);
 
   std::vector<std::uint32_t> picks_;
-  std::vector<std::size_t> starts_;
+  std::vector<std::size_t> starts_{0};
   std::vector<std::size_t> owners_;
-  std::vector<Seen> foreground_;
 };
 
 }  // namespace crtr

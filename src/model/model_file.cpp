@@ -57,6 +57,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/data/features", model.features, kOptional);
   visit("/rules", model.rules, kOptional);
   visit("/recipe", model.recipe);
+  visit("/corrects", model.corrects, kOptional);
 }
 
 /// Unlike the JSON library's own conversions, refuses a number that the field cannot hold.
@@ -87,12 +88,19 @@ Json describe(const Model& model) {
           description[Json::json_pointer(pointer)] = field;
         }
       });
+  if (!model.corrects) description.erase("corrects");
   return description;
+}
+
+std::string format_model(const Model& model) {
+  // Version 1 has no corrections, and its readers would take one for the whole distance.
+  const ArchiveFormat format{kModelFormat.name, model.corrects ? kModelFormat.version : 1};
+  return format_archive(format, describe(model).dump(), model.tensors);
 }
 
 void save_model(const Model& model, const std::filesystem::path& path) {
   model.check();
-  write_atomically(path, format_archive(kModelFormat, describe(model).dump(), model.tensors));
+  write_atomically(path, format_model(model));
 }
 
 Model parse_model(std::string_view bytes) {

@@ -6,8 +6,9 @@
 
 namespace crtr {
 
-constexpr ArchiveFormat kModelFormat{"crtr-model", 1};
+constexpr ArchiveFormat kModelFormat{"crtr-model", 2};
 
+std::string format_model(const Model& model);
 Model parse_model(std::string_view bytes);
 
 /// Everything in a model but its tensors, as its file and `crtr info` give it.

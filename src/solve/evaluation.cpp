@@ -14,7 +14,11 @@ std::shared_ptr<const Domain> domain_to_evaluate(std::string_view spec, const Mo
   if (!spec.empty()) {
     const bool inherits =
         generates && model != nullptr && domain_name(model->domain) == domain_name(spec);
-    return make_domain(spec, inherits ? model->domain.substr(domain_name(spec).size()) : "");
+    if (!inherits) return make_domain(spec);
+    // Lengths stay in the moves that `spec` asks for, even if the model searches in larger ones.
+    const bool has_own_moves =
+        model->rules.empty() && make_domain(domain_name(spec))->with_moves_of(model->domain);
+    return make_domain(spec, has_own_moves ? "" : model->domain.substr(domain_name(spec).size()));
   }
   if (model == nullptr || model->domain == kNoDomain) fail("name a domain, or give --data");
   const auto trained = domain_of(*model);
@@ -44,7 +48,8 @@ std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain,
                                      std::uint64_t seed) {
   constexpr int kEpisodes = 100;
   const Model& model = *solver.model();
-  if (model.learner == kNoLearner || !model.architecture.gives_distance()) return std::nullopt;
+  if (model.learner == kNoLearner || model.corrects || !model.architecture.gives_distance())
+    return std::nullopt;
   const std::string_view name = domain_name(model.domain);
   const bool built_in = name == "perm" || std::ranges::count(domain_names(), name) > 0;
   // A domain that only reads instances, or encodes them otherwise, makes nothing that the model

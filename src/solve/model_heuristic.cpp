@@ -27,13 +27,16 @@ class ModelHeuristic final : public Heuristic {
         estimator_(model, precision, device, gpu),
         on_engine_(device == Device::cpu),
         calibration_(model.calibration),
-        trained_size_(size_in(model.domain)) {}
+        trained_size_(size_in(model.domain)),
+        corrects_(model.corrects) {}
 
   bool rates_moves() const override { return !estimator_.architecture().gives_distance(); }
 
   std::size_t efficient_batch() const override {
     constexpr std::size_t kTorchBatch = 1024;  // A call costs LibTorch far more than a state does.
-    return on_engine_ ? Heuristic::efficient_batch() : kTorchBatch;
+    if (!on_engine_) return kTorchBatch;
+    // Such a network is small, and taking turns among problems would slow the plain heuristic.
+    return corrects_ ? 1 : Heuristic::efficient_batch();
   }
 
   Goal take_goal(const Problem& problem) override {
@@ -107,15 +110,21 @@ class ModelHeuristic final : public Heuristic {
   void score_alike(std::span<const Query> queries, const Layout& canvas) {
     batch_.reset(canvas);
     goals_.clear();
+    baselines_.clear();
     for (const Query& query : queries) {
       const Problem& problem = *query.problem;
       const Layout board = domain_.layout(problem);
       const std::size_t size = problem.start.size();
+      const std::unique_ptr<Heuristic> plain = corrects_ ? domain_.plain_heuristic() : nullptr;
+      const Goal plain_goal = plain ? plain->take_goal(problem) : Goal{};
       for (std::size_t i = 0; i < query.count(); ++i) {
-        add(board, [&](std::span<Cell> cells) {
-          domain_.encode(problem, query.states.subspan(i * size, size), cells);
-        });
+        const StateView state = query.states.subspan(i * size, size);
+        add(board, [&](std::span<Cell> cells) { domain_.encode(problem, state, cells); });
         goals_.push_back(query.goal);
+        // A state at a time, so that a domain can share the work with its encoding.
+        if (plain)
+          plain->score(
+              std::array{Query{&problem, &plain_goal, state, {&baselines_.emplace_back(), 1}}});
       }
     }
     if (rates_moves()) {
@@ -123,6 +132,7 @@ class ModelHeuristic final : public Heuristic {
     } else {
       distances_.resize(goals_.size());
       estimator_.measure(batch_, goals_, distances_);
+      for (std::size_t i = 0; i < baselines_.size(); ++i) distances_[i] += baselines_[i];
     }
     auto next = distances_.begin();
     for (const Query& query : queries) {
@@ -151,9 +161,11 @@ class ModelHeuristic final : public Heuristic {
   bool on_engine_;
   Calibration calibration_;
   std::string trained_size_;
+  bool corrects_;
   Observations batch_;
   std::vector<Cell> unpadded_;
   std::vector<const Goal*> goals_;
+  std::vector<float> baselines_;
   std::vector<float> distances_;
 };
 

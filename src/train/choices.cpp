@@ -40,6 +40,7 @@ void take_network(const Model& model, Recipe& recipe) {
   recipe.symmetric = own.symmetric;
   recipe.distance = network.distance;
   recipe.normalize = network.normalize;
+  recipe.corrects = model.corrects;
 }
 
 Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
@@ -100,23 +101,25 @@ std::string file_of_rules(std::string_view spec) {
                                      : "";
 }
 
-std::optional<Model> find_model(std::string_view domain, const std::string& name) {
+std::optional<Model> find_model(std::string_view domain, const std::string& name, bool usual_goal) {
   if (name == "random") return std::nullopt;
   if (name == kNoLearner) {
     const Model shipped =
-        find_model(domain, "")
+        find_model(domain, "", usual_goal)
             .value_or(Model{.domain = std::string(domain),
                             .search = SearchSettings::defaults_for(Algorithm::astar)});
     return Model{.domain = shipped.domain, .learner = name, .search = shipped.search};
   }
   if (!name.empty()) return open_model(name);
-  const auto shipped = shipped_model_path(domain);
+  auto shipped = usual_goal ? shipped_model_path(fmt::format("{}-pushes", domain)) : std::nullopt;
+  if (!shipped) shipped = shipped_model_path(domain);
   return shipped ? std::optional(load_model(*shipped)) : std::nullopt;
 }
 
 Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
-                   std::uint64_t seed) {
-  if (std::optional<Model> found = find_model(domain.name(), name)) return std::move(*found);
+                   std::uint64_t seed, bool usual_goal) {
+  if (std::optional<Model> found = find_model(domain.name(), name, usual_goal))
+    return std::move(*found);
   if (name.empty()) {
     fail(
         "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "

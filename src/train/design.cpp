@@ -63,7 +63,10 @@ Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* 
                          .weight = recipe.weight,
                          .width = recipe.search_width,
                          .shorten = recipe.shorten},
-              .recipe = recipe.to_toml()};
+              .recipe = recipe.to_toml(),
+              .corrects = recipe.corrects};
+  if (recipe.corrects && (domain == nullptr || !model.architecture.gives_embedding()))
+    fail("corrects needs a contrastive learner and a domain's rules");
   model.tensors = initial_weights(model.architecture, recipe.seed);
   return model;
 }

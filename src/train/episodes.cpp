@@ -69,8 +69,7 @@ class GeneratedEpisodes final : public EpisodeSource {
   }
 
   std::shared_ptr<const Episode> episode_of(Demonstration demonstration) const {
-    return std::make_shared<PlanEpisode>(domain_, std::move(demonstration), recipe_.append_goal,
-                                         cost_unit_);
+    return std::make_shared<PlanEpisode>(domain_, std::move(demonstration), recipe_, cost_unit_);
   }
 
   const Domain& domain_;

@@ -19,13 +19,18 @@ class Episode {
   virtual double cost_left(std::size_t time) const {
     return static_cast<double>(length() - 1 - time);
   }
+  /// What the model's distance is added to: 0 unless it learns a correction.
+  virtual double baseline(std::size_t /*time*/) const { return 0; }
+  /// A step at which the search that found it was held up, the more likely the longer that lasted.
+  virtual std::optional<std::size_t> draw_hold_up(Rng& /*rng*/) const { return std::nullopt; }
   /// The cost of the cheapest way from `time` to a goal in one move or none, or -1. Adds the
   /// children that might lead to a cheaper one to `out`, and their moves' costs to `costs`. Needs
   /// rules.
   virtual std::int64_t look_ahead(std::size_t time, Observations& out,
                                   std::vector<std::int64_t>& costs) const;
   /// Adds up to `most` states that the step into `time` could have reached instead, and how much
-  /// more it would have cost to reach each, in usual moves. Needs rules.
+  /// more it would have cost to reach each, in usual moves, plus how much higher its baseline
+  /// is. Needs rules.
   virtual void add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
                             std::vector<double>& extra_costs) const;
   /// The moves that led from each state to the next. Needs rules.

@@ -1,9 +1,11 @@
 #include "train/plan_episode.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/fail.h"
+#include "crtr/heuristic.h"
 
 namespace crtr {
 
@@ -13,7 +15,7 @@ double usual_cost(const Domain& domain, const Demonstration& demonstration) {
                            std::max(1.0, static_cast<double>(plan.size())));
 }
 
-PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, bool append_goal,
+PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, const Recipe& recipe,
                          double cost_unit, std::vector<Rival> rivals)
     : domain_(domain),
       problem_(std::move(demonstration.problem)),
@@ -21,7 +23,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, bool
       moves_(plan_.size()),
       cost_unit_(cost_unit),
       rivals_(std::move(rivals)),
-      left_(moves_ + 1) {
+      left_(moves_ + 1),
+      corrects_(recipe.corrects) {
   const std::size_t size = problem_.start.size();
   states_ = problem_.start;
   states_.resize((moves_ + 1) * size);
@@ -33,7 +36,7 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, bool
   }
   for (std::size_t time = moves_; time-- > 0;)
     left_[time] = left_[time + 1] + static_cast<float>(cost_from(time, plan_[time]));
-  if (!append_goal) return;
+  if (!recipe.append_goal) return;
   std::vector<Cell> last(domain.layout(problem_).size());
   std::vector<Cell> goal(last.size());
   domain.encode(problem_, state(moves_), last);
@@ -44,6 +47,15 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, bool
 void PlanEpisode::observe(std::size_t time, Observations& out) const {
   if (time > moves_) return domain_.encode_goal(problem_, out.add_cells());
   domain_.encode(problem_, state(time), out.add_cells());
+}
+
+double PlanEpisode::baseline_of(StateView state) const {
+  if (!corrects_) return 0;
+  const std::unique_ptr<Heuristic> plain = domain_.plain_heuristic();
+  const Goal goal = plain->take_goal(problem_);
+  float distance = 0;
+  plain->score(std::array{Query{&problem_, &goal, state, {&distance, 1}}});
+  return distance;
 }
 
 std::int64_t PlanEpisode::look_ahead(std::size_t time, Observations& out,
@@ -68,9 +80,12 @@ std::int64_t PlanEpisode::look_ahead(std::size_t time, Observations& out,
 void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
                                std::vector<double>& extra_costs) const {
   if (time == 0 || time > moves_) return;
+  const double own_baseline = baseline(time);
   const auto add = [&](StateView other, double extra_cost) {
+    const double higher = baseline_of(other) - own_baseline;
+    if (!std::isfinite(higher)) return;  // The baseline needs no help with this one.
     domain_.encode(problem_, other, out.add_cells());
-    extra_costs.push_back(extra_cost / cost_unit_);
+    extra_costs.push_back(extra_cost / cost_unit_ + higher);
     --most;
   };
   // Up to half of the places go to the rivals that held this state up.

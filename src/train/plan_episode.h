@@ -19,13 +19,20 @@ double usual_cost(const Domain& domain, const Demonstration& demonstration);
 class PlanEpisode final : public Episode {
  public:
   /// Costs are counted in units of `cost_unit`. `rivals` are in the order of their times.
-  PlanEpisode(const Domain& domain, Demonstration demonstration, bool append_goal, double cost_unit,
-              std::vector<Rival> rivals = {});
+  PlanEpisode(const Domain& domain, Demonstration demonstration, const Recipe& recipe,
+              double cost_unit, std::vector<Rival> rivals = {});
 
   std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
   void observe(std::size_t time, Observations& out) const override;
   double cost_left(std::size_t time) const override {
     return left_[std::min(time, moves_)] / cost_unit_;
+  }
+  double baseline(std::size_t time) const override {
+    return baseline_of(state(std::min(time, moves_)));
+  }
+  std::optional<std::size_t> draw_hold_up(Rng& rng) const override {
+    if (rivals_.empty()) return std::nullopt;
+    return rivals_[rng.below(rivals_.size())].time;
   }
   std::int64_t look_ahead(std::size_t time, Observations& out,
                           std::vector<std::int64_t>& costs) const override;
@@ -40,6 +47,7 @@ class PlanEpisode final : public Episode {
   std::int64_t cost_from(std::size_t time, Move move) const {
     return domain_.has_move_costs() ? domain_.move_cost(problem_, state(time), move) : 1;
   }
+  double baseline_of(StateView state) const;
 
   const Domain& domain_;
   Problem problem_;
@@ -49,6 +57,7 @@ class PlanEpisode final : public Episode {
   std::vector<Rival> rivals_;
   std::vector<std::uint8_t> states_;
   std::vector<float> left_;
+  bool corrects_;
   bool ends_with_goal_ = false;
 };
 

@@ -117,6 +117,7 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
         {"instance_share", "self: share of the search that goes to your instances", 0, 1});
   later(r.generated, {"generated", "self: weight of the domain's own problems among the easier"});
   later(r.detours, {"detours", "self: dead ends kept from each search", 0, 65536});
+  later(r.corrects, {"corrects", "learn what to add to the domain's plain heuristic"});
 }
 
 template <class Value>

@@ -78,7 +78,8 @@ void Validator::take_latest_plans() {
 }
 
 void Validator::calibrate(Model& model, double seconds) const {
-  if (!model.architecture.gives_distance()) return;
+  // A correction is in moves already.
+  if (!model.architecture.gives_distance() || model.corrects) return;
   Estimator estimator(model);
   model.calibration = yardstick_.calibrate(estimator, seconds);
 }
@@ -105,7 +106,7 @@ std::size_t Validator::validate(const Model& model, double seconds, Progress& pr
   const Stopwatch clock;
   progress.spearman = progress.solve_rate = progress.mean_cost = std::nullopt;
   const Trajectories& episodes = subject_.domain != nullptr ? demonstrated_ : subject_.held_out;
-  if (episodes.count() > 0 && model.architecture.gives_distance()) {
+  if (episodes.count() > 0 && model.architecture.gives_distance() && !model.corrects) {
     Estimator estimator(model);
     run_within(instances_.empty() ? seconds : seconds / 2,
                [&] { progress.spearman = mean_spearman(estimator, episodes); });

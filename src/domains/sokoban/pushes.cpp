@@ -1,5 +1,6 @@
 #include "domains/sokoban/pushes.h"
 
+#include <cmath>
 #include <limits>
 
 #include "crtr/choice.h"
@@ -12,6 +13,24 @@
 
 namespace crtr::sokoban {
 namespace {
+
+/// A plan in pushes says nothing of the walks between them, so some search is always worth it.
+constexpr std::int64_t kLeastStepBudget = 1000;
+/// Taking boxes out measures the level again for each, which is too slow with more.
+constexpr std::size_t kMostBoxesSimplified = 64;
+
+class MatchingHeuristic final : public Heuristic {
+ public:
+  std::size_t efficient_batch() const override { return 1; }
+
+  void score(std::span<const Query> queries) override {
+    for (const Query& query : queries) {
+      const std::size_t size = query.problem->start.size();
+      for (std::size_t i = 0; i < query.count(); ++i)
+        query.distances[i] = matching_bound(*query.problem, query.states.subspan(i * size, size));
+    }
+  }
+};
 
 class ByPushes final : public Twin {
  public:
@@ -66,6 +85,18 @@ class ByPushes final : public Twin {
     return input.categories == kCodes ? borrowed(original()) : nullptr;
   }
 
+  std::unique_ptr<Heuristic> plain_heuristic() const override {
+    return std::make_unique<MatchingHeuristic>();
+  }
+  Plan spell_out(const Problem& level, Plan plan, std::int64_t budget) const override {
+    return plan_in_steps(level, plan, std::max(budget, kLeastStepBudget));
+  }
+  std::optional<Problem> simplify(const Problem& level, double share, Rng& rng) const override {
+    const std::size_t boxes = box_count(level.start);
+    if (boxes > kMostBoxesSimplified) return std::nullopt;
+    return with_fewer_boxes(level, std::lround(std::ceil(share * static_cast<double>(boxes))), rng);
+  }
+
   Demonstration demonstrate(Rng& rng) const override {
     if (varied_) return generate_varied_level(*varied_, rng);
     auto [level, steps] = original().demonstrate(rng);
@@ -88,19 +119,6 @@ class ByPushes final : public Twin {
 
  private:
   std::optional<VariedKind> varied_;
-};
-
-class MatchingHeuristic final : public Heuristic {
- public:
-  std::size_t efficient_batch() const override { return 1; }
-
-  void score(std::span<const Query> queries) override {
-    for (const Query& query : queries) {
-      const std::size_t size = query.problem->start.size();
-      for (std::size_t i = 0; i < query.count(); ++i)
-        query.distances[i] = matching_bound(*query.problem, query.states.subspan(i * size, size));
-    }
-  }
 };
 
 }  // namespace

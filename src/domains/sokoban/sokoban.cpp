@@ -5,6 +5,7 @@
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/level.h"
 #include "domains/sokoban/notation.h"
+#include "domains/sokoban/push_encoding.h"
 #include "domains/sokoban/pushes.h"
 #include "text/strings.h"
 
@@ -90,6 +91,15 @@ class Sokoban final : public Domain {
     return {kBoxOnTarget, kBox, kPlayer, kPlayerOnTarget};
   }
 
+  /// A model of pushes reads the same states.
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    return input.categories == kSights ? by_pushes() : nullptr;
+  }
+  std::shared_ptr<const Domain> with_moves_of(std::string_view trained) const override {
+    const auto parts = split(trained, ":,");
+    return std::ranges::count(parts, kPushes) > 0 ? by_pushes() : nullptr;
+  }
+
   Demonstration demonstrate(Rng& rng) const override { return generate_level(kind_, rng); }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
@@ -118,6 +128,10 @@ class Sokoban final : public Domain {
   }
 
  private:
+  static constexpr std::string_view kPushes = "moves=pushes";
+
+  std::shared_ptr<const Domain> by_pushes() const { return make_domain(spec(), kPushes); }
+
   LevelKind kind_;
 };
 

@@ -8,6 +8,8 @@
 namespace crtr {
 namespace {
 
+constexpr double kHoldUpShare = 0.5;
+
 std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::size_t now, Rng& rng) {
   if (kind == ExtraNegative::first) return 0;
   if (kind == ExtraNegative::last) return length - 1;
@@ -18,6 +20,7 @@ std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::siz
 /// distance to the episode's end, "steps" has the two steps in turn, and "siblings" has
 /// `most_siblings` numbers for each: its own siblings' rows, counted from 1, and then zeros.
 /// Likewise "left" has the cost left at each step, and "extra_costs" what each sibling costs more.
+/// For a correction, both are net of the baselines, which "baselines" has for each step.
 class Contrastive final : public Lesson {
  public:
   explicit Contrastive(Recipe recipe) : recipe_(std::move(recipe)) {}
@@ -40,12 +43,21 @@ class Contrastive final : public Lesson {
 
   void draw(const Episode& episode, std::int64_t /*step*/, Rng& rng,
             BatchBuilder& out) const override {
-    const auto [now, later] = draw_pair(episode.length(), recipe_, rng);
+    auto [now, later] = draw_pair(episode.length(), recipe_, rng);
+    // The baseline gets most steps right, so a correction has most to learn where search stalled.
+    if (recipe_.corrects && rng.chance(kHoldUpShare)) {
+      const std::size_t gap = later - now;
+      now = std::min(episode.draw_hold_up(rng).value_or(now), episode.length() - 2);
+      later = std::min(now + gap, episode.length() - 1);
+    }
     episode.observe(now, out.rows("states"));
     episode.observe(later, out.rows("futures"));
     for (const std::size_t time : {now, later}) {
       if (recipe_.ranking > 0) out.numbers("steps").push_back(static_cast<std::int64_t>(time));
-      if (recipe_.spacing > 0) out.reals("left").push_back(episode.cost_left(time));
+      if (recipe_.ranking > 0 && recipe_.corrects)
+        out.reals("baselines").push_back(episode.baseline(time));
+      if (recipe_.spacing > 0)
+        out.reals("left").push_back(episode.cost_left(time) - episode.baseline(time));
       if (recipe_.siblings > 0) add_siblings(episode, time, rng, out);
     }
     if (recipe_.extra_negative == ExtraNegative::none) return;

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kGeneratedInstances = 64;
 constexpr std::size_t kUsualPool = 20000;
 constexpr std::size_t kSmallestPool = 256;
+constexpr int kMoreDraws = 2;
 
 }  // namespace
 
@@ -74,11 +75,16 @@ int SelfTeacher::move_count() const {
 std::shared_ptr<const Episode> SelfTeacher::draw(std::int64_t /*step*/, Rng& rng) {
   if (episodes_.empty())
     fail("a run that teaches itself has no plans before its first round, so set bins");
-  const std::size_t index = rng.below(episodes_.size());
+  std::size_t index = rng.below(episodes_.size());
+  // A plan that was found with no detour has little to tell a correction.
+  for (int tries = recipe_.corrects ? kMoreDraws : 0; tries > 0; --tries) {
+    const std::size_t other = rng.below(episodes_.size());
+    if (known_.examples[other].rivals.size() > known_.examples[index].rivals.size()) index = other;
+  }
   if (!episodes_[index]) {
     const auto& [demonstration, rivals] = known_.examples[index];
-    episodes_[index] = std::make_shared<PlanEpisode>(*canvas_, demonstration, recipe_.append_goal,
-                                                     known_.cost_unit, rivals);
+    episodes_[index] =
+        std::make_shared<PlanEpisode>(*canvas_, demonstration, recipe_, known_.cost_unit, rivals);
   }
   return episodes_[index];
 }

@@ -9,10 +9,12 @@
 #include <ATen/ops/linear.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/watch.h"
 #include "crtr/error.h"
 #include "model/layer_names.h"
+#include "model/window_keys.h"
 #include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
@@ -37,6 +39,26 @@ at::Tensor input_rows(const Observations& inputs, int planes) {
     std::ranges::copy(inputs.values, tensor.data_ptr<float>());
   }
   return tensor;
+}
+
+/// Puts each window of the inputs in `windows` once, and for each input their numbers in `uses`.
+void find_distinct_windows(const Architecture& network, const Observations& inputs, Bags& windows,
+                           Bags& uses) {
+  WindowKeys finder;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
+  std::vector<std::uint32_t> own;
+  const std::size_t size = inputs.layout.size();
+  for (std::size_t input = 0; input < inputs.count(); ++input) {
+    const auto cells = std::span(inputs.cells).subspan(input * size, size);
+    own.clear();
+    for (const auto [key, place] : finder.of(cells, network, inputs.layout)) {
+      const auto [entry, fresh] = numbers.try_emplace(key, windows.count());
+      if (fresh) windows.add_window(cells, network, inputs.layout, place);
+      own.push_back(entry->second);
+    }
+    std::ranges::sort(own);
+    uses.add(own);
+  }
 }
 
 }  // namespace
@@ -84,10 +106,18 @@ at::Tensor Network::whole(const std::string& name) const {
 
 at::Tensor Network::forward(const Observations& inputs, bool training) const {
   Bags bags;
+  Bags uses;
+  const bool shared = WindowKeys::suit(architecture_);
+  if (shared) {
+    find_distinct_windows(architecture_, inputs, bags, uses);
+  } else if (architecture_.reads_one_hot() && architecture_.encoder != Encoder::conv) {
+    bags.fill(architecture_, inputs, 0, inputs.count() / architecture_.planes());
+  }
   const int pooled = architecture_.first_pooled_layer();
   at::Tensor trunk = normalize(stem(inputs, bags), "stem", training).relu_();
   trunk = blocks(trunk, 1, pooled, training);
-  if (architecture_.encoder == Encoder::window) trunk = sum_by_owner(trunk, bags, inputs.count());
+  if (architecture_.encoder == Encoder::window)
+    trunk = shared ? sum_of_rows(uses, trunk) : sum_by_owner(trunk, bags, inputs.count());
   trunk = blocks(trunk, pooled, architecture_.depth, training);
   // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.
   if (architecture_.encoder == Encoder::conv)
@@ -97,13 +127,12 @@ at::Tensor Network::forward(const Observations& inputs, bool training) const {
   return outputs.div(outputs.norm(2, {1}, true).clamp_min(1e-12));
 }
 
-at::Tensor Network::stem(const Observations& inputs, Bags& bags) const {
+at::Tensor Network::stem(const Observations& inputs, const Bags& bags) const {
   const auto rows = [&] { return input_rows(inputs, architecture_.planes()).to(device_); };
   if (architecture_.encoder == Encoder::conv)
     return transform(conv_inputs(rows(), inputs.layout), "stem");
   if (!architecture_.reads_one_hot())
     return at::addmm(whole("stem.bias"), rows().to(at::kFloat), whole("stem.weight"));
-  bags.fill(architecture_, inputs, 0, inputs.count() / architecture_.planes());
   if (architecture_.encoder != Encoder::pairs)
     return sum_of_rows(bags, whole("stem.weight")).add_(whole("stem.bias"));
   return at::addmm(whole("stem.bias"), sum_of_rows(bags, whole("pairs.weight")),

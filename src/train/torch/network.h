@@ -39,7 +39,7 @@ class Network {
   at::Tensor whole(const std::string& name) const;
 
  private:
-  at::Tensor stem(const Observations& inputs, Bags& bags) const;
+  at::Tensor stem(const Observations& inputs, const Bags& bags) const;
   at::Tensor blocks(at::Tensor trunk, int first_layer, int end_layer, bool training) const;
   at::Tensor conv_inputs(const at::Tensor& cells, const Layout& board) const;
   at::Tensor transform(const at::Tensor& inputs, const std::string& layer) const;

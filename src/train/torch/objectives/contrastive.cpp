@@ -86,7 +86,10 @@ class Contrastive final : public Objective {
     Loss loss = contrastive_loss(all, recipe_, {peers_.rank(), peers_.count()});
     if (recipe_.ranking > 0) {
       const at::Tensor times = gather_rows(peers_, {numbers_of(batch, "steps", network.device())});
-      loss.value = loss.value.add(ranking_loss(all, times, recipe_), recipe_.ranking);
+      const at::Tensor baselines =
+          recipe_.corrects ? gather_rows(peers_, {reals_of(batch, "baselines", network.device())})
+                           : at::Tensor();
+      loss.value = loss.value.add(ranking_loss(all, times, recipe_, baselines), recipe_.ranking);
     }
     if (recipe_.siblings > 0) {
       const at::Tensor siblings = numbers_of(batch, "siblings", network.device());
@@ -158,10 +161,11 @@ Loss contrastive_loss(const Embeddings& embeddings, const Recipe& recipe, Portio
   return {loss.mul(recipe.loss_scale), share_true(scores.diagonal(first).ge(scores.amax(1)))};
 }
 
-at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
-                        const Recipe& recipe) {
-  const at::Tensor distances =
-      distances_to_end(steps_taken(embeddings, recipe), embeddings, recipe);
+at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times, const Recipe& recipe,
+                        const at::Tensor& baselines) {
+  at::Tensor distances = distances_to_end(steps_taken(embeddings, recipe), embeddings, recipe);
+  if (baselines.defined())
+    distances = distances.add(baselines.view_as(distances), 1 / goal_temperature(recipe));
   const at::Tensor steps = times.view_as(distances);
   const at::Tensor later = steps.unsqueeze(2).gt(steps.unsqueeze(1));
   const at::Tensor excess = distances.unsqueeze(2).sub(distances.unsqueeze(1));

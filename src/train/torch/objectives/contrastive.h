@@ -26,9 +26,9 @@ struct Portion {
 Loss contrastive_loss(const Embeddings& embeddings, const Recipe& recipe, Portion portion = {});
 
 /// Asks that, of any two states from one trajectory, the later be nearer to its end. `times` has
-/// each pair's two steps in turn.
-at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times,
-                        const Recipe& recipe);
+/// each pair's two steps in turn, and `baselines`, if given, what to add to their distances.
+at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times, const Recipe& recipe,
+                        const at::Tensor& baselines = {});
 
 /// Asks that each state and future be nearer to its trajectory's end than its siblings are: the
 /// states that the move into it could have reached instead. A sibling's `extra_costs` count as

@@ -1,0 +1,47 @@
+#include "engine/window_cache.h"
+
+#include <algorithm>
+
+namespace crtr::engine {
+
+void WindowCache::look_up(const Architecture& network, const Observations& inputs,
+                          std::size_t first, std::size_t count, Bags& missing) {
+  keys_.resize(kSlots);
+  missing.clear();
+  missing_keys_.clear();
+  uses_.clear();
+  const std::size_t size = inputs.layout.size();
+  for (std::size_t input = first; input < first + count; ++input) {
+    const auto cells = std::span(inputs.cells).subspan(input * size, size);
+    rows_.clear();
+    for (const auto [key, place] : finder_.of(cells, network, inputs.layout)) {
+      const bool kept = keys_[key % kSlots] == key;
+      rows_.push_back(kept ? key % kSlots : kSlots + missing_keys_.size());
+      if (kept) continue;
+      missing_keys_.push_back(key);
+      missing.add_window(cells, network, inputs.layout, place);
+    }
+    uses_.add(rows_);
+  }
+}
+
+void WindowCache::add_up(const Kernels& kernels, Rows<const float> fresh, int width,
+                         Rows<float> sums) {
+  const auto stride = static_cast<std::size_t>(width);
+  const Rows<float> results{results_.at_least((kSlots + missing_keys_.size()) * stride), stride};
+  for (std::size_t row = 0; row < missing_keys_.size(); ++row)
+    std::copy_n(fresh[row], width, results[kSlots + row]);
+  for (std::size_t input = 0; input < uses_.count(); ++input) {
+    std::fill_n(sums[input], width, 0.F);
+    kernels.sum_rows(results, uses_[input].data(), static_cast<int>(uses_[input].size()), width,
+                     sums[input], sums[input]);
+  }
+  // Only now, as a slot may have been in use above.
+  for (std::size_t row = 0; row < missing_keys_.size(); ++row) {
+    const std::size_t slot = missing_keys_[row] % kSlots;
+    keys_[slot] = missing_keys_[row];
+    std::copy_n(fresh[row], width, results[slot]);
+  }
+}
+
+}  // namespace crtr::engine
