@@ -172,6 +172,28 @@ TEST(Pushes, EachKindOfDeadlockIsSeenAtOnce) {
   }
 }
 
+TEST(Pushes, ACorralIsNotHopelessForTargetsThatOtherBoxesFill) {
+  const Problem level = problem_of(by_steps(), R"(
+#############
+#   **    ###
+# ***.     ##
+### *.#   ###
+### $ ### ###
+#     *##*   #
+####* *****  #
+#  #*.*#*#####
+#   *.#@  ###
+# ##  #   ###
+#     $ #    #
+#####$  ######
+##### $ #####
+#####   #####
+#############)");
+  const Result result = solve(by_pushes(), std::array{level}, matching_heuristic(), {}, 1)[0];
+  ASSERT_EQ(result.status, Status::solved);
+  EXPECT_TRUE(solves(by_steps(), level, by_pushes().spell_out(level, result.plan, 0)));
+}
+
 TEST(Pushes, TheModelSeesReachDeadSquaresAndThePackingOrder) {
   const Problem level = problem_of(by_steps(), "#########\n#@$ #####\n# $   ..#\n#   #####\n#####");
   std::vector<Cell> cells(level.context.size());

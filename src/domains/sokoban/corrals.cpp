@@ -12,7 +12,7 @@ constexpr std::size_t kMostPositionsTried = 40;
 /// can be made now, and returns that fence. Such a push hinders nothing outside, so if the corral
 /// needs one at all, it may as well come next. Solvers call this a PI-corral.
 std::optional<Squares> urgent_fence(const Maze& maze, const Position& position,
-                                    const Squares& closed, Squares corral) {
+                                    const Squares& closed, Squares& corral) {
   Squares fence = corral.grown() & position.boxes;
   const auto take_in = [&](Square square) {
     if (position.boxes.has(square)) return fence.add(square);
@@ -60,11 +60,15 @@ void Corrals::prune(const Maze& maze, std::uint64_t maze_key, const Position& po
   const Squares closed = maze.floor() - position.boxes - position.reach;
   std::optional<Squares> best;
   std::ptrdiff_t fewest = std::ssize(pushes);
+  Squares grown_into(closed.rows());
   for (Squares left = closed; !left.empty() && fewest > 0;) {
-    const Squares corral = closed.region_of(left.first());
+    Squares corral = closed.region_of(left.first());
     left = left - corral;
     if (stays_closed(maze, maze_key, position, corral)) return pushes.clear();
+    // Most would grow into the same one again, which on a crowded level takes most of the time.
+    if (grown_into.has(corral.first())) continue;
     const auto fence = urgent_fence(maze, position, closed, corral);
+    grown_into = grown_into | corral;
     if (!fence) continue;
     const auto count =
         std::ranges::count_if(pushes, [&](Push push) { return fence->has(push.box); });
@@ -86,34 +90,34 @@ bool Corrals::stays_closed(const Maze& maze, std::uint64_t maze_key, const Posit
           .next();
   std::uint64_t& answer = answers_[(question >> 1) % kAnswersKept];
   if (answer >> 1 != question >> 1) {
-    const bool fails = search_fails(maze, corral | alone.boxes, alone);
+    const bool fails = search_fails(maze, {alone, corral});
     answer = (question & ~std::uint64_t{1}) | static_cast<std::uint64_t>(fails);
   }
   return (answer & 1) != 0;
 }
 
 /// Tries every way to open the corral or finish it, and drops boxes as they leave it behind.
-bool Corrals::search_fails(const Maze& maze, const Squares& corral, const Position& start) {
+bool Corrals::search_fails(const Maze& maze, const Attempt& start) {
   waiting_.assign(1, start);
   seen_.clear();
   bool may_open = false;
   while (!waiting_.empty() && !may_open) {
-    const Position position = waiting_.back();
+    const Attempt attempt = waiting_.back();
     waiting_.pop_back();
-    for_each_push(maze, position, [&](Push push) {
+    for_each_push(maze, attempt.position, [&](Push push) {
       if (may_open) return;
-      Position next = position;
+      Position next = attempt.position;
       next.boxes.move(push.box, push.to());
       next.reach = (maze.floor() - next.boxes).region_of(push.box);
-      const Squares closed = corral - next.boxes - next.reach;
+      const Squares closed = attempt.closed - next.boxes - next.reach;
       if (const Squares kept = boxes_round(closed, next.boxes); kept != next.boxes) {
         next.boxes = kept;
         next.reach = (maze.floor() - kept).region_of(push.box);
       }
-      const std::uint64_t key = next.boxes.hash() + next.reach.first();
+      const std::uint64_t key = next.boxes.hash() + 3 * closed.hash() + next.reach.first();
       if (std::ranges::find(seen_, key) != seen_.end()) return;
       seen_.push_back(key);
-      waiting_.push_back(next);
+      waiting_.push_back({next, closed});
       may_open = seen_.size() > kMostPositionsTried ||
                  ((next.boxes - maze.targets()).empty() && (closed & maze.targets()).empty());
     });

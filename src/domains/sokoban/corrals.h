@@ -43,14 +43,21 @@ class Corrals {
              std::vector<Push>& pushes);
 
  private:
+  struct Attempt {
+    Position position;
+    /// What neither the player nor a box has ever entered. It only shrinks, since anywhere else a
+    /// box that was dropped may stand on a target.
+    Squares closed;
+  };
+
   bool stays_closed(const Maze& maze, std::uint64_t maze_key, const Position& position,
                     const Squares& corral);
-  bool search_fails(const Maze& maze, const Squares& corral, const Position& start);
+  bool search_fails(const Maze& maze, const Attempt& start);
 
   /// The hashes of recent questions, with the answer in the lowest bit.
   std::vector<std::uint64_t> answers_;
   std::vector<std::uint64_t> seen_;
-  std::vector<Position> waiting_;
+  std::vector<Attempt> waiting_;
 };
 
 }  // namespace crtr::sokoban
