@@ -87,8 +87,8 @@ class Evaluation {
   bool generates() const { return options_.instances.file.empty(); }
 
   Model take_model(const Problem& example) {
-    return model_ ? std::move(*model_)
-                  : choose_model(*domain_, example, options_.solver.model, options_.solver.seed);
+    if (model_ && !options_.solver.model.empty()) return std::move(*model_);
+    return choose_model(*domain_, example, options_.solver.model, options_.solver.seed);
   }
 
   void produce(const OnInstance& add) const {

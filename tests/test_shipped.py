@@ -5,6 +5,8 @@ from command import ROOT, crtr, objects, refusal
 
 MODELS = sorted((ROOT / "models").glob("*.safetensors"))
 DOMAINS = ["sokoban", "cube", "npuzzle", "lightsout", "digitjumper"]
+# What the commands in docs/results.md change in a model's recipe.
+CHANGED = {"npuzzle-5x5": {"steps": 0, "validation_count": 4}}
 
 
 @pytest.mark.parametrize(
@@ -23,24 +25,34 @@ def test_lights_out_presses_no_cell_twice():
         assert len(set(result["moves"].split())) == result["length"] > 0
 
 
-@pytest.mark.parametrize("domain", ["npuzzle:size=5", "lightsout:size=6x8", "digitjumper:size=9"])
+@pytest.mark.parametrize("domain", ["npuzzle:size=6", "lightsout:size=6x8", "digitjumper:size=9"])
 def test_another_size_gets_the_command_that_trains_it(domain):
     instance = crtr("generate", domain, "--count", 1).stdout
     assert f"crtr train {domain}" in refusal("solve", domain.split(":")[0], stdin=instance)
 
 
+def test_each_boards_size_chooses_its_model():
+    boards = [crtr("generate", f"npuzzle:size={size}", "--count", 1).stdout for size in (4, 5, 4)]
+    small, large, again = objects("solve", "npuzzle", stdin="\n".join(boards))
+    assert small["moves"] == again["moves"]
+    [named] = objects("solve", "npuzzle", "--model", "npuzzle-5x5", stdin=boards[1])
+    assert large["moves"] == named["moves"]
+    [figures] = objects("eval", "npuzzle:size=5", "--count", 2)
+    assert max(figures["solved"].values()) == 1
+
+
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
-def test_a_shipped_model_is_small_and_comes_from_the_best_recipe(path):
+def test_a_shipped_model_is_small_and_comes_from_its_recipe(path):
     [info] = objects("info", path.stem)
-    best = tomllib.loads((ROOT / f"recipes/{path.stem.split('-')[0]}/best.toml").read_text())
-    best = {key: value for key, value in best.items() if not isinstance(value, dict)} | best.get(
-        info["learner"], {}
+    name = "self" if info["teacher"] == "self" else "best"
+    recipe = tomllib.loads((ROOT / f"recipes/{path.stem.split('-')[0]}/{name}.toml").read_text())
+    recipe = {key: value for key, value in recipe.items() if not isinstance(value, dict)} | (
+        recipe.get(info["learner"], {}) | {"learner": info["learner"]} | CHANGED.get(path.stem, {})
     )
-    best["learner"] = info["learner"]
     used = tomllib.loads(info["recipe"])
-    assert set(best.pop("domain_parameters").split(",")) <= set(
-        used["domain_parameters"].split(",")
-    )
-    assert best.items() <= used.items()
-    assert info["steps"] == best["steps"]
+    # A model records the number that "auto" came to.
+    parameters = set(recipe.pop("domain_parameters").split(",")) - {"walk=auto"}
+    assert parameters <= set(used["domain_parameters"].split(","))
+    assert recipe.items() <= used.items()
+    assert info["steps"] == (recipe.get("steps") or info["steps"])
     assert path.stat().st_size <= 10_000_000

@@ -42,7 +42,8 @@ class Solver {
   using MakeHeuristics = std::function<HeuristicFactory(const Domain&)>;
   using OnResult = std::function<void(std::size_t, const Result&)>;
 
-  /// `open` is called once, when an instance first needs the model.
+  /// `open` is called when an instance first needs the model. Unless the user named the model, or
+  /// boards can be padded, it is called again whenever their size changes.
   Solver(const Domain& domain, OpenModel open, SolverChoices choices = {});
   Solver(const Domain& domain, Model model, SolverChoices choices = {});
   Solver(const Domain& domain, MakeHeuristics make, SolverChoices choices = {});
@@ -57,7 +58,8 @@ class Solver {
   std::optional<Result> answer_at_once(const Instance& instance) const;
   /// Whether `solve` opens the model for an instance with this `answer_at_once`.
   bool opens_model_for(const std::optional<Result>& answer) const;
-  /// Opens the model, unless that is done. Throws Error, each time, if it cannot be used.
+  /// Opens the model for such a problem, unless that is done. Throws Error, each time, if it cannot
+  /// be used.
   void open(const Problem& example);
 
   /// Null until it is opened, and for a heuristic. Opening it also settles the two below.
@@ -80,6 +82,8 @@ class Solver {
   OpenModel open_;
   MakeHeuristics make_;
   std::optional<Model> model_;
+  bool opens_each_size_ = false;
+  std::pair<int, int> opened_size_;
   std::exception_ptr failure_;
   SearchSettings settings_;
   Precision precision_ = Precision::fp32;

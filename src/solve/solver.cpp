@@ -9,6 +9,11 @@
 #include "search/shorten.h"
 
 namespace crtr {
+namespace {
+
+std::pair<int, int> size_of(const Problem& problem) { return {problem.rows, problem.cols}; }
+
+}  // namespace
 
 /// An instance, and what it takes to answer it.
 struct Solver::Task {
@@ -26,13 +31,16 @@ Solver::Solver(const Domain& domain, OpenModel open, SolverChoices choices)
     : domain_(domain),
       choices_(std::move(choices)),
       open_(std::move(open)),
+      opens_each_size_(choices_.model_name.empty() && !domain.padding()),
       settings_(choices_.settings_over({})) {}
 
 Solver::Solver(const Domain& domain, Model model, SolverChoices choices)
     : Solver(domain, OpenModel([own = std::move(model)](const Problem& /*example*/) mutable {
                return std::move(own);
              }),
-             std::move(choices)) {}
+             std::move(choices)) {
+  opens_each_size_ = false;
+}
 
 Solver::Solver(const Domain& domain, MakeHeuristics make, SolverChoices choices)
     : domain_(domain),
@@ -84,7 +92,8 @@ bool Solver::opens_model_for(const std::optional<Result>& answer) const {
 
 void Solver::open(const Problem& example) {
   if (failure_) std::rethrow_exception(failure_);
-  if (heuristic_) return;
+  if (heuristic_ && (!opens_each_size_ || opened_size_ == size_of(example))) return;
+  opened_size_ = size_of(example);
   try {
     searched_ = borrowed(domain_);
     if (open_) {
@@ -180,7 +189,12 @@ bool Solver::solve(std::span<const Instance> instances, const OnResult& on_resul
       throw;
     }
     for (std::size_t first = 0, end = 0; first < tasks.size(); first = end) {
-      while (end < tasks.size() && tasks[end].aim() == tasks[first].aim()) ++end;
+      const auto goes_with_first = [&](const Task& task) {
+        return task.aim() == tasks[first].aim() &&
+               (!opens_each_size_ || size_of(*task.problem) == size_of(*tasks[first].problem));
+      };
+      while (end < tasks.size() && goes_with_first(tasks[end])) ++end;
+      open(*tasks[first].problem);
       search(std::span(tasks).subspan(first, end - first),
              [&](std::size_t index, const Result& result) {
                on_result(places[first + index], result);

@@ -118,8 +118,9 @@ std::optional<Model> find_model(std::string_view domain, const std::string& name
 
 Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
                    std::uint64_t seed, bool usual_goal) {
-  if (std::optional<Model> found = find_model(domain.name(), name, usual_goal))
-    return std::move(*found);
+  const std::string sized = fmt::format("{}-{}x{}", domain.name(), example.rows, example.cols);
+  const std::string family = shipped_model_path(sized) ? sized : domain.name();
+  if (std::optional<Model> found = find_model(family, name, usual_goal)) return std::move(*found);
   if (name.empty()) {
     fail(
         "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "

@@ -39,7 +39,8 @@ std::string file_of_rules(std::string_view spec);
 std::optional<Model> find_model(std::string_view domain, const std::string& name,
                                 bool usual_goal = true);
 
-/// What `find_model` finds. For "random", an untrained model that takes `example`.
+/// What `find_model` finds, where a model that is shipped for the size of `example` goes first.
+/// For "random", an untrained model that takes `example`.
 Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
                    std::uint64_t seed, bool usual_goal = true);
 

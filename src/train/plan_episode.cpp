@@ -88,6 +88,8 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
     extra_costs.push_back(extra_cost / cost_unit_ + higher);
     --most;
   };
+  // Best-first search turns back to older nodes as soon as the estimate stops falling.
+  if (corrects_) add(state(time - 1), 0);
   // Up to half of the places go to the rivals that held this state up.
   const auto own = std::ranges::equal_range(rivals_, time, {}, &Rival::time);
   for (std::size_t left = std::min<std::size_t>(own.size(), (most + 1) / 2); left > 0; --left) {
@@ -105,6 +107,8 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
     const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
     if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
       continue;
+    // It may well be as good as the move taken. If it is not, it turns up among the rivals.
+    if (corrects_ && baseline_of(child) <= own_baseline) continue;
     add(child,
         static_cast<double>(cost_from(time - 1, move) - cost_from(time - 1, plan_[time - 1])));
   }
