@@ -23,6 +23,7 @@ SETS = {
     "cube": ("cube", "cube/deepcubea-1000.txt"),
     "lightsout": ("lightsout", "lightsout/deepcubea-500.txt"),
     "digitjumper": ("digitjumper", ""),
+    "korf-felner": ("npuzzle:goal=blank-first", "npuzzle/korf-felner-50.txt"),
 }
 
 # Sokoban levels that people made.
@@ -129,6 +130,8 @@ def protocol(name: str, threads: int) -> Iterator[Row]:
 def defaults(name: str, threads: int) -> Iterator[Row]:
     results = solve_set(name, "", threads)
     yield [share(results), *means(results)]
+    if name.startswith("boxoban"):
+        yield ["no model", share(plain := solve_set(name, "--model none", threads)), *means(plain)]
     if name == "digitjumper":
         blind = solve_set(name, "--search astar --weight 0 --width 1 --shorten 0", threads)
         yield ["breadth-first", *means(blind)[:2]]
@@ -144,6 +147,18 @@ def people(name: str, threads: int) -> Iterator[Row]:
             results = solve("sokoban", levels, f"--seconds {seconds} {guide}", threads)
             row.append(f"{sum(each['status'] == 'solved' for each in results)} of {len(results)}")
         yield row
+
+
+def improve(name: str, threads: int) -> Iterator[Row]:
+    """Plans at once and after a second, against the shortest, on a set's first 100 instances."""
+    domain, file = SETS[name]
+    instances = "\n".join((DATA / file).read_text().splitlines()[:100])
+    shortest = [int(word) for word in (DATA / file).with_suffix(".optimal").read_text().split()]
+    for options in ("", "--improve --seconds 1"):
+        results = solve(domain, instances, options, threads)
+        worst = max(each["length"] / least for each, least in zip(results, shortest, strict=False))
+        yield [options, share(results), *means(results), f"{worst:.2f}"]
+    yield ["shortest", f"{statistics.fmean(shortest[:100]):.2f}"]
 
 
 def ablation(name: str, threads: int) -> Iterator[Row]:
@@ -179,6 +194,7 @@ TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
     "protocol": (protocol, list(PROTOCOL)),
     "defaults": (defaults, list(SETS)),
     "people": (people, list(PEOPLE)),
+    "improve": (improve, ["cube", "korf-felner"]),
     "ablation": (ablation, list(ABLATIONS)),
     "permutations": (permutation, ["cube-2x2x2", "wreath-12-12", "lrx-10", "pancake-20"]),
 }
