@@ -6,7 +6,7 @@ from command import ROOT, crtr, objects, refusal
 MODELS = sorted((ROOT / "models").glob("*.safetensors"))
 DOMAINS = ["sokoban", "cube", "npuzzle", "lightsout", "digitjumper"]
 # What the commands in docs/results.md change in a model's recipe.
-CHANGED = {"npuzzle-5x5": {"steps": 0, "validation_count": 4}}
+CHANGED = {"npuzzle-5x5": {"steps": 0}}
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,7 @@ def test_a_shipped_model_is_small_and_comes_from_its_recipe(path):
     # A model records the number that "auto" came to.
     parameters = set(recipe.pop("domain_parameters").split(",")) - {"walk=auto"}
     assert parameters <= set(used["domain_parameters"].split(","))
-    assert recipe.items() <= used.items()
+    # Validation only watches a run, so it has no part in the weights.
+    assert {item for item in recipe.items() if not item[0].startswith("validat")} <= used.items()
     assert info["steps"] == (recipe.get("steps") or info["steps"])
     assert path.stat().st_size <= 10_000_000
