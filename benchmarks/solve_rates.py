@@ -131,7 +131,8 @@ def defaults(name: str, threads: int) -> Iterator[Row]:
     results = solve_set(name, "", threads)
     yield [share(results), *means(results)]
     if name.startswith("boxoban"):
-        yield ["no model", share(plain := solve_set(name, "--model none", threads)), *means(plain)]
+        plain = solve_set(name, "--model none", threads)
+        yield ["no model", share(plain), *means(plain)]
     if name == "digitjumper":
         blind = solve_set(name, "--search astar --weight 0 --width 1 --shorten 0", threads)
         yield ["breadth-first", *means(blind)[:2]]
