@@ -24,8 +24,8 @@ std::vector<std::string> every_domain() {
                                  "cube:cells=pieces,plans=macros",
                                  "sokoban:plays=100,floor=0",
                                  "digitjumper:plans=shortest",
-                                 "digitjumper:size=5x8,jump=9",
-                                 "perm:" CRTR_SOURCE "/tests/released/0.1/ring.json"};
+                                 "digitjumper:size=5x8,jump=9"};
+  specs.emplace_back("perm:" CRTR_SOURCE "/tests/released/0.1/ring.json");
   for (const std::string_view name : domain_names()) specs.emplace_back(name);
   return specs;
 }

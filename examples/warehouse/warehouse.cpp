@@ -90,6 +90,7 @@ int main(int count, char** arguments) try {
 
   const std::vector<crtr::Problem> sites = crtr::generate_problems(warehouse, 100, 0);
   std::vector<crtr::Instance> instances;
+  instances.reserve(sites.size());
   for (const crtr::Problem& site : sites) instances.push_back({.problem = site});
   // The shortener is off, since its work would not show in the nodes.
   print("learned", crtr::Solver(warehouse, model, {.shorten = 0}).solve(instances));

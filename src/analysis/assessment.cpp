@@ -103,6 +103,7 @@ void add_trial(Assessment& run, const Trial& trial, int threads,
   if (cache) done.results = read_results(*cache / cache_name(run.model, trial));
   if (done.results.size() != done.problems.size()) {
     std::vector<Instance> instances;
+    instances.reserve(done.problems.size());
     for (const Problem& problem : done.problems) instances.push_back({.problem = problem});
     done.results = Solver(*done.domain, run.model,
                           {.search = trial.algorithm,

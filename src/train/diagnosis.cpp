@@ -41,7 +41,8 @@ std::string diagnose(const Model& model, const Recipe& recipe, const Progress& l
   const bool collapsed = last.spearman == 0;
   const bool wild = recipe.learning_rate > kHighRate;
   const bool useless = recipe.learning_rate >= 1 && last.spearman && *last.spearman < 0.5;
-  if (!collapsed && !useless && !(stuck && (wild || model.steps >= kFewestStepsToJudge))) return "";
+  const bool surely_stuck = stuck && (wild || model.steps >= kFewestStepsToJudge);
+  if (!collapsed && !useless && !surely_stuck) return "";
   std::string cause = "the steps of a trajectory may look alike, or follow no pattern";
   if (wild || recipe.learning_rate < kLowRate)
     cause = fmt::format("a learning_rate of {} is probably too {}", recipe.learning_rate,

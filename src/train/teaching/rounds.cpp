@@ -83,6 +83,7 @@ SelfTeacher::Wave SelfTeacher::next_wave() const {
   const auto nodes = static_cast<double>(known_.instance_nodes + known_.practice_nodes);
   if (static_cast<double>(known_.instance_nodes) <= share * nodes) return wave_of_instances();
   std::vector<double> sums;
+  sums.reserve(known_.courses.size());
   for (const Course& course : known_.courses) sums.push_back(course.success + kLeastWeight);
   sums[static_cast<std::size_t>(Practice::generated)] *= !generates_             ? 0
                                                          : recipe_.generated > 0 ? recipe_.generated
