@@ -125,6 +125,10 @@ class LightsOut final : public Domain {
     return {1, (problem.rows * problem.cols + group_ - 1) / group_, 1 << group_};
   }
 
+  std::vector<Cell> anchors() const override {
+    return group_ == 1 ? std::vector<Cell>{1} : std::vector<Cell>{};
+  }
+
   std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
     const int group = std::countr_zero(static_cast<unsigned>(input.categories));
     if (group == group_ || group < 1 || group > kLargestGroup) return nullptr;
