@@ -90,6 +90,15 @@ def test_a_folder_of_levels_of_several_sizes_with_a_bad_one(tmp_path):
     ] == [("a.txt: 1", "solved", "R"), ("a.txt: 2", "invalid", ""), ("b.txt: 1", "solved", "RRR")]
 
 
+def test_a_kept_plans_length_counts_the_steps_that_it_shows(tmp_path):
+    (tmp_path / "level").write_text("#######\n#.    #\n# $$# #\n#. @  #\n#######\n")
+    run = ["--instances", tmp_path / "level", "--steps", 1, *QUICK, "--out", tmp_path / "run"]
+    crtr("train", "sokoban", *run)
+    [line] = plans_of(tmp_path / "run")
+    assert line["length"] == line["cost"] == len(line["moves"])
+    assert len(line["plan"]) == sum(map(str.isupper, line["moves"])) == 5
+
+
 def test_instances_that_cannot_be_learnt_from_are_refused(boards, tmp_path):
     run = ["train", "npuzzle", "--steps", 1, "--out", tmp_path / "run", "--instances"]
     (tmp_path / "other").write_text("2 1 3 4 5 6 7 8 0\n")

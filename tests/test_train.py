@@ -121,6 +121,28 @@ def test_each_kind_of_model_of_version_1_still_gives_its_figures(kind):
     assert {key: now[key] for key in then} == pytest.approx(then, abs=1e-3)
 
 
+def test_a_self_taught_run_with_a_model_of_version_2_still_works(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/formats/run-2", tmp_path / "run")
+    crtr("embed", "--model", folder, "--data", folder / "data.npz", "--out", tmp_path / "now.csv")
+    then, now = (
+        np.loadtxt(path, delimiter=",", skiprows=1)
+        for path in (folder / "embeddings.csv", tmp_path / "now.csv")
+    )
+    np.testing.assert_allclose(now, then, atol=1e-4)
+    assert objects("info", folder)[0]["corrects"]
+    done = crtr("train", "sokoban", "--out", folder, "--resume", "--steps", 6, "--threads", 1)
+    assert "Solved 2 of 2 instances" in done.stdout
+    assert metrics(folder)[-1]["rounds"] == metrics(folder)[0]["rounds"] + 1
+    crtr("verify", "sokoban", folder / "levels.txt", folder / "plans.jsonl")
+
+
+def test_windows_can_look_round_the_lights(tmp_path):
+    windows = settings(encoder="window", radius=1, pooled_depth=0)
+    crtr("train", "lightsout:size=3,group=1", "--steps", 2, "--out", tmp_path, *TINY, *windows)
+    [result] = objects("solve", "lightsout", "--model", tmp_path, stdin="110\n100\n000\n")
+    assert result["moves"] == "1,1"
+
+
 def test_a_finished_run_can_store_another_search(tmp_path):
     run = ["train", "npuzzle:size=3", "--out", tmp_path]
     crtr(*run, "--steps", 3, *TINY)

@@ -178,7 +178,8 @@ class Domain {
   virtual std::shared_ptr<const Domain> with_moves_of(std::string_view /*spec*/) const {
     return nullptr;
   }
-  /// On such a domain, the plan in the small moves. `budget` is the shortener's.
+  /// On such a domain, the plan in the small moves. `budget` is the shortener's, and with
+  /// none the moves are those that `format_plan` writes.
   virtual Plan spell_out(const Problem& /*problem*/, Plan plan, std::int64_t /*budget*/) const {
     return plan;
   }

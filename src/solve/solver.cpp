@@ -11,6 +11,9 @@
 namespace crtr {
 namespace {
 
+/// A plan in large moves says nothing of the small ones between, so some search is always worth it.
+constexpr std::int64_t kLeastSpellingRoom = 1000;
+
 std::pair<int, int> size_of(const Problem& problem) { return {problem.rows, problem.cols}; }
 
 }  // namespace
@@ -148,7 +151,8 @@ void Solver::finish(const Task& task, Result& result) const {
   const Stopwatch clock;
   const Problem& problem = *task.problem;
   const std::int64_t room = shortener_room(settings_, problem);
-  result.plan = searched_->spell_out(task.to_search(), std::move(result.plan), room);
+  result.plan = searched_->spell_out(task.to_search(), std::move(result.plan),
+                                     std::max(room, kLeastSpellingRoom));
   const Plan last = task.relabelled ? task.relabelled->last_moves : Plan{};
   result.plan.insert(result.plan.end(), last.begin(), last.end());
   const auto domain = task.goal ? with_goal(borrowed(domain_), *task.goal) : borrowed(domain_);

@@ -14,8 +14,6 @@
 namespace crtr::sokoban {
 namespace {
 
-/// A plan in pushes says nothing of the walks between them, so some search is always worth it.
-constexpr std::int64_t kLeastStepBudget = 1000;
 /// Taking boxes out measures the level again for each, which is too slow with more.
 constexpr std::size_t kMostBoxesSimplified = 64;
 
@@ -89,7 +87,7 @@ class ByPushes final : public Twin {
     return std::make_unique<MatchingHeuristic>();
   }
   Plan spell_out(const Problem& level, Plan plan, std::int64_t budget) const override {
-    return plan_in_steps(level, plan, std::max(budget, kLeastStepBudget));
+    return plan_in_steps(level, plan, budget);
   }
   std::optional<Problem> simplify(const Problem& level, double share, Rng& rng) const override {
     const std::size_t boxes = box_count(level.start);
