@@ -98,14 +98,19 @@ def test_no_run_is_lost(tmp_path):
     assert (tmp_path / "checkpoint.safetensors").read_bytes() == checkpoint
 
 
-def test_files_of_format_version_1_still_work(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/formats/run-1", tmp_path / "run")
-    crtr("embed", "--model", folder, "--data", folder / "data.npz", "--out", tmp_path / "now.csv")
+def check_embeddings(folder):
+    """A kept run's model must embed its data as it did when it was written."""
+    crtr("embed", "--model", folder, "--data", folder / "data.npz", "--out", folder / "now.csv")
     then, now = (
         np.loadtxt(path, delimiter=",", skiprows=1)
-        for path in (folder / "embeddings.csv", tmp_path / "now.csv")
+        for path in (folder / "embeddings.csv", folder / "now.csv")
     )
     np.testing.assert_allclose(now, then, atol=1e-4)
+
+
+def test_files_of_format_version_1_still_work(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/formats/run-1", tmp_path / "run")
+    check_embeddings(folder)
     crtr("train", "lightsout", "--out", folder, "--resume", "--steps", 6)
     assert {"step": 4, "resumed_from_step": 4} in metrics(folder)
     crtr("reproduce", folder / "experiment.toml", "--steps", 1, "--out", tmp_path, *TINY)
@@ -123,12 +128,7 @@ def test_each_kind_of_model_of_version_1_still_gives_its_figures(kind):
 
 def test_a_self_taught_run_with_a_model_of_version_2_still_works(tmp_path):
     folder = shutil.copytree(ROOT / "tests/formats/run-2", tmp_path / "run")
-    crtr("embed", "--model", folder, "--data", folder / "data.npz", "--out", tmp_path / "now.csv")
-    then, now = (
-        np.loadtxt(path, delimiter=",", skiprows=1)
-        for path in (folder / "embeddings.csv", tmp_path / "now.csv")
-    )
-    np.testing.assert_allclose(now, then, atol=1e-4)
+    check_embeddings(folder)
     assert objects("info", folder)[0]["corrects"]
     done = crtr("train", "sokoban", "--out", folder, "--resume", "--steps", 6, "--threads", 1)
     assert "Solved 2 of 2 instances" in done.stdout
