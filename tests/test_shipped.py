@@ -1,7 +1,7 @@
 import tomllib
 
 import pytest
-from command import ROOT, crtr, objects, refusal
+from command import DATA, ROOT, crtr, objects, refusal
 
 MODELS = sorted((ROOT / "models").glob("*.safetensors"))
 DOMAINS = ["sokoban", "cube", "npuzzle", "lightsout", "digitjumper"]
@@ -57,3 +57,17 @@ def test_a_shipped_model_is_small_and_comes_from_its_recipe(path):
     assert {item for item in recipe.items() if not item[0].startswith("validat")} <= used.items()
     assert info["steps"] == (recipe.get("steps") or info["steps"])
     assert path.stat().st_size <= 10_000_000
+
+
+def test_the_model_over_pushes_needs_fewer_nodes_than_the_matching_on_levels_it_never_saw():
+    files = [DATA / f"sokoban/practice/sasquatch-{number}.txt" for number in ("iv", "v", "vi")]
+    if not DATA.exists():
+        pytest.skip(f"{DATA} is absent")
+    levels = "\n\n".join(file.read_text() for file in files)
+
+    def solved(model):
+        options = ["--model", model, "--budget", 10000]
+        results = objects("solve", "sokoban", *options, stdin=levels, status=1)
+        return sum(result["status"] == "solved" for result in results)
+
+    assert solved("sokoban-pushes") >= solved("none") + 4
