@@ -64,7 +64,7 @@ void add_training(CLI::App& command, Options& options) {
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
   add_text(command, "--recipe", "NAME", options.recipe,
-           "fast (train's default), best, small (reproduce's), paper, self or a TOML file");
+           "fast (train's default), best, small (reproduce's), paper, self, walks or a TOML file");
   add_texts(command, "--set", "KEY=VALUE", options.settings, "Change a setting; may be repeated");
   add_text(command, "--device", "NAME", options.device, "cpu or cuda");
   add_threads(command, options.threads);
