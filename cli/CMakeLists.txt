@@ -5,7 +5,7 @@ target_link_libraries(crtr_command PRIVATE crtr crtr_internal CLI11::CLI11)
 target_compile_definitions(crtr_command PRIVATE CRTR_VERSION="${PROJECT_VERSION}")
 # Only printing is hot, and optimising CLI11 takes a minute.
 target_compile_options(crtr_command PRIVATE -O0)
-set_source_files_properties(console.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(console.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 if(CRTR_TRAIN)
   add_dependencies(crtr_command crtr_torch)
 endif()
