@@ -34,7 +34,7 @@ struct SolveOptions {
   SolverOptions solver;
   std::optional<std::string> goal;
   bool improve = false;
-  std::string answers;
+  std::string answers, plans;
   bool json = false;
 };
 int run_solve(const SolveOptions& options);

@@ -5,6 +5,7 @@
 #include "analysis/page.h"
 #include "console.h"
 #include "core/fail.h"
+#include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "experiments/experiment.h"
 #include "io/precious.h"
@@ -18,6 +19,7 @@ using Inputs = std::vector<fs::path>;
 /// The files that a domain's rules come from, and then `others`.
 Inputs with_rules(std::string_view spec, Inputs others) {
   constexpr std::string_view kPermutations = "perm:";
+  if (domain_name(spec) == pddl::kName) others.emplace_back(spec.substr(spec.find(':') + 1));
   if (!spec.starts_with(kPermutations)) return others;
   const fs::path file = perm::file_named(spec.substr(kPermutations.size()));
   others.push_back(file);
@@ -84,7 +86,14 @@ void check_page(const fs::path& page, const Inputs& inputs) {
 }  // namespace
 
 void settle_outputs(SolveOptions& options) {
-  settle_file(options.answers, with_rules(options.domain, {file_of(options.instances)}));
+  const Inputs inputs = with_rules(options.domain, {file_of(options.instances)});
+  settle_file(options.answers, inputs);
+  if (options.plans.empty()) return;
+  if (!fs::is_directory(options.instances.file) && !fs::is_directory(options.plans) &&
+      !options.plans.ends_with('/'))
+    return settle_file(options.plans, inputs);
+  if (options.plans == "-") fail("--plans must name a folder, which standard output is not");
+  if (!options.plans.ends_with('/')) options.plans += '/';
 }
 
 void settle_outputs(EvalOptions& options) {

@@ -3,30 +3,21 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
+#include "core/limits.h"
 #include "crtr/data.h"
+#include "domains/instance_files.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
 
 namespace {
 
-/// A file itself, or those in a folder that are not hidden.
-std::set<std::filesystem::path> files_in(const std::filesystem::path& path) {
-  if (!std::filesystem::is_directory(path)) return {path};
-  std::set<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(path)) {
-    if (entry.path().filename().string().starts_with('.')) continue;
-    if (entry.is_directory())
-      note(fmt::format("warning: left out: the folder {}", entry.path().string()));
-    else
-      files.insert(entry.path());
-  }
-  return files;
+void leave_out_folder(const std::filesystem::path& folder) {
+  note(fmt::format("warning: left out: the folder {}", folder.string()));
 }
 
 }  // namespace
@@ -36,20 +27,25 @@ void for_each_instance(const Domain& domain, const InstanceOptions& options,
   if (!options.text && options.file.empty() && isatty(STDIN_FILENO) != 0) {
     fail("name a file of instances, - for standard input, or give --instance");
   }
-  const Text given = Text::decode("--instance", options.text.value_or(""));
-  Lines lines = options.text ? Lines(given) : Lines(options.file.empty() ? "-" : options.file);
   struct Enough {};
   std::int64_t count = 0;
-  try {
+  const auto read = [&](Lines lines) {
     domain.read(lines, [&](Instance instance) {
       visit(std::move(instance));
       if (++count == options.limit) throw Enough{};
     });
+    if (count == 0)
+      fail("{}", lines.at(0, fmt::format("there is no {} instance here", domain.name())));
+  };
+  try {
+    const std::filesystem::path path = options.file.empty() ? "-" : options.file;
+    if (options.text) return read(Lines(Text::decode("--instance", *options.text)));
+    if (!domain.has_file_for_each()) return read(Lines(path));
+    for (const std::filesystem::path& file : instance_files(domain, path, leave_out_folder))
+      read(Lines(file, limits::kLine));
   } catch (const Enough&) {
     return;
   }
-  if (count == 0)
-    fail("{}", lines.at(0, fmt::format("there is no {} instance here", domain.name())));
 }
 
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options) {
@@ -59,23 +55,25 @@ std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions
   return instances;
 }
 
-std::vector<Instance> gather_instances(const Domain& domain,
-                                       const std::vector<std::string>& paths) {
+Homework gather_instances(const Domain& domain, const std::vector<std::string>& paths) {
   std::vector<std::filesystem::path> files;
-  for (const std::string& path : paths) {
-    const std::set<std::filesystem::path> found = files_in(path);
-    if (found.empty()) fail("{}: the folder has no files", path);
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  std::vector<Instance> instances;
+  for (const std::string& path : paths)
+    std::ranges::copy(instance_files(domain, path, leave_out_folder), std::back_inserter(files));
+  Homework homework;
   for (const std::filesystem::path& file : files) {
     for_each_instance(domain, {.file = file}, [&](Instance instance) {
-      if (files.size() > 1) instance.name = file.filename().string() + ": " + instance.name;
-      if (!instance.error.empty()) note("warning: left out: " + instance.error);
-      instances.push_back(std::move(instance));
+      if (files.size() > 1 && !domain.has_file_for_each())
+        instance.name = file.filename().string() + ": " + instance.name;
+      if (!instance.error.empty())
+        note("warning: left out: " + instance.error);
+      else if (std::optional<Plan> plan = plan_beside(domain, instance.problem, file))
+        homework.plans.push_back({instance.problem, std::move(*plan)});
+      homework.instances.push_back(std::move(instance));
     });
   }
-  return instances;
+  if (!homework.plans.empty())
+    note(fmt::format("Starting from {} beside the tasks.", counted(homework.plans.size(), "plan")));
+  return homework;
 }
 
 Dataset read_data(const std::string& path, const std::vector<std::string>& features) {

@@ -9,6 +9,7 @@
 #include "crtr/model.h"
 #include "crtr/recipe.h"
 #include "crtr/search.h"
+#include "io/packing.h"
 
 // From options to the things that commands work on.
 namespace crtr::cli {
@@ -18,8 +19,16 @@ void for_each_instance(const Domain& domain, const InstanceOptions& options,
                        const OnInstance& visit);
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
 
+/// What a run is to teach itself on.
+struct Homework {
+  std::vector<Instance> instances;
+  std::vector<Demonstration> plans;  ///< Those that lay beside their instances.
+
+  friend auto fields_of(Either<Homework> auto& h) { return std::tie(h.instances, h.plans); }
+};
+
 /// All the instances in these files, and in the files of these folders. Says which are invalid.
-std::vector<Instance> gather_instances(const Domain& domain, const std::vector<std::string>& paths);
+Homework gather_instances(const Domain& domain, const std::vector<std::string>& paths);
 
 /// Reads a file of trajectories, and says how many and how long they are. Named columns are put in
 /// the order of a model's `features`.

@@ -7,7 +7,7 @@ namespace crtr::cli {
 namespace {
 
 constexpr const char* kDomainHelp =
-    "sokoban, cube, npuzzle, lightsout, digitjumper or perm:FILE, with any parameters: "
+    "sokoban, cube, npuzzle, lightsout, digitjumper, perm:FILE or pddl:FILE, with any parameters: "
     "npuzzle:size=5";
 constexpr const char* kDataHelp = "Trajectories: D4RL HDF5, a Minari folder, npy, npz or CSV";
 
@@ -31,7 +31,7 @@ CLI::Option* add_written(CLI::App& command, const char* name, std::optional<std:
 
 void add_instances(CLI::App& command, InstanceOptions& options) {
   auto* file =
-      add_text(command, "FILE", "FILE", options.file, "Instances; - or nothing for standard input");
+      add_text(command, "FILE", "FILE", options.file, "Instances, or a folder of PDDL tasks; - or nothing for standard input");
   add_written(command, "--instance", options.text, "One instance, written out")->excludes(file);
   add_count(command, "--limit", options.limit, "Take only this many instances, from the start");
 }
@@ -40,7 +40,7 @@ void add_solver(CLI::App& command, SolverOptions& options) {
   add_text(command, "--model", "MODEL", options.model,
            "A model, a run's folder, a shipped model's name, random, or none for no learning");
   add_text(command, "--search", "NAME", options.search,
-           "bestfs, greedy, astar or beam; default: the model's");
+           "bestfs, greedy, astar, beam or lazy; default: the model's");
   add_number(command, "--budget", options.budget, "Most nodes per instance");
   add_number(command, "--top-k", options.top_k, "Keep only this many of a node's best children");
   add_number(command, "--weight", options.weight, "A*: moves made + this * moves estimated");
@@ -80,6 +80,8 @@ void define(CLI::App& command, SolveOptions& options) {
            "Another state to reach, written as an instance is");
   command.add_flag("--improve", options.improve,
                    "Spend --seconds on a cheaper plan; Ctrl-C prints the best so far");
+  add_text(command, "--plans", "PATH", options.plans,
+           "PDDL: also write the plan to this file, or each to TASK.plan in this folder");
   add_text(command, "--answers", "FILE", options.answers,
            "Also write Kaggle's id,moves to this file");
   add_json(command, options.json);
@@ -147,7 +149,8 @@ void define(CLI::App& command, VerifyOptions& options) {
   add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
   auto* plans = add_text(command, "PLANS,--plans", "FILE", options.plans,
-                         "A plan a line, the output of solve --json, or Kaggle's id,moves");
+                         "A plan a line, the output of solve --json, Kaggle's id,moves, or a PDDL "
+                         "plan or a folder of them");
   add_written(command, "--moves", options.moves, "One plan, written out")->excludes(plans);
   add_text(command, "--goal", "TEXT", options.goal,
            "The state that the plans reach, as given to solve");

@@ -2,6 +2,7 @@
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "domains/instance_files.h"
 #include "inputs.h"
 #include "pipeline.h"
 #include "results.h"
@@ -18,6 +19,7 @@ class Printer {
   Printer(const Domain& domain, const SolveOptions& options) : domain_(domain), options_(options) {
     if (!options.answers.empty() && domain.name() != "perm")
       fail("--answers is for permutation puzzles");
+    if (!options.plans.empty() && !domain.has_file_for_each()) fail("--plans is for PDDL");
   }
 
   /// Not at the start, so that earlier answers outlive a mistyped name for the instances.
@@ -28,6 +30,7 @@ class Printer {
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
     if (solved && answers_) answers_->add(answer_line(domain_, instance, result.plan));
+    if (solved && !options_.plans.empty()) write_plan(instance, result);
     say(options_.json ? json_line(domain_, instance, result) : text_for(instance, result));
     status_ = std::max(status_, judge_result(instance, result));
     ++printed_;
@@ -46,6 +49,17 @@ class Printer {
   }
 
  private:
+  void write_plan(const Instance& instance, const Result& result) const {
+    std::filesystem::path file = options_.plans;
+    if (!file.has_filename()) {
+      make_folder(file);
+      file = plan_file_for(file / instance.name);
+    }
+    const std::string moves = domain_.format_plan(instance.problem, result.plan);
+    write_atomically(file, fmt::format("{}{}; cost = {} ({} cost)\n", moves, moves.empty() ? "" : "\n",
+                                       result.cost, domain_.has_move_costs() ? "general" : "unit"));
+  }
+
   std::string text_for(const Instance& instance, const Result& result) const {
     if (result.status == Status::invalid)
       return fmt::format("{}: {}\n", instance.name, coloured("invalid", false));
@@ -85,7 +99,14 @@ int run_solve(const SolveOptions& options) {
       return domain->parse_goal(problem, *options.goal);
     };
   const auto open = [&](const Problem& example) {
-    return choose_model(*domain, example, options.solver.model, options.solver.seed, !options.goal);
+    Model model =
+        choose_model(*domain, example, options.solver.model, options.solver.seed, !options.goal);
+    if (model.learner == kNoLearner && options.solver.model.empty() && cluster().leads())
+      note(fmt::format(
+          "No model was given, so a general heuristic guides the search. To learn one: crtr train "
+          "{} --instances FOLDER --out DIR",
+          domain->spec_for(example)));
+    return model;
   };
   Solver solver(*domain, open, choices);
   Printer printer(*domain, options);

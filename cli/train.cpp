@@ -14,12 +14,12 @@ namespace crtr::cli {
 namespace {
 
 /// The leader reads them, so that the other ranks need not see the files.
-std::vector<Instance> instances_for(const TrainOptions& options) {
+Homework homework_for(const TrainOptions& options) {
   if (options.instances.empty()) return {};
   const std::string own =
       cluster().leads() ? packed(gather_instances(*make_domain(options.domain), options.instances))
                         : "";
-  return unpacked<std::vector<Instance>>(cluster().gather(own)[0]);
+  return unpacked<Homework>(cluster().gather(own)[0]);
 }
 
 void mention_best(const std::filesystem::path& path, const Model& last) {
@@ -58,8 +58,9 @@ int run_train(const TrainOptions& options) {
       run);
   Outcome outcome;
   if (options.data.empty()) {
-    const std::vector<Instance> instances = instances_for(options);
+    const auto [instances, plans] = homework_for(options);
     run.instances = instances;
+    run.demonstrations = plans;
     const auto domain = domain_to_train(options.domain, recipe, instances);
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });

@@ -3,6 +3,7 @@
 #include "answers.h"
 #include "console.h"
 #include "core/fail.h"
+#include "domains/instance_files.h"
 #include "inputs.h"
 #include "text/json_size.h"
 #include "text/strings.h"
@@ -10,7 +11,7 @@
 namespace crtr::cli {
 namespace {
 
-struct Verdict {
+struct Finding {
   Status status;
   std::string error;
   std::size_t length = 0;
@@ -28,42 +29,33 @@ std::string moves_in(const std::string& line) {
   return object["moves"].get<std::string>();
 }
 
-/// Replays one line of the plans at a time.
+/// Replays plans under the domain's rules, or those with another goal.
 struct Judge {
   std::shared_ptr<const Domain> domain;
   const std::optional<std::string>& goal;
-  const Text& plans;
-  bool holds_answers;  ///< Then a line is only moves, even if a move's name starts with a brace.
 
-  Verdict operator()(const Instance& instance, std::size_t line) const {
+  Finding operator()(const Instance& instance,
+                     const std::function<Verdict(const Domain&)>& replay_under) const {
     if (!instance.error.empty()) return {Status::invalid, instance.error};
-    const Problem& problem = instance.problem;
-    std::shared_ptr<const Domain> rules = domain;
     try {
-      if (goal) rules = with_goal(domain, domain->parse_goal(problem, *goal));
+      const auto rules = within("instance " + instance.name, [&] {
+        return goal ? with_goal(domain, domain->parse_goal(instance.problem, *goal)) : domain;
+      });
+      const Verdict verdict = replay_under(*rules);
+      return {verdict.fault.empty() ? Status::solved : Status::gave_up, verdict.fault,
+              verdict.length, verdict.cost};
     } catch (const Error& error) {
-      return {Status::invalid, fmt::format("instance {}: {}", instance.name, error.what())};
+      return {Status::invalid, error.what()};
     }
-    if (line >= plans.lines.size()) return {Status::gave_up, plans.source + ": no row has this id"};
-    Plan plan;
-    try {
-      const std::string& text = plans.lines[line];
-      plan = domain->parse_plan(problem, holds_answers ? text : moves_in(text));
-    } catch (const Error& error) {
-      return {Status::invalid, plans.at(line, error.what())};
-    }
-    Verdict verdict{.status = Status::gave_up, .length = plan.size()};
-    try {
-      verdict.cost = plan_cost(*rules, problem, plan);
-      if (!rules->is_goal(problem, end_of(*rules, problem, plan)))
-        fail("the plan does not end at the goal");
-      verdict.status = Status::solved;
-    } catch (const Error& error) {
-      verdict.error = plans.at(line, error.what());
-    }
-    return verdict;
+  }
+
+  Finding whole(const Instance& instance, const Text& plan) const {
+    return (*this)(instance,
+                   [&](const Domain& rules) { return judge_text(rules, instance.problem, plan); });
   }
 };
+
+using FindingFor = std::function<Finding(std::size_t instance)>;
 
 /// A blank line is an empty plan only if the count says so.
 std::vector<std::size_t> plan_lines(const Text& plans, std::size_t instances) {
@@ -74,26 +66,63 @@ std::vector<std::size_t> plan_lines(const Text& plans, std::size_t instances) {
   return lines;
 }
 
+FindingFor one_to_a_line(const Judge& judge, const std::vector<Instance>& instances, Text plans,
+                         bool may_have_more) {
+  const auto answered = match_answers(plans, instances);
+  std::vector<std::size_t> lines = answered ? *answered : plan_lines(plans, instances.size());
+  if (lines.size() < instances.size() || (lines.size() > instances.size() && !may_have_more)) {
+    fail("{}: there {} {} for {}", plans.source, lines.size() == 1 ? "is" : "are",
+         counted(lines.size(), "plan"), counted(instances.size(), "instance"));
+  }
+  // A line of answers is only moves, even if a move's name starts with a brace.
+  return [&, plans = std::move(plans), lines = std::move(lines),
+          only_moves = answered.has_value()](std::size_t i) -> Finding {
+    const std::size_t line = lines[i];
+    if (line >= plans.lines.size() && instances[i].error.empty())
+      return {Status::gave_up, plans.source + ": no row has this id"};
+    return judge(instances[i], [&](const Domain& rules) {
+      try {
+        const std::string& text = plans.lines[line];
+        Verdict verdict = rules.judge(instances[i].problem, only_moves ? text : moves_in(text));
+        if (!verdict.fault.empty()) verdict.fault = plans.at(line, verdict.fault);
+        return verdict;
+      } catch (const Error& error) {
+        throw Error(plans.at(line, error.what()));
+      }
+    });
+  };
+}
+
+FindingFor match_plans(const Judge& judge, const std::vector<Instance>& instances,
+                       const VerifyOptions& options) {
+  const bool whole_files = judge.domain->has_file_for_each();
+  if (whole_files && std::filesystem::is_directory(options.plans)) {
+    return [&](std::size_t i) -> Finding {
+      const auto file = plan_file_for(std::filesystem::path(options.plans) / instances[i].name);
+      if (!std::filesystem::exists(file)) return {Status::gave_up, file.string() + " is missing"};
+      return judge.whole(instances[i], Text::read(file));
+    };
+  }
+  Text plans =
+      options.moves ? Text::decode("--moves", *options.moves + '\n') : Text::read(options.plans);
+  if (!whole_files || (!plans.lines.empty() && trim(plans.lines[0]).starts_with('{')))
+    return one_to_a_line(judge, instances, std::move(plans), options.instances.limit.has_value());
+  if (instances.size() > 1)
+    fail("{}: this is one plan, for {} tasks; name a folder of plans", plans.source, instances.size());
+  return [&, plan = std::move(plans)](std::size_t i) { return judge.whole(instances[i], plan); };
+}
+
 }  // namespace
 
 int run_verify(const VerifyOptions& options) {
   if (!options.moves && options.plans.empty())
     fail("give the plans to verify, with --plans or --moves");
-  const auto domain = make_domain(options.domain);
-  const std::vector<Instance> instances = read_instances(*domain, options.instances);
-  Text plans =
-      options.moves ? Text::decode("--moves", *options.moves + '\n') : Text::read(options.plans);
-  const auto answered = match_answers(plans, instances);
-  const std::vector<std::size_t> lines = answered ? *answered : plan_lines(plans, instances.size());
-  if (lines.size() < instances.size() ||
-      (lines.size() > instances.size() && !options.instances.limit)) {
-    fail("{}: there {} {} for {}", plans.source, lines.size() == 1 ? "is" : "are",
-         counted(lines.size(), "plan"), counted(instances.size(), "instance"));
-  }
-  const Judge judge{domain, options.goal, plans, answered.has_value()};
+  const Judge judge{make_domain(options.domain), options.goal};
+  const std::vector<Instance> instances = read_instances(*judge.domain, options.instances);
+  const FindingFor finding_for = match_plans(judge, instances, options);
   int status = 0;
   for (std::size_t i = 0; i < instances.size(); ++i) {
-    const auto [outcome, error, length, cost] = judge(instances[i], lines[i]);
+    const auto [outcome, error, length, cost] = finding_for(i);
     const bool correct = outcome == Status::solved;
     if (options.json) {
       nlohmann::ordered_json object{

@@ -52,6 +52,8 @@ using OnInstance = std::function<void(Instance)>;
 struct Successors {
   std::vector<Move> moves;
   std::vector<std::uint8_t> states;
+  /// Set by a domain that had no room for some legal moves. Search then proves nothing.
+  bool partial = false;
 
   std::size_t count() const { return moves.size(); }
   StateView state(std::size_t index) const {
@@ -67,6 +69,7 @@ struct Successors {
   void clear() {
     moves.clear();
     states.clear();
+    partial = false;
   }
 };
 
@@ -83,6 +86,25 @@ class NoGenerator : public Error {
   using Error::Error;
 };
 
+/// How a written plan stands up to the rules.
+struct Verdict {
+  std::string fault;  ///< Empty if the plan is legal and reaches the goal.
+  std::size_t length = 0;
+  std::uint64_t cost = 0;
+  std::size_t line = 0;  ///< Of the fault, counted from 0.
+};
+
+/// An Error in a text of several lines.
+class ErrorAtLine : public Error {
+ public:
+  ErrorAtLine(std::size_t at, const std::string& cause) : Error(cause), line(at) {}
+
+  std::size_t line;  ///< Counted from 0.
+};
+
+using RateTerm = std::function<float(std::span<const Cell>)>;
+
+class Adviser;
 class Heuristic;
 
 /// The rules, generators and notation of a family of problems. Immutable, so threads share it.
@@ -183,18 +205,44 @@ class Domain {
   virtual Plan spell_out(const Problem& /*problem*/, Plan plan, std::int64_t /*budget*/) const {
     return plan;
   }
+
+  /// For a domain that numbers the moves of each state anew: how many this one has.
+  virtual int moves_in(const Problem& problem, StateView /*state*/) const {
+    return move_count(problem);
+  }
+  /// Help for the lazy search, if the domain has any.
+  virtual std::unique_ptr<Adviser> adviser(const Problem& problem) const;
+
+  // In place of `encode`, where the layout is one of terms.
+  /// Adds the terms of one observation. The goal has none.
+  virtual void list_terms(const Problem& problem, StateView state, Terms& terms) const;
+  /// Rates a state by the sum of `rate` over those terms, which it updates as states change.
+  virtual std::unique_ptr<Heuristic> sum_of_terms(const RateTerm& rate) const;
+
+  /// Replays a plan as it is written. Throws Error for text that is no plan at all.
+  virtual Verdict judge(const Problem& problem, std::string_view plan) const;
+  /// Whether an instance is a whole file, and so is a plan.
+  virtual bool has_file_for_each() const { return false; }
+  /// Whether a file that lies in a folder of instances is to be read as such.
+  virtual bool takes_file(const std::filesystem::path& /*file*/) const { return true; }
+  /// Where reading a problem takes long, that time. It counts against the search's `seconds`.
+  virtual double seconds_to_read(const Problem& /*problem*/) const { return 0; }
 };
 
 /// The same rules, with `goal` as the only goal state.
 std::shared_ptr<const Domain> with_goal(std::shared_ptr<const Domain> domain, State goal);
 
-/// Builds a domain from "name", "name:key=value,key=value" or "perm:FILE". Parameters missing from
-/// `spec` come from `defaults`, in the same "key=value" notation.
+/// Builds a domain from "name", "name:key=value,key=value", "perm:FILE" or "pddl:FILE". Parameters
+/// missing from `spec` come from `defaults`, in the same "key=value" notation.
 std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults = "");
 /// The built-in domains that need no file.
 std::vector<std::string_view> domain_names();
 /// The part of a spec before its parameters.
 std::string_view domain_name(std::string_view spec);
+
+/// Adds what a network sees of a state, or of the goal, in the form that `out`'s layout asks for.
+void observe(const Domain& domain, const Problem& problem, StateView state, Observations& out);
+void observe_goal(const Domain& domain, const Problem& problem, Observations& out);
 
 /// Every state along `plan`, the start included. Throws Error at an illegal move.
 std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan);

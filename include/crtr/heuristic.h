@@ -14,6 +14,7 @@ struct Goal {
   Observations observation;
   std::vector<float> embedding;
   float own_distance = 0;  ///< From the goal to itself, which a dot product does not make 0.
+  std::shared_ptr<const void> prepared;  ///< Anything else, of a type that the heuristic knows.
 };
 
 /// States of one problem, back to back, and where their distances go.
@@ -44,6 +45,8 @@ class Heuristic {
   virtual void score(std::span<const Query> queries) = 0;
   /// Turns a distance into an estimate of the moves left.
   virtual float to_moves(const Goal& /*goal*/, float distance) const { return distance; }
+  /// Whether it only repeats the estimate of the domain's Adviser.
+  virtual bool repeats_adviser() const { return false; }
 };
 
 using HeuristicFactory = std::function<std::unique_ptr<Heuristic>()>;

@@ -16,8 +16,9 @@ namespace crtr {
 
 /// `window` runs one dense network on the surroundings of each anchor and adds up the results.
 /// `pairs` is a dense network whose input is a sum of learned vectors, one for every two cells.
-enum class Encoder : std::uint8_t { dense, conv, window, pairs };
-constexpr auto names_of(Encoder /*tag*/) { return name_list("dense", "conv", "window", "pairs"); }
+/// `terms` runs one dense network on each term of a state and adds up the results.
+enum class Encoder : std::uint8_t { dense, conv, window, pairs, terms };
+constexpr auto names_of(Encoder /*tag*/) { return name_list("dense", "conv", "window", "pairs", "terms"); }
 
 /// What the outputs mean: a point to compare with the goal's, logits over the distance between a
 /// state and a goal read together, the moves left from a state, or logits over its next move.
@@ -82,6 +83,7 @@ struct Architecture {
   bool takes_any_size() const {
     return encoder == Encoder::conv || (encoder == Encoder::window && windows.background >= 0);
   }
+  bool sums_parts() const { return encoder == Encoder::window || encoder == Encoder::terms; }
   /// The first layer that runs on the sum of the windows, counting the stem as 0.
   int first_pooled_layer() const { return depth + 1 - windows.pooled_depth; }
   /// Values that enter the stem: per cell of a convolutional network, per window, or in all.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace crtr {
@@ -18,16 +19,55 @@ struct Layout {
 
   std::size_t size() const { return static_cast<std::size_t>(rows) * cols; }
   bool categorical() const { return categories > 0; }
+  /// With categories and no columns, an input is any number of terms.
+  bool of_terms() const { return categorical() && cols == 0; }
   bool operator==(const Layout&) const = default;
 };
 
-/// Network inputs, one after another: in `cells` or in `values`, as the layout says.
+/// Observations of any size. Each is a list of terms, and a term is a few cells in increasing
+/// order. Most terms recur, so each is stored once, under a key that stands for its cells.
+class Terms {
+ public:
+  /// Puts a term into the observation under way. `cells_of` is called if the key is new.
+  template <class CellsOf>
+  void use(std::uint64_t key, const CellsOf& cells_of) {
+    const auto [entry, fresh] = numbers_.try_emplace(key, keys_.size());
+    if (fresh) store(key, cells_of());
+    uses_.push_back(entry->second);
+  }
+  void end_observation() { ends_.push_back(uses_.size()); }
+  void append(const Terms& source, std::size_t first, std::size_t count);
+
+  std::size_t count() const { return ends_.size() - 1; }
+  /// The numbers of an observation's terms.
+  std::span<const std::uint32_t> operator[](std::size_t observation) const {
+    return {uses_.data() + ends_[observation], uses_.data() + ends_[observation + 1]};
+  }
+  std::size_t distinct() const { return keys_.size(); }
+  std::span<const Cell> cells(std::size_t term) const {
+    return {cells_.data() + starts_[term], cells_.data() + starts_[term + 1]};
+  }
+
+ private:
+  void store(std::uint64_t key, std::span<const Cell> cells);
+
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<Cell> cells_;
+  std::vector<std::size_t> starts_{0};
+  std::vector<std::uint32_t> uses_;
+  std::vector<std::size_t> ends_{0};
+};
+
+/// Network inputs, one after another: in `cells`, `values` or `terms`, as the layout says.
 struct Observations {
   Layout layout;
   std::vector<Cell> cells;
   std::vector<float> values;
+  Terms terms;
 
   std::size_t count() const {
+    if (layout.of_terms()) return terms.count();
     return layout.size() == 0 ? 0 : (cells.size() + values.size()) / layout.size();
   }
 

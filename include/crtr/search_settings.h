@@ -6,9 +6,13 @@
 
 namespace crtr {
 
-enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam };
+enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy };
 constexpr auto names_of(Algorithm /*tag*/) {
-  return name_list("bestfs", "greedy", "astar", "beam");
+  return name_list("bestfs", "greedy", "astar", "beam", "lazy");
+}
+
+constexpr bool is_of_the_paper(Algorithm algorithm) {
+  return algorithm == Algorithm::bestfs || algorithm == Algorithm::greedy;
 }
 
 /// What greedy search does about visited states: pass over them, or stop at the first repeat.
@@ -31,14 +35,13 @@ struct SearchSettings {
 
   /// The settings that `algorithm` has when no model chose them.
   static SearchSettings defaults_for(Algorithm algorithm) {
-    const bool wide = algorithm == Algorithm::astar || algorithm == Algorithm::beam;
-    return {.algorithm = algorithm, .budget = wide ? 1'000'000 : 6000};
+    return {.algorithm = algorithm, .budget = is_of_the_paper(algorithm) ? 6000 : 1'000'000};
   }
 
-  /// By default only A* and beam shorten: best-first and greedy report the plan they found.
+  /// By default best-first and greedy do not shorten, but report the plan they found.
   std::int64_t shortener_budget() const {
     if (shorten >= 0) return shorten;
-    return algorithm == Algorithm::astar || algorithm == Algorithm::beam ? 20000 : 0;
+    return is_of_the_paper(algorithm) ? 0 : 20000;
   }
 
   /// Throws Error for a value out of range.

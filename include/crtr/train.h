@@ -44,7 +44,8 @@ struct RunOptions {
   const Peers* peers = &Peers::alone();
   /// Its weights take the place of the initial ones. The recipe must ask for the same network.
   const Model* start_from = nullptr;
-  /// Drawn beside the domain's own, as the recipe's `given_share` says.
+  /// Drawn beside the domain's own, as the recipe's `given_share` says. A run that teaches itself
+  /// starts with them as its best plans.
   std::span<const Demonstration> demonstrations;
   /// False draws each batch on the thread that called `train`, which is slower.
   bool samples_ahead = true;

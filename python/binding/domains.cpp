@@ -1,6 +1,7 @@
 #include "binding.h"
 #include "crtr/data.h"
 #include "crtr/model.h"
+#include "domains/instance_files.h"
 
 namespace crtr::python {
 namespace {
@@ -18,6 +19,10 @@ std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Pr
   domain.encode(problem, problem.start, start);
   domain.encode_goal(problem, goal);
   return {to_bytes(start), to_bytes(goal), layout.rows, layout.cols};
+}
+
+std::tuple<std::string, std::size_t, std::uint64_t> fields_of(const Verdict& verdict) {
+  return {verdict.fault, verdict.length, verdict.cost};
 }
 
 Dataset demonstrate(const Domain& domain, std::size_t count, std::uint64_t seed) {
@@ -84,6 +89,20 @@ void bind_domains(nb::module_& module) {
       .def("format", [](const Domain& domain,
                         const Problem& problem) { return domain.format(problem, problem.start); })
       .def("format_plan", &Domain::format_plan)
+      .def("has_file_for_each", &Domain::has_file_for_each)
+      .def("files_in",
+           [](const Domain& domain, const std::filesystem::path& folder) {
+             return instance_files(domain, folder, [](const std::filesystem::path& /*inner*/) {});
+           })
+      .def("plan_beside", plan_beside)
+      .def("judge",
+           [](const Domain& domain, const Problem& problem, std::string_view plan) {
+             return fields_of(judge_text(domain, problem, Text::decode("the plan", plan)));
+           })
+      .def("judge_file",
+           [](const Domain& domain, const Problem& problem, const std::filesystem::path& file) {
+             return fields_of(judge_text(domain, problem, Text::read(file)));
+           })
       .def("encode", encode)
       .def("generate", generate);
   module.def("make_domain", make_domain);

@@ -1,3 +1,5 @@
+#include <nanobind/stl/pair.h>
+
 #include "binding.h"
 #include "crtr/train.h"
 #include "train/choices.h"
@@ -19,8 +21,13 @@ Recipe choose(std::string_view family, const std::optional<std::string>& name,
 template <class Subject>
 std::tuple<Model, std::string> train_on(const Subject& subject, const Recipe& recipe,
                                         RunOptions options, const std::vector<Instance>& instances,
+                                        const std::vector<std::pair<Problem, Plan>>& plans,
                                         nb::handle on_progress) {
+  std::vector<Demonstration> given;
+  given.reserve(plans.size());
+  for (const auto& [problem, plan] : plans) given.push_back({problem, plan});
   options.instances = instances;
+  options.demonstrations = given;
   options.on_progress = [&](const Progress& now) {
     const nb::gil_scoped_acquire held;
     try {

@@ -8,6 +8,7 @@ from ._instances import encode, generate
 from ._model import Model, load
 from ._search import Result, breadth_first, evaluate, solve
 from ._train import Progress, train
+from ._verify import Verdict, verify
 
 __version__: str = _core.version
 
@@ -19,6 +20,7 @@ __all__ = [
     "Problem",
     "Progress",
     "Result",
+    "Verdict",
     "breadth_first",
     "encode",
     "evaluate",
@@ -27,4 +29,5 @@ __all__ = [
     "solve",
     "train",
     "trajectories",
+    "verify",
 ]

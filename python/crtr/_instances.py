@@ -1,7 +1,7 @@
 """Instances in the forms that callers have them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias, overload
 
@@ -14,6 +14,7 @@ from ._domain import Adapter, Domain, Problem, native_domain
 
 One: TypeAlias = str | os.PathLike[str] | Problem | NDArray[Any]
 Instances: TypeAlias = One | Iterable[One]
+OnRead: TypeAlias = Callable[[_core.Problem, os.PathLike[str]], None]
 
 
 def text_of(board: NDArray[Any], place: str) -> str:
@@ -24,7 +25,7 @@ def text_of(board: NDArray[Any], place: str) -> str:
 
 
 def _entries_of(
-    domain: str | Domain, native: _core.Domain, one: One, place: str
+    domain: str | Domain, native: _core.Domain, one: One, place: str, on_read: OnRead | None
 ) -> list[_core.Instance]:
     if isinstance(domain, Domain) and isinstance(one, Problem):
         return [_core.Instance(Adapter(domain).native(one))]
@@ -32,7 +33,7 @@ def _entries_of(
         wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
         raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
     if isinstance(one, os.PathLike) and os.path.isdir(one):
-        return _entries_in(Path(one), domain, native, place)
+        return _entries_in(Path(one), domain, native, place, on_read)
     if isinstance(one, np.ndarray):
         one = text_of(one, place)
     found = native.parse(place, one) if isinstance(one, str) else native.read(one)
@@ -40,29 +41,33 @@ def _entries_of(
         raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
     if not found:
         raise _core.Error(f"{place}: there is no {native.name()} instance here")
+    if on_read and isinstance(one, os.PathLike) and not found[0].error:
+        on_read(found[0].problem, one)
     return found
 
 
 def _entries_in(
-    folder: Path, domain: str, native: _core.Domain, place: str
+    folder: Path, domain: str, native: _core.Domain, place: str, on_read: OnRead | None
 ) -> list[_core.Instance]:
     entries = []
-    for file in sorted(folder.glob("[!.]*")):
-        for entry in _entries_of(domain, native, file, place):
-            entry.name = f"{file.name}: {entry.name}"
+    for file in native.files_in(folder):
+        for entry in _entries_of(domain, native, file, place, on_read):
+            if not native.has_file_for_each():
+                entry.name = f"{file.name}: {entry.name}"
             entries.append(entry)
     return entries
 
 
 def read_entries(
-    domain: str | Domain, native: _core.Domain, instances: Instances
+    domain: str | Domain, native: _core.Domain, instances: Instances, on_read: OnRead | None = None
 ) -> list[_core.Instance]:
+    """`on_read` is given each file, with its first problem."""
     if isinstance(instances, str | os.PathLike | Problem | np.ndarray):
         instances = [instances]
     entries: list[_core.Instance] = []
     for number, one in enumerate(instances, 1):
-        found = _entries_of(domain, native, one, f"instance {number}")
-        if len(found) == 1 and found[0].name in ("", "1"):
+        found = _entries_of(domain, native, one, f"instance {number}", on_read)
+        if len(found) == 1 and found[0].name in ("", "1", f"instance {number}"):
             found[0].name = str(number)
         entries += found
     return entries

@@ -45,18 +45,28 @@ def _family(domain: str | Domain | None) -> str:
     return "custom" if isinstance(domain, Domain) else native_domain(domain).name()
 
 
-def _entries(domain: str | Domain | None, instances: Instances | None) -> list[_core.Instance]:
+def _homework(
+    domain: str | Domain | None, instances: Instances | None
+) -> tuple[list[_core.Instance], list[tuple[_core.Problem, list[int]]]]:
+    """The instances, and the plans that lie beside them."""
     if instances is None:
-        return []
+        return [], []
     if domain is None:
         raise _core.Error("instances need a domain")
-    entries = read_entries(domain, native_domain(domain), instances)
+    native = native_domain(domain)
+    plans = []
+
+    def look_beside(problem: _core.Problem, file: os.PathLike[str]) -> None:
+        if (plan := native.plan_beside(problem, file)) is not None:
+            plans.append((problem, plan))
+
+    entries = read_entries(domain, native, instances, look_beside)
     if not entries:
         raise _core.Error("there are no instances")
     for entry in entries:
         if entry.error:
             warnings.warn(f"left out: {entry.error}", RuntimeWarning, stacklevel=3)
-    return entries
+    return entries, plans
 
 
 def train(
@@ -86,7 +96,7 @@ def train(
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
-    entries = _entries(domain, instances)
+    entries, plans = _homework(domain, instances)
     if entries or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
         teacher = teacher or "self"
     if "minutes" in settings:
@@ -120,7 +130,7 @@ def train(
         elif data is not None:
             subject = native_data(data, categories)
             run.source = Path(data).name if isinstance(data, str | os.PathLike) else ""
-        model, warning = _core.train(subject, chosen, run, entries, report)
+        model, warning = _core.train(subject, chosen, run, entries, plans, report)
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)
     return Model(model)

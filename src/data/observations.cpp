@@ -2,12 +2,34 @@
 
 namespace crtr {
 
+void Terms::store(std::uint64_t key, std::span<const Cell> cells) {
+  keys_.push_back(key);
+  cells_.insert(cells_.end(), cells.begin(), cells.end());
+  starts_.push_back(cells_.size());
+}
+
+void Terms::append(const Terms& source, std::size_t first, std::size_t count) {
+  constexpr auto kNotYet = ~std::uint32_t{0};
+  std::vector<std::uint32_t> own(source.distinct(), kNotYet);
+  for (std::size_t observation = first; observation < first + count; ++observation) {
+    for (const std::uint32_t term : source[observation]) {
+      if (own[term] == kNotYet)
+        use(source.keys_[term], [&] { return source.cells(term); });
+      else
+        uses_.push_back(own[term]);
+      own[term] = uses_.back();
+    }
+    end_observation();
+  }
+}
+
 std::span<Cell> Observations::add_cells() {
   cells.resize(cells.size() + layout.size());
   return std::span(cells).last(layout.size());
 }
 
 void Observations::append(const Observations& source, std::size_t first, std::size_t rows) {
+  if (layout.of_terms()) return terms.append(source.terms, first, rows);
   const auto copy = [&](const auto& from, auto& to) {
     const auto part = std::span(from).subspan(first * layout.size(), rows * layout.size());
     to.insert(to.end(), part.begin(), part.end());
@@ -23,6 +45,7 @@ void Observations::reset(const Layout& next_layout) {
   layout = next_layout;
   cells.clear();
   values.clear();
+  if (terms.count() > 0) terms = {};
 }
 
 void Trajectories::end_episode() {

@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
+#include "crtr/adviser.h"
 #include "domains/only_instance.h"
 #include "search/blind.h"
 #include "text/strings.h"
@@ -34,6 +35,28 @@ Demonstration Domain::demonstrate(Rng& /*rng*/) const {
 }
 
 std::unique_ptr<Heuristic> Domain::plain_heuristic() const { return make_blind(); }
+
+std::unique_ptr<Adviser> Domain::adviser(const Problem& /*problem*/) const { return nullptr; }
+
+void Domain::list_terms(const Problem& /*problem*/, StateView /*state*/, Terms& /*terms*/) const {
+  fail("the domain {} has no terms", name());
+}
+
+std::unique_ptr<Heuristic> Domain::sum_of_terms(const RateTerm& /*rate*/) const {
+  fail("the domain {} has no terms", name());
+}
+
+Verdict Domain::judge(const Problem& problem, std::string_view plan) const {
+  const Plan moves = parse_plan(problem, plan);
+  Verdict verdict{.length = moves.size()};
+  try {
+    verdict.cost = plan_cost(*this, problem, moves);
+    if (!is_goal(problem, end_of(*this, problem, moves))) fail("the plan does not end at the goal");
+  } catch (const Error& error) {
+    verdict.fault = error.what();
+  }
+  return verdict;
+}
 
 void Domain::read(Lines& lines, const OnInstance& /*on_instance*/) const {
   fail("{}: the domain {} has no notation to read", lines.source(), name());
@@ -92,6 +115,16 @@ Problem only_instance(const Domain& domain, const std::string& source, std::stri
 }
 
 std::string_view domain_name(std::string_view spec) { return spec.substr(0, spec.find(':')); }
+
+void observe(const Domain& domain, const Problem& problem, StateView state, Observations& out) {
+  if (!out.layout.of_terms()) return domain.encode(problem, state, out.add_cells());
+  domain.list_terms(problem, state, out.terms);
+  out.terms.end_observation();
+}
+
+void observe_goal(const Domain& domain, const Problem& problem, Observations& out) {
+  out.layout.of_terms() ? out.terms.end_observation() : domain.encode_goal(problem, out.add_cells());
+}
 
 std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {
   std::vector<State> states(plan.size() + 1, problem.start);

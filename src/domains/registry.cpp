@@ -2,10 +2,12 @@
 #include <array>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "crtr/choice.h"
 #include "crtr/domain.h"
 #include "crtr/model.h"
 #include "domains/parameters.h"
+#include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 
 namespace crtr {
@@ -41,8 +43,13 @@ std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_vie
   const std::string_view name = domain_name(spec);
   if (name == kFromFile)
     return perm::load_domain(spec.substr(std::min(name.size() + 1, spec.size())), defaults);
+  if (name == pddl::kName) {
+    if (spec.size() <= name.size() + 1) fail("pddl: name the domain's file, as in pddl:domain.pddl");
+    Lines lines(spec.substr(name.size() + 1), limits::kLine);
+    return pddl::make_domain(lines);
+  }
   std::vector names = domain_names();
-  names.push_back(kFromFile);
+  names.insert(names.end(), {kFromFile, pddl::kName});
   const Entry& entry = kDomains.at(find_choice("domain", name, names));
   return within(name, [&] {
     Parameters parameters(fmt::format("{},{}", defaults, spec.substr(name.size())));
@@ -56,6 +63,11 @@ std::shared_ptr<const Domain> domain_of(const Model& model, std::string_view par
   const std::string spec = fmt::format("{}:{}", model.domain, parameters);
   const std::string_view name = domain_name(spec);
   if (name == kFromFile) return perm::restore_domain(spec.substr(name.size()), model.rules);
+  if (name == pddl::kName) {
+    const Text rules = Text::decode("the model's rules", model.rules);
+    Lines lines(rules);
+    return pddl::make_domain(lines);
+  }
   if (std::ranges::count(kDomains, name, &Entry::name) == 0)
     fail("this model is for {}, which is not a built-in domain", name);
   return make_domain(spec);

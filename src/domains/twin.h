@@ -17,6 +17,9 @@ class Twin : public Domain {
   std::string rules() const override { return original_->rules(); }
 
   int move_count(const Problem& problem) const override { return original_->move_count(problem); }
+  int moves_in(const Problem& problem, StateView state) const override {
+    return original_->moves_in(problem, state);
+  }
   bool apply(const Problem& problem, StateView state, Move move,
              std::span<std::uint8_t> child) const override {
     return original_->apply(problem, state, move, child);
@@ -48,6 +51,9 @@ class Twin : public Domain {
   void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
     original_->encode_goal(problem, cells);
   }
+  void list_terms(const Problem& problem, StateView state, Terms& terms) const override {
+    original_->list_terms(problem, state, terms);
+  }
   std::optional<Cell> padding() const override { return original_->padding(); }
   std::vector<Cell> anchors() const override { return original_->anchors(); }
   /// A subclass must make a twin of this too.
@@ -71,6 +77,13 @@ class Twin : public Domain {
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
     original_->read(lines, on_instance);
+  }
+  bool has_file_for_each() const override { return original_->has_file_for_each(); }
+  bool takes_file(const std::filesystem::path& file) const override {
+    return original_->takes_file(file);
+  }
+  double seconds_to_read(const Problem& problem) const override {
+    return original_->seconds_to_read(problem);
   }
   State parse_goal(const Problem& problem, std::string_view text) const override {
     return original_->parse_goal(problem, text);

@@ -61,7 +61,7 @@ class DenseNetwork final : public Network {
   }
 
   int chunk(const Layout& /*layout*/) const override {
-    return shape_.encoder == Encoder::window ? 12 : 48;
+    return shape_.sums_parts() ? 12 : 48;
   }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
@@ -87,7 +87,7 @@ class DenseNetwork final : public Network {
     if (cached) {
       scratch.windows.add_up(kernels_, units.trunk, padded_, units.branch);
       std::swap(units.trunk, units.branch);
-    } else if (shape_.encoder == Encoder::window) {
+    } else if (shape_.sums_parts()) {
       sum_windows(scratch.bags, count, units);
     }
     for (int index = pooled; index <= shape_.depth; ++index)

@@ -34,7 +34,7 @@ class Network {
                                     Scratch& scratch) const = 0;
 };
 
-/// For the dense, window and pairs encoders.
+/// For the dense, window, pairs and terms encoders.
 std::shared_ptr<const Network> make_dense_network(const Model& model, Precision precision);
 std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision);
 

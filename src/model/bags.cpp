@@ -10,7 +10,9 @@ void Bags::fill(const Architecture& network, const Observations& inputs, std::si
   const std::size_t size = inputs.layout.size() * network.planes();
   for (std::size_t input = 0; input < count; ++input) {
     const auto cells = std::span(inputs.cells).subspan((first + input) * size, size);
-    if (network.encoder == Encoder::window) {
+    if (network.encoder == Encoder::terms) {
+      for (const std::uint32_t term : inputs.terms[first + input]) add_term(inputs.terms.cells(term));
+    } else if (network.encoder == Encoder::window) {
       add_windows(cells, network, network.takes_any_size() ? inputs.layout : network.input);
     } else if (network.encoder == Encoder::pairs) {
       add_pairs(cells, network.input.categories);
@@ -85,6 +87,10 @@ void Bags::add_window(std::span<const Cell> cells, const Architecture& network, 
   }
   if (!network.takes_any_size()) *pick++ = side * side * categories + place;
   close(pick);
+}
+
+void Bags::add_term(std::span<const Cell> cells) {
+  close(std::ranges::copy(cells, open(cells.size())).out);
 }
 
 void Bags::add(std::span<const std::uint32_t> picks) {

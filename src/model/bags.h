@@ -9,7 +9,7 @@
 namespace crtr {
 
 /// One-hot inputs without their zeros: the rows of a network's first table that they add up. An
-/// input makes one bag of rows, or with the window encoder one for each anchor.
+/// input makes one bag of rows, or one for each of its anchors or terms.
 class Bags {
  public:
   /// Reads `count` network inputs from `first` on.
@@ -19,6 +19,7 @@ class Bags {
   // For filling by hand, after which bags have no owners.
   void clear();
   void add(std::span<const std::uint32_t> picks);
+  void add_term(std::span<const Cell> cells);
   /// The window around cell number `place`.
   void add_window(std::span<const Cell> cells, const Architecture& network, const Layout& board,
                   int place);

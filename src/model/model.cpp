@@ -25,7 +25,8 @@ std::int64_t element_count(const Shape& shape) {
 double active_inputs(const Architecture& network, const std::string& name, const Shape& shape) {
   // Most rows of these tables are seldom picked, so they start too small to be noise for long.
   constexpr double kQuietTable = 4000;
-  if (name == "pairs.weight") return kQuietTable;
+  if (name == "pairs.weight" || (name == "stem.weight" && network.encoder == Encoder::terms))
+    return kQuietTable;
   if (name != "stem.weight") return static_cast<double>(element_count(shape)) / shape[0];
   if (network.encoder == Encoder::pairs) return network.pair_width;
   if (network.encoder == Encoder::window) return network.windows.side() * network.windows.side();
@@ -50,6 +51,15 @@ void check_windows(const Architecture& network) {
     fail("pooled_depth must be even, not {}", windows.pooled_depth);
 }
 
+/// A state's distance must be the sum of its terms', or it could not be updated as they change.
+void check_terms(const Architecture& network) {
+  if (network.encoder != Encoder::terms || !network.input.of_terms())
+    fail("PDDL needs the terms encoder, and that reads nothing else");
+  if (network.head != Head::embedding || network.distance != Distance::dot || network.normalize ||
+      network.windows.pooled_depth != 0)
+    fail("the terms encoder needs a contrastive learner, distance = dot and normalize = false");
+}
+
 }  // namespace
 
 void SearchSettings::check() const {
@@ -67,6 +77,7 @@ std::int64_t Architecture::stem_inputs() const {
   const std::int64_t per_cell = planes() * (reads_one_hot() ? input.categories : 1);
   const auto cells = static_cast<std::int64_t>(input.size());
   if (encoder == Encoder::pairs) return pair_width;
+  if (encoder == Encoder::terms) return input.categories;
   if (encoder == Encoder::window)
     return per_cell * windows.side() * windows.side() + (takes_any_size() ? 0 : cells);
   return encoder == Encoder::conv ? per_cell : per_cell * cells;
@@ -77,7 +88,10 @@ void Architecture::check() const {
   check_range("depth", depth, 0, 256);
   check_range("outputs", outputs, 1, gives_distance() ? 8192 : 65536);
   check_range("the input's rows", input.rows, 1, 4096);
-  check_range("the input's columns", input.cols, 1, 1 << 20);
+  if (encoder == Encoder::terms || input.of_terms())
+    check_terms(*this);
+  else
+    check_range("the input's columns", input.cols, 1, 1 << 20);
   check_range("the input's categories", input.categories, 0, 65536);
   if (encoder != Encoder::dense && !reads_one_hot()) {
     fail("the {} encoder needs categorical cells and one_hot = true", name_of(encoder));
@@ -91,7 +105,7 @@ void Architecture::check() const {
   if (depth % 2 != 0) fail("depth must be even, as a block has two layers, not {}", depth);
   if (encoder == Encoder::conv && gated) fail("the conv encoder has no gated blocks");
   if (head == Head::value && outputs != 1) fail("a value head has 1 output, not {}", outputs);
-  check_range("the number of values in an input", input.size(), 1, limits::kValuesPerStep);
+  check_range("the number of values in an input", input.size(), 0, limits::kValuesPerStep);
   double parameters = 0;
   for (const auto& [name, shape] : shapes())
     parameters += static_cast<double>(element_count(shape));

@@ -93,8 +93,10 @@ Json describe(const Model& model) {
 }
 
 std::string format_model(const Model& model) {
-  // Version 1 has no corrections, and its readers would take one for the whole distance.
-  const ArchiveFormat format{kModelFormat.name, model.corrects ? kModelFormat.version : 1};
+  // Readers of version 1 know none of these, and would take a correction for the whole distance.
+  const bool is_newer = model.corrects || model.architecture.encoder == Encoder::terms ||
+                        model.search.algorithm == Algorithm::lazy;
+  const ArchiveFormat format{kModelFormat.name, is_newer ? kModelFormat.version : 1};
   return format_archive(format, describe(model).dump(), model.tensors);
 }
 

@@ -18,11 +18,13 @@ Result breadth_first(const Domain& domain, const Problem& problem, std::int64_t 
   };
   if (domain.is_goal(problem, problem.start)) return ended(Status::solved, "");
   Successors children;
+  bool missed_moves = false;
   for (NodeId parent = 0; parent < tree.size(); ++parent) {
     check_stop_at(parent);
     ++result.expanded;
     children.clear();
     domain.expand(problem, tree.states()[parent], children);
+    missed_moves |= children.partial;
     for (std::size_t i = 0; i < children.count(); ++i) {
       if (std::ssize(tree) >= budget) return ended(Status::gave_up, "the node budget is spent");
       const StateView child = children.state(i);
@@ -34,6 +36,7 @@ Result breadth_first(const Domain& domain, const Problem& problem, std::int64_t 
       return ended(Status::solved, "");
     }
   }
+  if (missed_moves) return ended(Status::gave_up, "the search reached a dead end");
   return ended(Status::unsolvable, "no reachable state is a goal");
 }
 

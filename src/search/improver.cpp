@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/watch.h"
+#include "search/lazy/lazy_search.h"
 #include "search/shorten.h"
 
 namespace crtr {
@@ -25,13 +26,14 @@ Improver::Improver(const Domain& domain, const Problem& problem, const SearchSet
       settings_(settings),
       heuristic_(heuristic),
       score_(std::move(score)) {
+  settings_.seconds -= domain.seconds_to_read(problem);
   if (settings.shorten < 0)
     settings_.shorten = SearchSettings::defaults_for(Algorithm::beam).shortener_budget();
 }
 
 void Improver::run() {
   run_within(settings_.seconds, [&] {
-    for (bool more = true; more;) {
+    for (bool more = settings_.algorithm != Algorithm::lazy || search_lazily(); more;) {
       const Result last = search();
       if (last.status == Status::solved) take(last.plan);
       if (best_.status == Status::solved) {
@@ -45,6 +47,19 @@ void Improver::run() {
         std::tie(best_.status, best_.reason) = std::tie(last.status, last.reason);
     }
   });
+}
+
+bool Improver::search_lazily() {
+  LazySearch search(domain_, problem_, settings_, heuristic_);
+  try {
+    search.run();
+  } catch (const Stopped&) {
+    best_ = search.result();
+    throw;
+  }
+  best_ = search.result();
+  settings_.algorithm = Algorithm::astar;
+  return best_.status == Status::solved && best_.cost > 0;
 }
 
 Result Improver::search() {

@@ -20,6 +20,8 @@ class Improver {
   Result& result() { return best_; }
 
  private:
+  /// The first pass of a lazy search, which A* follows. Returns whether there is a plan to beat.
+  bool search_lazily();
   /// Returns how the search ended.
   Result search();
   void take(Plan plan);

@@ -100,6 +100,7 @@ void Search::expand_parents() {
   for (std::size_t i = 0; i < parents_.size(); ++i) {
     check_stop_at(i);
     domain_.expand(problem_, tree_.states()[parents_[i]], made_);
+    missed_moves_ |= made_.partial;
     for (std::size_t child = children_.size(); child < made_.count(); ++child) {
       children_.push_back({hash_state(state_of(child)), parents_[i], made_.moves[child]});
       tree_.states().prefetch(children_.back().hash);

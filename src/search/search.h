@@ -100,6 +100,7 @@ class Search {
 
   std::size_t largest_round_ = 0;  ///< In bytes, which the buffers keep.
   std::unordered_set<NodeId> filed_goals_;
+  bool missed_moves_ = false;
   bool ended_ = false;
   Result result_;
 };

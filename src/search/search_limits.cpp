@@ -23,12 +23,7 @@ void Search::succeed(NodeId goal) {
 /// of them waited, and held it up if they were rated better.
 void Search::note_detours(NodeId last) {
   if (settings_.detours == 0) return;
-  std::vector<NodeId> path{last};
-  while (path.back() != 0) path.push_back(NodeId{tree_.link(path.back()).parent});
-  std::ranges::sort(path);
-  const auto copy_of = [&](NodeId node) {
-    return State(tree_.states()[node].begin(), tree_.states()[node].end());
-  };
+  const std::vector<NodeId> path = tree_.path_to(last);
   Rng rng(tree_.size());
   for (int tries = 0;
        tries < 8 * settings_.detours && std::ssize(result_.detours) < settings_.detours; ++tries) {
@@ -39,7 +34,7 @@ void Search::note_detours(NodeId last) {
         priority(link) >= priority(tree_.link(waiting)))
       continue;
     result_.detours.push_back(
-        {copy_of(waiting), copy_of(node), std::int64_t{link.cost} - tree_.link(waiting).cost});
+        {tree_.copy_of(waiting), tree_.copy_of(node), std::int64_t{link.cost} - tree_.link(waiting).cost});
   }
 }
 
@@ -51,7 +46,7 @@ void Search::give_up(std::string reason) {
 
 bool Search::within_limits() {
   if (open_.empty()) {
-    const bool proved = keeps_every_child();
+    const bool proved = keeps_every_child() && !missed_moves_;
     end(proved ? Status::unsolvable : Status::gave_up,
         proved ? "no reachable state is a goal" : "the search reached a dead end");
   }

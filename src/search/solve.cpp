@@ -1,6 +1,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cmath>
 #include <list>
 #include <stdexcept>
 #include <thread>
@@ -10,6 +11,7 @@
 #include "core/watch.h"
 #include "crtr/error.h"
 #include "search/improver.h"
+#include "search/lazy/lazy_search.h"
 #include "search/ledger.h"
 #include "search/search.h"
 #include "search/shared_scoring.h"
@@ -40,6 +42,7 @@ class Worker {
 
   void run() {
     if (settings_.improve) return improve_each();
+    if (settings_.algorithm == Algorithm::lazy) return search_each_lazily();
     if (settings_.seconds > 0) return run_against_the_clock();
     while (!ledger_.failed()) {
       const Stopwatch round;
@@ -83,19 +86,38 @@ class Worker {
     }
   }
 
+  void search_each_lazily() {
+    solve_each([&](const Problem& problem) {
+      LazySearch search(domain_, problem, settings_, heuristic_);
+      run_within(settings_.seconds > 0 ? settings_.seconds - domain_.seconds_to_read(problem) : HUGE_VAL,
+                 [&] { search.run(); });
+      return search.result();
+    });
+  }
+
   void improve_each() {
-    while (!ledger_.failed() && start_next()) {
-      const std::size_t index = tasks_.back().index;
-      tasks_.clear();
-      const Stopwatch clock;
-      Improver improver(domain_, problems_[index], settings_, heuristic_,
+    solve_each([&](const Problem& problem) {
+      Improver improver(domain_, problem, settings_, heuristic_,
                         [&](const Query& query) { score({&query, 1}); });
       ledger_.attempt([&] { improver.run(); });
       if (ledger_.failed() && improver.result().status == Status::gave_up)
         improver.result().reason = "it was stopped";
-      improver.result().seconds = clock.seconds();
+      return std::move(improver.result());
+    });
+  }
+
+  void solve_each(const std::function<Result(const Problem&)>& solve_one) {
+    while (!ledger_.failed()) {
+      const std::optional<std::size_t> index = take_next([&](const Problem& problem) {
+        // Only to learn whether it can be rated. One that repeats the adviser can rate any.
+        if (!heuristic_.repeats_adviser()) heuristic_.take_goal(problem);
+      });
+      if (!index) return;
+      const Stopwatch clock;
+      Result result = solve_one(problems_[*index]);
+      result.seconds = clock.seconds() + domain_.seconds_to_read(problems_[*index]);
       const Unwatched last_words;
-      deliver(index, std::move(improver.result()));
+      deliver(*index, std::move(result));
     }
   }
 
@@ -141,22 +163,31 @@ class Worker {
   }
 
   bool start_next() {
+    const auto start = [&](const Problem& problem) {
+      const Stopwatch starting;
+      Result& result = tasks_.emplace_back(&problem - problems_.data(), *this).search.result();
+      result.seconds = starting.seconds();
+      seconds_apart_ += result.seconds;
+      result.seconds += domain_.seconds_to_read(problem);
+    };
+    return take_next(start).has_value();
+  }
+
+  /// The next problem that may have a plan, and for which `start` throws no Error.
+  std::optional<std::size_t> take_next(const std::function<void(const Problem&)>& start) {
     while (const auto index = ledger_.take()) {
       if (auto reason = domain_.why_unsolvable(problems_[*index])) {
         ledger_.deliver(*index, {.status = Status::unsolvable, .reason = std::move(*reason)});
         continue;
       }
       try {
-        const Stopwatch starting;
-        Result& result = tasks_.emplace_back(*index, *this).search.result();
-        result.seconds = starting.seconds();
-        seconds_apart_ += result.seconds;
-        return true;
+        start(problems_[*index]);
+        return index;
       } catch (const Error& error) {
         ledger_.deliver(*index, {.status = Status::invalid, .reason = error.what()});
       }
     }
-    return false;
+    return std::nullopt;
   }
 
   /// Returns the task after it.

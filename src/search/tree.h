@@ -32,6 +32,16 @@ class Tree {
     return added;
   }
 
+  State copy_of(NodeId node) const { return {states_[node].begin(), states_[node].end()}; }
+
+  /// The nodes on the way, with both ends, in the order of their numbers.
+  std::vector<NodeId> path_to(NodeId node) const {
+    std::vector<NodeId> path{node};
+    while (path.back() != 0) path.push_back(NodeId{link(path.back()).parent});
+    std::ranges::sort(path);
+    return path;
+  }
+
   Plan plan_to(NodeId node) const {
     Plan plan;
     for (; node != 0; node = link(node).parent) plan.push_back(Move{link(node).move});

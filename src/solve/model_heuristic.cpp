@@ -169,6 +169,21 @@ class ModelHeuristic final : public Heuristic {
   std::vector<float> distances_;
 };
 
+/// The distance is linear in the sum of the terms, so each has a share of its own.
+RateTerm term_rater(const Estimator& original) {
+  const auto estimator = std::make_shared<Estimator>(original);
+  Observations none{estimator->architecture().input};
+  none.terms.end_observation();
+  return [estimator, goal = estimator->take_goal(none, 0)](std::span<const Cell> cells) {
+    Observations alone{estimator->architecture().input};
+    alone.terms.use(0, [&] { return cells; });
+    alone.terms.end_observation();
+    float distance = 0;
+    estimator->measure(alone, std::array{&goal}, {&distance, 1});
+    return distance - goal.own_distance;
+  };
+}
+
 }  // namespace
 
 HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Precision precision,
@@ -179,7 +194,14 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
     fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
   }
   if (model.rules != domain.rules() && !from_cells) {
-    fail("this model was trained on other moves or another goal");
+    fail("this model was trained on {}", model.architecture.input.of_terms()
+                                             ? "another domain, or another version of this one"
+                                             : "other moves or another goal");
+  }
+  if (model.architecture.input.of_terms()) {
+    return [&domain, original = Estimator(model, precision, device, gpu)] {
+      return domain.sum_of_terms(term_rater(original));
+    };
   }
   auto original = std::make_shared<const ModelHeuristic>(domain, model, precision, device, gpu);
   return [original] { return std::make_unique<ModelHeuristic>(*original); };

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/run_files.h"
+#include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "text/strings.h"
 
@@ -87,7 +88,7 @@ std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& rec
       domain = make_domain(spec, recipe.domain_parameters + fitted.substr(domain->name().size()));
   }
   const std::string whole = domain->spec();
-  recipe.domain_parameters = whole.substr(whole.find(':') + 1);
+  recipe.domain_parameters = whole.substr(std::min(domain_name(whole).size() + 1, whole.size()));
   return domain;
 }
 
@@ -103,6 +104,11 @@ std::string file_of_rules(std::string_view spec) {
 
 std::optional<Model> find_model(std::string_view domain, const std::string& name, bool usual_goal) {
   if (name == "random") return std::nullopt;
+  if (domain == pddl::kName && (name.empty() || name == kNoLearner)) {
+    return Model{.domain = std::string(domain),
+                 .learner = std::string(kNoLearner),
+                 .search = SearchSettings::defaults_for(Algorithm::lazy)};
+  }
   if (name == kNoLearner) {
     const Model shipped =
         find_model(domain, "", usual_goal)

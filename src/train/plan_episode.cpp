@@ -24,7 +24,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, cons
       cost_unit_(cost_unit),
       rivals_(std::move(rivals)),
       left_(moves_ + 1),
-      corrects_(recipe.corrects) {
+      corrects_(recipe.corrects),
+      must_fall_(recipe.corrects || recipe.search == Algorithm::lazy) {
   const std::size_t size = problem_.start.size();
   states_ = problem_.start;
   states_.resize((moves_ + 1) * size);
@@ -37,6 +38,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, cons
   for (std::size_t time = moves_; time-- > 0;)
     left_[time] = left_[time + 1] + static_cast<float>(cost_from(time, plan_[time]));
   if (!recipe.append_goal) return;
+  ends_with_goal_ = domain.layout(problem_).of_terms();
+  if (ends_with_goal_) return;
   std::vector<Cell> last(domain.layout(problem_).size());
   std::vector<Cell> goal(last.size());
   domain.encode(problem_, state(moves_), last);
@@ -45,8 +48,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, cons
 }
 
 void PlanEpisode::observe(std::size_t time, Observations& out) const {
-  if (time > moves_) return domain_.encode_goal(problem_, out.add_cells());
-  domain_.encode(problem_, state(time), out.add_cells());
+  if (time > moves_) return observe_goal(domain_, problem_, out);
+  crtr::observe(domain_, problem_, state(time), out);
 }
 
 double PlanEpisode::baseline_of(StateView state) const {
@@ -71,7 +74,7 @@ std::int64_t PlanEpisode::look_ahead(std::size_t time, Observations& out,
   }
   for (std::size_t i = 0; i < children.count(); ++i) {
     if (known >= 0 && cost_of(i) >= known) continue;
-    domain_.encode(problem_, children.state(i), out.add_cells());
+    crtr::observe(domain_, problem_, children.state(i), out);
     costs.push_back(cost_of(i));
   }
   return known;
@@ -84,19 +87,19 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   const auto add = [&](StateView other, double extra_cost) {
     const double higher = baseline_of(other) - own_baseline;
     if (!std::isfinite(higher)) return;  // The baseline needs no help with this one.
-    domain_.encode(problem_, other, out.add_cells());
+    crtr::observe(domain_, problem_, other, out);
     extra_costs.push_back(extra_cost / cost_unit_ + higher);
     --most;
   };
   // Best-first search turns back to older nodes as soon as the estimate stops falling.
-  if (corrects_) add(state(time - 1), 0);
+  if (must_fall_) add(state(time - 1), 0);
   // Up to half of the places go to the rivals that held this state up.
   const auto own = std::ranges::equal_range(rivals_, time, {}, &Rival::time);
   for (std::size_t left = std::min<std::size_t>(own.size(), (most + 1) / 2); left > 0; --left) {
     const Rival& rival = own[static_cast<std::ptrdiff_t>(rng.below(own.size()))];
     add(rival.state, static_cast<double>(rival.extra_cost));
   }
-  Plan moves(domain_.move_count(problem_));
+  Plan moves(domain_.moves_in(problem_, state(time - 1)));
   std::iota(moves.begin(), moves.end(), 0);
   rng.shuffle(moves);
   State child = problem_.start;

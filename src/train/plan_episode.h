@@ -58,6 +58,7 @@ class PlanEpisode final : public Episode {
   std::vector<std::uint8_t> states_;
   std::vector<float> left_;
   bool corrects_;
+  bool must_fall_;
   bool ends_with_goal_ = false;
 };
 

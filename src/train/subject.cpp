@@ -69,8 +69,8 @@ void take_start(const RunOptions& options, Subject& subject) {
 Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& options)
     : name(rules.spec()), domain(&rules) {
   if (recipe.teacher == Teacher::self) {
-    if (!options.demonstrations.empty()) fail("given plans are for the teacher domain, not self");
     auto own = std::make_unique<SelfTeacher>(rules, recipe, options.instances);
+    for (const Demonstration& given : options.demonstrations) own->start_with(given);
     teacher = own.get();
     episodes = std::move(own);
     name += fmt::format(", instances {:08x}", checksum_of(teacher->instances()));
@@ -81,7 +81,7 @@ Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& op
   first_model = design_model(recipe, *episodes, domain);
   if (!first_model.rules.empty())
     name += fmt::format(" with rules {:08x}", crc32c(first_model.rules));
-  if (!options.demonstrations.empty())
+  if (!options.demonstrations.empty() && teacher == nullptr)
     name += fmt::format(", given plans {:08x}", crc32c(packed(options.demonstrations)));
   take_start(options, *this);
 }

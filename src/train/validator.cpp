@@ -69,6 +69,8 @@ void Validator::prepare(double seconds) {
 }
 
 void Validator::take_latest_plans() {
+  // A sum of terms has an offset in each task, so its distances compare only within one.
+  if (subject_.episodes->layout().of_terms()) return;
   yardstick_ = {};
   demonstrated_ = {};
   std::size_t index = 0;
@@ -79,7 +81,8 @@ void Validator::take_latest_plans() {
 
 void Validator::calibrate(Model& model, double seconds) const {
   // A correction is in moves already.
-  if (!model.architecture.gives_distance() || model.corrects) return;
+  if (!model.architecture.gives_distance() || model.corrects || model.architecture.input.of_terms())
+    return;
   Estimator estimator(model);
   model.calibration = yardstick_.calibrate(estimator, seconds);
 }

@@ -101,6 +101,17 @@ void SelfTeacher::keep(Example example) {
   ++known_.examples_made;
 }
 
+void SelfTeacher::start_with(const Demonstration& given) {
+  const auto& [problem, plan] = given;
+  const auto instance = std::ranges::find(instances_, problem, &Instance::problem);
+  if (instance == instances_.end()) fail("with the teacher self, a given plan must be for an instance");
+  if (!domain_.is_goal(problem, end_of(domain_, problem, plan)))
+    fail("the plan for {} does not reach the goal", instance->name);
+  take_standing(instance - instances_.begin(),
+                {Status::solved, plan, plan_cost(domain_, problem, plan)});
+  if (!plan.empty()) keep({given});
+}
+
 std::size_t SelfTeacher::solved() const {
   return std::ranges::count(known_.standings, Status::solved, &Standing::status);
 }

@@ -23,6 +23,8 @@ class SelfTeacher final : public EpisodeSource {
   const Domain& canvas() const { return *canvas_; }
   std::span<const Instance> instances() const { return instances_; }
   std::size_t solved() const;
+  /// Takes a plan for one of the instances as if it had found it. Throws Error if it is none.
+  void start_with(const Demonstration& given);
   /// The latest plans, at most `count`.
   std::vector<Demonstration> latest_plans(std::size_t count) const;
   const Knowledge& known() const { return known_; }

@@ -61,6 +61,16 @@ void find_distinct_windows(const Architecture& network, const Observations& inpu
   }
 }
 
+void find_distinct_terms(const Terms& terms, Bags& distinct, Bags& uses) {
+  for (std::size_t term = 0; term < terms.distinct(); ++term) distinct.add_term(terms.cells(term));
+  std::vector<std::uint32_t> own;
+  for (std::size_t input = 0; input < terms.count(); ++input) {
+    own.assign(terms[input].begin(), terms[input].end());
+    std::ranges::sort(own);
+    uses.add(own);
+  }
+}
+
 }  // namespace
 
 at::Device torch_device(Device device, int gpu) {
@@ -107,8 +117,10 @@ at::Tensor Network::whole(const std::string& name) const {
 at::Tensor Network::forward(const Observations& inputs, bool training) const {
   Bags bags;
   Bags uses;
-  const bool shared = WindowKeys::suit(architecture_);
-  if (shared) {
+  const bool shared = WindowKeys::suit(architecture_) || architecture_.encoder == Encoder::terms;
+  if (architecture_.encoder == Encoder::terms) {
+    find_distinct_terms(inputs.terms, bags, uses);
+  } else if (shared) {
     find_distinct_windows(architecture_, inputs, bags, uses);
   } else if (architecture_.reads_one_hot() && architecture_.encoder != Encoder::conv) {
     bags.fill(architecture_, inputs, 0, inputs.count() / architecture_.planes());
@@ -116,7 +128,7 @@ at::Tensor Network::forward(const Observations& inputs, bool training) const {
   const int pooled = architecture_.first_pooled_layer();
   at::Tensor trunk = normalize(stem(inputs, bags), "stem", training).relu_();
   trunk = blocks(trunk, 1, pooled, training);
-  if (architecture_.encoder == Encoder::window)
+  if (architecture_.sums_parts())
     trunk = shared ? sum_of_rows(uses, trunk) : sum_by_owner(trunk, bags, inputs.count());
   trunk = blocks(trunk, pooled, architecture_.depth, training);
   // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.

@@ -1,0 +1,236 @@
+(define (problem large)
+  (:domain courier)
+  (:objects
+    s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 s13 s14 s15 s16 s17 s18 s19 s20 s21 s22 s23 s24 s25 s26
+    s27 s28 s29 s30 s31 s32 s33 s34 s35 s36 s37 s38 s39 s40 s41 s42 s43 s44 s45 s46 s47 s48 s49 s50
+    s51 s52 s53 s54 s55 s56 s57 s58 s59 s60 s61 s62 s63 s64 s65 s66 s67 s68 s69 s70 s71 s72 s73 s74
+    s75 s76 s77 s78 s79 s80 s81 s82 s83 s84 s85 s86 s87 s88 s89 s90 s91 s92 s93 s94 s95 s96 s97 s98
+    s99 s100 - stop
+    p1 p2 p3 p4 p5 p6 p7 p8 p9 p10 p11 p12 p13 p14 p15 p16 p17 p18 p19 p20 p21 p22 p23 p24 p25 p26
+    p27 p28 p29 p30 p31 p32 p33 p34 p35 p36 p37 p38 p39 p40 p41 p42 p43 p44 p45 p46 p47 p48 p49 p50
+    p51 p52 p53 p54 p55 p56 p57 p58 p59 p60 p61 p62 p63 p64 p65 p66 p67 p68 p69 p70 p71 p72 p73 p74
+    p75 p76 p77 p78 p79 p80 p81 p82 p83 p84 p85 p86 p87 p88 p89 p90 p91 p92 p93 p94 p95 p96 p97 p98
+    p99 p100 p101 p102 p103 p104 p105 p106 p107 p108 p109 p110 p111 p112 p113 p114 p115 p116 p117
+    p118 p119 p120 p121 p122 p123 p124 p125 p126 p127 p128 p129 p130 p131 p132 p133 p134 p135 p136
+    p137 p138 p139 p140 p141 p142 p143 p144 p145 p146 p147 p148 p149 p150 p151 p152 p153 p154 p155
+    p156 p157 p158 p159 p160 p161 p162 p163 p164 p165 p166 p167 p168 p169 p170 p171 p172 p173 p174
+    p175 p176 p177 p178 p179 p180 p181 p182 p183 p184 p185 p186 p187 p188 p189 p190 p191 p192 p193
+    p194 p195 p196 p197 p198 p199 p200 p201 p202 p203 p204 p205 p206 p207 p208 p209 p210 p211 p212
+    p213 p214 p215 p216 p217 p218 p219 p220 p221 p222 p223 p224 p225 p226 p227 p228 p229 p230 p231
+    p232 p233 p234 p235 p236 p237 p238 p239 p240 p241 p242 p243 p244 p245 p246 p247 p248 p249 p250
+    p251 p252 p253 p254 p255 p256 p257 p258 p259 p260 p261 p262 p263 p264 p265 p266 p267 p268 p269
+    p270 p271 p272 p273 p274 p275 p276 p277 p278 p279 p280 p281 p282 p283 p284 p285 p286 p287 p288
+    p289 p290 p291 p292 p293 p294 p295 p296 p297 p298 p299 p300 p301 p302 p303 p304 p305 p306 p307
+    p308 p309 p310 p311 p312 p313 p314 p315 p316 p317 p318 p319 p320 p321 p322 p323 p324 p325 p326
+    p327 p328 p329 p330 p331 p332 p333 p334 p335 p336 p337 p338 p339 p340 p341 p342 p343 p344 p345
+    p346 p347 p348 p349 p350 p351 p352 p353 p354 p355 p356 p357 p358 p359 p360 p361 p362 p363 p364
+    p365 p366 p367 p368 p369 p370 p371 p372 p373 p374 p375 p376 p377 p378 p379 p380 p381 p382 p383
+    p384 p385 p386 p387 p388 p389 p390 p391 p392 p393 p394 p395 p396 p397 p398 p399 p400 - parcel
+    h1 h2 h3 h4 h5 h6 h7 h8 h9 h10 h11 h12 h13 h14 h15 h16 h17 h18 h19 h20 h21 h22 h23 h24 h25 h26
+    h27 h28 h29 h30 h31 h32 h33 h34 h35 h36 h37 h38 h39 h40 h41 h42 h43 h44 h45 h46 h47 h48 h49 h50
+    h51 h52 h53 h54 h55 h56 h57 h58 h59 h60 h61 h62 h63 h64 h65 h66 h67 h68 h69 h70 h71 h72 h73 h74
+    h75 h76 h77 h78 h79 h80 h81 h82 h83 h84 h85 h86 h87 h88 h89 h90 h91 h92 h93 h94 h95 h96 h97 h98
+    h99 h100 h101 h102 h103 h104 h105 h106 h107 h108 h109 h110 h111 h112 h113 h114 h115 h116 h117
+    h118 h119 h120 h121 h122 h123 h124 h125 h126 h127 h128 h129 h130 h131 h132 h133 h134 h135 h136
+    h137 h138 h139 h140 h141 h142 h143 h144 h145 h146 h147 h148 h149 h150 h151 h152 h153 h154 h155
+    h156 h157 h158 h159 h160 h161 h162 h163 h164 h165 h166 h167 h168 h169 h170 h171 h172 h173 h174
+    h175 h176 h177 h178 h179 h180 h181 h182 h183 h184 h185 h186 h187 h188 h189 h190 h191 h192 h193
+    h194 h195 h196 h197 h198 h199 h200 h201 h202 h203 h204 h205 h206 h207 h208 h209 h210 h211 h212
+    h213 h214 h215 h216 h217 h218 h219 h220 h221 h222 h223 h224 h225 h226 h227 h228 h229 h230 h231
+    h232 h233 h234 h235 h236 h237 h238 h239 h240 h241 h242 h243 h244 h245 h246 h247 h248 h249 h250
+    h251 h252 h253 h254 h255 h256 h257 h258 h259 h260 h261 h262 h263 h264 h265 h266 h267 h268 h269
+    h270 h271 h272 h273 h274 h275 h276 h277 h278 h279 h280 h281 h282 h283 h284 h285 h286 h287 h288
+    h289 h290 h291 h292 h293 h294 h295 h296 h297 h298 h299 h300 h301 h302 h303 h304 h305 h306 h307
+    h308 h309 h310 h311 h312 h313 h314 h315 h316 h317 h318 h319 h320 h321 h322 h323 h324 h325 h326
+    h327 h328 h329 h330 h331 h332 h333 h334 h335 h336 h337 h338 h339 h340 h341 h342 h343 h344 h345
+    h346 h347 h348 h349 h350 h351 h352 h353 h354 h355 h356 h357 h358 h359 h360 h361 h362 h363 h364
+    h365 h366 h367 h368 h369 h370 h371 h372 h373 h374 h375 h376 h377 h378 h379 h380 h381 h382 h383
+    h384 h385 h386 h387 h388 h389 h390 h391 h392 h393 h394 h395 h396 h397 h398 h399 h400 - shelf)
+  (:init
+    (van-at s1) (road s1 s2) (road s2 s3) (road s3 s4) (road s4 s5) (road s5 s6) (road s6 s7)
+    (road s7 s8) (road s8 s9) (road s9 s10) (road s10 s11) (road s11 s12) (road s12 s13)
+    (road s13 s14) (road s14 s15) (road s15 s16) (road s16 s17) (road s17 s18) (road s18 s19)
+    (road s19 s20) (road s20 s21) (road s21 s22) (road s22 s23) (road s23 s24) (road s24 s25)
+    (road s25 s26) (road s26 s27) (road s27 s28) (road s28 s29) (road s29 s30) (road s30 s31)
+    (road s31 s32) (road s32 s33) (road s33 s34) (road s34 s35) (road s35 s36) (road s36 s37)
+    (road s37 s38) (road s38 s39) (road s39 s40) (road s40 s41) (road s41 s42) (road s42 s43)
+    (road s43 s44) (road s44 s45) (road s45 s46) (road s46 s47) (road s47 s48) (road s48 s49)
+    (road s49 s50) (road s50 s51) (road s51 s52) (road s52 s53) (road s53 s54) (road s54 s55)
+    (road s55 s56) (road s56 s57) (road s57 s58) (road s58 s59) (road s59 s60) (road s60 s61)
+    (road s61 s62) (road s62 s63) (road s63 s64) (road s64 s65) (road s65 s66) (road s66 s67)
+    (road s67 s68) (road s68 s69) (road s69 s70) (road s70 s71) (road s71 s72) (road s72 s73)
+    (road s73 s74) (road s74 s75) (road s75 s76) (road s76 s77) (road s77 s78) (road s78 s79)
+    (road s79 s80) (road s80 s81) (road s81 s82) (road s82 s83) (road s83 s84) (road s84 s85)
+    (road s85 s86) (road s86 s87) (road s87 s88) (road s88 s89) (road s89 s90) (road s90 s91)
+    (road s91 s92) (road s92 s93) (road s93 s94) (road s94 s95) (road s95 s96) (road s96 s97)
+    (road s97 s98) (road s98 s99) (road s99 s100) (road s100 depot)
+    (waiting p1 s14) (waiting p2 s100) (waiting p3 s21) (waiting p4 s67) (waiting p5 s51)
+    (waiting p6 s48) (waiting p7 s63) (waiting p8 s94) (waiting p9 s4) (waiting p10 s61)
+    (waiting p11 s6) (waiting p12 s40) (waiting p13 s91) (waiting p14 s79) (waiting p15 s76)
+    (waiting p16 s75) (waiting p17 s51) (waiting p18 s83) (waiting p19 s22) (waiting p20 s22)
+    (waiting p21 s65) (waiting p22 s30) (waiting p23 s2) (waiting p24 s99) (waiting p25 s26)
+    (waiting p26 s70) (waiting p27 s71) (waiting p28 s30) (waiting p29 s52) (waiting p30 s66)
+    (waiting p31 s45) (waiting p32 s74) (waiting p33 s46) (waiting p34 s59) (waiting p35 s35)
+    (waiting p36 s85) (waiting p37 s71) (waiting p38 s78) (waiting p39 s94) (waiting p40 s1)
+    (waiting p41 s50) (waiting p42 s95) (waiting p43 s66) (waiting p44 s17) (waiting p45 s67)
+    (waiting p46 s100) (waiting p47 s72) (waiting p48 s27) (waiting p49 s55) (waiting p50 s8)
+    (waiting p51 s62) (waiting p52 s47) (waiting p53 s73) (waiting p54 s71) (waiting p55 s26)
+    (waiting p56 s65) (waiting p57 s53) (waiting p58 s63) (waiting p59 s46) (waiting p60 s54)
+    (waiting p61 s45) (waiting p62 s1) (waiting p63 s69) (waiting p64 s70) (waiting p65 s80)
+    (waiting p66 s79) (waiting p67 s43) (waiting p68 s59) (waiting p69 s77) (waiting p70 s4)
+    (waiting p71 s30) (waiting p72 s82) (waiting p73 s23) (waiting p74 s71) (waiting p75 s75)
+    (waiting p76 s24) (waiting p77 s12) (waiting p78 s71) (waiting p79 s33) (waiting p80 s5)
+    (waiting p81 s87) (waiting p82 s10) (waiting p83 s11) (waiting p84 s3) (waiting p85 s58)
+    (waiting p86 s2) (waiting p87 s97) (waiting p88 s97) (waiting p89 s36) (waiting p90 s32)
+    (waiting p91 s35) (waiting p92 s15) (waiting p93 s80) (waiting p94 s24) (waiting p95 s45)
+    (waiting p96 s38) (waiting p97 s9) (waiting p98 s22) (waiting p99 s21) (waiting p100 s33)
+    (waiting p101 s68) (waiting p102 s22) (waiting p103 s85) (waiting p104 s35) (waiting p105 s83)
+    (waiting p106 s92) (waiting p107 s38) (waiting p108 s59) (waiting p109 s90) (waiting p110 s42)
+    (waiting p111 s64) (waiting p112 s61) (waiting p113 s15) (waiting p114 s4) (waiting p115 s40)
+    (waiting p116 s50) (waiting p117 s44) (waiting p118 s54) (waiting p119 s25) (waiting p120 s34)
+    (waiting p121 s14) (waiting p122 s33) (waiting p123 s94) (waiting p124 s66) (waiting p125 s27)
+    (waiting p126 s78) (waiting p127 s56) (waiting p128 s3) (waiting p129 s29) (waiting p130 s3)
+    (waiting p131 s51) (waiting p132 s19) (waiting p133 s5) (waiting p134 s93) (waiting p135 s21)
+    (waiting p136 s58) (waiting p137 s91) (waiting p138 s65) (waiting p139 s87) (waiting p140 s55)
+    (waiting p141 s70) (waiting p142 s29) (waiting p143 s81) (waiting p144 s89) (waiting p145 s67)
+    (waiting p146 s58) (waiting p147 s29) (waiting p148 s68) (waiting p149 s84) (waiting p150 s4)
+    (waiting p151 s51) (waiting p152 s87) (waiting p153 s74) (waiting p154 s42) (waiting p155 s85)
+    (waiting p156 s81) (waiting p157 s55) (waiting p158 s8) (waiting p159 s95) (waiting p160 s39)
+    (waiting p161 s17) (waiting p162 s28) (waiting p163 s7) (waiting p164 s40) (waiting p165 s10)
+    (waiting p166 s10) (waiting p167 s40) (waiting p168 s39) (waiting p169 s96) (waiting p170 s21)
+    (waiting p171 s54) (waiting p172 s73) (waiting p173 s33) (waiting p174 s17) (waiting p175 s2)
+    (waiting p176 s72) (waiting p177 s5) (waiting p178 s76) (waiting p179 s28) (waiting p180 s73)
+    (waiting p181 s59) (waiting p182 s22) (waiting p183 s100) (waiting p184 s91) (waiting p185 s80)
+    (waiting p186 s66) (waiting p187 s5) (waiting p188 s49) (waiting p189 s26) (waiting p190 s45)
+    (waiting p191 s13) (waiting p192 s27) (waiting p193 s74) (waiting p194 s87) (waiting p195 s56)
+    (waiting p196 s76) (waiting p197 s25) (waiting p198 s64) (waiting p199 s14) (waiting p200 s86)
+    (waiting p201 s50) (waiting p202 s38) (waiting p203 s65) (waiting p204 s64) (waiting p205 s3)
+    (waiting p206 s42) (waiting p207 s79) (waiting p208 s52) (waiting p209 s37) (waiting p210 s3)
+    (waiting p211 s21) (waiting p212 s26) (waiting p213 s42) (waiting p214 s73) (waiting p215 s18)
+    (waiting p216 s44) (waiting p217 s55) (waiting p218 s28) (waiting p219 s35) (waiting p220 s87)
+    (waiting p221 s13) (waiting p222 s49) (waiting p223 s71) (waiting p224 s45) (waiting p225 s88)
+    (waiting p226 s69) (waiting p227 s63) (waiting p228 s99) (waiting p229 s69) (waiting p230 s31)
+    (waiting p231 s9) (waiting p232 s93) (waiting p233 s6) (waiting p234 s11) (waiting p235 s18)
+    (waiting p236 s22) (waiting p237 s22) (waiting p238 s69) (waiting p239 s28) (waiting p240 s35)
+    (waiting p241 s98) (waiting p242 s43) (waiting p243 s77) (waiting p244 s65) (waiting p245 s33)
+    (waiting p246 s48) (waiting p247 s44) (waiting p248 s44) (waiting p249 s15) (waiting p250 s38)
+    (waiting p251 s31) (waiting p252 s78) (waiting p253 s100) (waiting p254 s92) (waiting p255 s63)
+    (waiting p256 s18) (waiting p257 s75) (waiting p258 s71) (waiting p259 s99) (waiting p260 s14)
+    (waiting p261 s42) (waiting p262 s6) (waiting p263 s53) (waiting p264 s10) (waiting p265 s49)
+    (waiting p266 s19) (waiting p267 s17) (waiting p268 s44) (waiting p269 s15) (waiting p270 s79)
+    (waiting p271 s76) (waiting p272 s49) (waiting p273 s10) (waiting p274 s74) (waiting p275 s71)
+    (waiting p276 s29) (waiting p277 s73) (waiting p278 s11) (waiting p279 s35) (waiting p280 s47)
+    (waiting p281 s38) (waiting p282 s73) (waiting p283 s69) (waiting p284 s15) (waiting p285 s59)
+    (waiting p286 s36) (waiting p287 s14) (waiting p288 s6) (waiting p289 s38) (waiting p290 s2)
+    (waiting p291 s79) (waiting p292 s86) (waiting p293 s2) (waiting p294 s12) (waiting p295 s53)
+    (waiting p296 s15) (waiting p297 s6) (waiting p298 s25) (waiting p299 s31) (waiting p300 s76)
+    (waiting p301 s54) (waiting p302 s21) (waiting p303 s15) (waiting p304 s58) (waiting p305 s22)
+    (waiting p306 s88) (waiting p307 s31) (waiting p308 s21) (waiting p309 s96) (waiting p310 s14)
+    (waiting p311 s56) (waiting p312 s49) (waiting p313 s70) (waiting p314 s38) (waiting p315 s71)
+    (waiting p316 s33) (waiting p317 s92) (waiting p318 s62) (waiting p319 s41) (waiting p320 s13)
+    (waiting p321 s27) (waiting p322 s84) (waiting p323 s41) (waiting p324 s6) (waiting p325 s4)
+    (waiting p326 s2) (waiting p327 s38) (waiting p328 s93) (waiting p329 s77) (waiting p330 s41)
+    (waiting p331 s58) (waiting p332 s51) (waiting p333 s41) (waiting p334 s52) (waiting p335 s9)
+    (waiting p336 s9) (waiting p337 s41) (waiting p338 s77) (waiting p339 s59) (waiting p340 s15)
+    (waiting p341 s33) (waiting p342 s28) (waiting p343 s80) (waiting p344 s100) (waiting p345 s70)
+    (waiting p346 s89) (waiting p347 s61) (waiting p348 s85) (waiting p349 s46) (waiting p350 s34)
+    (waiting p351 s24) (waiting p352 s70) (waiting p353 s27) (waiting p354 s40) (waiting p355 s26)
+    (waiting p356 s32) (waiting p357 s47) (waiting p358 s11) (waiting p359 s36) (waiting p360 s12)
+    (waiting p361 s97) (waiting p362 s58) (waiting p363 s12) (waiting p364 s84) (waiting p365 s74)
+    (waiting p366 s83) (waiting p367 s44) (waiting p368 s30) (waiting p369 s50) (waiting p370 s40)
+    (waiting p371 s6) (waiting p372 s42) (waiting p373 s24) (waiting p374 s41) (waiting p375 s75)
+    (waiting p376 s39) (waiting p377 s32) (waiting p378 s43) (waiting p379 s13) (waiting p380 s70)
+    (waiting p381 s79) (waiting p382 s75) (waiting p383 s77) (waiting p384 s12) (waiting p385 s32)
+    (waiting p386 s29) (waiting p387 s3) (waiting p388 s32) (waiting p389 s52) (waiting p390 s10)
+    (waiting p391 s35) (waiting p392 s71) (waiting p393 s10) (waiting p394 s94) (waiting p395 s10)
+    (waiting p396 s3) (waiting p397 s82) (waiting p398 s2) (waiting p399 s38) (waiting p400 s97)
+    (frozen p4) (frozen p6) (frozen p10) (frozen p13) (frozen p17) (frozen p21) (frozen p25)
+    (frozen p27) (frozen p32) (frozen p33) (frozen p37) (frozen p40) (frozen p43) (frozen p44)
+    (frozen p46) (frozen p47) (frozen p52) (frozen p55) (frozen p64) (frozen p65) (frozen p71)
+    (frozen p72) (frozen p73) (frozen p77) (frozen p79) (frozen p80) (frozen p81) (frozen p82)
+    (frozen p85) (frozen p88) (frozen p89) (frozen p91) (frozen p92) (frozen p105) (frozen p106)
+    (frozen p112) (frozen p113) (frozen p116) (frozen p120) (frozen p123) (frozen p127)
+    (frozen p129) (frozen p130) (frozen p131) (frozen p133) (frozen p137) (frozen p141)
+    (frozen p142) (frozen p151) (frozen p153) (frozen p154) (frozen p157) (frozen p160)
+    (frozen p161) (frozen p162) (frozen p163) (frozen p164) (frozen p168) (frozen p173)
+    (frozen p174) (frozen p179) (frozen p182) (frozen p184) (frozen p189) (frozen p191)
+    (frozen p194) (frozen p197) (frozen p202) (frozen p203) (frozen p204) (frozen p206)
+    (frozen p212) (frozen p214) (frozen p219) (frozen p221) (frozen p222) (frozen p225)
+    (frozen p229) (frozen p233) (frozen p238) (frozen p241) (frozen p246) (frozen p249)
+    (frozen p253) (frozen p254) (frozen p257) (frozen p261) (frozen p262) (frozen p264)
+    (frozen p269) (frozen p271) (frozen p276) (frozen p278) (frozen p280) (frozen p282)
+    (frozen p283) (frozen p284) (frozen p287) (frozen p289) (frozen p291) (frozen p293)
+    (frozen p297) (frozen p301) (frozen p304) (frozen p306) (frozen p309) (frozen p311)
+    (frozen p314) (frozen p319) (frozen p320) (frozen p324) (frozen p331) (frozen p334)
+    (frozen p341) (frozen p342) (frozen p343) (frozen p344) (frozen p345) (frozen p350)
+    (frozen p351) (frozen p353) (frozen p354) (frozen p362) (frozen p364) (frozen p366)
+    (frozen p370) (frozen p378) (frozen p379) (frozen p382) (frozen p383) (frozen p387)
+    (frozen p389) (frozen p390) (frozen p395) (frozen p396)
+    (cold h1) (cold h2) (cold h3) (cold h4) (cold h5) (cold h6) (cold h7) (cold h8) (cold h9)
+    (cold h10) (cold h11) (cold h12) (cold h13) (cold h14) (cold h15) (cold h16) (cold h17)
+    (cold h18) (cold h19) (cold h20) (cold h21) (cold h22) (cold h23) (cold h24) (cold h25)
+    (cold h26) (cold h27) (cold h28) (cold h29) (cold h30) (cold h31) (cold h32) (cold h33)
+    (cold h34) (cold h35) (cold h36) (cold h37) (cold h38) (cold h39) (cold h40) (cold h41)
+    (cold h42) (cold h43) (cold h44) (cold h45) (cold h46) (cold h47) (cold h48) (cold h49)
+    (cold h50) (cold h51) (cold h52) (cold h53) (cold h54) (cold h55) (cold h56) (cold h57)
+    (cold h58) (cold h59) (cold h60) (cold h61) (cold h62) (cold h63) (cold h64) (cold h65)
+    (cold h66) (cold h67) (cold h68) (cold h69) (cold h70) (cold h71) (cold h72) (cold h73)
+    (cold h74) (cold h75) (cold h76) (cold h77) (cold h78) (cold h79) (cold h80) (cold h81)
+    (cold h82) (cold h83) (cold h84) (cold h85) (cold h86) (cold h87) (cold h88) (cold h89)
+    (cold h90) (cold h91) (cold h92) (cold h93) (cold h94) (cold h95) (cold h96) (cold h97)
+    (cold h98) (cold h99) (cold h100) (cold h101) (cold h102) (cold h103) (cold h104) (cold h105)
+    (cold h106) (cold h107) (cold h108) (cold h109) (cold h110) (cold h111) (cold h112) (cold h113)
+    (cold h114) (cold h115) (cold h116) (cold h117) (cold h118) (cold h119) (cold h120) (cold h121)
+    (cold h122) (cold h123) (cold h124) (cold h125) (cold h126) (cold h127) (cold h128) (cold h129)
+    (cold h130) (cold h131) (cold h132) (cold h133) (cold h134) (cold h135)
+    (free h1) (free h2) (free h3) (free h4) (free h5) (free h6) (free h7) (free h8) (free h9)
+    (free h10) (free h11) (free h12) (free h13) (free h14) (free h15) (free h16) (free h17)
+    (free h18) (free h19) (free h20) (free h21) (free h22) (free h23) (free h24) (free h25)
+    (free h26) (free h27) (free h28) (free h29) (free h30) (free h31) (free h32) (free h33)
+    (free h34) (free h35) (free h36) (free h37) (free h38) (free h39) (free h40) (free h41)
+    (free h42) (free h43) (free h44) (free h45) (free h46) (free h47) (free h48) (free h49)
+    (free h50) (free h51) (free h52) (free h53) (free h54) (free h55) (free h56) (free h57)
+    (free h58) (free h59) (free h60) (free h61) (free h62) (free h63) (free h64) (free h65)
+    (free h66) (free h67) (free h68) (free h69) (free h70) (free h71) (free h72) (free h73)
+    (free h74) (free h75) (free h76) (free h77) (free h78) (free h79) (free h80) (free h81)
+    (free h82) (free h83) (free h84) (free h85) (free h86) (free h87) (free h88) (free h89)
+    (free h90) (free h91) (free h92) (free h93) (free h94) (free h95) (free h96) (free h97)
+    (free h98) (free h99) (free h100) (free h101) (free h102) (free h103) (free h104) (free h105)
+    (free h106) (free h107) (free h108) (free h109) (free h110) (free h111) (free h112) (free h113)
+    (free h114) (free h115) (free h116) (free h117) (free h118) (free h119) (free h120) (free h121)
+    (free h122) (free h123) (free h124) (free h125) (free h126) (free h127) (free h128) (free h129)
+    (free h130) (free h131) (free h132) (free h133) (free h134) (free h135) (free h136) (free h137)
+    (free h138) (free h139) (free h140) (free h141) (free h142) (free h143) (free h144) (free h145)
+    (free h146) (free h147) (free h148) (free h149) (free h150) (free h151) (free h152) (free h153)
+    (free h154) (free h155) (free h156) (free h157) (free h158) (free h159) (free h160) (free h161)
+    (free h162) (free h163) (free h164) (free h165) (free h166) (free h167) (free h168) (free h169)
+    (free h170) (free h171) (free h172) (free h173) (free h174) (free h175) (free h176) (free h177)
+    (free h178) (free h179) (free h180) (free h181) (free h182) (free h183) (free h184) (free h185)
+    (free h186) (free h187) (free h188) (free h189) (free h190) (free h191) (free h192) (free h193)
+    (free h194) (free h195) (free h196) (free h197) (free h198) (free h199) (free h200) (free h201)
+    (free h202) (free h203) (free h204) (free h205) (free h206) (free h207) (free h208) (free h209)
+    (free h210) (free h211) (free h212) (free h213) (free h214) (free h215) (free h216) (free h217)
+    (free h218) (free h219) (free h220) (free h221) (free h222) (free h223) (free h224) (free h225)
+    (free h226) (free h227) (free h228) (free h229) (free h230) (free h231) (free h232) (free h233)
+    (free h234) (free h235) (free h236) (free h237) (free h238) (free h239) (free h240) (free h241)
+    (free h242) (free h243) (free h244) (free h245) (free h246) (free h247) (free h248) (free h249)
+    (free h250) (free h251) (free h252) (free h253) (free h254) (free h255) (free h256) (free h257)
+    (free h258) (free h259) (free h260) (free h261) (free h262) (free h263) (free h264) (free h265)
+    (free h266) (free h267) (free h268) (free h269) (free h270) (free h271) (free h272) (free h273)
+    (free h274) (free h275) (free h276) (free h277) (free h278) (free h279) (free h280) (free h281)
+    (free h282) (free h283) (free h284) (free h285) (free h286) (free h287) (free h288) (free h289)
+    (free h290) (free h291) (free h292) (free h293) (free h294) (free h295) (free h296) (free h297)
+    (free h298) (free h299) (free h300) (free h301) (free h302) (free h303) (free h304) (free h305)
+    (free h306) (free h307) (free h308) (free h309) (free h310) (free h311) (free h312) (free h313)
+    (free h314) (free h315) (free h316) (free h317) (free h318) (free h319) (free h320) (free h321)
+    (free h322) (free h323) (free h324) (free h325) (free h326) (free h327) (free h328) (free h329)
+    (free h330) (free h331) (free h332) (free h333) (free h334) (free h335) (free h336) (free h337)
+    (free h338) (free h339) (free h340) (free h341) (free h342) (free h343) (free h344) (free h345)
+    (free h346) (free h347) (free h348) (free h349) (free h350) (free h351) (free h352) (free h353)
+    (free h354) (free h355) (free h356) (free h357) (free h358) (free h359) (free h360) (free h361)
+    (free h362) (free h363) (free h364) (free h365) (free h366) (free h367) (free h368) (free h369)
+    (free h370) (free h371) (free h372) (free h373) (free h374) (free h375) (free h376) (free h377)
+    (free h378) (free h379) (free h380) (free h381) (free h382) (free h383) (free h384) (free h385)
+    (free h386) (free h387) (free h388) (free h389) (free h390) (free h391) (free h392) (free h393)
+    (free h394) (free h395) (free h396) (free h397) (free h398) (free h399) (free h400))
+  (:goal (forall (?p - parcel) (delivered ?p))))

@@ -1,0 +1,13 @@
+(define (problem round-5)
+  (:domain courier)
+  (:objects
+    s1 s2 s3 s4 - stop
+    p1 p2 p3 p4 p5 p6 - parcel
+    h1 h2 h3 h4 h5 h6 - shelf)
+  (:init
+    (van-at s1) (road s1 s2) (road s2 s3) (road s3 s4) (road s4 depot)
+    (waiting p1 s4) (waiting p2 s2) (waiting p3 s4) (waiting p4 s1) (waiting p5 s2) (waiting p6 s4)
+    (frozen p2) (frozen p4) (frozen p5)
+    (cold h1) (cold h2) (cold h3)
+    (free h1) (free h2) (free h3) (free h4) (free h5) (free h6))
+  (:goal (forall (?p - parcel) (delivered ?p))))

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "domains/pddl/limits.h"
+#include "domains/pddl/table.h"
+
+// What the files of a domain and of a task say, with every name turned into a number.
+namespace crtr::pddl {
+
+/// Items that have a `name`, numbered as they come.
+template <class Item>
+class Named {
+ public:
+  std::optional<Id> find(std::string_view name) const {
+    const auto found = ids_.find(std::string(name));
+    return found == ids_.end() ? std::nullopt : std::optional(found->second);
+  }
+  Id add(Item item) {
+    ids_.emplace(item.name, items_.size());
+    items_.push_back(std::move(item));
+    return items_.size() - 1;
+  }
+
+  Id size() const { return items_.size(); }
+  const Item& operator[](Id id) const { return items_[id]; }
+  Item& operator[](Id id) { return items_[id]; }
+  auto begin() const { return items_.begin(); }
+  auto end() const { return items_.end(); }
+
+ private:
+  std::vector<Item> items_;
+  std::unordered_map<std::string, Id> ids_;
+};
+
+/// The type `object`.
+constexpr Id kAnyType = 0;
+
+/// An (either a b) is a type too, which stands above a and b.
+struct Type {
+  std::string name;
+  std::bitset<kMostTypes> above;  ///< The types that its objects have, itself included.
+};
+
+/// An object or a variable.
+struct Typed {
+  std::string name;
+  Id type = kAnyType;
+};
+
+enum class Role : std::uint8_t { fixed, changed, derived };
+
+/// A predicate or a function.
+struct Symbol {
+  std::string name;
+  std::vector<Id> types;
+  Role role = Role::fixed;
+};
+
+struct Vocabulary {
+  Named<Type> types;
+  Named<Typed> objects;
+  Named<Symbol> predicates;
+  Named<Symbol> functions;
+
+  bool is_a(Id type, Id wanted) const { return types[type].above[wanted]; }
+  /// Throws Error unless there is one, and it has the type `wanted`.
+  Object object_called(std::string_view name, Id wanted) const;
+  bool is_fixed(Id predicate) const { return predicates[predicate].role == Role::fixed; }
+};
+
+/// The variables of one action, derivation or goal. Each quantifier has its own.
+using Variables = std::vector<Typed>;
+
+struct Term {
+  Id id = 0;
+  bool is_variable = false;
+
+  /// `binding` has an object for each variable.
+  Object under(Row binding) const { return is_variable ? binding[id] : id; }
+  bool operator==(const Term&) const = default;
+};
+
+struct Atom {
+  Id symbol = 0;
+  std::vector<Term> terms;
+
+  bool operator==(const Atom&) const = default;
+};
+
+/// Only atoms and equalities are negated. An `all` holds no other directly, and nor does an `any`.
+struct Condition {
+  enum class Kind : std::uint8_t { atom, equal, all, any, exists, forall };
+
+  Kind kind = Kind::all;
+  bool negated = false;
+  Atom atom;  ///< Or the two sides of an equality.
+  std::vector<Id> variables;
+  std::vector<Condition> parts;  ///< A quantifier has one.
+
+  bool is_true_atom() const { return kind == Kind::atom && !negated; }
+  bool is_quantifier() const { return kind == Kind::exists || kind == Kind::forall; }
+};
+
+/// What happens for each choice of `variables` that meets `when`.
+struct Effect {
+  std::vector<Id> variables;
+  Condition when;
+  std::vector<Atom> adds, deletes;
+  std::uint64_t cost = 0;
+  std::vector<Atom> cost_functions;  ///< Their values are added to `cost`.
+};
+
+struct Action {
+  std::string name;
+  Variables variables;
+  std::vector<Id> parameters;  ///< The first of the variables.
+  Condition precondition;
+  std::vector<Effect> effects;  ///< The first is unconditional.
+};
+
+/// One way for a derived atom to be true.
+struct Derivation {
+  Variables variables;
+  Atom head;
+  Condition body;
+};
+
+/// A domain's file.
+struct Rules {
+  std::string name;
+  Vocabulary vocabulary;
+  Named<Action> actions;
+  /// A derivation needs the falsehood only of atoms that earlier layers derive.
+  std::vector<std::vector<Derivation>> layers;
+  bool has_costs = false;
+};
+
+/// A task's file.
+struct Statement {
+  std::string name;
+  std::string place;          ///< "file:line", for errors about the whole.
+  Vocabulary vocabulary;      ///< The domain's, and then the task's own objects.
+  std::vector<Table> facts;   ///< The first state, by predicate.
+  std::vector<Table> values;  ///< By function. The last column is a number.
+  Variables goal_variables;
+  Condition goal;
+  bool counts_costs = false;  ///< Without a metric, every action costs 1.
+};
+
+using Conjuncts = std::vector<const Condition*>;
+
+/// An `all` or an `any` of `parts`, or the only one.
+Condition joined(Condition::Kind kind, std::vector<Condition> parts);
+Condition negation(Condition condition);
+/// The parts of an `all`, or else the condition itself, after those in `earlier`.
+Conjuncts conjuncts_of(const Condition& condition, Conjuncts earlier = {});
+/// Of an atom that has no variables.
+std::vector<Object> objects_of(const Atom& atom);
+/// These are sorted, and have no repeats.
+std::vector<Id> variables_of(const Atom& atom);
+std::vector<Id> free_variables(const Condition& condition);
+
+/// Calls `visit` on each atom and equality.
+template <class Visit>
+void for_each_literal(const Condition& condition, const Visit& visit) {
+  if (condition.kind == Condition::Kind::atom || condition.kind == Condition::Kind::equal)
+    visit(condition);
+  for (const Condition& part : condition.parts) for_each_literal(part, visit);
+}
+
+/// A word in quotes for a message, cut short if it is long.
+std::string quoted(std::string_view word);
+/// "(name a b)"
+std::string text_of(const Vocabulary& vocabulary, std::string_view name, Row objects);
+/// As PDDL, with its free variables replaced by their objects in `binding`.
+std::string text_of(const Vocabulary& vocabulary, const Variables& variables,
+                    const Condition& condition, Row binding);
+
+}  // namespace crtr::pddl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/limits.h"
+
+// docs/pddl.md lists these.
+namespace crtr::pddl {
+
+constexpr std::size_t kLargestFile = 64 * limits::kMegabyte;
+constexpr std::size_t kDeepestNesting = 128;
+constexpr std::size_t kMostTypes = 1024;
+constexpr std::size_t kMostArguments = 32;
+/// In scope at one place: an action's parameters, and those of the quantifiers around it.
+constexpr std::size_t kMostVariables = 64;
+/// Objects times types and predicates' arguments, each of which gets a table over the objects.
+constexpr std::size_t kMostTableEntries = 50'000'000;
+constexpr std::size_t kLargestState = limits::kMegabyte;
+constexpr std::size_t kLargestCost = 1'000'000'000;
+
+/// Of one state. The first is all that a Move can number.
+constexpr std::size_t kMostMoves = 65'536;
+constexpr std::size_t kMostBytesOfChildren = 256 * limits::kMegabyte;
+
+/// Past these the relaxation is left out, and the goal's false parts are counted in its place.
+constexpr std::size_t kMostRelaxedRules = 100'000;
+constexpr std::size_t kMostGroundRules = 8'000'000;
+
+}  // namespace crtr::pddl

@@ -1,0 +1,202 @@
+#include "domains/pddl/mover.h"
+
+#include <algorithm>
+
+#include "core/state_store.h"
+#include "core/watch.h"
+
+namespace crtr::pddl {
+namespace {
+
+/// A quick test, which does not look at the state. `row` has the objects of `wanted`.
+bool may_make(const Action& action, Row objects, const Change& wanted, Row row) {
+  const auto may_be = [&](Term term, Object object) {
+    return (term.is_variable && term.id >= objects.size()) || term.under(objects) == object;
+  };
+  for (const Effect& effect : action.effects) {
+    for (const Atom& atom : wanted.is_true ? effect.adds : effect.deletes) {
+      if (atom.symbol == wanted.predicate && std::ranges::equal(atom.terms, row, may_be))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool Mover::is_goal(StateView state) {
+  deriver_.look_at(state);
+  return deriver_.has_match(task_.goal);
+}
+
+void Mover::stand_at(StateView state) {
+  if (std::equal(state.begin(), state.end(), state_.begin(), state_.end())) return;
+  state_.assign(state.begin(), state.end());
+  matcher_.look_at(state_);
+  has_moves_ = false;
+}
+
+const Moves& Mover::moves() {
+  if (has_moves_) return moves_;
+  moves_.entries_.clear();
+  moves_.objects_.clear();
+  moves_.is_partial_ = false;
+  task_.symmetry.find_twins(matcher_, moves_.twins_);
+  const std::size_t room = std::min(kMostMoves, kMostBytesOfChildren / state_.size());
+  Id action = 0;
+  const auto add = [&] {
+    const auto cost = cost_under_binding(action);
+    if (!cost) return true;
+    moves_.is_partial_ = moves_.size() == room;
+    if (moves_.is_partial_) return false;
+    const Row objects = matcher_.binding().first(task_.rules->actions[action].parameters.size());
+    moves_.entries_.push_back({action, static_cast<std::uint32_t>(moves_.objects_.size()),
+                               static_cast<std::uint32_t>(objects.size()), *cost});
+    moves_.objects_.insert(moves_.objects_.end(), objects.begin(), objects.end());
+    return true;
+  };
+  const Matcher::OnMatch on_match = std::cref(add);
+  for (; action < task_.actions.size() && !moves_.is_partial_; ++action)
+    matcher_.for_each(task_.actions[action].find, on_match, moves_.twins_);
+  has_moves_ = true;
+  return moves_;
+}
+
+std::optional<Step> Mover::step_of(Move move) {
+  constexpr std::size_t kMostRemembered = 1 << 18;
+  if (remembered_.size() > kMostRemembered) {
+    remembered_ = {};
+    remembered_steps_.clear();
+  }
+  const std::uint64_t key = mixed(hash_state(state_), move);
+  if (const std::uint32_t* place = remembered_.find(key)) {
+    const Id action = remembered_steps_[*place];
+    const std::size_t count = task_.rules->actions[action].parameters.size();
+    return Step{action, Row(remembered_steps_).subspan(*place + 1, count)};
+  }
+  if (move >= moves().size()) return std::nullopt;
+  const Step step = moves_[move];
+  remembered_.insert(key, remembered_steps_.size());
+  remembered_steps_.push_back(step.action);
+  remembered_steps_.insert(remembered_steps_.end(), step.objects.begin(), step.objects.end());
+  return step;
+}
+
+std::optional<Move> Mover::move_that_makes(const Change& wanted, Id favoured) {
+  std::array<Object, kMostArguments> room;
+  const Row row = task_.layout.row_of(wanted, room);
+  const auto is_it = [&](const Change& change) {
+    return change.fact == wanted.fact && change.is_true == wanted.is_true;
+  };
+  std::optional<Move> found;
+  for (std::size_t move = 0; move < moves().size(); ++move) {
+    const Step step = moves_[move];
+    if ((found && step.action != favoured) ||
+        !may_make(task_.rules->actions[step.action], step.objects, wanted, row) ||
+        std::ranges::none_of(changes(step), is_it))
+      continue;
+    found = move;
+    if (step.action == favoured) break;
+  }
+  return found;
+}
+
+void Mover::bind(Step step) { std::ranges::copy(step.objects, matcher_.binding().begin()); }
+
+bool Mover::meets_precondition(Step step) {
+  bind(step);
+  return matcher_.has_match(task_.actions[step.action].check);
+}
+
+std::optional<std::uint64_t> Mover::cost_of(Step step) {
+  bind(step);
+  return cost_under_binding(step.action);
+}
+
+std::optional<std::uint64_t> Mover::cost_under_binding(Id action) {
+  if (!task_.statement.counts_costs) return 1;
+  std::uint64_t cost = 0;
+  const std::vector<Effect>& effects = task_.rules->actions[action].effects;
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const Effect& effect = effects[i];
+    if (effect.cost == 0 && effect.cost_functions.empty()) continue;
+    const Task::EffectPatterns& patterns = task_.actions[action].effects[i];
+    const auto add = [&] {
+      cost += effect.cost;
+      for (std::size_t term = 0; term < patterns.costs.size(); ++term) {
+        const Index& values = *patterns.costs[term];
+        const auto rows = values.find(matcher_.arguments_of(effect.cost_functions[term]).data());
+        if (rows.empty()) return false;
+        cost += values.table()[rows[0]].back();
+      }
+      return true;
+    };
+    if (!matcher_.for_each(patterns.when, std::cref(add))) return std::nullopt;
+  }
+  return cost;
+}
+
+std::span<const Change> Mover::changes(Step step) {
+  bind(step);
+  changes_.clear();
+  const std::vector<Effect>& effects = task_.rules->actions[step.action].effects;
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const auto note = [&] {
+      for (const Atom& atom : effects[i].deletes) {
+        if (const auto fact = matcher_.fact_of(atom))
+          changes_.push_back({*fact, false, atom.symbol});
+      }
+      for (const Atom& atom : effects[i].adds)
+        changes_.push_back({matcher_.fact_of(atom).value(), true, atom.symbol});
+      return true;
+    };
+    i == 0 ? note() : matcher_.for_each(task_.actions[step.action].effects[i].when, std::cref(note));
+  }
+  return changes_;
+}
+
+/// An atom that is both deleted and added ends up true.
+void Mover::change(Step step, std::span<std::uint8_t> state) {
+  for (const Change& each : changes(step)) {
+    if (!each.is_true) each.fact.delete_from(state);
+  }
+  for (const Change& each : changes_) {
+    if (each.is_true) each.fact.add_to(state);
+  }
+  derive(state);
+}
+
+void Mover::take(Step step, std::span<std::uint8_t> child) {
+  std::ranges::copy(state_, child.begin());
+  change(step, child);
+}
+
+void Mover::advance(Step step) {
+  change(step, state_);
+  matcher_.look_at(state_);
+  has_moves_ = false;
+}
+
+void Mover::derive(std::span<std::uint8_t> state) {
+  for (const auto& layer : task_.layers) {
+    for (const auto& derivation : layer) task_.layout.clear(state, derivation.head->symbol);
+  }
+  for (const auto& layer : task_.layers) {
+    for (bool grew = true; std::exchange(grew, false);) {
+      check_stop();
+      for (const auto& derivation : layer) {
+        // What is added shows at once in tests, and in lists of atoms only from the next round.
+        // Within a layer more truths never make fewer, so either is right.
+        const auto add = [&] {
+          deriver_.fact_of(*derivation.head).value().add_to(state);
+          grew = true;
+          return true;
+        };
+        deriver_.look_at(state);
+        deriver_.for_each(derivation.find, std::cref(add));
+      }
+    }
+  }
+}
+
+}  // namespace crtr::pddl

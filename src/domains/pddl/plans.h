@@ -1,0 +1,33 @@
+#pragma once
+
+#include "domains/pddl/mover.h"
+
+// Plans as actions with their objects. The mover is left at the end of the plan.
+namespace crtr::pddl {
+
+struct PlanStep {
+  Id action = 0;
+  std::vector<Object> objects;
+  std::size_t line = 0;  ///< Where it was read, counted from 0.
+
+  Step step() const { return {action, objects}; }
+};
+using Steps = std::vector<PlanStep>;
+
+/// Throws Error for an illegal move.
+Steps steps_of(Mover& mover, StateView start, const Plan& plan);
+/// The steps must be legal. Objects that are interchangeable may be exchanged, since a state lists
+/// a move for only one of them. Nothing if a state has too many moves to list the one needed.
+std::optional<Plan> moves_of(Mover& mover, StateView start, const Steps& steps);
+
+/// Takes "(action a b)" as planners write it. Throws ErrorAtLine for anything else.
+Steps read_steps(const Task& task, std::string_view text);
+/// One to a line.
+std::string write_steps(const Task& task, const Steps& steps);
+Verdict judge_steps(Mover& mover, StateView start, const Steps& steps);
+
+/// Leaves out steps for as long as the rest, less those that needed them, still reach the goal
+/// and cost no more (after Nakhost and Müller, 2010).
+Steps without_needless_steps(Mover& mover, StateView start, Steps steps);
+
+}  // namespace crtr::pddl

@@ -1,0 +1,98 @@
+#include "domains/pddl/relaxed/graph.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/watch.h"
+
+namespace crtr::pddl {
+namespace {
+
+/// A flag for each node from which rules lead to a goal.
+std::vector<bool> serving_nodes(const Grounding& grounding) {
+  std::vector<std::uint32_t> latest(grounding.meanings.size(), kNoId);
+  std::vector<std::uint32_t> previous(grounding.rules.size());
+  for (std::uint32_t rule = 0; rule < previous.size(); ++rule)
+    previous[rule] = std::exchange(latest[grounding.rules[rule].head], rule);
+  std::vector<bool> serves(grounding.meanings.size());
+  std::vector<Node> queue;
+  const auto mark = [&](Node node) {
+    if (!serves[node]) queue.push_back(node);
+    serves[node] = true;
+  };
+  for (const Node node : {kAlways, kNever}) mark(node);
+  for (const Node goal : grounding.goals) mark(goal);
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    check_stop_at(next);
+    for (std::uint32_t rule = latest[queue[next]]; rule != kNoId; rule = previous[rule]) {
+      mark(grounding.rules[rule].first);
+      mark(grounding.rules[rule].second);
+    }
+  }
+  return serves;
+}
+
+bool can_be_undone(const Rules& rules, const Change& meaning) {
+  return std::ranges::any_of(rules.actions, [&](const Action& action) {
+    return std::ranges::any_of(action.effects, [&](const Effect& effect) {
+      return std::ranges::count(meaning.is_true ? effect.deletes : effect.adds, meaning.predicate,
+                                &Atom::symbol) > 0;
+    });
+  });
+}
+
+}  // namespace
+
+Graph::Graph(const Task& task) {
+  try {
+    keep_what_serves(task, Grounding(task, Program(task)));
+  } catch (const TooLargeToRelax&) {
+    return;
+  }
+}
+
+void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
+  const std::vector<bool> serves = serving_nodes(grounding);
+  std::vector<Node> kept(serves.size(), kNoId);
+  for (Node node = 0; node < serves.size(); ++node) {
+    if (!serves[node]) continue;
+    check_stop_at(node);
+    const Change& meaning = grounding.meanings[node];
+    const bool in_state = meaning.predicate != kNoId;
+    kept[node] = size();
+    meanings.push_back(meaning);
+    costs.push_back(static_cast<std::uint8_t>(
+        in_state && task.vocabulary().predicates[meaning.predicate].role == Role::changed));
+    if (in_state) node_of.insert(meaning.key(), kept[node]);
+    if (!meaning.is_true) negations.push_back(kept[node]);
+  }
+  for (const Node goal : grounding.goals) {
+    goals.push_back(kept[goal]);
+    lasts.push_back(!can_be_undone(*task.rules, meanings[kept[goal]]));
+  }
+  add_edges(grounding.rules, kept);
+}
+
+void Graph::add_edges(std::span<const Grounding::GroundRule> rules, std::span<const Node> kept) {
+  const auto for_each_edge = [&](const auto& visit) {
+    check_stop();
+    for (const auto& [head, first, second, action] : rules) {
+      if (kept[head] == kNoId) continue;
+      if (first != kAlways || second == kAlways)
+        visit(kept[first], Edge{kept[second], kept[head]}, action);
+      if (second != kAlways) visit(kept[second], Edge{kept[first], kept[head]}, action);
+    }
+  };
+  starts.assign(size() + 1, 0);
+  for_each_edge([&](Node from, Edge /*edge*/, Id /*action*/) { ++starts[from + 1]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  edges.resize(starts.back());
+  actions.resize(starts.back());
+  std::vector<std::uint32_t> next = starts;
+  for_each_edge([&](Node from, Edge edge, Id action) {
+    actions[next[from]] = action;
+    edges[next[from]++] = edge;
+  });
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "domains/pddl/relaxed/program.h"
+
+namespace crtr::pddl {
+
+/// A row of a relation. Rows that are true in every state all count as kAlways.
+using Node = std::uint32_t;
+constexpr Node kAlways = 0;
+constexpr Node kNever = 1;
+
+/// The rows and rules of a Program that can be reached from the task's start.
+struct Grounding {
+  struct GroundRule {
+    Node head;
+    Node first, second;
+    Id action;
+  };
+
+  /// Throws TooLargeToRelax.
+  Grounding(const Task& task, const Program& program);
+
+  /// By node: what a state must have for it to be true. Other nodes have kNoId as their predicate.
+  std::vector<Change> meanings;
+  std::vector<GroundRule> rules;
+  std::vector<Node> goals;
+};
+
+}  // namespace crtr::pddl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "domains/pddl/task.h"
+
+// A task in which nothing that is true ever becomes false, as rules with at most two conditions.
+// Splitting an action so, after Helmert (2009), forgets each object as soon as it has served: an
+// action on any of 400 sandwiches, 300 breads and 300 fillings gives 1,000 rules, not 36 million.
+namespace crtr::pddl {
+
+constexpr Id kNoId = ~Id{0};
+
+/// Thrown when a relaxation passes its limits.
+struct TooLargeToRelax {};
+
+/// A predicate, its negation, or a step on the way to one. An Atom's symbol is one of these.
+struct Relation {
+  std::size_t width = 0;
+  bool is_fixed = false;  ///< Then a row is true in all states or in none.
+  Id predicate = kNoId;   ///< Only if states hold its atoms.
+  bool negated = false;
+  std::vector<const Table*> given;  ///< Rows that need no rule.
+};
+
+struct Rule {
+  Atom head;
+  std::vector<Atom> body;
+  const Variables* variables = nullptr;
+  Id action = kNoId;  ///< That makes the head true.
+};
+
+struct Program {
+  /// `task` must outlive it. Throws TooLargeToRelax.
+  explicit Program(const Task& task);
+
+  std::vector<Relation> relations;
+  std::vector<Rule> rules;
+  std::vector<Atom> goals;  ///< With no variables.
+  std::deque<Table> tables;
+};
+
+/// Adds `rule`, whose body may be of any length, as rules of one or two conditions.
+void add_split(Rule rule, const Ranges& ranges, Program& program);
+
+}  // namespace crtr::pddl

@@ -1,0 +1,163 @@
+#include "domains/pddl/surroundings.h"
+
+#include <algorithm>
+
+// Stored models depend on every hash here.
+namespace crtr::pddl {
+namespace {
+
+enum class Salt : std::uint8_t { type, constant, label };
+
+std::uint64_t salted(Salt salt, std::uint64_t word) {
+  return mixed(mixed(0, static_cast<std::uint64_t>(salt)), word);
+}
+
+Cell cell_of(std::uint64_t hash) { return (hash >> 8) % kTermCategories; }
+
+/// Whether some column has no object twice. Other fixed facts, such as a map's roads, grow faster
+/// than the objects do, and say little about any one of them.
+bool is_sparse(const Table& facts, std::span<const ObjectSet> columns) {
+  return std::ranges::any_of(columns,
+                             [&](const ObjectSet& column) { return column.size() == facts.size(); });
+}
+
+}  // namespace
+
+void Surroundings::Tally::add(std::uint64_t item, int change) {
+  const auto entry = std::ranges::find(entries_, item, &Entry::first);
+  if (entry == entries_.end()) {
+    entries_.emplace_back(item, change);
+    key_ ^= item;
+  } else if ((entry->second += change) == 0) {
+    *entry = entries_.back();
+    entries_.pop_back();
+    key_ ^= item;
+  }
+}
+
+Surroundings::Surroundings(const Task& task) : task_(task), things_(task.vocabulary().objects.size()) {}
+
+/// Those of a state in which nothing that can change is true.
+void Surroundings::add_first_terms() {
+  const Vocabulary& vocabulary = task_.vocabulary();
+  state_.resize(task_.layout.size());
+  for (Object object = 0; object < things_.size(); ++object) {
+    Tally& roles = touch(object).roles;
+    roles.add(salted(Salt::type, vocabulary.objects[object].type), 1);
+    if (object < task_.rules->vocabulary.objects.size()) roles.add(salted(Salt::constant, object), 1);
+  }
+  for (Id predicate = 0; predicate < task_.statement.facts.size(); ++predicate) {
+    const Table& facts = task_.statement.facts[predicate];
+    if (!vocabulary.is_fixed(predicate) || !is_sparse(facts, task_.ranges.of_column[predicate]))
+      continue;
+    for (std::size_t row = 0; row < facts.size(); ++row)
+      count_atom(predicate, facts[row], Standing::fixed, 1);
+  }
+  for (const Condition* goal : conjuncts_of(task_.statement.goal)) {
+    const Id predicate = goal->atom.symbol;
+    if (goal->kind != Condition::Kind::atom || vocabulary.is_fixed(predicate)) continue;
+    const std::vector<Object> row = objects_of(goal->atom);
+    const std::optional<Fact> fact = task_.layout.find(predicate, row.data());
+    if (fact && goals_.insert(fact->key(), !goal->negated).second && !goal->negated)
+      count_atom(predicate, row, Standing::wanted, 1);
+  }
+}
+
+Surroundings::Thing& Surroundings::touch(Object object) {
+  Thing& thing = things_[object];
+  if (!std::exchange(thing.touched, true)) difference_.objects.push_back(object);
+  return thing;
+}
+
+void Surroundings::count_atom(Id predicate, Row row, Standing standing, int change) {
+  std::uint64_t label = salted(Salt::label, 8 * predicate + static_cast<Id>(standing));
+  for (const Object object : row) label = mixed(label, task_.vocabulary().objects[object].type);
+  if (standing != Standing::fixed) {
+    labels_.add(label, change);
+    difference_.labels.emplace_back(label, change);
+  }
+  const auto side = [&](std::size_t own, std::size_t other) {
+    return mixed(label, own * kMostArguments + other);
+  };
+  for (std::size_t own = 0; own < row.size(); ++own) {
+    touch(row[own]).roles.add(side(own, own), change);
+    for (std::size_t other = 0; other < row.size(); ++other) {
+      if (other != own) count_tie(row[own], {row[other], side(own, other), side(other, own)}, change);
+    }
+  }
+}
+
+void Surroundings::count_tie(Object object, const Tie& tie, int change) {
+  Thing& thing = things_[object];
+  thing.neighbours.add(mixed(tie.own_side, things_[tie.other].shown), change);
+  if (change > 0) return thing.ties.push_back(tie);
+  // A tie that a move made is likely to be the next to go.
+  *std::find_if(thing.ties.rbegin(), thing.ties.rend(), [&](const Tie& each) {
+    return each.other == tie.other && each.own_side == tie.own_side;
+  }) = thing.ties.back();
+  thing.ties.pop_back();
+}
+
+void Surroundings::show_roles(Thing& thing) {
+  const std::uint64_t before = std::exchange(thing.shown, thing.roles.key());
+  if (before == thing.shown) return;
+  for (const Tie& tie : thing.ties) {
+    Tally& tally = touch(tie.other).neighbours;
+    tally.add(mixed(tie.other_side, before), -1);
+    tally.add(mixed(tie.other_side, thing.shown), 1);
+  }
+}
+
+const Surroundings::Difference& Surroundings::go_to(StateView state) {
+  for (const Object object : difference_.objects) things_[object].touched = false;
+  difference_.objects.clear();
+  difference_.labels.clear();
+  if (state_.empty()) add_first_terms();
+  task_.layout.compare(state_, state, changes_);
+  std::array<Object, kMostArguments> room;
+  for (const Change& change : changes_) {
+    const Row row = task_.layout.row_of(change, room);
+    const bool* wanted = goals_.find(change.fact.key());
+    const int sign = change.is_true ? 1 : -1;
+    if (wanted != nullptr && *wanted) {
+      count_atom(change.predicate, row, Standing::wanted, -sign);
+      count_atom(change.predicate, row, Standing::achieved, sign);
+    } else {
+      count_atom(change.predicate, row, wanted != nullptr ? Standing::unwanted : Standing::is_true,
+                 sign);
+    }
+  }
+  std::ranges::copy(state, state_.begin());
+  // Those that this touches in turn have the same roles as before.
+  for (std::size_t i = 0, count = difference_.objects.size(); i < count; ++i)
+    show_roles(things_[difference_.objects[i]]);
+  return difference_;
+}
+
+std::vector<Cell> Surroundings::cells_of_object(Object object) const {
+  std::vector<Cell> cells;
+  for (const auto& [role, count] : things_[object].roles.entries()) cells.push_back(cell_of(role));
+  for (const Tie& tie : things_[object].ties) {
+    for (const auto& [role, count] : things_[tie.other].roles.entries())
+      cells.push_back(cell_of(mixed(tie.own_side, role)));
+  }
+  std::ranges::sort(cells);
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  return cells;
+}
+
+std::vector<Cell> Surroundings::cells_of_label(std::uint64_t label) { return {cell_of(label)}; }
+
+void Surroundings::list(Terms& terms) const {
+  for (Object object = 0; object < things_.size(); ++object)
+    terms.use(key_of(object), [&] { return cells_of_object(object); });
+  // The tally's order depends on the states that came before, and sums must not.
+  std::vector<Tally::Entry> labels(labels_.entries().begin(), labels_.entries().end());
+  std::ranges::sort(labels);
+  for (const Tally::Entry& label : labels) {
+    for (int atom = 0; atom < label.second; ++atom)
+      terms.use(label.first, [&] { return cells_of_label(label.first); });
+  }
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,64 @@
+#include "domains/pddl/task.h"
+
+#include <algorithm>
+
+#include "domains/pddl/mover.h"
+
+namespace crtr::pddl {
+
+Task::Task(std::shared_ptr<const Rules> domain, Statement stated)
+    : rules(std::move(domain)),
+      statement(std::move(stated)),
+      ranges(*rules, statement),
+      layout(*rules, statement, ranges),
+      symmetry(*rules, statement, ranges),
+      most_variables(statement.goal_variables.size()),
+      maker_(statement, ranges) {
+  for (const Action& action : rules->actions) add_action(action);
+  for (const std::vector<Derivation>& layer : rules->layers) {
+    layers.emplace_back();
+    for (const Derivation& each : layer) add_derivation(each, each.body, variables_of(each.head));
+  }
+  goal = maker_.pattern(statement.goal, {}, statement.goal_variables);
+  make_start();
+}
+
+void Task::add_action(const Action& action) {
+  most_variables = std::max(most_variables, action.variables.size());
+  ActionPatterns made{maker_.pattern(action.precondition, action.parameters, action.variables),
+                      maker_.pattern(action.precondition, {}, action.variables)};
+  for (const Effect& effect : action.effects) {
+    made.effects.push_back({maker_.pattern(effect.when, effect.variables, action.variables)});
+    for (const Atom& function : effect.cost_functions) {
+      const Columns arguments = (Columns{1} << function.terms.size()) - 1;
+      made.effects.back().costs.push_back(&indexes_.of(statement.values[function.symbol], arguments));
+    }
+  }
+  actions.push_back(std::move(made));
+}
+
+/// Outer alternatives and quantifiers are opened up, so that their atoms can bind the head.
+void Task::add_derivation(const Derivation& derivation, const Condition& body, std::vector<Id> open) {
+  most_variables = std::max(most_variables, derivation.variables.size());
+  if (body.kind == Condition::Kind::any || body.kind == Condition::Kind::exists) {
+    open.insert(open.end(), body.variables.begin(), body.variables.end());
+    for (const Condition& part : body.parts) add_derivation(derivation, part, open);
+    return;
+  }
+  const Condition is_new{.kind = Condition::Kind::atom, .negated = true, .atom = derivation.head};
+  layers.back().push_back({&derivation.head, maker_.pattern(conjuncts_of(body, {&is_new}),
+                                                            std::move(open), derivation.variables)});
+}
+
+void Task::make_start() {
+  start.resize(layout.size());
+  for (Id predicate = 0; predicate < statement.facts.size(); ++predicate) {
+    if (vocabulary().is_fixed(predicate)) continue;
+    const Table& facts = statement.facts[predicate];
+    for (std::size_t row = 0; row < facts.size(); ++row)
+      layout.find(predicate, facts[row].data())->add_to(start);
+  }
+  Mover(*this).derive(start);
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "core/stopwatch.h"
+#include "domains/pddl/mover.h"
+#include "domains/pddl/relaxed/graph.h"
+#include "domains/pddl/surroundings.h"
+
+namespace crtr::pddl {
+
+/// The tasks of one domain. A Problem is plain data, so its context is the task's text, after a
+/// hash by which the Task is found again. Those used lately are kept, and others read anew.
+class Tasks {
+ public:
+  struct Entry {
+    Entry(std::shared_ptr<const Rules> rules, Statement statement)
+        : task(std::move(rules), std::move(statement)) {}
+
+    Task task;
+    std::uint64_t hash = 0;
+    std::size_t bytes = 0;
+    double seconds_to_read = 0;
+    std::shared_ptr<const Graph> graph;  ///< Only a small one is kept. The mutex guards it.
+  };
+  /// What one thread needs to work on one task.
+  struct Workspace {
+    explicit Workspace(std::shared_ptr<Entry> of)
+        : entry(std::move(of)), mover(entry->task), surroundings(entry->task) {}
+
+    std::shared_ptr<Entry> entry;
+    Mover mover;
+    Surroundings surroundings;
+  };
+
+  /// `hash` tells these rules from others.
+  Tasks(std::shared_ptr<const Rules> rules, std::uint64_t hash)
+      : rules_(std::move(rules)), hash_(hash) {}
+
+  /// Throws Error for a mistake in the file.
+  Problem read(Lines& lines);
+  static std::string_view text_of(const Problem& problem);
+
+  /// This thread's, until it asks about another task. Throws Error for a problem of another domain.
+  const std::shared_ptr<Workspace>& workspace(const Problem& problem);
+  std::shared_ptr<const Graph> graph(const Problem& problem);
+
+ private:
+  std::uint64_t hash_of(std::string_view text) const;
+  std::shared_ptr<Entry> find(std::uint64_t hash);
+  std::shared_ptr<Entry> add(std::string source, std::string_view text, const Stopwatch& reading);
+
+  std::shared_ptr<const Rules> rules_;
+  std::uint64_t hash_;
+  std::mutex mutex_;
+  std::list<std::shared_ptr<Entry>> kept_;  ///< The latest first.
+};
+
+}  // namespace crtr::pddl
