@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -17,6 +18,9 @@ constexpr std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
 template <class Value>
 class KeyTable {
  public:
+  KeyTable() = default;
+  explicit KeyTable(std::size_t expected) : slots_(std::bit_ceil(2 * expected + 2)) {}
+
   std::size_t size() const { return size_; }
 
   const Value* find(std::uint64_t key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "crtr/adviser.h"
 #include "crtr/heuristic.h"
 
 namespace crtr {
@@ -67,6 +68,9 @@ class Twin : public Domain {
   }
   std::unique_ptr<Heuristic> plain_heuristic() const override {
     return original_->plain_heuristic();
+  }
+  std::unique_ptr<Adviser> adviser(const Problem& problem) const override {
+    return original_->adviser(problem);
   }
   Plan spell_out(const Problem& problem, Plan plan, std::int64_t budget) const override {
     return original_->spell_out(problem, std::move(plan), budget);

@@ -30,6 +30,7 @@ class WithGoal final : public Twin {
     return std::nullopt;
   }
   std::unique_ptr<Heuristic> plain_heuristic() const override { return make_blind(); }
+  std::unique_ptr<Adviser> adviser(const Problem& /*problem*/) const override { return nullptr; }
 
   void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
     if (goal_.size() != problem.start.size()) fail("the goal has another size than the instance");

@@ -5,9 +5,16 @@
 #include <numeric>
 
 #include "core/fail.h"
+#include "crtr/adviser.h"
 #include "crtr/heuristic.h"
 
 namespace crtr {
+namespace {
+
+/// In usual moves.
+constexpr double kHarmlessMargin = 1.5;
+
+}  // namespace
 
 double usual_cost(const Domain& domain, const Demonstration& demonstration) {
   const auto& [problem, plan] = demonstration;
@@ -103,18 +110,32 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   std::iota(moves.begin(), moves.end(), 0);
   rng.shuffle(moves);
   State child = problem_.start;
-  for (const Move move : moves) {
-    if (most == 0) return;
-    if (!domain_.apply(problem_, state(time - 1), move, child)) continue;
+  const auto leads_to_rival = [&](Move move) {
+    if (!domain_.apply(problem_, state(time - 1), move, child)) return false;
     // Search never has to choose the way back, as it has been there.
     const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
     if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
-      continue;
+      return false;
     // It may well be as good as the move taken. If it is not, it turns up among the rivals.
-    if (corrects_ && baseline_of(child) <= own_baseline) continue;
+    return !corrects_ || baseline_of(child) > own_baseline;
+  };
+  const std::vector<std::optional<std::int64_t>> regrets = regrets_at(time - 1, moves, most);
+  for (std::size_t i = 0; i < moves.size() && most > 0; ++i) {
+    // A move that spoils nothing need not come out behind by as much, nor at all if it is as good.
+    const std::optional<std::int64_t> regret = i < regrets.size() ? regrets[i] : std::nullopt;
+    if ((regret && *regret <= 0) || !leads_to_rival(moves[i])) continue;
     add(child,
-        static_cast<double>(cost_from(time - 1, move) - cost_from(time - 1, plan_[time - 1])));
+        static_cast<double>(cost_from(time - 1, moves[i]) - cost_from(time - 1, plan_[time - 1])) +
+            (regret ? kHarmlessMargin * cost_unit_ : 0));
   }
+}
+
+std::vector<std::optional<std::int64_t>> PlanEpisode::regrets_at(std::size_t time, Plan& moves,
+                                                                 int most) const {
+  const std::unique_ptr<Adviser> adviser = domain_.adviser(problem_);
+  if (!adviser) return {};
+  moves.resize(std::min<std::size_t>(moves.size(), most));
+  return adviser->regrets(state(time), std::span(plan_).subspan(time), moves);
 }
 
 }  // namespace crtr

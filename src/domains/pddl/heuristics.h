@@ -7,6 +7,7 @@
 // `tasks` must outlive what these make.
 namespace crtr::pddl {
 
+/// So must `problem`.
 std::unique_ptr<Adviser> make_adviser(Tasks& tasks, const Problem& problem);
 /// The adviser's estimate, for the searches that take a Heuristic.
 std::unique_ptr<Heuristic> relaxed_heuristic(Tasks& tasks);

@@ -82,7 +82,10 @@ bool Matcher::go_through(std::span<const Stage> stages, Run& run, std::size_t ch
         [&](std::uint32_t row) { return goes_on_after(stage.index->table()[row]); });
   }
   const Table& rows = atoms(stage.atom.symbol);
+  const std::optional<std::size_t> column = stage.known_column;
+  const Object known = column ? stage.atom.terms[*column].under(binding_) : 0;
   for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (column && rows[row][*column] != known) continue;
     if (!goes_on_after(rows[row])) return false;
   }
   return true;

@@ -83,4 +83,24 @@ Steps without_needless_steps(Mover& mover, StateView start, Steps steps) {
   return steps;
 }
 
+std::optional<std::int64_t> regret_of(Mover& mover, StateView start, const PlanStep& first,
+                                      const Steps& steps) {
+  const auto cost_after = [&](std::span<const PlanStep> part) {
+    std::int64_t cost = 0;
+    for (const PlanStep& step : part) {
+      const std::optional<std::uint64_t> price = price_of(mover, step);
+      cost += static_cast<std::int64_t>(price.value_or(0));
+      if (price) mover.advance(step.step());
+    }
+    return cost;
+  };
+  mover.stand_at(start);
+  std::int64_t cost = cost_after({&first, 1});
+  cost += cost_after(steps);
+  if (!mover.is_goal(mover.state())) return std::nullopt;
+  if (!mover.task().statement.counts_costs) return cost - std::ssize(steps);
+  mover.stand_at(start);
+  return cost - cost_after(steps);
+}
+
 }  // namespace crtr::pddl

@@ -1,6 +1,7 @@
 #include "domains/pddl/pattern.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/watch.h"
 
@@ -20,11 +21,14 @@ bool needs_any(const Condition& condition, std::span<const Id> open) {
                              [&](const Condition& part) { return needs_any(part, open); });
 }
 
-double PatternMaker::expected_rows(const Atom& atom, std::span<const Id> open) const {
+double PatternMaker::expected_rows(const Atom& atom, std::span<const Id> open,
+                                   const Variables& variables) const {
   auto rows = static_cast<double>(std::max<std::size_t>(task_.facts[atom.symbol].size(), 1));
   for (std::size_t column = 0; column < atom.terms.size(); ++column) {
     const std::size_t objects = ranges_.of_column[atom.symbol][column].size();
-    if (objects > 0 && !is_open(atom.terms[column], open)) rows /= static_cast<double>(objects);
+    const Term term = atom.terms[column];
+    const std::size_t fitting = is_open(term, open) ? ranges_.of_type[variables[term.id].type].size() : 1;
+    if (fitting < objects) rows *= static_cast<double>(fitting) / static_cast<double>(objects);
   }
   return rows;
 }
@@ -42,7 +46,7 @@ Pattern PatternMaker::pattern(const Conjuncts& conjuncts, std::vector<Id> open,
     });
     if (open.empty()) return made;
     const auto best = std::ranges::min_element(left, {}, [&](const Condition* conjunct) {
-      return conjunct->is_true_atom() ? expected_rows(conjunct->atom, open) : 1e300;
+      return conjunct->is_true_atom() ? expected_rows(conjunct->atom, open, variables) : 1e300;
     });
     if (best != left.end() && (*best)->is_true_atom()) {
       const Atom& atom = (*best)->atom;
@@ -63,6 +67,7 @@ Stage PatternMaker::stage(Atom atom, const Table* table, std::vector<Id>& open,
   for (std::size_t column = 0; column < atom.terms.size(); ++column)
     known |= is_open(atom.terms[column], open) ? 0 : Columns{1} << column;
   Stage made{std::move(atom), table != nullptr ? &indexes_.of(*table, known) : nullptr};
+  if (known != 0) made.known_column = std::countr_zero(known);
   for (const Term& term : made.atom.terms) {
     const bool binds = term.is_variable && std::erase(open, term.id) > 0;
     made.binds.push_back(binds ? &ranges_.of_type[variables[term.id].type] : nullptr);

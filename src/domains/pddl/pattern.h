@@ -13,6 +13,7 @@ struct Stage {
   const Index* index = nullptr;  ///< Null if the rows are in the state.
   /// By column: the type of the variable that it binds, or null if it must agree with its term.
   std::vector<const ObjectSet*> binds;
+  std::optional<std::size_t> known_column;  ///< One whose object is known beforehand.
   std::vector<Test> tests;  ///< Those whose last variable it binds.
 };
 
@@ -45,10 +46,9 @@ class PatternMaker {
     return pattern(conjuncts_of(condition), std::move(open), variables);
   }
 
-  /// About how many rows an atom has, once its variables that are not `open` have objects.
-  double expected_rows(const Atom& atom, std::span<const Id> open) const;
-
  private:
+  /// About how many rows an atom has, once its variables that are not `open` have objects.
+  double expected_rows(const Atom& atom, std::span<const Id> open, const Variables& variables) const;
   Test test(const Condition& condition, const Variables& variables);
   /// Takes the variables that it binds out of `open`.
   Stage stage(Atom atom, const Table* table, std::vector<Id>& open, const Variables& variables);

@@ -29,5 +29,9 @@ Verdict judge_steps(Mover& mover, StateView start, const Steps& steps);
 /// Leaves out steps for as long as the rest, less those that needed them, still reach the goal
 /// and cost no more (after Nakhost and Müller, 2010).
 Steps without_needless_steps(Mover& mover, StateView start, Steps steps);
+/// How much dearer `steps` become after `first`, less those that are then illegal. Nothing if they
+/// no longer reach the goal.
+std::optional<std::int64_t> regret_of(Mover& mover, StateView start, const PlanStep& first,
+                                      const Steps& steps);
 
 }  // namespace crtr::pddl

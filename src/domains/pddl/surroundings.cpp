@@ -6,6 +6,9 @@
 namespace crtr::pddl {
 namespace {
 
+/// So many atoms that give an object one role.
+constexpr int kCrowd = 3;
+
 enum class Salt : std::uint8_t { type, constant, label };
 
 std::uint64_t salted(Salt salt, std::uint64_t word) {
@@ -82,29 +85,35 @@ void Surroundings::count_atom(Id predicate, Row row, Standing standing, int chan
   for (std::size_t own = 0; own < row.size(); ++own) {
     touch(row[own]).roles.add(side(own, own), change);
     for (std::size_t other = 0; other < row.size(); ++other) {
-      if (other != own) count_tie(row[own], {row[other], side(own, other), side(other, own)}, change);
+      if (other != own) count_tie(row[own], {row[other], side(own, own), side(other, other), side(own, other), side(other, own)}, change);
     }
   }
 }
 
 void Surroundings::count_tie(Object object, const Tie& tie, int change) {
-  Thing& thing = things_[object];
-  thing.neighbours.add(mixed(tie.own_side, things_[tie.other].shown), change);
-  if (change > 0) return thing.ties.push_back(tie);
+  std::vector<Tie>& ties = things_[object].ties;
+  if (change > 0) return ties.push_back(tie);
   // A tie that a move made is likely to be the next to go.
-  *std::find_if(thing.ties.rbegin(), thing.ties.rend(), [&](const Tie& each) {
+  Tie& gone = *std::find_if(ties.rbegin(), ties.rend(), [&](const Tie& each) {
     return each.other == tie.other && each.own_side == tie.own_side;
-  }) = thing.ties.back();
-  thing.ties.pop_back();
+  });
+  if (gone.shown != 0) things_[gone.other].neighbours.add(gone.shown, -1);
+  gone = ties.back();
+  ties.pop_back();
+}
+
+bool Surroundings::Thing::shows_roles_as(std::uint64_t role) const {
+  return std::ranges::find(roles.entries(), role, &Tally::Entry::first)->second < kCrowd;
 }
 
 void Surroundings::show_roles(Thing& thing) {
-  const std::uint64_t before = std::exchange(thing.shown, thing.roles.key());
-  if (before == thing.shown) return;
-  for (const Tie& tie : thing.ties) {
+  for (Tie& tie : thing.ties) {
+    const std::uint64_t shown =
+        mixed(tie.other_side, thing.shows_roles_as(tie.own_role) ? thing.roles.key() : 0);
+    if (shown == tie.shown) continue;
     Tally& tally = touch(tie.other).neighbours;
-    tally.add(mixed(tie.other_side, before), -1);
-    tally.add(mixed(tie.other_side, thing.shown), 1);
+    if (tie.shown != 0) tally.add(tie.shown, -1);
+    tally.add(tie.shown = shown, 1);
   }
 }
 
@@ -138,6 +147,10 @@ std::vector<Cell> Surroundings::cells_of_object(Object object) const {
   std::vector<Cell> cells;
   for (const auto& [role, count] : things_[object].roles.entries()) cells.push_back(cell_of(role));
   for (const Tie& tie : things_[object].ties) {
+    if (!things_[tie.other].shows_roles_as(tie.other_role)) {
+      cells.push_back(cell_of(tie.own_side));
+      continue;
+    }
     for (const auto& [role, count] : things_[tie.other].roles.entries())
       cells.push_back(cell_of(mixed(tie.own_side, role)));
   }

@@ -10,7 +10,8 @@ constexpr int kTermCategories = 8192;
 /// A state as the terms that a model sees. An atom has a *label*: its predicate, the types of its
 /// objects, and whether it is true, wanted or both. That gives each of its objects a *role*. An
 /// object's term holds its roles, and the roles of the objects with which it shares an atom. It
-/// holds each only once, so a term looks the same in a task of any size. Each atom that can change
+/// holds each only once, so a term looks the same in a task of any size. Nor does an object show its
+/// roles to a crowd, or a move would count for more the larger the task. Each atom that can change
 /// is a term too, of its label alone.
 ///
 /// Going to another state costs only as much as the two differ. Each thread has its own.
@@ -30,7 +31,7 @@ class Surroundings {
   std::size_t objects() const { return things_.size(); }
   /// Stands for the cells of the object's term. A label is its own term's key.
   std::uint64_t key_of(Object object) const {
-    return mixed(things_[object].shown, things_[object].neighbours.key());
+    return mixed(things_[object].roles.key(), things_[object].neighbours.key());
   }
   std::vector<Cell> cells_of_object(Object object) const;
   static std::vector<Cell> cells_of_label(std::uint64_t label);
@@ -50,17 +51,20 @@ class Surroundings {
     std::vector<Entry> entries_;
     std::uint64_t key_ = 0;
   };
-  /// An atom that two objects share. Each has a hash of how it stands to the other.
+  /// An atom that an object shares with another.
   struct Tie {
     Object other;
-    std::uint64_t own_side, other_side;
+    std::uint64_t own_role, other_role;
+    std::uint64_t own_side, other_side;  ///< Hashes of how each stands to the other.
+    std::uint64_t shown = 0;             ///< What the other has counted for it, once it has.
   };
   struct Thing {
     Tally roles;
-    Tally neighbours;         ///< Of a tie's own side, mixed with what the other object shows.
-    std::uint64_t shown = 0;  ///< The key of the roles, as its neighbours have counted it.
+    Tally neighbours;
     std::vector<Tie> ties;
     bool touched = false;
+
+    bool shows_roles_as(std::uint64_t role) const;
   };
   enum class Standing : std::uint8_t { fixed, is_true, wanted, achieved, unwanted };
 

@@ -45,12 +45,14 @@ void add_goal(const Condition& goal, std::vector<std::uint64_t>& profiles) {
   }
 }
 
-void pair_up(std::vector<Object> objects, const std::vector<std::uint64_t>& profiles,
-             std::vector<Object>& twins) {
-  std::ranges::sort(objects, {}, [&](Object object) { return std::pair(profiles[object], object); });
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const bool has_twin = i > 0 && profiles[objects[i - 1]] == profiles[objects[i]];
-    twins[objects[i]] = objects[has_twin ? i - 1 : i];
+/// `objects` are in increasing order.
+void pair_up(Row objects, const std::vector<std::uint64_t>& profiles, std::vector<Object>& twins) {
+  KeyTable<std::uint32_t> families(objects.size());
+  std::vector<Object> latest;  // By family.
+  for (const Object object : objects) {
+    const auto [family, fresh] = families.insert(profiles[object], latest.size());
+    if (fresh) latest.push_back(object);
+    twins[object] = std::exchange(latest[family], object);
   }
 }
 

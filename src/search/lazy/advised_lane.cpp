@@ -9,7 +9,9 @@ namespace {
 
 /// The turns that preferred moves gain when the estimate falls, as in LAMA (Richter and Westphal).
 constexpr std::int64_t kBoost = 1000;
-/// Short of the lowest estimate, only one state in so many is worth a lead.
+/// The estimate is rough, so lead follows lead for a while even if it does not fall.
+constexpr std::int64_t kLeadsInARow = 20;
+/// Otherwise only one state in so many is worth a lead.
 constexpr std::int64_t kStatesPerLead = 8;
 constexpr std::size_t kMostLeadsTried = 4;
 constexpr std::size_t kMostMoves = 1 << 16;
@@ -28,9 +30,10 @@ class AdvisedLane final : public Lane {
       if (!other->queue.empty() && other->taken <= next->taken) next = other;
     }
     ++next->taken;
-    if (const auto node = take(next->queue)) {
+    const bool is_led = !led_.empty();
+    if (const auto node = take(is_led ? led_ : next->queue)) {
       const std::uint64_t before = adviser_.work();
-      expand(*node);
+      expand(*node, is_led);
       add_work(adviser_.work() - before, 1);
     }
     return true;
@@ -48,7 +51,7 @@ class AdvisedLane final : public Lane {
   };
 
   /// A child waits under its parent's estimate.
-  void expand(NodeId node) {
+  void expand(NodeId node, bool is_led) {
     const float estimate = adviser_.look_at(state_of(node));
     if (std::isinf(estimate)) return;
     const bool is_lowest = note_estimate(node, estimate);
@@ -60,7 +63,8 @@ class AdvisedLane final : public Lane {
     if (is_novel(estimate)) novel_.queue.push({estimate, node, 0, moves});
     for (const Move move : adviser_.preferred())
       preferred_.queue.push({estimate, node, move, move + 1U});
-    if (is_lowest || expanded() % kStatesPerLead == 0) add_lead(node, estimate);
+    if (is_lowest) leads_left_ = kLeadsInARow;
+    if (is_lowest || (is_led && leads_left_ > 0) || expanded() % kStatesPerLead == 0) add_lead(node);
   }
 
   /// Whether it has a fact that no state with this estimate had (Lipovetzky and Geffner, 2017).
@@ -72,16 +76,19 @@ class AdvisedLane final : public Lane {
     return seen_.size() > before;
   }
 
-  void add_lead(NodeId node, float estimate) {
+  void add_lead(NodeId node) {
+    --leads_left_;
     for (std::size_t part = 0; part < kMostLeadsTried; ++part) {
       const std::optional<Plan> lead = adviser_.lead(part);
       if (!lead) return;
-      if (!lead->empty()) return preferred_.queue.push({estimate - 0.5F, follow(node, *lead)});
+      if (!lead->empty()) return led_.push({0, follow(node, *lead)});
     }
   }
 
   Adviser& adviser_;
   Turns all_, preferred_, novel_;
+  Queue led_;  ///< The end of the last lead, which goes first.
+  std::int64_t leads_left_ = 0;
   KeyTable<bool> seen_;
 };
 

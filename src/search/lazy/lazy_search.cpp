@@ -12,9 +12,10 @@ namespace {
 
 /// Work that brought no progress counts this many times more against a lane's turn.
 constexpr std::uint64_t kIdlePenalty = 3;
-/// The second lane may take this many times the work of the first, while it makes progress.
-constexpr std::uint64_t kSecondChance = 4;
-constexpr std::uint64_t kLeastPatience = 5'000'000;
+/// After the adviser has a plan, the heuristic may take this many times the work to beat it.
+constexpr std::uint64_t kSecondChance = 6;
+constexpr std::uint64_t kLeastIdleWork = 5'000'000;
+constexpr std::uint64_t kLeastWork = 100'000'000;
 /// The shortener's budget is meant for states with about so many moves.
 constexpr double kUsualMoves = 20;
 
@@ -59,9 +60,9 @@ Lane* LazySearch::next_lane() const {
                  return each->goal() ? 0 : each->work() + kIdlePenalty * each->idle_work();
                })->get();
   if (!work_to_plan_ || lane->goal()) return lane;
-  const std::uint64_t patience = std::max(*work_to_plan_ / kSecondChance, kLeastPatience);
-  const bool has_hope =
-      lane->idle_work() < patience && lane->work() < kSecondChance * kSecondChance * patience;
+  const std::uint64_t most = *work_to_plan_ * (lane == descending_ ? kSecondChance : 1);
+  const bool has_hope = lane->idle_work() < std::max(*work_to_plan_ / 2, kLeastIdleWork) &&
+                        lane->work() < std::max(most, kLeastWork);
   return has_hope ? lane : nullptr;
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/watch.h"
+#include "domains/pddl/plans.h"
 
 namespace crtr::pddl {
 namespace {
@@ -11,11 +12,9 @@ namespace {
 constexpr std::uint64_t kWorkPerMove = 80;
 constexpr std::uint64_t kWorkPerState = 2000;
 constexpr int kDeepestLead = 500;
+constexpr std::size_t kEdgesPerGoal = 400'000;
 
 }  // namespace
-
-RelaxedAdviser::RelaxedAdviser(std::shared_ptr<Mover> mover, std::shared_ptr<const Graph> graph)
-    : mover_(std::move(mover)), graph_(std::move(graph)), relaxed_(mover_->task(), *graph_) {}
 
 std::size_t RelaxedAdviser::false_goals() {
   mover_->stand_at(state_);
@@ -24,10 +23,14 @@ std::size_t RelaxedAdviser::false_goals() {
 }
 
 float RelaxedAdviser::look_at(StateView state) {
+  if (!graph_) {
+    graph_ = find_graph_();
+    relaxed_ = std::make_unique<RelaxedPlan>(mover_->task(), *graph_);
+  }
   state_.assign(state.begin(), state.end());
   work_ += kWorkPerState;
   if (graph_->size() == 0) return static_cast<float>(false_goals());
-  const std::optional<std::size_t> atoms = relaxed_.find(state);
+  const std::optional<std::size_t> atoms = relaxed_->find(state);
   if (!atoms) return std::numeric_limits<float>::infinity();
   // The relaxation overlooks some conditions, such as that a derived atom be false.
   return static_cast<float>(*atoms > 0 ? *atoms : false_goals());
@@ -43,7 +46,7 @@ std::span<const Move> RelaxedAdviser::preferred() {
     const Step step = moves[move];
     const auto helps = [&](const Change& change) {
       const Node* node = graph_->node_of.find(change.key());
-      return node != nullptr && relaxed_.wants(*node) && relaxed_.action_for(*node) == step.action;
+      return node != nullptr && relaxed_->wants(*node) && relaxed_->action_for(*node) == step.action;
     };
     if (std::ranges::any_of(mover_->changes(step), helps)) preferred_.push_back(move);
   }
@@ -55,15 +58,44 @@ std::optional<Plan> RelaxedAdviser::lead(std::size_t part) {
   std::vector<std::tuple<bool, std::uint32_t, Node>> open;
   for (std::size_t i = 0; i < graph_->goals.size(); ++i) {
     const Node goal = graph_->goals[i];
-    if (relaxed_.cost(goal) > 0) open.emplace_back(!graph_->lasts[i], relaxed_.cost(goal), goal);
+    if (relaxed_->cost(goal) > 0) open.emplace_back(!graph_->lasts[i], relaxed_->cost(goal), goal);
   }
   if (part >= open.size()) return std::nullopt;
-  const auto chosen = open.begin() + static_cast<std::ptrdiff_t>(part);
-  std::nth_element(open.begin(), chosen, open.end());
+  std::ranges::sort(open);
   mover_->stand_at(state_);
   Plan plan;
-  achieve(std::get<2>(*chosen), 0, plan);
+  const auto [undoable, cost, first] = open[part];
+  if (!achieve(first, 0, plan)) return plan;
+  // Where a look is dear, it serves more goals: those as near that the first left alone.
+  std::size_t more = graph_->edges.size() / kEdgesPerGoal;
+  for (const auto& [next_undoable, next_cost, next] : std::span(open).subspan(part + 1)) {
+    if (more == 0 || next_undoable != undoable || next_cost > cost) break;
+    if (!is_undisturbed(next)) continue;
+    if (!achieve(next, 0, plan)) break;
+    --more;
+  }
   return plan;
+}
+
+/// Whether all that its relaxed plan starts from is still true.
+bool RelaxedAdviser::is_undisturbed(Node goal) const {
+  std::vector<Node> open{goal};
+  for (std::size_t next = 0; next < open.size() && next < kDeepestLead; ++next) {
+    if (holds(open[next])) continue;
+    if (relaxed_->cost(open[next]) == 0) return false;
+    std::ranges::copy(relaxed_->needs_of(open[next]), std::back_inserter(open));
+  }
+  return true;
+}
+
+std::vector<std::optional<std::int64_t>> RelaxedAdviser::regrets(StateView state,
+                                                                 std::span<const Move> plan,
+                                                                 std::span<const Move> others) {
+  const Steps steps = steps_of(*mover_, state, {plan.begin(), plan.end()});
+  std::vector<std::optional<std::int64_t>> found;
+  for (const Move move : others)
+    found.push_back(regret_of(*mover_, state, steps_of(*mover_, state, {move})[0], steps));
+  return found;
 }
 
 bool RelaxedAdviser::holds(Node node) const {
@@ -79,7 +111,7 @@ bool RelaxedAdviser::achieve(Node node, int depth, Plan& plan) {
   check_stop();
   const bool takes_action = graph_->costs[node] > 0;
   if (takes_action && !plan.empty() && take_move_to(node, plan)) return true;
-  const std::vector<Node> needs = relaxed_.needs_of(node);
+  const std::vector<Node> needs = relaxed_->needs_of(node);
   for (const Node need : needs) {
     if (!achieve(need, depth + 1, plan)) return false;
   }
@@ -96,7 +128,7 @@ bool RelaxedAdviser::take_move_to(Node node, Plan& plan) {
   const Change& wanted = graph_->meanings[node];
   const Moves& moves = mover_->moves();
   work_ += kWorkPerState + kWorkPerMove * moves.size() / 2;
-  const std::optional<Move> move = mover_->move_that_makes(wanted, relaxed_.action_for(node));
+  const std::optional<Move> move = mover_->move_that_makes(wanted, relaxed_->action_for(node));
   if (!move) return false;
   plan.push_back(*move);
   mover_->advance(mover_->step_of(*move).value());

@@ -7,7 +7,7 @@ namespace {
 
 /// Sums can double at each step, and stop growing here.
 constexpr std::uint32_t kHighestCost = 1 << 14;
-constexpr std::uint32_t kUnreached = 1 << 30;
+constexpr std::uint16_t kUnreached = 0xffff;
 constexpr std::uint64_t kWorkPerNode = 12;
 constexpr std::uint64_t kWorkPerEdge = 2;
 
@@ -34,15 +34,18 @@ void RelaxedPlan::start_from(StateView state) {
 }
 
 void RelaxedPlan::settle(Node node, std::uint32_t cost) {
+  const std::uint32_t first = graph_.starts[node];
   const std::uint32_t end = graph_.starts[node + 1];
-  work_ += kWorkPerNode + kWorkPerEdge * (end - graph_.starts[node]);
-  for (std::uint32_t edge = graph_.starts[node]; edge < end; ++edge) {
-    const auto [other, head] = graph_.edges[edge];
+  work_ += kWorkPerNode + kWorkPerEdge * (end - first);
+  std::uint16_t* const costs = costs_.data();
+  const Graph::Edge* const edges = graph_.edges.data();
+  for (std::uint32_t edge = first; edge < end; ++edge) {
+    const auto [other, head] = edges[edge];
     // A dearer condition comes to this rule in its own turn.
-    if (costs_[other] > cost) continue;
-    const std::uint32_t total = std::min(cost + costs_[other] + graph_.costs[head], kHighestCost);
-    if (total >= costs_[head]) continue;
-    costs_[head] = total;
+    if (costs[other] > cost) continue;
+    const std::uint32_t total = std::min(cost + costs[other] + graph_.costs[head], kHighestCost);
+    if (total >= costs[head]) continue;
+    costs[head] = total;
     supports_[head] = {node, edge};
     if (total >= buckets_.size()) buckets_.resize(total + 1);
     buckets_[total].push_back(head);

@@ -43,7 +43,7 @@ class RelaxedPlan {
   State nothing_;
   std::vector<Change> atoms_;
   std::vector<Node> true_nodes_, open_;
-  std::vector<std::uint32_t> costs_;
+  std::vector<std::uint16_t> costs_;
   std::vector<Support> supports_;
   std::vector<std::vector<Node>> buckets_;  ///< By cost.
   std::vector<bool> wanted_;
