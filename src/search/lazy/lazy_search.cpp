@@ -16,8 +16,10 @@ constexpr std::uint64_t kIdlePenalty = 3;
 constexpr std::uint64_t kSecondChance = 6;
 constexpr std::uint64_t kLeastIdleWork = 5'000'000;
 constexpr std::uint64_t kLeastWork = 100'000'000;
-/// The shortener's budget is meant for states with about so many moves.
-constexpr double kUsualMoves = 20;
+/// The shortener's budget is meant for states whose children take about so many bytes, where making
+/// one counts as some more.
+constexpr std::int64_t kUsualBytes = 12'000;
+constexpr std::int64_t kBytesPerChild = 400;
 
 void add_counts(const Lane& lane, Result& result) {
   result.nodes += std::ssize(lane.tree());
@@ -122,9 +124,11 @@ void LazySearch::note_detours(const Lane& lane, NodeId goal) {
 }
 
 void LazySearch::shorten_best() {
-  const double moves = domain_.moves_in(problem_, problem_.start);
-  const auto room = static_cast<std::int64_t>(static_cast<double>(shortener_room(settings_, problem_)) *
-                                              std::min(1.0, kUsualMoves / std::max(moves, 1.0)));
+  const Plan half(best_.plan.begin(), best_.plan.begin() + std::ssize(best_.plan) / 2);
+  const int moves = std::max(domain_.moves_in(problem_, problem_.start),
+                             domain_.moves_in(problem_, end_of(domain_, problem_, half)));
+  const std::int64_t bytes = std::max(moves * (std::ssize(problem_.start) + kBytesPerChild), kUsualBytes);
+  const std::int64_t room = shortener_room(settings_, problem_) * kUsualBytes / bytes;
   // With less, it could not even look beside each state of the plan.
   if (room > std::ssize(best_.plan)) take(shorten(domain_, problem_, best_.plan, room));
 }
