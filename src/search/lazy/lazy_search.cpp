@@ -20,6 +20,7 @@ constexpr std::uint64_t kLeastWork = 100'000'000;
 /// one counts as some more.
 constexpr std::int64_t kUsualBytes = 12'000;
 constexpr std::int64_t kBytesPerChild = 400;
+constexpr std::size_t kSampledStates = 16;
 
 void add_counts(const Lane& lane, Result& result) {
   result.nodes += std::ssize(lane.tree());
@@ -124,9 +125,10 @@ void LazySearch::note_detours(const Lane& lane, NodeId goal) {
 }
 
 void LazySearch::shorten_best() {
-  const Plan half(best_.plan.begin(), best_.plan.begin() + std::ssize(best_.plan) / 2);
-  const int moves = std::max(domain_.moves_in(problem_, problem_.start),
-                             domain_.moves_in(problem_, end_of(domain_, problem_, half)));
+  const std::vector<State> states = replay(domain_, problem_, best_.plan);
+  int moves = 0;
+  for (std::size_t i = 0; i < states.size(); i += 1 + states.size() / kSampledStates)
+    moves = std::max(moves, domain_.moves_in(problem_, states[i]));
   const std::int64_t bytes = std::max(moves * (std::ssize(problem_.start) + kBytesPerChild), kUsualBytes);
   const std::int64_t room = shortener_room(settings_, problem_) * kUsualBytes / bytes;
   // With less, it could not even look beside each state of the plan.
