@@ -1,4 +1,4 @@
-# PyTorch, for the baselines of ./run benchmark, and to test the Python module beside it.
+# PyTorch, for the baselines of ./run benchmark, and the packages that the module is tested beside.
 name: crtr-pytorch
 channels:
   - conda-forge
@@ -8,3 +8,6 @@ dependencies:
   - pytorch-cpu=2.14.1
   - numpy=2
   - pytest=9
+  - pip
+  - pip:
+      - unified-planning==1.3.0

@@ -30,8 +30,8 @@ CLI::Option* add_written(CLI::App& command, const char* name, std::optional<std:
 }
 
 void add_instances(CLI::App& command, InstanceOptions& options) {
-  auto* file =
-      add_text(command, "FILE", "FILE", options.file, "Instances, or a folder of PDDL tasks; - or nothing for standard input");
+  auto* file = add_text(command, "FILE", "FILE", options.file,
+                        "Instances, or a folder of PDDL tasks; - or nothing for standard input");
   add_written(command, "--instance", options.text, "One instance, written out")->excludes(file);
   add_count(command, "--limit", options.limit, "Take only this many instances, from the start");
 }

@@ -56,8 +56,9 @@ class Printer {
       file = plan_file_for(file / instance.name);
     }
     const std::string moves = domain_.format_plan(instance.problem, result.plan);
-    write_atomically(file, fmt::format("{}{}; cost = {} ({} cost)\n", moves, moves.empty() ? "" : "\n",
-                                       result.cost, domain_.has_move_costs() ? "general" : "unit"));
+    write_atomically(file,
+                     fmt::format("{}{}; cost = {} ({} cost)\n", moves, moves.empty() ? "" : "\n",
+                                 result.cost, domain_.has_move_costs() ? "general" : "unit"));
   }
 
   std::string text_for(const Instance& instance, const Result& result) const {

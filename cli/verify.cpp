@@ -108,7 +108,8 @@ FindingFor match_plans(const Judge& judge, const std::vector<Instance>& instance
   if (!whole_files || (!plans.lines.empty() && trim(plans.lines[0]).starts_with('{')))
     return one_to_a_line(judge, instances, std::move(plans), options.instances.limit.has_value());
   if (instances.size() > 1)
-    fail("{}: this is one plan, for {} tasks; name a folder of plans", plans.source, instances.size());
+    fail("{}: this is one plan, for {} tasks; name a folder of plans", plans.source,
+         instances.size());
   return [&, plan = std::move(plans)](std::size_t i) { return judge.whole(instances[i], plan); };
 }
 

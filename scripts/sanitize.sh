@@ -10,5 +10,6 @@ build_sanitized all
 cd "$root"
 "$build_folder/bin/crtr_tests" --gtest_brief=1
 CRTR_PROGRAM=$build_folder/bin/crtr CRTR_TRAINER=$trainer \
-  .env/tools/bin/python -m pytest -q -rs -m "not slow" tests/test_data.py tests/test_solve.py
+  .env/tools/bin/python -m pytest -q -rs -m "not slow" tests/test_data.py tests/test_solve.py \
+  tests/test_pddl_files.py
 scripts/fuzz.sh --runs 500

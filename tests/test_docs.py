@@ -67,6 +67,7 @@ def test_shell_examples_run(page, tmp_path):
     for name in ("crtr", "run"):
         (tmp_path / name).write_text(SHORT_COMMAND)
         (tmp_path / name).chmod(0o755)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     # The files that the examples take a reader to have.
     crtr("generate", "sokoban", "--count", 1, "--out", tmp_path / "levels.txt")
     with (tmp_path / "demos.hdf5").open("wb") as demos:
@@ -81,6 +82,7 @@ def test_python_examples_run(page, tmp_path):
     module = PROGRAM.parents[1] / "python"
     if not module.exists():
         pytest.skip("this build has no Python module")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     command = [ROOT / ".env/build/bin/python", "-c", SHORT_TRAINING + blocks(page, "python")]
     check(command, tmp_path, PYTHONPATH=str(module))
 

@@ -45,6 +45,22 @@ double relative_error(std::span<const float> found, std::span<const float> expec
   return error / size;
 }
 
+TEST(Engine, AddsUpTermsAsLibTorchDoes) {
+  const Model model = perturbed_model(
+      {.encoder = Encoder::terms, .input = {1, 0, 50}, .width = 32, .depth = 2, .gated = true});
+  Observations inputs{model.architecture.input};
+  Rng rng(3);
+  for (int input = 0; input < 30; ++input) {
+    for (int left = input; left > 0; --left) {
+      const auto key = static_cast<Cell>(rng.below(40));
+      inputs.terms.use(key,
+                       [&] { return std::vector<Cell>{key, static_cast<Cell>(40 + key % 7)}; });
+    }
+    inputs.terms.end_observation();
+  }
+  EXPECT_LT(relative_error(Estimator(model).embed(inputs), torch_outputs(model, inputs)), 1e-4);
+}
+
 std::vector<Architecture> every_kind_of_network() {
   return {
       {.input = {6, 9, 6}, .width = 512, .depth = 8},

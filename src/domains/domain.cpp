@@ -123,7 +123,8 @@ void observe(const Domain& domain, const Problem& problem, StateView state, Obse
 }
 
 void observe_goal(const Domain& domain, const Problem& problem, Observations& out) {
-  out.layout.of_terms() ? out.terms.end_observation() : domain.encode_goal(problem, out.add_cells());
+  out.layout.of_terms() ? out.terms.end_observation()
+                        : domain.encode_goal(problem, out.add_cells());
 }
 
 std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {

@@ -35,7 +35,8 @@ std::vector<fs::path> instance_files(const Domain& domain, const fs::path& path,
 
 fs::path plan_file_for(fs::path task) { return task.replace_extension(".plan"); }
 
-std::optional<Plan> plan_beside(const Domain& domain, const Problem& problem, const fs::path& task) {
+std::optional<Plan> plan_beside(const Domain& domain, const Problem& problem,
+                                const fs::path& task) {
   if (!domain.has_file_for_each()) return std::nullopt;
   for (const fs::path& file : {plan_file_for(task), fs::path(task) += ".plan"}) {
     if (!fs::exists(file)) continue;

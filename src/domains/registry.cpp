@@ -44,7 +44,8 @@ std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_vie
   if (name == kFromFile)
     return perm::load_domain(spec.substr(std::min(name.size() + 1, spec.size())), defaults);
   if (name == pddl::kName) {
-    if (spec.size() <= name.size() + 1) fail("pddl: name the domain's file, as in pddl:domain.pddl");
+    if (spec.size() <= name.size() + 1)
+      fail("pddl: name the domain's file, as in pddl:domain.pddl");
     Lines lines(spec.substr(name.size() + 1), limits::kLine);
     return pddl::make_domain(lines);
   }

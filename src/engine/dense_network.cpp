@@ -60,9 +60,7 @@ class DenseNetwork final : public Network {
     }
   }
 
-  int chunk(const Layout& /*layout*/) const override {
-    return shape_.sums_parts() ? 12 : 48;
-  }
+  int chunk(const Layout& /*layout*/) const override { return shape_.sums_parts() ? 12 : 48; }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {

@@ -11,7 +11,8 @@ void Bags::fill(const Architecture& network, const Observations& inputs, std::si
   for (std::size_t input = 0; input < count; ++input) {
     const auto cells = std::span(inputs.cells).subspan((first + input) * size, size);
     if (network.encoder == Encoder::terms) {
-      for (const std::uint32_t term : inputs.terms[first + input]) add_term(inputs.terms.cells(term));
+      for (const std::uint32_t term : inputs.terms[first + input])
+        add_term(inputs.terms.cells(term));
     } else if (network.encoder == Encoder::window) {
       add_windows(cells, network, network.takes_any_size() ? inputs.layout : network.input);
     } else if (network.encoder == Encoder::pairs) {

@@ -89,8 +89,9 @@ class Worker {
   void search_each_lazily() {
     solve_each([&](const Problem& problem) {
       LazySearch search(domain_, problem, settings_, heuristic_);
-      run_within(settings_.seconds > 0 ? settings_.seconds - domain_.seconds_to_read(problem) : HUGE_VAL,
-                 [&] { search.run(); });
+      run_within(
+          settings_.seconds > 0 ? settings_.seconds - domain_.seconds_to_read(problem) : HUGE_VAL,
+          [&] { search.run(); });
       return search.result();
     });
   }

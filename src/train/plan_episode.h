@@ -49,7 +49,8 @@ class PlanEpisode final : public Episode {
   }
   double baseline_of(StateView state) const;
   /// If the domain has an adviser, cuts `moves` to `most` and gives its regret for each.
-  std::vector<std::optional<std::int64_t>> regrets_at(std::size_t time, Plan& moves, int most) const;
+  std::vector<std::optional<std::int64_t>> regrets_at(std::size_t time, Plan& moves,
+                                                      int most) const;
 
   const Domain& domain_;
   Problem problem_;

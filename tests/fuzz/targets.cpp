@@ -8,10 +8,12 @@
 #include <stdexcept>
 
 #include "../../cli/answers.h"
+#include "core/watch.h"
 #include "crtr/data.h"
 #include "crtr/error.h"
 #include "crtr/estimator.h"
 #include "crtr/recipe.h"
+#include "crtr/search.h"
 #include "data/zip_file.h"
 #include "experiments/experiment.h"
 #include "model/model_file.h"
@@ -218,9 +220,37 @@ void toml(std::string_view bytes) {
           "saved settings read back");
 }
 
+/// A domain, a task and a plan.
+void planning(std::string_view bytes) {
+  const std::vector<std::string_view> files = split(bytes, kNextFile);
+  if (files.empty()) return;
+  const auto domain = make_domain("pddl:" + file_of("domain.pddl", files[0]));
+  const Model model{.domain = domain->spec(), .rules = domain->rules()};
+  require(accepts([&] { require(domain_of(model)->rules() == model.rules, "rules last"); }),
+          "a model's rules read back");
+  if (files.size() < 2) return;
+  const Instance task = domain->parse(Text::decode("file", files[1])).at(0);
+  if (!task.error.empty()) return require(task.error.starts_with("file:"), "errors name the file");
+  // A few quantifiers can make any step take long.
+  run_within(0.2, [&] {
+    Observations seen{domain->layout(task.problem)};
+    observe(*domain, task.problem, task.problem.start, seen);
+    const Result result = solve(
+        *domain, {&task.problem, 1}, [&] { return domain->plain_heuristic(); },
+        {.algorithm = Algorithm::lazy, .budget = 20, .shorten = 20}, 1)[0];
+    if (result.status == Status::solved) {
+      require(
+          domain->judge(task.problem, domain->format_plan(task.problem, result.plan)).fault.empty(),
+          "a plan reads back");
+    }
+    if (files.size() > 2) domain->judge(task.problem, files[2]);
+  });
+}
+
 void spec(std::string_view bytes) {
   if (accepts([&] { Recipe().set(bytes); })) return;
   // A path could name any file on the machine.
+  if (domain_name(bytes) == "pddl") return;
   const std::string given =
       domain_name(bytes) == "perm"
           ? "perm:" + file_of("spec.gap", "a:=(1,2,3);") + ",walk=3," +
@@ -249,6 +279,7 @@ const std::map<std::string_view, Target>& targets() {
                                                       {"npz", npz},
                                                       {"toml", toml},
                                                       {"spec", spec},
+                                                      {"pddl", planning},
                                                       {"safetensors", safetensors},
                                                       {"description", description}};
   return all;

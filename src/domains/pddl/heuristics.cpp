@@ -75,7 +75,8 @@ class RelaxedHeuristic final : public TaskHeuristic {
   void turn_to(const Query& query) override {
     if (query.goal->prepared == graph_) return;
     graph_ = std::static_pointer_cast<const Graph>(query.goal->prepared);
-    adviser_ = std::make_unique<RelaxedAdviser>(mover_for(tasks(), *query.problem), [this] { return graph_; });
+    adviser_ = std::make_unique<RelaxedAdviser>(mover_for(tasks(), *query.problem),
+                                                [this] { return graph_; });
   }
   float rate(StateView state) override {
     check_stop();
@@ -145,7 +146,8 @@ class TermHeuristic final : public TaskHeuristic {
 }  // namespace
 
 std::unique_ptr<Adviser> make_adviser(Tasks& tasks, const Problem& problem) {
-  return std::make_unique<RelaxedAdviser>(mover_for(tasks, problem), [&] { return tasks.graph(problem); });
+  return std::make_unique<RelaxedAdviser>(mover_for(tasks, problem),
+                                          [&] { return tasks.graph(problem); });
 }
 
 std::unique_ptr<Heuristic> relaxed_heuristic(Tasks& tasks) {

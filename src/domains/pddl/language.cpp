@@ -61,7 +61,8 @@ Object Vocabulary::object_called(std::string_view name, Id wanted) const {
   const std::optional<Object> object = objects.find(name);
   if (!object) fail("the object {} is not declared", quoted(name));
   if (const Id type = objects[*object].type; !is_a(type, wanted))
-    fail("{} has the type {}, where {} is needed", quoted(name), types[type].name, types[wanted].name);
+    fail("{} has the type {}, where {} is needed", quoted(name), types[type].name,
+         types[wanted].name);
   return *object;
 }
 

@@ -104,7 +104,8 @@ bool Matcher::bind(const Stage& stage, Row row, Run& run, std::size_t& chosen) {
     if (run.twins.empty()) continue;
     // Interchangeable objects are taken in their order, so one may come only after its twin.
     const Object twin = run.twins[object];
-    if (twin != object && std::ranges::count(Row(run.chosen).first(chosen), twin) == 0) return false;
+    if (twin != object && std::ranges::count(Row(run.chosen).first(chosen), twin) == 0)
+      return false;
     run.chosen[chosen++] = object;
   }
   return true;

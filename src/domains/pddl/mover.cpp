@@ -150,7 +150,8 @@ std::span<const Change> Mover::changes(Step step) {
         changes_.push_back({matcher_.fact_of(atom).value(), true, atom.symbol});
       return true;
     };
-    i == 0 ? note() : matcher_.for_each(task_.actions[step.action].effects[i].when, std::cref(note));
+    i == 0 ? note()
+           : matcher_.for_each(task_.actions[step.action].effects[i].when, std::cref(note));
   }
   return changes_;
 }

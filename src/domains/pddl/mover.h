@@ -91,7 +91,7 @@ class Mover {
   Moves moves_;
   bool has_moves_ = false;
   std::vector<Change> changes_;
-  KeyTable<std::uint32_t> remembered_;  ///< By state and move, a place in `remembered_steps_`.
+  KeyTable<std::uint32_t> remembered_;    ///< By state and move, a place in `remembered_steps_`.
   std::vector<Object> remembered_steps_;  ///< An action, and then its objects.
 };
 

@@ -27,7 +27,8 @@ double PatternMaker::expected_rows(const Atom& atom, std::span<const Id> open,
   for (std::size_t column = 0; column < atom.terms.size(); ++column) {
     const std::size_t objects = ranges_.of_column[atom.symbol][column].size();
     const Term term = atom.terms[column];
-    const std::size_t fitting = is_open(term, open) ? ranges_.of_type[variables[term.id].type].size() : 1;
+    const std::size_t fitting =
+        is_open(term, open) ? ranges_.of_type[variables[term.id].type].size() : 1;
     if (fitting < objects) rows *= static_cast<double>(fitting) / static_cast<double>(objects);
   }
   return rows;
@@ -99,7 +100,8 @@ Test PatternMaker::test(const Condition& condition, const Variables& variables) 
       break;
     case Condition::Kind::forall:
       made.negated = true;
-      made.patterns.push_back(pattern(negation(condition.parts[0]), condition.variables, variables));
+      made.patterns.push_back(
+          pattern(negation(condition.parts[0]), condition.variables, variables));
       break;
   }
   return made;

@@ -14,7 +14,7 @@ struct Stage {
   /// By column: the type of the variable that it binds, or null if it must agree with its term.
   std::vector<const ObjectSet*> binds;
   std::optional<std::size_t> known_column;  ///< One whose object is known beforehand.
-  std::vector<Test> tests;  ///< Those whose last variable it binds.
+  std::vector<Test> tests;                  ///< Those whose last variable it binds.
 };
 
 /// Finds the objects for some variables that make a conjunction true.
@@ -48,7 +48,8 @@ class PatternMaker {
 
  private:
   /// About how many rows an atom has, once its variables that are not `open` have objects.
-  double expected_rows(const Atom& atom, std::span<const Id> open, const Variables& variables) const;
+  double expected_rows(const Atom& atom, std::span<const Id> open,
+                       const Variables& variables) const;
   Test test(const Condition& condition, const Variables& variables);
   /// Takes the variables that it binds out of `open`.
   Stage stage(Atom atom, const Table* table, std::vector<Id>& open, const Variables& variables);

@@ -23,7 +23,8 @@ PlanStep read_step(const Task& task, std::string_view text) {
   }
   PlanStep step{*id};
   for (const std::string_view word : std::span(words).subspan(1))
-    step.objects.push_back(vocabulary.object_called(word, action.variables[step.objects.size()].type));
+    step.objects.push_back(
+        vocabulary.object_called(word, action.variables[step.objects.size()].type));
   return step;
 }
 
@@ -95,10 +96,10 @@ Verdict judge_steps(Mover& mover, StateView start, const Steps& steps) {
     const auto cost = legal ? mover.cost_of(steps[i].step()) : std::nullopt;
     verdict.line = steps[i].line;
     if (!cost) {
-      verdict.fault = fmt::format(
-          "step {}, {}, needs {}", i + 1, text_of(task.vocabulary(), action.name, steps[i].objects),
-          legal ? "a cost that the task does not give"
-                : false_part(mover, action.precondition, action.variables));
+      verdict.fault = fmt::format("step {}, {}, needs {}", i + 1,
+                                  text_of(task.vocabulary(), action.name, steps[i].objects),
+                                  legal ? "a cost that the task does not give"
+                                        : false_part(mover, action.precondition, action.variables));
       return verdict;
     }
     verdict.cost += *cost;

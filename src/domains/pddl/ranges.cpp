@@ -33,7 +33,8 @@ class Widener {
         }
       }
       for (const auto& layer : rules.layers) {
-        for (const Derivation& each : layer) widen(each.head, conjuncts_of(each.body), each.variables);
+        for (const Derivation& each : layer)
+          widen(each.head, conjuncts_of(each.body), each.variables);
       }
     }
     return std::move(marks_);
@@ -89,7 +90,8 @@ Ranges::Ranges(const Rules& rules, const Statement& task) {
   }
   for (Id type = 0; type < vocabulary.types.size(); ++type) {
     Marks marks;
-    for (const Typed& object : vocabulary.objects) marks.push_back(vocabulary.is_a(object.type, type));
+    for (const Typed& object : vocabulary.objects)
+      marks.push_back(vocabulary.is_a(object.type, type));
     of_type.emplace_back(marks);
   }
   for (const std::vector<Marks>& columns : Widener(task, of_type).run(rules))

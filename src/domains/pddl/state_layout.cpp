@@ -58,7 +58,8 @@ StateLayout::StateLayout(const Rules& rules, const Statement& task, const Ranges
       else
         fields *= static_cast<double>(objects);
     }
-    const double bytes = block.field_bytes == 0 ? std::ceil(fields / 8) : fields * block.field_bytes;
+    const double bytes =
+        block.field_bytes == 0 ? std::ceil(fields / 8) : fields * block.field_bytes;
     if (static_cast<double>(size_) + bytes > kLargestState) {
       fail("{}: with the atoms that '{}' may have, a state is over the limit of {} MB", task.place,
            task.vocabulary.predicates[predicate].name, kLargestState / limits::kMegabyte);
@@ -137,7 +138,8 @@ void StateLayout::read(StateView state, Id predicate, Table& atoms) const {
   atoms.clear();
   if (block.field_bytes > 0) {
     for (std::uint32_t number = 0; number < block.size / block.field_bytes; ++number) {
-      if (const auto value = block.field(number).field_in(state)) atoms.add(block.row(number, value, room));
+      if (const auto value = block.field(number).field_in(state))
+        atoms.add(block.row(number, value, room));
     }
     return;
   }

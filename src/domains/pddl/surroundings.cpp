@@ -20,8 +20,8 @@ Cell cell_of(std::uint64_t hash) { return (hash >> 8) % kTermCategories; }
 /// Whether some column has no object twice. Other fixed facts, such as a map's roads, grow faster
 /// than the objects do, and say little about any one of them.
 bool is_sparse(const Table& facts, std::span<const ObjectSet> columns) {
-  return std::ranges::any_of(columns,
-                             [&](const ObjectSet& column) { return column.size() == facts.size(); });
+  return std::ranges::any_of(
+      columns, [&](const ObjectSet& column) { return column.size() == facts.size(); });
 }
 
 }  // namespace
@@ -38,7 +38,8 @@ void Surroundings::Tally::add(std::uint64_t item, int change) {
   }
 }
 
-Surroundings::Surroundings(const Task& task) : task_(task), things_(task.vocabulary().objects.size()) {}
+Surroundings::Surroundings(const Task& task)
+    : task_(task), things_(task.vocabulary().objects.size()) {}
 
 /// Those of a state in which nothing that can change is true.
 void Surroundings::add_first_terms() {
@@ -47,7 +48,8 @@ void Surroundings::add_first_terms() {
   for (Object object = 0; object < things_.size(); ++object) {
     Tally& roles = touch(object).roles;
     roles.add(salted(Salt::type, vocabulary.objects[object].type), 1);
-    if (object < task_.rules->vocabulary.objects.size()) roles.add(salted(Salt::constant, object), 1);
+    if (object < task_.rules->vocabulary.objects.size())
+      roles.add(salted(Salt::constant, object), 1);
   }
   for (Id predicate = 0; predicate < task_.statement.facts.size(); ++predicate) {
     const Table& facts = task_.statement.facts[predicate];
@@ -85,7 +87,11 @@ void Surroundings::count_atom(Id predicate, Row row, Standing standing, int chan
   for (std::size_t own = 0; own < row.size(); ++own) {
     touch(row[own]).roles.add(side(own, own), change);
     for (std::size_t other = 0; other < row.size(); ++other) {
-      if (other != own) count_tie(row[own], {row[other], side(own, own), side(other, other), side(own, other), side(other, own)}, change);
+      if (other != own)
+        count_tie(
+            row[own],
+            {row[other], side(own, own), side(other, other), side(own, other), side(other, own)},
+            change);
     }
   }
 }

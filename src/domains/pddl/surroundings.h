@@ -10,9 +10,9 @@ constexpr int kTermCategories = 8192;
 /// A state as the terms that a model sees. An atom has a *label*: its predicate, the types of its
 /// objects, and whether it is true, wanted or both. That gives each of its objects a *role*. An
 /// object's term holds its roles, and the roles of the objects with which it shares an atom. It
-/// holds each only once, so a term looks the same in a task of any size. Nor does an object show its
-/// roles to a crowd, or a move would count for more the larger the task. Each atom that can change
-/// is a term too, of its label alone.
+/// holds each only once, so a term looks the same in a task of any size. Nor does an object show
+/// its roles to a crowd, or a move would count for more the larger the task. Each atom that can
+/// change is a term too, of its label alone.
 ///
 /// Going to another state costs only as much as the two differ. Each thread has its own.
 class Surroundings {

@@ -60,7 +60,8 @@ void pair_up(Row objects, const std::vector<std::uint64_t>& profiles, std::vecto
 
 Symmetry::Symmetry(const Rules& rules, const Statement& task, const Ranges& ranges) {
   const Vocabulary& vocabulary = task.vocabulary;
-  for (const Typed& object : vocabulary.objects) profiles_.push_back(label(Source::type, object.type));
+  for (const Typed& object : vocabulary.objects)
+    profiles_.push_back(label(Source::type, object.type));
   for (Object constant = 0; constant < rules.vocabulary.objects.size(); ++constant)
     profiles_[constant] += label(Source::named, constant);
   add_goal(task.goal, profiles_);

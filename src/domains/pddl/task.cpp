@@ -31,14 +31,16 @@ void Task::add_action(const Action& action) {
     made.effects.push_back({maker_.pattern(effect.when, effect.variables, action.variables)});
     for (const Atom& function : effect.cost_functions) {
       const Columns arguments = (Columns{1} << function.terms.size()) - 1;
-      made.effects.back().costs.push_back(&indexes_.of(statement.values[function.symbol], arguments));
+      made.effects.back().costs.push_back(
+          &indexes_.of(statement.values[function.symbol], arguments));
     }
   }
   actions.push_back(std::move(made));
 }
 
 /// Outer alternatives and quantifiers are opened up, so that their atoms can bind the head.
-void Task::add_derivation(const Derivation& derivation, const Condition& body, std::vector<Id> open) {
+void Task::add_derivation(const Derivation& derivation, const Condition& body,
+                          std::vector<Id> open) {
   most_variables = std::max(most_variables, derivation.variables.size());
   if (body.kind == Condition::Kind::any || body.kind == Condition::Kind::exists) {
     open.insert(open.end(), body.variables.begin(), body.variables.end());
@@ -46,8 +48,9 @@ void Task::add_derivation(const Derivation& derivation, const Condition& body, s
     return;
   }
   const Condition is_new{.kind = Condition::Kind::atom, .negated = true, .atom = derivation.head};
-  layers.back().push_back({&derivation.head, maker_.pattern(conjuncts_of(body, {&is_new}),
-                                                            std::move(open), derivation.variables)});
+  layers.back().push_back(
+      {&derivation.head,
+       maker_.pattern(conjuncts_of(body, {&is_new}), std::move(open), derivation.variables)});
 }
 
 void Task::make_start() {

@@ -64,7 +64,8 @@ class AdvisedLane final : public Lane {
     for (const Move move : adviser_.preferred())
       preferred_.queue.push({estimate, node, move, move + 1U});
     if (is_lowest) leads_left_ = kLeadsInARow;
-    if (is_lowest || (is_led && leads_left_ > 0) || expanded() % kStatesPerLead == 0) add_lead(node);
+    if (is_lowest || (is_led && leads_left_ > 0) || expanded() % kStatesPerLead == 0)
+      add_lead(node);
   }
 
   /// Whether it has a fact that no state with this estimate had (Lipovetzky and Geffner, 2017).

@@ -77,8 +77,8 @@ class Lane {
   std::uint64_t work_ = 0, work_at_progress_ = 0;
 };
 
-/// Follows the adviser alone, in turns among all moves, its preferred moves and leads, and the moves
-/// of states that have something new.
+/// Follows the adviser alone, in turns among all moves, its preferred moves and leads, and the
+/// moves of states that have something new.
 std::unique_ptr<Lane> advised_lane(const Domain& domain, const Problem& problem, Adviser& adviser);
 /// Follows the heuristic downhill. Where it finds no way down, it also rates the ends of the
 /// adviser's leads, if there is an adviser. Throws Error if the heuristic cannot rate the problem.

@@ -129,7 +129,8 @@ void LazySearch::shorten_best() {
   int moves = 0;
   for (std::size_t i = 0; i < states.size(); i += 1 + states.size() / kSampledStates)
     moves = std::max(moves, domain_.moves_in(problem_, states[i]));
-  const std::int64_t bytes = std::max(moves * (std::ssize(problem_.start) + kBytesPerChild), kUsualBytes);
+  const std::int64_t bytes =
+      std::max(moves * (std::ssize(problem_.start) + kBytesPerChild), kUsualBytes);
   const std::int64_t room = shortener_room(settings_, problem_) * kUsualBytes / bytes;
   // With less, it could not even look beside each state of the plan.
   if (room > std::ssize(best_.plan)) take(shorten(domain_, problem_, best_.plan, room));

@@ -104,7 +104,8 @@ void SelfTeacher::keep(Example example) {
 void SelfTeacher::start_with(const Demonstration& given) {
   const auto& [problem, plan] = given;
   const auto instance = std::ranges::find(instances_, problem, &Instance::problem);
-  if (instance == instances_.end()) fail("with the teacher self, a given plan must be for an instance");
+  if (instance == instances_.end())
+    fail("with the teacher self, a given plan must be for an instance");
   if (!domain_.is_goal(problem, end_of(domain_, problem, plan)))
     fail("the plan for {} does not reach the goal", instance->name);
   take_standing(instance - instances_.begin(),

@@ -33,7 +33,8 @@ class Scorer final : public engine::Network {
 
   int chunk(const Layout& layout) const override {
     constexpr std::size_t kCellsAtOnce = 1 << 19;
-    return static_cast<int>(std::clamp<std::size_t>(kCellsAtOnce / std::max<std::size_t>(layout.size(), 1), 1, 8192));
+    return static_cast<int>(
+        std::clamp<std::size_t>(kCellsAtOnce / std::max<std::size_t>(layout.size(), 1), 1, 8192));
   }
 
   engine::Rows<const float> forward(const Observations& inputs, std::size_t first, int count,

@@ -20,9 +20,10 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 }
 
 [[noreturn]] void refuse_numbers(Expr expr) {
-  expr.reject("numeric fluents are not supported, so {} cannot stand here; an effect may only "
-              "increase (total-cost) by a number or a function",
-              expr.shown());
+  expr.reject(
+      "numeric fluents are not supported, so {} cannot stand here; an effect may only "
+      "increase (total-cost) by a number or a function",
+      expr.shown());
 }
 
 }  // namespace
@@ -137,7 +138,8 @@ void FormulaReader::add_effect(Expr expr, std::size_t into, std::vector<Effect>&
 void FormulaReader::add_nested_effect(Expr expr, std::size_t outer, std::vector<Effect>& effects) {
   for_each_literal(effects[outer].when, [&](const Condition& /*literal*/) { ++copied_literals_; });
   if (copied_literals_ > kMostCopiedLiterals)
-    expr.reject("the conditions of nested effects are over the limit of {} atoms", kMostCopiedLiterals);
+    expr.reject("the conditions of nested effects are over the limit of {} atoms",
+                kMostCopiedLiterals);
   const std::vector<Expr> operands = expr.operands(2);
   const std::size_t scope = scope_.size();
   Effect inner{effects[outer].variables, effects[outer].when};

@@ -47,7 +47,8 @@ class FirstStateReader {
     const std::vector<Expr> sides = assignment.operands(2);
     const Atom function = reader_.function(sides[0]);
     const std::uint32_t value = read_cost(sides[1]);
-    if (sides[0].head() == kTotalCost && value != 0) sides[1].reject("(total-cost) must start at 0");
+    if (sides[0].head() == kTotalCost && value != 0)
+      sides[1].reject("(total-cost) must start at 0");
     std::vector<Object> row = objects_of(function);
     const auto [earlier, fresh] = values_.try_emplace({function.symbol, row}, value);
     if (earlier->second != value) sides[0].reject("{} is given two values", sides[0].shown());

@@ -46,7 +46,8 @@ std::span<const Move> RelaxedAdviser::preferred() {
     const Step step = moves[move];
     const auto helps = [&](const Change& change) {
       const Node* node = graph_->node_of.find(change.key());
-      return node != nullptr && relaxed_->wants(*node) && relaxed_->action_for(*node) == step.action;
+      return node != nullptr && relaxed_->wants(*node) &&
+             relaxed_->action_for(*node) == step.action;
     };
     if (std::ranges::any_of(mover_->changes(step), helps)) preferred_.push_back(move);
   }

@@ -120,7 +120,8 @@ class Grounder {
     for (std::size_t i = 0; i < row.size(); ++i) {
       const Term term = atom.terms[i];
       if (term.under(binding_) != row[i]) return false;
-      if (term.is_variable && !task_.ranges.of_type[(*rule.variables)[term.id].type].contains(row[i]))
+      if (term.is_variable &&
+          !task_.ranges.of_type[(*rule.variables)[term.id].type].contains(row[i]))
         return false;
     }
     return true;

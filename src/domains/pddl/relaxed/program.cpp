@@ -152,7 +152,8 @@ class Relaxer {
     Table& table = program_.tables.emplace_back(atom.terms.size());
     std::vector<Object> row(atom.terms.size());
     for_each_choice(open, [&] {
-      std::ranges::transform(atom.terms, row.begin(), [&](Term term) { return term.under(chosen_); });
+      std::ranges::transform(atom.terms, row.begin(),
+                             [&](Term term) { return term.under(chosen_); });
       if (role == Role::changed || facts.find(row.data()).empty()) table.add(row);
     });
     program_.relations[predicates_ + atom.symbol].given.push_back(&table);

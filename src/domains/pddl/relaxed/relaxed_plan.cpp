@@ -64,7 +64,8 @@ bool RelaxedPlan::spread() {
       if (const Node node = buckets_[cost][i]; costs_[node] == cost) settle(node, cost);
     }
   }
-  return std::all_of(goal, graph_.goals.end(), [&](Node node) { return costs_[node] < kUnreached; });
+  return std::all_of(goal, graph_.goals.end(),
+                     [&](Node node) { return costs_[node] < kUnreached; });
 }
 
 std::optional<std::size_t> RelaxedPlan::find(StateView state) {

@@ -1,0 +1,153 @@
+#include "domains/pddl/pddl.h"
+
+#include <set>
+
+#include "crtr/adviser.h"
+#include "crtr/estimator.h"
+#include "crtr/search.h"
+#include "helpers.h"
+
+namespace crtr {
+namespace {
+
+class Courier : public testing::Test {
+ protected:
+  static Problem task(const Domain& domain, const std::string& name) {
+    return domain.parse(Text::read(CRTR_SOURCE "/examples/courier/" + name)).at(0).problem;
+  }
+
+  /// States of random walks, in an order that jumps about.
+  std::vector<State> scattered_states() const {
+    std::vector<State> states{problem_.start};
+    Rng rng(1);
+    while (states.size() < 200) {
+      Successors children;
+      domain_->expand(problem_, states[states.size() - 1 - rng.below(states.size()) / 8], children);
+      const StateView next =
+          children.count() > 0 ? children.state(rng.below(children.count())) : problem_.start;
+      states.emplace_back(next.begin(), next.end());
+    }
+    rng.shuffle(states);
+    return states;
+  }
+
+  Plan plan_of(std::string_view text) const { return domain_->parse_plan(smallest_, text); }
+
+  std::shared_ptr<const Domain> domain_ =
+      make_domain("pddl:" CRTR_SOURCE "/examples/courier/domain.pddl");
+  Problem problem_ = task(*domain_, "small/round-8.pddl");
+  Problem smallest_ = problem_of(*domain_, R"(
+      (define (problem p) (:domain courier)
+        (:objects s1 - stop dry ice - parcel cold warm1 warm2 - shelf)
+        (:init (van-at s1) (road s1 depot) (waiting dry s1) (waiting ice s1) (frozen ice)
+               (cold cold) (free cold) (free warm1) (free warm2))
+        (:goal (and (delivered dry) (delivered ice)))))");
+};
+
+TEST_F(Courier, UpdatedSumsEqualTheNetworksOnWholeStates) {
+  Model model = perturbed_model({.encoder = Encoder::terms,
+                                 .input = domain_->layout(problem_),
+                                 .width = 16,
+                                 .depth = 2,
+                                 .outputs = 4},
+                                "pddl");
+  model.rules = domain_->rules();
+  const auto heuristic = model_heuristic(*domain_, model, Precision::fp32)();
+  const Goal goal = heuristic->take_goal(problem_);
+  Estimator estimator(model);
+  const auto whole = [&](const State& state) {
+    // A domain of its own has seen no other state, and so has nothing to update.
+    const auto fresh = domain_of(model);
+    Observations seen{model.architecture.input};
+    observe_goal(*fresh, problem_, seen);
+    const Goal none = estimator.take_goal(seen, 0);
+    seen.reset(seen.layout);
+    observe(*fresh, problem_, state, seen);
+    float distance = 0;
+    estimator.measure(seen, std::array{&none}, {&distance, 1});
+    return distance;
+  };
+  const float at_start = whole(problem_.start);
+  std::set<float> distinct;
+  for (const State& state : scattered_states()) {
+    float updated = 0;
+    heuristic->score(std::array{Query{&problem_, &goal, state, {&updated, 1}}});
+    EXPECT_NEAR(updated, whole(state) - at_start, 2e-3);
+    distinct.insert(updated);
+  }
+  EXPECT_GT(distinct.size(), 20);
+}
+
+TEST_F(Courier, InterchangeableObjectsGiveOneMove) {
+  // To drive, to load the ice, and to load the other on the cold shelf or on a warm one.
+  EXPECT_EQ(domain_->moves_in(smallest_, smallest_.start), 4);
+  EXPECT_EQ(domain_->format_plan(
+                smallest_, plan_of("(load dry s1 warm2) (drive s1 depot) (unload dry warm2)")),
+            "(load dry s1 warm1)\n(drive s1 depot)\n(unload dry warm1)");
+}
+
+TEST_F(Courier, TheRelaxationCountsStepsAndSeesDeadEnds) {
+  const auto adviser = domain_->adviser(smallest_);
+  EXPECT_EQ(adviser->look_at(smallest_.start), 5);
+  EXPECT_EQ(adviser->lead(0).value().size(), 3);
+  EXPECT_FALSE(adviser->lead(2));
+  EXPECT_TRUE(
+      std::isinf(adviser->look_at(end_of(*domain_, smallest_, plan_of("(drive s1 depot)")))));
+}
+
+TEST_F(Courier, RegretTellsAnotherOrderFromAMistake) {
+  const Plan plan = plan_of(
+      "(load ice s1 cold) (load dry s1 warm1) (drive s1 depot) (unload ice cold) "
+      "(unload dry warm1)");
+  const Plan others{plan_of("(load dry s1 warm1)")[0], plan_of("(load dry s1 cold)")[0]};
+  EXPECT_EQ(domain_->adviser(smallest_)->regrets(smallest_.start, plan, others),
+            (std::vector<std::optional<std::int64_t>>{0, std::nullopt}));
+}
+
+std::shared_ptr<const Domain> domain_from(std::string_view text) {
+  const Text decoded = Text::decode("domain", text);
+  Lines lines(decoded);
+  return pddl::make_domain(lines);
+}
+
+TEST(Pddl, NeedlessStepsGoAndTripsAreJoined) {
+  const auto domain = domain_from(R"((define (domain d) (:predicates (at ?x) (waved) (seen ?x))
+      (:action go :parameters (?a ?b) :precondition (at ?a) :effect (and (not (at ?a)) (at ?b)))
+      (:action look :parameters (?a) :precondition (at ?a) :effect (seen ?a))
+      (:action wave :effect (waved))))");
+  const Problem problem = problem_of(
+      *domain, "(define (problem p) (:domain d) (:objects a b c) (:init (at a)) (:goal (seen c)))");
+  const Plan plan = domain->parse_plan(problem, "(go a b) (wave) (go b c) (look c)");
+  EXPECT_EQ(domain->format_plan(problem, domain->cancel_moves(problem, plan)),
+            "(go a c)\n(look c)");
+}
+
+TEST(Pddl, ASearchThatLeftMovesOutProvesNothing) {
+  const auto domain = domain_from(R"((define (domain d) (:predicates (next ?a ?b) (done) (won))
+      (:action idle :parameters (?a ?b ?c) :precondition (not (done)) :effect (done))
+      (:action win :precondition (not (done)) :effect (won))))");
+  std::string objects = "o0";
+  std::string chain;
+  for (int i = 1; i < 41; ++i) {
+    objects += " o" + std::to_string(i);
+    chain += "(next o" + std::to_string(i - 1) + " o" + std::to_string(i) + ")";
+  }
+  const Problem problem =
+      problem_of(*domain, "(define (problem p) (:domain d) (:objects " + objects + ") (:init " +
+                              chain + ") (:goal (won)))");
+  EXPECT_EQ(breadth_first(*domain, problem).status, Status::gave_up);
+  EXPECT_EQ(domain->judge(problem, "(win)").fault, "");
+}
+
+TEST(LazySearch, SolvesAPuzzleThatHasNoAdviser) {
+  const auto domain = make_domain("npuzzle:size=3,walk=10");
+  const std::vector<Problem> problems = generate_problems(*domain, 3, 0);
+  const std::vector<Result> results = solve(
+      *domain, problems, [&] { return domain->plain_heuristic(); },
+      {.algorithm = Algorithm::lazy, .budget = 200'000, .shorten = 0}, 1);
+  for (std::size_t i = 0; i < problems.size(); ++i)
+    EXPECT_EQ(std::ssize(results[i].plan), shortest_length(*domain, problems[i]));
+}
+
+}  // namespace
+}  // namespace crtr

@@ -1,0 +1,158 @@
+"""Random small PDDL tasks, and what they mean, worked out with sets and no shortcuts.
+
+A formula is a tuple that starts with its keyword or predicate, as PDDL writes it.
+"""
+
+import itertools
+import random
+
+ARITIES = {"flag": 0, "mark": 1, "lit": 1, "at": 2, "kind": 1, "link": 2, "reach": 1}
+CHANGING = ["flag", "mark", "lit", "at"]
+GIVEN = [*CHANGING, "kind", "link"]
+REACH = ("or", ("mark", "?a"), ("exists", "?b", ("and", ("reach", "?b"), ("link", "?b", "?a"))))
+
+
+def text(formula):
+    if isinstance(formula, str):
+        return formula
+    if formula[0] in ("forall", "exists"):
+        return f"({formula[0]} ({formula[1]}) {text(formula[2])})"
+    return f"({' '.join(map(text, formula))})"
+
+
+def ground(atom, binding):
+    return tuple(binding.get(word, word) for word in atom)
+
+
+class Task:
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        # With nine objects, a state holds a number for the place of a thing, and not a bit for each.
+        self.objects = ["home", *(f"o{n}" for n in range(rng.choice([2, 3, 9])))]
+        self.actions = {f"act{n}": self.action() for n in range(3)}
+        self.actions["go"] = (
+            ["?x", "?y"],
+            ("at", "home", "?x"),
+            ("and", ("not", ("at", "home", "?x")), ("at", "home", "?y")),
+        )
+        named = self.objects[:3]
+        self.start = frozenset(self.atom(named, GIVEN) for _ in range(7)) | {("at", "home", "o0")}
+        self.goal = ("and", self.atom(named, CHANGING), self.condition(named, 2))
+
+    def atom(self, terms, predicates):
+        name = self.rng.choice(predicates)
+        return (name, *self.rng.choices([*terms, "home"], k=ARITIES[name]))
+
+    def condition(self, terms, depth):
+        kind = self.rng.choice(
+            ["atom"] * 3 + ["not", "and", "or", "imply", "exists", "forall", "="]
+        )
+        if depth == 0 or kind == "atom":
+            return self.atom(terms, list(ARITIES))
+        if kind == "=":
+            return ("=", *self.rng.choices([*terms, "home"], k=2))
+        if kind in ("exists", "forall"):
+            return (kind, f"?v{depth}", self.condition([*terms, f"?v{depth}"], depth - 1))
+        return (kind, *(self.condition(terms, depth - 1) for _ in range(1 if kind == "not" else 2)))
+
+    def effect(self, terms):
+        kind = self.rng.choice(["add", "add", "add", "not", "not", "when", "forall"])
+        if kind == "when":
+            return ("when", self.condition(terms, 1), self.effect(terms))
+        if kind == "forall" and "?e" not in terms:
+            return ("forall", "?e", self.effect([*terms, "?e"]))
+        atom = self.atom(terms, CHANGING)
+        return ("not", atom) if kind == "not" else atom
+
+    def action(self):
+        terms = ["?x", "?y"][: self.rng.randint(0, 2)]
+        needs = ("and", self.atom(terms, GIVEN), self.condition(terms, 2))
+        return terms, needs, ("and", *(self.effect(terms) for _ in range(2)))
+
+    def domain_text(self):
+        predicates = [(name, *["?a", "?b"][:arity]) for name, arity in ARITIES.items()]
+        actions = [
+            f"(:action {name} :parameters ({' '.join(terms)}) "
+            f":precondition {text(needs)} :effect {text(effect)})"
+            for name, (terms, needs, effect) in self.actions.items()
+        ]
+        return (
+            f"(define (domain d) (:constants home) {text((':predicates', *predicates))} "
+            f"(:derived (reach ?a) {text(REACH)}) {' '.join(actions)})"
+        )
+
+    def task_text(self):
+        return (
+            f"(define (problem p) (:domain d) (:objects {' '.join(self.objects[1:])}) "
+            f"{text((':init', *sorted(self.start)))} (:goal {text(self.goal)}))"
+        )
+
+    def holds(self, formula, atoms, binding):
+        kind, *parts = formula
+        if kind in ("exists", "forall"):
+            cases = (self.holds(parts[1], atoms, binding | {parts[0]: o}) for o in self.objects)
+            return any(cases) if kind == "exists" else all(cases)
+        if kind == "=":
+            return len(set(ground(parts, binding))) == 1
+        if kind in ARITIES:
+            return ground(formula, binding) in atoms
+        values = [self.holds(part, atoms, binding) for part in parts]
+        if kind in ("and", "or"):
+            return all(values) if kind == "and" else any(values)
+        return not values[0] or (kind == "imply" and values[1])
+
+    def with_derived(self, state):
+        reached = {atom[1] for atom in state if atom[0] == "mark"}
+        for _ in self.objects:
+            reached |= {atom[2] for atom in state if atom[0] == "link" and atom[1] in reached}
+        return state | {("reach", o) for o in reached}
+
+    def changes(self, effect, atoms, binding):
+        kind, *parts = effect
+        if kind == "and":
+            return [change for part in parts for change in self.changes(part, atoms, binding)]
+        if kind == "forall":
+            cases = (binding | {parts[0]: o} for o in self.objects)
+            return [change for case in cases for change in self.changes(parts[1], atoms, case)]
+        if kind == "when":
+            happens = self.holds(parts[0], atoms, binding)
+            return self.changes(parts[1], atoms, binding) if happens else []
+        return [(kind != "not", ground(parts[0] if kind == "not" else effect, binding))]
+
+    def children(self, state):
+        """By the step's text."""
+        atoms, found = self.with_derived(state), {}
+        for name, (terms, needs, effect) in self.actions.items():
+            for objects in itertools.product(self.objects, repeat=len(terms)):
+                binding = dict(zip(terms, objects, strict=True))
+                if self.holds(needs, atoms, binding):
+                    changes = self.changes(effect, atoms, binding)
+                    kept = state - {atom for added, atom in changes if not added}
+                    found[text((name, *objects))] = kept | {
+                        atom for added, atom in changes if added
+                    }
+        return found
+
+    def is_goal(self, state):
+        return self.holds(self.goal, self.with_derived(state), {})
+
+    def shortest(self, most_states=60):
+        """The length of a plan, -1 if there is none, and None if there are too many states."""
+        depths = {self.start: 0}
+        queue = [self.start]
+        for state in queue:
+            if self.is_goal(state):
+                return depths[state]
+            for child in self.children(state).values() if len(queue) < most_states else ():
+                if child not in depths:
+                    depths[child] = depths[state] + 1
+                    queue.append(child)
+        return -1 if len(queue) < most_states else None
+
+    def is_plan(self, steps):
+        state = self.start
+        for step in steps:
+            state = self.children(state).get(step)
+            if state is None:
+                return False
+        return self.is_goal(state)

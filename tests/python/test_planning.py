@@ -1,0 +1,82 @@
+"""PDDL through the module, and as an engine of unified-planning."""
+
+import collections
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from random_pddl import Task
+from unified_planning.engines import SequentialPlanValidator
+from unified_planning.io import PDDLReader
+from unified_planning.shortcuts import OneshotPlanner
+
+import crtr
+import crtr.unified_planning
+
+COURIER = Path(__file__).resolve().parents[2] / "examples/courier"
+DOMAIN = f"pddl:{COURIER / 'domain.pddl'}"
+QUICK = {"round_steps": 50, "round_nodes": 20000, "validation_count": 1, "threads": 1}
+
+
+def test_random_tasks_mean_what_a_naive_reading_says(tmp_path):
+    """This covers the matcher, the compact states, the symmetries and the relaxation's proofs."""
+    lengths = collections.Counter()
+    for seed in range(400):
+        task = Task(seed)
+        shortest = task.shortest()
+        if shortest is None:
+            continue
+        lengths[min(shortest, 2)] += 1
+        (tmp_path / "domain.pddl").write_text(task.domain_text())
+        domain = f"pddl:{tmp_path / 'domain.pddl'}"
+        [blind] = crtr.breadth_first(domain, task.task_text())
+        [guided] = crtr.solve(domain, task.task_text(), threads=1)
+        assert blind.status == guided.status == ("solved" if shortest >= 0 else "unsolvable"), seed
+        if shortest < 0:
+            continue
+        assert blind.length == shortest, seed
+        assert task.is_plan(guided.moves.splitlines()), seed
+        steps = random.Random(seed).choices(
+            sorted(task.children(task.start)) or ["(go o0 o1)"], k=2
+        )
+        verdict = crtr.verify(domain, task.task_text(), "\n".join(steps))
+        assert verdict.valid == task.is_plan(steps), seed
+    assert min(lengths[kind] for kind in (-1, 0, 1, 2)) >= 10
+
+
+def test_it_trains_solves_and_verifies(tmp_path):
+    small = shutil.copytree(COURIER / "small", tmp_path / "small")
+    results = crtr.solve(DOMAIN, small)
+    assert [result.name for result in results] == [f"round-{n}.pddl" for n in range(1, 9)]
+    plan = small / "round-1.plan"
+    plan.write_text(results[0].moves)
+    assert crtr.verify(DOMAIN, small / "round-1.pddl", plan) == crtr.Verdict(True, 5, 5)
+    model = crtr.train(DOMAIN, instances=small, steps=2, **QUICK)
+    assert crtr.solve(DOMAIN, small / "round-1.pddl", model)[0].cost == 5
+    plan.write_text("(drive s1 depot)")
+    with pytest.raises(crtr.Error, match="round-1.plan:1: the plan does not end at the goal"):
+        crtr.train(DOMAIN, instances=small, steps=2, **QUICK)
+
+
+def problem(number):
+    task = COURIER / f"small/round-{number}.pddl"
+    return PDDLReader().parse_problem(str(COURIER / "domain.pddl"), str(task))
+
+
+def test_unified_planning_takes_its_plans_with_a_model_and_without():
+    model = crtr.unified_planning.train([problem(1), problem(2)], steps=2, **QUICK)
+    unseen = problem(4)
+    for parameters in ({}, {"model": model}):
+        with OneshotPlanner(name="crtr", params=parameters) as planner:
+            assert planner.supports(unseen.kind)
+            result = planner.solve(unseen, timeout=60)
+        assert result.status.name == "SOLVED_SATISFICING"
+        assert SequentialPlanValidator().validate(unseen, result.plan).status.name == "VALID"
+
+
+def test_unified_planning_hears_that_there_is_no_plan():
+    stuck = problem(1)
+    stuck.set_initial_value(stuck.fluent("free")(stuck.object("h1")), False)
+    with OneshotPlanner(name="crtr") as planner:
+        assert planner.solve(stuck).status.name == "UNSOLVABLE_PROVEN"
