@@ -64,9 +64,12 @@ int run_info(const InfoOptions& options) {
   line("teacher", std::string(teacher_of(model)));
   line("training",
        fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
-  line("network", fmt::format("{} {}x{} on {}x{} inputs, {} parameters", name_of(network.encoder),
-                              network.width, network.depth, network.input.rows, network.input.cols,
-                              parameters));
+  const std::string inputs =
+      network.input.of_terms()
+          ? "tasks of any size"
+          : fmt::format("{}x{} inputs", network.input.rows, network.input.cols);
+  line("network", fmt::format("{} {}x{} on {}, {} parameters", name_of(network.encoder),
+                              network.width, network.depth, inputs, parameters));
   line("output", network.gives_embedding()
                      ? fmt::format("{}, compared by {}{}", counted(network.outputs, "value"),
                                    name_of(network.distance),

@@ -21,11 +21,10 @@ def run(tmp_path_factory):
     return folder
 
 
-def test_eight_parcels_teach_it_to_carry_four_hundred(run, tmp_path):
+def test_eight_parcels_teach_it_to_carry_four_hundred(run):
     # Each parcel is loaded and unloaded, and there are 100 roads.
     assert objects(*LARGE, "--model", run)[0]["cost"] == 900
-    crtr(*TRAIN, "--learner", "random", "--out", tmp_path)
-    for model in ("none", tmp_path):
+    for model in ("none", "random"):
         assert objects(*LARGE, "--model", model, status=1)[0]["status"] == "gave_up"
 
 

@@ -7,6 +7,7 @@
 #include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "text/strings.h"
+#include "train/design.h"
 
 namespace crtr {
 namespace {
@@ -135,6 +136,8 @@ Model choose_model(const Domain& domain, const Problem& example, const std::stri
   }
   Recipe recipe = Recipe::load(domain.name(), "small", Learner::random);
   recipe.seed = static_cast<std::int64_t>(seed);
+  if (const Layout input = domain.layout(example); input.of_terms())
+    return design_model(recipe, input, domain);
   if (!domain.rules().empty()) return untrained_model(domain, recipe);
   // A board that can be padded fits any convolutional network, and might be too odd to generate.
   return untrained_model(*make_domain(domain.padding() ? domain.spec() : domain.spec_for(example)),

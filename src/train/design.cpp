@@ -71,6 +71,18 @@ Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* 
   return model;
 }
 
+Model design_model(const Recipe& recipe, const Layout& layout, const Domain& domain) {
+  struct NoEpisodes final : EpisodeSource {
+    explicit NoEpisodes(const Layout& given) : own(given) {}
+    Layout layout() const override { return own; }
+    std::shared_ptr<const Episode> draw(std::int64_t /*step*/, Rng& /*rng*/) override {
+      fail("this learner needs episodes to shape its network");
+    }
+    Layout own;
+  } none(layout);
+  return design_model(recipe, none, &domain);
+}
+
 void start_from(const Model& earlier, Model& model) {
   earlier.check();
   if (domain_name(earlier.domain) != domain_name(model.domain) || earlier.rules != model.rules)

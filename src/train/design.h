@@ -11,4 +11,7 @@ Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* 
 /// Gives `model` the weights of `earlier`. Throws Error unless they are for the same network.
 void start_from(const Model& earlier, Model& model);
 
+/// The same for a domain that makes no demonstrations, from the layout of its inputs.
+Model design_model(const Recipe& recipe, const Layout& layout, const Domain& domain);
+
 }  // namespace crtr

@@ -83,11 +83,11 @@ Steps without_needless_steps(Mover& mover, StateView start, Steps steps) {
   return steps;
 }
 
-std::optional<std::int64_t> regret_of(Mover& mover, StateView start, const PlanStep& first,
+std::optional<std::int64_t> regret_of(Mover& mover, StateView start, Step first,
                                       const Steps& steps) {
-  const auto cost_after = [&](std::span<const PlanStep> part) {
+  const auto cost_of_steps = [&] {
     std::int64_t cost = 0;
-    for (const PlanStep& step : part) {
+    for (const PlanStep& step : steps) {
       const std::optional<std::uint64_t> price = price_of(mover, step);
       cost += static_cast<std::int64_t>(price.value_or(0));
       if (price) mover.advance(step.step());
@@ -95,12 +95,13 @@ std::optional<std::int64_t> regret_of(Mover& mover, StateView start, const PlanS
     return cost;
   };
   mover.stand_at(start);
-  std::int64_t cost = cost_after({&first, 1});
-  cost += cost_after(steps);
+  auto cost = static_cast<std::int64_t>(mover.cost_of(first).value());
+  mover.advance(first);
+  cost += cost_of_steps();
   if (!mover.is_goal(mover.state())) return std::nullopt;
   if (!mover.task().statement.counts_costs) return cost - std::ssize(steps);
   mover.stand_at(start);
-  return cost - cost_after(steps);
+  return cost - cost_of_steps();
 }
 
 }  // namespace crtr::pddl

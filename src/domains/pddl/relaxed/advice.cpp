@@ -94,14 +94,24 @@ std::vector<std::optional<std::int64_t>> RelaxedAdviser::regrets(StateView state
                                                                  std::span<const Move> others) {
   const Steps steps = steps_of(*mover_, state, {plan.begin(), plan.end()});
   std::vector<std::optional<std::int64_t>> found;
-  for (const Move move : others)
-    found.push_back(regret_of(*mover_, state, steps_of(*mover_, state, {move})[0], steps));
+  for (const Move move : others) {
+    mover_->stand_at(state);
+    const std::optional<Step> first = mover_->step_of(move);
+    found.push_back(first ? regret_of(*mover_, state, *first, steps) : std::nullopt);
+  }
   return found;
 }
 
 bool RelaxedAdviser::holds(Node node) const {
   const Change& meaning = graph_->meanings[node];
   return meaning.predicate != kNoId && meaning.holds_in(mover_->state());
+}
+
+/// Whether it is reached from another atom of its predicate, as a place is from the last.
+bool RelaxedAdviser::is_position(Node node) const {
+  return std::ranges::any_of(relaxed_->needs_of(node), [&](Node need) {
+    return graph_->meanings[need].predicate == graph_->meanings[node].predicate;
+  });
 }
 
 /// Goes after what the node needs, and then takes any move that makes it true. So the plan need
@@ -112,7 +122,9 @@ bool RelaxedAdviser::achieve(Node node, int depth, Plan& plan) {
   check_stop();
   const bool takes_action = graph_->costs[node] > 0;
   if (takes_action && !plan.empty() && take_move_to(node, plan)) return true;
-  const std::vector<Node> needs = relaxed_->needs_of(node);
+  std::vector<Node> needs = relaxed_->needs_of(node);
+  // A truck must fetch its load before it goes to where that is wanted.
+  std::ranges::stable_partition(needs, [&](Node need) { return !is_position(need); });
   for (const Node need : needs) {
     if (!achieve(need, depth + 1, plan)) return false;
   }

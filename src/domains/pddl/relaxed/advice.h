@@ -27,6 +27,7 @@ class RelaxedAdviser final : public Adviser {
   std::size_t false_goals();
   bool holds(Node node) const;
   bool is_undisturbed(Node goal) const;
+  bool is_position(Node node) const;
   bool achieve(Node node, int depth, Plan& plan);
   bool take_move_to(Node node, Plan& plan);
 
