@@ -87,15 +87,6 @@ Result Improver::search() {
   return search.result();
 }
 
-void Improver::take(Plan plan) {
-  const std::uint64_t cost = plan_cost(domain_, problem_, plan);
-  if (best_.status == Status::solved && cost >= best_.cost) return;
-  best_.status = Status::solved;
-  best_.reason.clear();
-  best_.plan = std::move(plan);
-  best_.cost = cost;
-}
-
 bool Improver::widen(const Result& last) {
   const bool solved = best_.status == Status::solved;
   const bool at_a_limit = last.nodes >= settings_.budget || last.reason == Search::kOutOfMemory;

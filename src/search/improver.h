@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/stopwatch.h"
+#include "search/best_plan.h"
 #include "search/search.h"
 
 namespace crtr {
@@ -24,7 +25,7 @@ class Improver {
   bool search_lazily();
   /// Returns how the search ended.
   Result search();
-  void take(Plan plan);
+  void take(Plan plan) { keep_if_cheaper(domain_, problem_, std::move(plan), best_); }
   /// Returns false if there is no wider search.
   bool widen(const Result& last);
 

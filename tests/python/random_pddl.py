@@ -27,7 +27,7 @@ def ground(atom, binding):
 class Task:
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
-        # With nine objects, a state holds a number for the place of a thing, and not a bit for each.
+        # With nine objects, a state holds a number for a place, and not a bit for each.
         self.objects = ["home", *(f"o{n}" for n in range(rng.choice([2, 3, 9])))]
         self.actions = {f"act{n}": self.action() for n in range(3)}
         self.actions["go"] = (
@@ -38,6 +38,17 @@ class Task:
         named = self.objects[:3]
         self.start = frozenset(self.atom(named, GIVEN) for _ in range(7)) | {("at", "home", "o0")}
         self.goal = ("and", self.atom(named, CHANGING), self.condition(named, 2))
+        if seed % 2 == 0:
+            self.goal = self.goal_of_a_walk()
+
+    def goal_of_a_walk(self):
+        """What a few random steps changed. A goal drawn blindly is seldom far and reachable."""
+        state = self.start
+        for _ in range(4):
+            children = self.children(state)
+            state = children[self.rng.choice(sorted(children))] if children else state
+        gone = [("not", atom) for atom in sorted(self.start - state)]
+        return ("and", *sorted(state - self.start), *gone)
 
     def atom(self, terms, predicates):
         name = self.rng.choice(predicates)

@@ -42,7 +42,7 @@ def test_random_tasks_mean_what_a_naive_reading_says(tmp_path):
         )
         verdict = crtr.verify(domain, task.task_text(), "\n".join(steps))
         assert verdict.valid == task.is_plan(steps), seed
-    assert min(lengths[kind] for kind in (-1, 0, 1, 2)) >= 10
+    assert min(lengths[kind] for kind in (-1, 0, 1, 2)) >= 10, lengths
 
 
 def test_it_trains_solves_and_verifies(tmp_path):

@@ -101,16 +101,6 @@ void LazySearch::take_plan_of(const Lane& lane, NodeId goal) {
   if (settings_.shortener_budget() > 0) take(domain_.cancel_moves(problem_, plan));
 }
 
-void LazySearch::take(Plan plan) {
-  const Unwatched to_the_end;
-  const std::uint64_t cost = plan_cost(domain_, problem_, plan);
-  if (best_.status == Status::solved && cost >= best_.cost) return;
-  best_.status = Status::solved;
-  best_.reason.clear();
-  best_.plan = std::move(plan);
-  best_.cost = cost;
-}
-
 /// Nodes are numbered as their turn comes, so one off the plan went before the plan's next.
 void LazySearch::note_detours(const Lane& lane, NodeId goal) {
   const Tree& tree = lane.tree();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/best_plan.h"
 #include "search/lazy/lane.h"
 
 namespace crtr {
@@ -23,7 +24,7 @@ class LazySearch {
   std::optional<std::string_view> limit_reached() const;
   void retire(const Lane& lane);
   void take_plan_of(const Lane& lane, NodeId goal);
-  void take(Plan plan);
+  void take(Plan plan) { keep_if_cheaper(domain_, problem_, std::move(plan), best_); }
   void note_detours(const Lane& lane, NodeId goal);
   void shorten_best();
 
