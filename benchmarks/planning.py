@@ -22,6 +22,7 @@ from pathlib import Path
 from solve_rates import DATA, PROGRAM, ROOT
 
 PLANNERS = ("crtr", "none", "lama-first")
+OUT = ROOT / "build/planning"
 SECONDS = 10
 MEGABYTES = 4096
 TRAINING_MINUTES = 5
@@ -96,6 +97,13 @@ def run_within_limits(command: list[str | Path]) -> float:
         return time.monotonic() - start
 
 
+def unpacked(out: Path) -> Path:
+    if not (out / "ipc2023").exists():
+        with tarfile.open(DATA / "pddl/ipc2023.tar.xz") as archive:
+            archive.extractall(out, filter="data")
+    return out / "ipc2023"
+
+
 def model_folder(out: Path, domain: Path) -> Path:
     return out / "crtr" / domain.parent.name / "run"
 
@@ -134,16 +142,13 @@ def main() -> None:
     parser.add_argument("planners", nargs="*", help=f"any of {', '.join(PLANNERS)}")
     parser.add_argument("--domains", help="names with commas between them; all by default")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--out", type=Path, default=ROOT / "build/planning")
+    parser.add_argument("--out", type=Path, default=OUT)
     arguments = parser.parse_args()
     planners = arguments.planners or list(PLANNERS)
     if not set(planners) <= set(PLANNERS):
         parser.error(f"the planners are {', '.join(PLANNERS)}")
     out = arguments.out.resolve()
-    tasks = out / "ipc2023"
-    if not tasks.exists():
-        with tarfile.open(DATA / "pddl/ipc2023.tar.xz") as archive:
-            archive.extractall(out, filter="data")
+    tasks = unpacked(out)
     every = sorted(file.parent.name for file in tasks.glob("*/domain.pddl"))
     names = arguments.domains.split(",") if arguments.domains else every
     trials = [

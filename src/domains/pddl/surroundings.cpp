@@ -31,7 +31,9 @@ void Surroundings::Tally::add(std::uint64_t item, int change) {
   if (entry == entries_.end()) {
     entries_.emplace_back(item, change);
     key_ ^= item;
-  } else if ((entry->second += change) == 0) {
+  } else if (entry->second + change != 0) {
+    entry->second += change;
+  } else {
     *entry = entries_.back();
     entries_.pop_back();
     key_ ^= item;

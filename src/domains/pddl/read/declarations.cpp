@@ -23,7 +23,8 @@ std::vector<Entry> typed_list(std::span<const Expr> items) {
       entries.push_back({*item});
       continue;
     }
-    if (item->word() == "-" && ++item == items.end()) items.back().reject("no type follows '-'");
+    if (item->word() == "-") ++item;
+    if (item == items.end()) items.back().reject("no type follows '-'");
     for (; typed < entries.size(); ++typed) entries[typed].type = *item;
   }
   return entries;

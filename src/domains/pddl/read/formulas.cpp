@@ -30,7 +30,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 
 std::uint32_t read_cost(Expr word) {
   const auto number = parse_number<double>(word.word());
-  if (!number || !(*number >= 0 && *number <= kLargestCost) || *number != std::floor(*number))
+  if (!number || *number < 0 || *number > kLargestCost || *number != std::floor(*number))
     word.reject("a cost must be a whole number from 0 to {}, not {}", kLargestCost, word.shown());
   return static_cast<std::uint32_t>(*number);
 }

@@ -170,8 +170,8 @@ std::string Expr::place() const {
 Definition::Definition(const Syntax& syntax, std::string_view kind) : whole(syntax.all()) {
   const std::vector<Expr> top = whole.items();
   if (!top.empty()) whole = top[0];
-  if (whole.head() != "define" || (sections = whole.operands()).empty())
-    whole.reject("expected (define ({} NAME) ...)", kind);
+  if (whole.head() == "define") sections = whole.operands();
+  if (sections.empty()) whole.reject("expected (define ({} NAME) ...)", kind);
   if (top.size() > 1) top[1].reject("{} follows the end of the {}", top[1].shown(), kind);
   if (sections[0].head() != kind)
     sections[0].reject("expected ({} NAME), not {}", kind, sections[0].shown());
