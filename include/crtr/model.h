@@ -18,7 +18,9 @@ namespace crtr {
 /// `pairs` is a dense network whose input is a sum of learned vectors, one for every two cells.
 /// `terms` runs one dense network on each term of a state and adds up the results.
 enum class Encoder : std::uint8_t { dense, conv, window, pairs, terms };
-constexpr auto names_of(Encoder /*tag*/) { return name_list("dense", "conv", "window", "pairs", "terms"); }
+constexpr auto names_of(Encoder /*tag*/) {
+  return name_list("dense", "conv", "window", "pairs", "terms");
+}
 
 /// What the outputs mean: a point to compare with the goal's, logits over the distance between a
 /// state and a goal read together, the moves left from a state, or logits over its next move.

@@ -38,25 +38,28 @@ class Terms {
   void end_observation() { ends_.push_back(uses_.size()); }
   void append(const Terms& source, std::size_t first, std::size_t count);
 
-  std::size_t count() const { return ends_.size() - 1; }
+  std::size_t count() const { return ends_.size(); }
   /// The numbers of an observation's terms.
   std::span<const std::uint32_t> operator[](std::size_t observation) const {
-    return {uses_.data() + ends_[observation], uses_.data() + ends_[observation + 1]};
+    return part(uses_, ends_, observation);
   }
   std::size_t distinct() const { return keys_.size(); }
-  std::span<const Cell> cells(std::size_t term) const {
-    return {cells_.data() + starts_[term], cells_.data() + starts_[term + 1]};
-  }
+  std::span<const Cell> cells(std::size_t term) const { return part(cells_, cell_ends_, term); }
 
  private:
+  template <class Item>
+  static std::span<const Item> part(const std::vector<Item>& items,
+                                    const std::vector<std::size_t>& ends, std::size_t index) {
+    return {items.data() + (index == 0 ? 0 : ends[index - 1]), items.data() + ends[index]};
+  }
   void store(std::uint64_t key, std::span<const Cell> cells);
 
   std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
   std::vector<std::uint64_t> keys_;
   std::vector<Cell> cells_;
-  std::vector<std::size_t> starts_{0};
+  std::vector<std::size_t> cell_ends_;
   std::vector<std::uint32_t> uses_;
-  std::vector<std::size_t> ends_{0};
+  std::vector<std::size_t> ends_;
 };
 
 /// Network inputs, one after another: in `cells`, `values` or `terms`, as the layout says.

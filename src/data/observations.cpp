@@ -5,7 +5,7 @@ namespace crtr {
 void Terms::store(std::uint64_t key, std::span<const Cell> cells) {
   keys_.push_back(key);
   cells_.insert(cells_.end(), cells.begin(), cells.end());
-  starts_.push_back(cells_.size());
+  cell_ends_.push_back(cells_.size());
 }
 
 void Terms::append(const Terms& source, std::size_t first, std::size_t count) {
