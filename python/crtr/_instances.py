@@ -1,6 +1,7 @@
 """Instances in the forms that callers have them."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias, overload
@@ -50,7 +51,13 @@ def _entries_in(
     folder: Path, domain: str, native: _core.Domain, place: str, on_read: OnRead | None
 ) -> list[_core.Instance]:
     entries = []
-    for file in native.files_in(folder):
+    files = sorted(folder.glob("[!.]*"))
+    if native.has_file_for_each():
+        # A domain's folder often has its tests in one of these.
+        for inner in filter(Path.is_dir, files):
+            warnings.warn(f"left out: the folder {inner}", RuntimeWarning, stacklevel=5)
+        files = native.files_in(folder)
+    for file in files:
         for entry in _entries_of(domain, native, file, place, on_read):
             if not native.has_file_for_each():
                 entry.name = f"{file.name}: {entry.name}"

@@ -59,6 +59,15 @@ def test_it_trains_solves_and_verifies(tmp_path):
         crtr.train(DOMAIN, instances=small, steps=2, **QUICK)
 
 
+def test_no_inner_folder_is_passed_over_in_silence(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner/boards.txt").write_text("1 2 3 4 5 6 7 8 0\n")
+    assert [result.status for result in crtr.solve("npuzzle", tmp_path)] == ["solved"]
+    shutil.copy(COURIER / "small/round-1.pddl", tmp_path)
+    with pytest.warns(RuntimeWarning, match="left out: the folder .*inner"):
+        assert len(crtr.solve(DOMAIN, tmp_path)) == 1
+
+
 def problem(number):
     task = COURIER / f"small/round-{number}.pddl"
     return PDDLReader().parse_problem(str(COURIER / "domain.pddl"), str(task))
