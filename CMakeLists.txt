@@ -25,6 +25,7 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(Crc32c REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HighFive REQUIRED)
 find_package(hwy REQUIRED)

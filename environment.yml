@@ -10,12 +10,18 @@ dependencies:
   - ccache=4.14
   - libtorch=2.14.1=cpu*
   - libhwy=1.4.0
+  - eigen=5.0.1
   - cli11=2.7.2
   - fmt=12.1.0
   - nlohmann_json=3.12.0
   - tomlplusplus=3.3.0
   - highfive=3.3.0
   - libzip=1.11.4
+  - libparquet=25.0.0
+  - blosc=1.21.6
+  - liblzf=3.6
+  - zstd=1.5.7
+  - zlib=1.3.2
   - libcrc32c=1.1.2
   - libmagic=5.48
   - icu=78.3

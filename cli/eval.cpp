@@ -5,6 +5,7 @@
 #include "pipeline.h"
 #include "results.h"
 #include "signals.h"
+#include "solve/data_evaluation.h"
 #include "solve/evaluation.h"
 #include "train/choices.h"
 
@@ -13,10 +14,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::size_t kNameWidth = 16;
+
 /// Larger budgets than the first that no search passed would only repeat its share.
 void print_curve(const std::string& name, const Json& curve, std::int64_t most_nodes) {
   for (const auto& point : curve.items()) {
-    say(fmt::format("{:<16} {:.3f} within {} nodes", name, point.value().get<double>(),
+    say(fmt::format("{:<{}} {:.3f} within {} nodes", name, kNameWidth, point.value().get<double>(),
                     point.key()));
     if (std::stoll(point.key()) >= most_nodes) return;
   }
@@ -24,14 +27,16 @@ void print_curve(const std::string& name, const Json& curve, std::int64_t most_n
 
 void print(const Json& figures, bool json, std::int64_t most_nodes = 0) {
   if (json) return say_json(figures);
+  std::size_t width = kNameWidth;
+  for (const auto& item : figures.items()) width = std::max(width, item.key().size());
   for (const auto& item : figures.items()) {
     const Json& value = item.value();
     if (value.is_object()) {
       print_curve(item.key(), value, most_nodes);
     } else if (value.is_number_float()) {
-      say(fmt::format("{:<16} {:.3f}", item.key(), value.get<double>()));
+      say(fmt::format("{:<{}} {:.3f}", item.key(), width, value.get<double>()));
     } else {
-      say(fmt::format("{:<16} {}", item.key(),
+      say(fmt::format("{:<{}} {}", item.key(), width,
                       value.is_string() ? value.get<std::string>() : value.dump()));
     }
   }

@@ -35,6 +35,7 @@ std::string describe(const Progress& progress, std::size_t room = std::string::n
                     *progress.solve_rate));
   if (!progress.waiting_for.empty()) add(std::string(progress.waiting_for));
   if (progress.mean_cost) add(fmt::format("cost {:.1f}", *progress.mean_cost));
+  if (progress.progress_spearman) add(fmt::format("progress {:.3f}", *progress.progress_spearman));
   if (progress.spearman) add(fmt::format("Spearman {:.3f}", *progress.spearman));
   if (progress.loss) add(fmt::format("loss {:.3f}", *progress.loss));
   if (progress.accuracy) add(fmt::format("accuracy {:.2f}", *progress.accuracy));

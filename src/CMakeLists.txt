@@ -26,7 +26,7 @@ if(CRTR_FUZZ)
 endif()
 target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
-  crtr_internal Crc32c::crc32c HighFive::HighFive ICU::uc tomlplusplus::tomlplusplus
+  crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive ICU::uc tomlplusplus::tomlplusplus
   ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left

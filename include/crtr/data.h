@@ -11,9 +11,24 @@ namespace crtr {
 /// Receives remarks that a user should see, such as which columns were left out.
 using Notify = std::function<void(std::string_view)>;
 
-/// Reads D4RL HDF5, Minari (its folder or its file), npy, npz or CSV, whatever the file is called.
-/// There is at least one episode, and every value is finite. Large data sets are kept in a nameless
-/// file in $TMPDIR. `poll` is called every few megabytes, and may throw to give up.
+struct Model;
+
+struct DataRequest {
+  std::vector<std::filesystem::path> paths;  ///< Files or folders, of any format in the manual.
+  DataChoices choices;
+  /// The model that will read the data, whose features are then taken as it was trained on them.
+  const Model* model = nullptr;
+  /// The folder of a run that is to resume. If it holds a checkpoint, the data is read as then.
+  std::filesystem::path resumed_run;
+  /// Called every few megabytes, and may throw to give up.
+  std::function<void()> poll;
+};
+
+/// Decides episodes, order and features, and says how in the result's provenance. There is at least
+/// one episode, and every value is finite. Large data sets are kept in a nameless file in $TMPDIR.
+Dataset open_data(const DataRequest& request);
+
+/// The same for one path, but an array keeps all its values, and none is centred.
 Dataset open_dataset(const std::filesystem::path& path, const Notify& notify = {},
                      const std::function<void()>& poll = {});
 

@@ -10,6 +10,7 @@
 
 #include "crtr/choice.h"
 #include "crtr/observations.h"
+#include "crtr/reading.h"
 #include "crtr/search_settings.h"
 
 namespace crtr {
@@ -131,6 +132,10 @@ struct Model {
   Tensors tensors;
   /// Its distance is a correction, to be added to that of the domain's plain heuristic.
   bool corrects = false;
+  /// How its trajectories were read. Its inputs are the features less the reading's origin.
+  Reading reading;
+  /// What it keeps of its demonstrations, for a ProgressMeter to compare other episodes with.
+  Tensors reference;
 
   /// Throws Error unless the tensors are finite and fit the architecture.
   void check() const;

@@ -126,6 +126,11 @@ struct Recipe {
   int detours = 16;
   bool corrects = false;
 
+  double timing = 0;
+  /// While these are true, `noise` and `discount` are ignored. Giving `set` one of those clears it.
+  bool noise_from_data = false;
+  bool discount_from_data = false;
+
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the
   /// settings above it.

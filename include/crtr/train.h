@@ -26,6 +26,8 @@ struct Progress {
   /// When it teaches itself: how many instances it has, and has found a plan for so far.
   std::size_t instances = 0;
   std::size_t solved = 0;
+  /// On real-valued trajectories: the correlation of progress with time, with the end unknown.
+  std::optional<double> progress_spearman;
 };
 
 struct RunOptions {
@@ -60,7 +62,8 @@ struct Outcome {
   Model model;
   Progress progress;
   bool interrupted = false;
-  std::string warning;  ///< If the run seems to have learnt nothing: that, and the likely cause.
+  /// If the run seems to have learnt nothing, or less than a baseline: that, and the likely cause.
+  std::string warning;
 };
 
 /// Trains on the domain's demonstrations or teaches itself, as the recipe says, and writes the

@@ -3,7 +3,7 @@
 #include "binding.h"
 #include "crtr/evaluate.h"
 #include "model/model_file.h"
-#include "solve/evaluation.h"
+#include "solve/data_evaluation.h"
 #include "train/choices.h"
 
 namespace crtr::python {

@@ -15,6 +15,8 @@ constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
 constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
 /// Only where the run learnt from a file: the episodes it was validated on.
 constexpr std::string_view kHeldOutFile = "held-out.npz";
+/// Likewise: how that was read.
+constexpr std::string_view kReadingFile = "reading.json";
 /// Only where the data or the rules came from a file: its name.
 constexpr std::string_view kSourceFile = "source.txt";
 /// Only in the runs of `reproduce`, once they are whole.
@@ -31,6 +33,6 @@ constexpr std::string_view kNewPlansFile = "plans.new.jsonl";
 constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,     kFinishedFile,
                                kHeldOutFile,    kStartFile,     kInstancesFile, kPracticeFile,
                                kPlansFile,      kNewPlansFile,  kSourceFile,    kMetricsFile,
-                               kConfigFile,     kEventsFile};
+                               kReadingFile,    kConfigFile,    kEventsFile};
 
 }  // namespace crtr

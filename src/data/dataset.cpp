@@ -10,10 +10,14 @@
 namespace crtr {
 
 Dataset::Dataset(Layout layout, std::span<const std::size_t> starts,
-                 std::vector<std::string> features, Fetch fetch)
-    : layout_(layout), features_(std::move(features)), fetch_(std::move(fetch)) {
+                 std::vector<std::string> features, Fetch fetch,
+                 std::shared_ptr<const Provenance> provenance)
+    : layout_(layout),
+      features_(std::move(features)),
+      fetch_(std::move(fetch)),
+      provenance_(std::move(provenance)) {
   for (std::size_t next = 1; next < starts.size(); ++next)
-    episodes_.push_back({starts[next - 1], starts[next] - starts[next - 1]});
+    episodes_.push_back({starts[next - 1], starts[next] - starts[next - 1], next - 1});
 }
 
 Dataset::Dataset(Trajectories trajectories) {
@@ -29,6 +33,11 @@ Dataset Dataset::view(const Trajectories& trajectories) {
           [&trajectories](std::size_t first, std::size_t count, Observations& out) {
             out.append(trajectories.steps, first, count);
           }};
+}
+
+std::string Dataset::id(std::size_t episode) const {
+  const bool has_own = provenance_ && !provenance_->episodes[number(episode)].id.empty();
+  return has_own ? provenance_->episodes[number(episode)].id : std::to_string(number(episode));
 }
 
 void Dataset::read(std::size_t episode, std::size_t first, std::size_t steps,
@@ -60,7 +69,7 @@ Trajectories Dataset::load() const {
 }
 
 Dataset Dataset::select(std::span<const std::size_t> episodes) const {
-  Dataset selected(layout_, {}, features_, fetch_);
+  Dataset selected(layout_, {}, features_, fetch_, provenance_);
   for (const std::size_t episode : episodes) {
     if (episode >= count()) fail("there is no episode {} among {}", episode, count());
     selected.episodes_.push_back(episodes_[episode]);

@@ -163,6 +163,16 @@ void Model::check() const {
   for (const auto& [name, tensor] : tensors) {
     if (!expected.contains(name)) fail("tensor '{}' does not belong to this network", name);
   }
+  for (const auto& [name, tensor] : reference) {
+    if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); }))
+      fail("the model's reference is damaged at {}", name);
+  }
+  const std::size_t row = architecture.input.size() + reading.left_out.size();
+  if ((!reading.origin.empty() && reading.origin.size() != architecture.input.size()) ||
+      std::ranges::adjacent_find(reading.left_out, std::greater_equal()) !=
+          reading.left_out.end() ||
+      (!reading.left_out.empty() && reading.left_out.back() >= row))
+    fail("the model's reading does not fit its inputs");
   const auto& knots = calibration.distances;
   if (knots.size() != calibration.moves.size() ||
       std::ranges::adjacent_find(knots, std::greater_equal()) != knots.end()) {

@@ -17,6 +17,19 @@ using Json = nlohmann::ordered_json;
 /// Marks a field that keeps its default when a file lacks it.
 constexpr bool kOptional = true;
 
+constexpr std::string_view kReferencePrefix = "reference.";
+
+template <class AnyReading, class Visit>
+void for_each_field_of_reading(AnyReading& reading, const Visit& visit) {
+  visit("arrays", reading.arrays);
+  visit("left_out", reading.left_out);
+  visit("origin", reading.origin);
+  visit("episode_columns", reading.episode_columns);
+  visit("time_column", reading.time_column);
+  visit("axes", reading.axes);
+  visit("as_released", reading.as_released);
+}
+
 /// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
 template <class AnyModel, class Visit>
 void for_each_field(AnyModel& model, const Visit& visit) {
@@ -58,6 +71,9 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/rules", model.rules, kOptional);
   visit("/recipe", model.recipe);
   visit("/corrects", model.corrects, kOptional);
+  for_each_field_of_reading(model.reading, [&](const char* name, auto& field) {
+    visit(fmt::format("/data/reading/{}", name).c_str(), field, kOptional);
+  });
 }
 
 /// Unlike the JSON library's own conversions, refuses a number that the field cannot hold.
@@ -89,15 +105,40 @@ Json describe(const Model& model) {
         }
       });
   if (!model.corrects) description.erase("corrects");
+  if (model.reading.arrays.empty()) description["data"].erase("reading");
   return description;
+}
+
+std::string format_reading(const Reading& reading) {
+  Json fields;
+  for_each_field_of_reading(reading,
+                            [&](const char* name, const auto& field) { fields[name] = field; });
+  return fields.dump();
+}
+
+Reading parse_reading(std::string_view text) {
+  Reading reading;
+  try {
+    const auto fields = nlohmann::json::parse(text);
+    for_each_field_of_reading(
+        reading, [&](const char* name, auto& field) { read_field(name, fields.at(name), field); });
+  } catch (const Json::exception& error) {
+    fail("the file is damaged: {}", error.what());
+  }
+  return reading;
 }
 
 std::string format_model(const Model& model) {
   // Readers of version 1 know none of these, and would take a correction for the whole distance.
   const bool is_newer = model.corrects || model.architecture.encoder == Encoder::terms ||
-                        model.search.algorithm == Algorithm::lazy;
+                        model.search.algorithm == Algorithm::lazy || !model.reference.empty() ||
+                        !model.reading.origin.empty();
   const ArchiveFormat format{kModelFormat.name, is_newer ? kModelFormat.version : 1};
-  return format_archive(format, describe(model).dump(), model.tensors);
+  if (model.reference.empty()) return format_archive(format, describe(model).dump(), model.tensors);
+  Tensors all = model.tensors;
+  for (const auto& [name, tensor] : model.reference)
+    all[std::string(kReferencePrefix) + name] = tensor;
+  return format_archive(format, describe(model).dump(), all);
 }
 
 void save_model(const Model& model, const std::filesystem::path& path) {
@@ -108,7 +149,12 @@ void save_model(const Model& model, const std::filesystem::path& path) {
 Model parse_model(std::string_view bytes) {
   Archive archive = parse_archive(bytes, kModelFormat);
   Model model;
-  model.tensors = std::move(archive.tensors);
+  for (auto& [name, tensor] : archive.tensors) {
+    if (name.starts_with(kReferencePrefix))
+      model.reference[name.substr(kReferencePrefix.size())] = std::move(tensor);
+    else
+      model.tensors[name] = std::move(tensor);
+  }
   try {
     const auto description = nlohmann::json::parse(archive.description);
     for_each_field(model, [&](const char* pointer, auto& field, bool optional = false) {

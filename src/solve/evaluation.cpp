@@ -66,14 +66,4 @@ std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain,
   }
 }
 
-Json evaluate_on_data(const Model& model, Dataset data, bool all, const SolverChoices& choices,
-                      const Peers& peers) {
-  Estimator estimator(model, choices.precision_over(Precision::fp32), choices.device, choices.gpu);
-  const bool held_out = !all && keep_held_out(model, data);
-  return {{"learner", model.learner},
-          {"split", held_out ? "held_out" : "all"},
-          {"episodes", data.count()},
-          {"spearman", mean_spearman(estimator, data, peers)}};
-}
-
 }  // namespace crtr

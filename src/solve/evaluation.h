@@ -22,8 +22,4 @@ nlohmann::ordered_json describe_searches(const Solver& solver, const Domain& dom
 std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain, bool generates,
                                      std::uint64_t seed);
 
-/// Spearman on `data`: on its held-out episodes alone if the model trained on it, unless `all`.
-nlohmann::ordered_json evaluate_on_data(const Model& model, Dataset data, bool all,
-                                        const SolverChoices& choices, const Peers& peers);
-
 }  // namespace crtr

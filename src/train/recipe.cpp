@@ -64,7 +64,7 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.positive_in_denominator, {"positive_in_denominator", "false leaves negatives only"});
   visit(r.extra_negative, {"extra_negative", "one more negative from each state's trajectory"});
   visit(r.scale_extra_negative, {"scale_extra_negative", "give those scores the matrix's norm"});
-  visit(r.loss_scale, {"loss_scale", "multiplies the contrastive loss", 1e-6});
+  visit(r.loss_scale, {"loss_scale", "multiplies the contrastive loss"});
   visit(r.ranking, {"ranking", "weight of a loss that orders states by distance to the end"});
   visit(r.siblings, {"siblings", "weight of a loss that puts the move taken ahead of the others"});
   visit(r.most_siblings, {"most_siblings", "other moves tried for each state", 1, 65536});
@@ -118,6 +118,10 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   later(r.generated, {"generated", "self: weight of the domain's own problems among the easier"});
   later(r.detours, {"detours", "self: dead ends kept from each search", 0, 65536});
   later(r.corrects, {"corrects", "learn what to add to the domain's plain heuristic"});
+  later(r.timing,
+        {"timing", "weight of a loss that makes the first output the share of time gone"});
+  later(r.noise_from_data, {"noise_from_data", "fit noise to how far apart the episodes lie"});
+  later(r.discount_from_data, {"discount_from_data", "fit discount to the episodes' length"});
 }
 
 template <class Value>
@@ -164,6 +168,8 @@ void assign(Recipe& recipe, std::string_view key, std::string_view text) {
     if (setting.name == key) value = parse_value<Value>(setting, text);
   });
   find_choice("setting", key, names);
+  if (key == "noise") recipe.noise_from_data = false;
+  if (key == "discount") recipe.discount_from_data = false;
 }
 
 void apply_table(Recipe& recipe, const toml::table& table, std::string_view source) {
@@ -216,7 +222,8 @@ Recipe Recipe::load(std::string_view domain, std::string_view name,
   if (!learner && table.contains("learner"))
     learner = overridden({}, table, source, learner).learner;
   const Recipe inherited = within(place, [&] {
-    find_choice("recipe to extend", base, name_list("fast", "best", "small", "paper", "self"));
+    find_choice("recipe to extend", base,
+                name_list("fast", "best", "small", "paper", "self", "progress"));
     return load(domain, base, learner);
   });
   return overridden(inherited, table, source, learner);

@@ -111,8 +111,9 @@ bool Run::take_steps() {
     const Stopwatch waiting;
     if (!orders.finished && !orders.search && !batch) {
       if (!batches)
-        batches.emplace(Sampler(*subject_->episodes, recipe_, subject_->first_model, team_),
-                        progress_.step, options_.samples_ahead);
+        batches.emplace(
+            Sampler(*subject_->episodes, subject_->sampling, subject_->first_model, team_),
+            progress_.step, options_.samples_ahead);
       watched("making demonstrations", [&] { batch = batches->next(); }, true);
     }
     tally_.waiting += waiting.seconds();

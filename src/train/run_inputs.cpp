@@ -1,6 +1,7 @@
 #include "train/run_inputs.h"
 
 #include "core/run_files.h"
+#include "io/atomic_file.h"
 #include "io/packing.h"
 #include "io/sealed_file.h"
 #include "model/model_file.h"
@@ -31,7 +32,9 @@ RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
   options.start_from = &start_;
 }
 
-void write_inputs(const RunOptions& options) {
+void write_inputs(const RunOptions& options, const Reading& reading) {
+  if (!reading.arrays.empty())
+    write_atomically(options.folder / kReadingFile, format_reading(reading) + '\n');
   if (!options.instances.empty())
     write_sealed(options.folder / kInstancesFile, kInstancesFormat, packed(options.instances));
   if (options.start_from != nullptr) save_model(*options.start_from, options.folder / kStartFile);

@@ -21,6 +21,6 @@ class RunInputs {
 };
 
 /// Puts those into the folder.
-void write_inputs(const RunOptions& options);
+void write_inputs(const RunOptions& options, const Reading& reading);
 
 }  // namespace crtr

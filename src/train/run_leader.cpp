@@ -32,7 +32,7 @@ void Run::begin_folder() {
   if (std::exchange(folder_begun_, true)) return;
   folder_->begin(resumed_from_);
   folder_->write_held_out(subject_->held_out);
-  write_inputs(options_);
+  write_inputs(options_, subject_->first_model.reading);
   if (subject_->teacher == nullptr) return;
   plans_.emplace(options_.folder, *subject_->domain, subject_->teacher->instances());
   std::size_t instance = 0;
@@ -73,6 +73,11 @@ void Run::finish(Outcome& outcome) {
   folder_->write_model(model);
   keep_if_best(model);
   outcome.warning = diagnose(model, recipe_, progress_, first_loss_);
+  if (!outcome.warning.empty() || !progress_.progress_spearman || !trainer_) return;
+  watched("trying the baselines", [&] {
+    outcome.warning = validator_->compare_with_baselines(model, *progress_.progress_spearman,
+                                                         timetable_.allowance());
+  });
 }
 
 /// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.
@@ -89,6 +94,8 @@ bool Run::validate(Model& model, bool is_last) {
   });
   if (!whole) return false;
   model.validation_score = progress_.solve_rate.value_or(progress_.spearman.value_or(0));
+  if (recipe_.timing > 0 && subject_->survey)
+    model.validation_score = progress_.progress_spearman.value_or(0);
   std::map<std::string, double> metrics{{"seconds", model.train_seconds},
                                         {"data_wait_seconds", tally_.waiting}};
   const auto note = [&](const char* name, std::optional<double> value) {
@@ -97,6 +104,7 @@ bool Run::validate(Model& model, bool is_last) {
   note("loss", progress_.loss);
   note("accuracy", progress_.accuracy);
   note("spearman", progress_.spearman);
+  note("progress_spearman", progress_.progress_spearman);
   note("solve_rate", progress_.solve_rate);
   note("mean_cost", progress_.mean_cost);
   if (progress_.solve_rate) note("instances", instances);

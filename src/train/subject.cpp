@@ -58,6 +58,18 @@ std::uint32_t checksum_of(std::span<const Instance> instances) {
   return crc;
 }
 
+void fit_to_data(const progress::Survey& survey, Recipe& recipe) {
+  // Noise fills the room between the episodes, so that the network cannot learn them by heart.
+  constexpr double kNoisePerSpacing = 1;
+  constexpr double kMostNoise = 1;
+  constexpr double kGapPerLength = 0.3;
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+  if (recipe.noise_from_data)
+    recipe.noise = rounded(std::min(kNoisePerSpacing * survey.spacing(), kMostNoise));
+  if (recipe.discount_from_data)
+    recipe.discount = rounded(1 - 1 / std::clamp(kGapPerLength * survey.usual_length(), 2.0, 1e4));
+}
+
 void take_start(const RunOptions& options, Subject& subject) {
   if (options.start_from == nullptr) return;
   start_from(*options.start_from, subject.first_model);
@@ -67,7 +79,7 @@ void take_start(const RunOptions& options, Subject& subject) {
 }  // namespace
 
 Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& options)
-    : name(rules.spec()), domain(&rules) {
+    : name(rules.spec()), domain(&rules), sampling(recipe) {
   if (recipe.teacher == Teacher::self) {
     auto own = std::make_unique<SelfTeacher>(rules, recipe, options.instances);
     for (const Demonstration& given : options.demonstrations) own->start_with(given);
@@ -86,7 +98,8 @@ Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& op
   take_start(options, *this);
 }
 
-Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
+Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options)
+    : sampling(recipe) {
   if (const std::string_view part = make_lesson(recipe)->needs_rules_for(); !part.empty())
     fail("{} needs a domain's rules, so it cannot learn from --data", part);
   if (!options.demonstrations.empty()) fail("given plans need a domain's rules");
@@ -106,15 +119,21 @@ Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& op
   held_out = load_first(data, unseen, recipe.validation_count);
   std::ranges::sort(unseen);
 
-  const Dataset training = data.select(usable);
+  const Dataset& training = trained_on.emplace(data.select(usable));
   episodes = stored_episodes(training);
   first_model = design_model(recipe, *episodes, nullptr);
   first_model.data_checksum = checksum(data);
   first_model.features = data.features();
+  if (data.provenance() != nullptr) first_model.reading = data.provenance()->reading;
   first_model.held_out = std::move(unseen);
   if (!data.layout().categorical()) measure_features(training, first_model.tensors);
   name = fmt::format("data with checksum {:08x}", first_model.data_checksum);
   take_start(options, *this);
+  if (data.layout().categorical()) return;
+  const progress::Survey sample(first_model, training);
+  fit_to_data(sample, sampling);
+  first_model.recipe = sampling.to_toml();
+  if (progress::takes_reference(first_model.architecture)) survey = sample;
 }
 
 std::uint32_t checksum(const Tensors& tensors) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "crtr/train.h"
+#include "progress/survey.h"
 #include "train/teaching/self_teacher.h"
 
 namespace crtr {
@@ -17,8 +18,11 @@ struct Subject {
   std::string name;  ///< Tells this subject from others when a run is resumed.
   const Domain* domain = nullptr;
   std::unique_ptr<EpisodeSource> episodes;
-  SelfTeacher* teacher = nullptr;  ///< The same, if the run teaches itself.
-  Trajectories held_out;           ///< Only of a data set.
+  SelfTeacher* teacher = nullptr;          ///< The same, if the run teaches itself.
+  Trajectories held_out;                   ///< Only of a data set.
+  std::optional<Dataset> trained_on;       ///< Likewise.
+  std::optional<progress::Survey> survey;  ///< Only if its model can measure progress.
+  Recipe sampling;  ///< The run's recipe, with numbers for what that leaves to the data.
   Model first_model;
 };
 

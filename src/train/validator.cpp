@@ -7,6 +7,7 @@
 #include "core/watch.h"
 #include "crtr/evaluate.h"
 #include "crtr/solver.h"
+#include "progress/comparison.h"
 
 namespace crtr {
 namespace {
@@ -80,6 +81,7 @@ void Validator::take_latest_plans() {
 }
 
 void Validator::calibrate(Model& model, double seconds) const {
+  if (subject_.survey) model.reference = subject_.survey->reference_for(model);
   // A correction is in moves already.
   if (!model.architecture.gives_distance() || model.corrects || model.architecture.input.of_terms())
     return;
@@ -114,6 +116,12 @@ std::size_t Validator::validate(const Model& model, double seconds, Progress& pr
     run_within(instances_.empty() ? seconds : seconds / 2,
                [&] { progress.spearman = mean_spearman(estimator, episodes); });
   }
+  progress.progress_spearman.reset();
+  if (episodes.count() > 0 && subject_.survey) {
+    run_within(seconds - clock.seconds(), [&] {
+      progress.progress_spearman = progress::correlate(model, compared_episodes()).progress;
+    });
+  }
   if (instances_.empty()) return 0;
   Figures figures(0);
   const std::vector<Result> results =
@@ -123,6 +131,29 @@ std::size_t Validator::validate(const Model& model, double seconds, Progress& pr
   progress.solve_rate = figures.solved_share();
   progress.mean_cost = figures.mean_cost();
   return results.size();
+}
+
+Dataset Validator::compared_episodes() const {
+  constexpr std::size_t kMostSteps = 5000;
+  return progress::thinned(Dataset::view(subject_.held_out), SIZE_MAX, kMostSteps);
+}
+
+std::string Validator::compare_with_baselines(const Model& model, double own,
+                                              double seconds) const {
+  constexpr double kMargin = 0.005;
+  progress::Baselines simple{-1, -1};
+  run_within(seconds, [&] {
+    simple = progress::baselines(model, &*subject_.trained_on, compared_episodes());
+  });
+  const double best = std::max(simple.ridge, simple.nearest);
+  if (best <= own + kMargin) return "";
+  return fmt::format(
+      "a baseline wins: on the held-out episodes, {} follows time with Spearman {:.3f}, and this "
+      "model's progress with {:.3f}; {}",
+      simple.ridge > simple.nearest ? "ridge regression" : "the nearest neighbours' time", best,
+      own,
+      recipe_.timing > 0 ? "try more episodes or more time"
+                         : "the recipe progress is made for this");
 }
 
 Precision Validator::choose_precision(const Model& model) const {

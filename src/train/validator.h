@@ -24,6 +24,8 @@ class Validator {
   /// Fills in Spearman and, where there are rules, how a calibrated model solves. Returns the
   /// number of instances that this rests on.
   std::size_t validate(const Model& model, double seconds, Progress& progress) const;
+  /// A warning if a simple method beats the `own` Spearman of a model's progress, or else nothing.
+  std::string compare_with_baselines(const Model& model, double own, double seconds) const;
   /// int8 if a calibrated model passes the recipe's check.
   Precision choose_precision(const Model& model) const;
 
@@ -31,6 +33,7 @@ class Validator {
   const Domain& domain_to_solve() const {
     return easier_domain_ ? *easier_domain_ : *subject_.domain;
   }
+  Dataset compared_episodes() const;
   Instance instance(std::size_t index) const;
   void keep(const Demonstration& demonstration, std::size_t index);
   std::vector<Result> solve(const Model& model, Precision precision,

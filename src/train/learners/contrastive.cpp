@@ -20,7 +20,8 @@ std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::siz
 /// distance to the episode's end, "steps" has the two steps in turn, and "siblings" has
 /// `most_siblings` numbers for each: its own siblings' rows, counted from 1, and then zeros.
 /// Likewise "left" has the cost left at each step, and "extra_costs" what each sibling costs more.
-/// For a correction, both are net of the baselines, which "baselines" has for each step.
+/// For a correction, both are net of the baselines, which "baselines" has for each step. "gone" has
+/// the share of its episode that lies before each.
 class Contrastive final : public Lesson {
  public:
   explicit Contrastive(Recipe recipe) : recipe_(std::move(recipe)) {}
@@ -58,6 +59,8 @@ class Contrastive final : public Lesson {
         out.reals("baselines").push_back(episode.baseline(time));
       if (recipe_.spacing > 0)
         out.reals("left").push_back(episode.cost_left(time) - episode.baseline(time));
+      if (recipe_.timing > 0)
+        out.reals("gone").push_back(1 - episode.cost_left(time) / episode.cost_left(0));
       if (recipe_.siblings > 0) add_siblings(episode, time, rng, out);
     }
     if (recipe_.extra_negative == ExtraNegative::none) return;

@@ -101,6 +101,10 @@ class Contrastive final : public Objective {
       const at::Tensor left = reals_of(batch, "left", network.device());
       loss.value = loss.value.add(spacing_loss(own, left, recipe_), recipe_.spacing);
     }
+    if (recipe_.timing > 0) {
+      const at::Tensor gone = reals_of(batch, "gone", network.device());
+      loss.value = loss.value.add(timing_loss(own, gone, recipe_), recipe_.timing);
+    }
     return loss;
   }
 
@@ -196,6 +200,13 @@ at::Tensor spacing_loss(const Embeddings& embeddings, const at::Tensor& left,
   const at::Tensor distances = row_distances(steps_taken(embeddings, recipe), ends, recipe.distance)
                                    .sub(row_distances(ends, ends, recipe.distance));
   return at::smooth_l1_loss(distances.flatten(), left);
+}
+
+at::Tensor timing_loss(const Embeddings& embeddings, const at::Tensor& gone, const Recipe& recipe) {
+  // About as far as the contrastive loss spreads an episode.
+  const double span = recipe.normalize ? 1 : 10;
+  return at::smooth_l1_loss(steps_taken(embeddings, recipe).select(2, 0).flatten(),
+                            gone.sub(0.5).mul(span));
 }
 
 std::unique_ptr<Objective> contrastive_objective(const TrainerSetup& setup,

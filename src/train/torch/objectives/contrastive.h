@@ -40,4 +40,8 @@ at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings
 /// Order alone does not tell A* how much of a detour is worth how much of a saving.
 at::Tensor spacing_loss(const Embeddings& embeddings, const at::Tensor& left, const Recipe& recipe);
 
+/// Asks that the first output of each state and future follow the share of its trajectory that is
+/// `gone`. Distances alone do not say which way time runs.
+at::Tensor timing_loss(const Embeddings& embeddings, const at::Tensor& gone, const Recipe& recipe);
+
 }  // namespace crtr::torch_backend

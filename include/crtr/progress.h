@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "crtr/dataset.h"
+#include "crtr/model.h"
+
+namespace crtr {
+
+/// How one episode went.
+struct EpisodeProgress {
+  /// Steps from `first` to `last`, both included.
+  struct Span {
+    std::size_t first = 0;
+    std::size_t last = 0;
+  };
+
+  // For each step, from that step and those before it alone.
+  std::vector<float> progress;  ///< From 0 to 1.
+  std::vector<float> steps_left;
+  /// The distance to the demonstrations. Nineteen in twenty of their own steps stay below 1.
+  std::vector<float> unlike;
+
+  /// For each step, from 0 to 1. It looks a little ahead, and the spans are where it passes a half.
+  std::vector<float> idle;
+  std::vector<Span> idle_spans;
+  float success = 0;  ///< From 0 to 1: how much it ends as the demonstrations do.
+  float quality = 0;  ///< From 0 to 1: success, less for being slow, jerky or roundabout.
+  std::vector<std::string> doubts;  ///< What is wrong with it, the worst first.
+};
+
+/// Measures progress with a model that was trained on real-valued trajectories. Copies share the
+/// model; use one copy per thread.
+class ProgressMeter {
+ public:
+  /// Throws Error if the model keeps no reference to its demonstrations.
+  explicit ProgressMeter(const Model& model);
+  ProgressMeter(const ProgressMeter& other);
+  ProgressMeter& operator=(const ProgressMeter&) = delete;
+  ~ProgressMeter();
+
+  /// `data` must be read as the model's was, which `open_data` sees to.
+  EpisodeProgress measure(const Dataset& data, std::size_t episode);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace crtr

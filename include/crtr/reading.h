@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace crtr {
+
+/// What a user says about files of trajectories. Whatever is empty is decided from the files.
+struct DataChoices {
+  /// The arrays, groups or columns that hold the features. `name[3]` and `name[3:7]` are values.
+  std::vector<std::string> keys;
+  std::vector<std::string> ignore;
+  /// What tells episodes apart, or "none" if each file is one episode.
+  std::vector<std::string> episode_columns;
+  /// What orders an episode's steps, or "none" to keep the file's order.
+  std::string time_column;
+  /// What an array's first axes count: "episodes,steps", "steps,envs" or "steps".
+  std::string axes;
+};
+
+/// How a data set was read, so that a model's later data can be read alike.
+struct Reading {
+  /// Their values, side by side, make a row. Empty if the data came from no reader.
+  std::vector<std::string> arrays;
+  std::vector<std::size_t> left_out;  ///< The places in that row which are not features.
+  /// Empty, or for each feature what was subtracted before it was narrowed to a float.
+  std::vector<double> origin;
+  std::vector<std::string> episode_columns;  ///< Like the next two, as the user chose.
+  std::string time_column;
+  std::string axes;
+  bool as_released = false;  ///< By the rules of release 0.1, which a run begun then keeps.
+};
+
+/// What the reader understood, in words.
+struct Decision {
+  struct Remark {
+    std::string name;
+    std::string reason;
+  };
+
+  std::vector<std::string> formats;
+  std::vector<std::string> episodes;  ///< What ends an episode.
+  std::vector<std::string> order;
+  std::vector<std::string> features;
+  std::vector<Remark> left_out;
+  std::vector<std::string> warnings;
+};
+
+/// What is known about a data set besides its steps.
+struct Provenance {
+  struct Episode {
+    std::string id;  ///< The file's own, or empty.
+    std::uint32_t file = 0;
+    std::optional<bool> success;  ///< As the file labels it. Training never looks at this.
+  };
+  /// A step's numbers in LeRobot's columns `index` and `frame_index`.
+  struct Frame {
+    std::int64_t index = 0;
+    std::int64_t frame_index = 0;
+  };
+
+  Reading reading;
+  Decision decision;
+  std::vector<std::string> files;
+  std::vector<Episode> episodes;
+  /// Of each step of an episode. They count from 0 where the files have no such columns.
+  std::function<std::vector<Frame>(std::size_t episode)> frames;
+};
+
+}  // namespace crtr

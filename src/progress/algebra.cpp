@@ -1,0 +1,86 @@
+#include "progress/algebra.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <cmath>
+#include <numeric>
+
+namespace crtr::progress {
+namespace {
+
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+
+auto view(std::span<const float> values) {
+  return Eigen::Map<const Eigen::VectorXf>(values.data(), std::ssize(values));
+}
+
+/// A column for each point.
+Matrix columns_of(const Points& points) {
+  return Eigen::Map<const Eigen::MatrixXf>(points.values.data(),
+                                           static_cast<Eigen::Index>(points.width),
+                                           static_cast<Eigen::Index>(points.count()))
+      .cast<double>();
+}
+
+Matrix scatter(const Matrix& centred) { return centred * centred.transpose(); }
+
+std::vector<float> narrowed(const Matrix& values) {
+  return {values.data(), values.data() + values.size()};
+}
+
+}  // namespace
+
+float distance(std::span<const float> from, std::span<const float> to) {
+  return (view(from) - view(to)).norm();
+}
+
+void squared_distances(const Points& points, std::span<const float> point,
+                       std::vector<float>& out) {
+  out.resize(points.count());
+  for (std::size_t row = 0; row < out.size(); ++row)
+    out[row] = (view(points[row]) - view(point)).squaredNorm();
+}
+
+float Linear::operator()(std::span<const float> point) const {
+  return static_cast<float>(
+      std::inner_product(point.begin(), point.end(), weights.begin(), double{weights.back()}));
+}
+
+Linear ridge(const Points& inputs, std::span<const float> targets, double penalty) {
+  Matrix centred = columns_of(inputs);
+  const Vector mean = centred.rowwise().mean();
+  centred.colwise() -= mean;
+  const Vector wanted = view(targets).cast<double>();
+  Matrix normal = scatter(centred);
+  normal.diagonal().array() += penalty;
+  const Vector weights = normal.llt().solve(centred * wanted);
+  Linear fitted{narrowed(weights)};
+  fitted.weights.push_back(static_cast<float>(wanted.mean() - weights.dot(mean)));
+  return fitted;
+}
+
+float Metric::operator()(std::span<const float> point) const {
+  const Eigen::VectorXf offset = view(point) - view(centre);
+  double squares = 0;
+  for (std::size_t row = 0; row < directions.count(); ++row)
+    squares += std::pow(view(directions[row]).dot(offset), 2);
+  return static_cast<float>(std::sqrt(squares));
+}
+
+Metric contrast(const Points& tight, const Points& broad, double slack, double least_ratio) {
+  const Vector centre = columns_of(tight).rowwise().mean();
+  const auto variance = [&](const Points& points) -> Matrix {
+    return scatter(columns_of(points).colwise() - centre) / static_cast<double>(points.count());
+  };
+  Matrix narrow = variance(tight);
+  narrow.diagonal().array() += slack;
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(variance(broad), narrow);
+  Matrix directions = solved.eigenvectors();
+  for (Eigen::Index i = 0; i < directions.cols(); ++i)
+    directions.col(i) *=
+        std::sqrt(1 - least_ratio / std::max(solved.eigenvalues()[i], least_ratio));
+  return {narrowed(centre), {tight.width, narrowed(directions)}};
+}
+
+}  // namespace crtr::progress

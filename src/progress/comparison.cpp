@@ -1,0 +1,156 @@
+#include "progress/comparison.h"
+
+#include <numeric>
+
+#include "core/watch.h"
+#include "crtr/evaluate.h"
+#include "progress/judge.h"
+
+namespace crtr::progress {
+namespace {
+
+constexpr std::size_t kMostKnownSteps = 1 << 15;
+constexpr std::size_t kMostKnownEpisodes = 1000;
+/// Of each episode, for the search of neighbours.
+constexpr std::size_t kMostAskedSteps = 300;
+constexpr std::size_t kNeighbours = 10;
+
+/// The mean over the episodes of two steps or more.
+template <class Score>
+double mean_correlation(const Dataset& data, const Score& score) {
+  double total = 0;
+  double count = 0;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    if (data.length(episode) < 2) continue;
+    std::vector<float> steps(data.length(episode));
+    std::iota(steps.begin(), steps.end(), 0);
+    total += spearman(score(episode), steps);
+    ++count;
+  }
+  return total / std::max(count, 1.0);
+}
+
+Trace reversed(const Trace& trace) {
+  return {.distances = {trace.distances.rbegin(), trace.distances.rend()},
+          .readings = {trace.readings.rbegin(), trace.readings.rend()}};
+}
+
+/// Steps of demonstrations, and the share of its episode that lies before each.
+struct Known {
+  Points points;
+  std::vector<float> gone;
+};
+
+Known known_steps(const Model& model, const Dataset* demonstrations) {
+  Known known;
+  if (demonstrations == nullptr) {
+    known.points = Reference::of(model).landmarks;
+    for (std::size_t row = 0; row < known.points.count(); ++row)
+      known.gone.push_back(share_gone(row % Reference::kLandmarksEach, Reference::kLandmarksEach));
+    return known;
+  }
+  const Sketch sketch(model);
+  const std::size_t episodes = std::min(kMostKnownEpisodes, demonstrations->count());
+  const Dataset some = thinned(*demonstrations, episodes, kMostKnownSteps / episodes);
+  for (std::size_t episode = 0; episode < episodes; ++episode) {
+    some.scan(episode, [&](const Observations& steps) { sketch.add(steps, known.points); });
+    for (std::size_t step = 0; step < some.length(episode); ++step)
+      known.gone.push_back(share_gone(step, some.length(episode)));
+  }
+  return known;
+}
+
+float time_of_neighbours(const Known& known, std::span<const float> point) {
+  check_stop();
+  std::vector<float> squares;
+  squared_distances(known.points, point, squares);
+  std::vector<float> nearest(std::min(kNeighbours, squares.size()));
+  std::ranges::partial_sort_copy(squares, nearest);
+  double total = 0;
+  double count = 0;
+  for (std::size_t row = 0; row < squares.size(); ++row) {
+    if (squares[row] > nearest.back()) continue;
+    total += known.gone[row];
+    ++count;
+  }
+  return static_cast<float>(total / count);
+}
+
+/// The chance that a success scores above a failure, with a half for a tie.
+double area_under_curve(std::array<std::vector<float>, 2> scores) {
+  auto& [failures, successes] = scores;
+  std::ranges::sort(failures);
+  double wins = 0;
+  for (const float score : successes) {
+    const auto ties = std::ranges::equal_range(failures, score);
+    wins +=
+        static_cast<double>(ties.begin() - failures.begin()) + static_cast<double>(ties.size()) / 2;
+  }
+  return wins / static_cast<double>(successes.size() * failures.size());
+}
+
+}  // namespace
+
+Correlations correlate(const Model& model, const Dataset& episodes) {
+  const Reference reference = Reference::of(model);
+  const Sketch sketch(model);
+  Estimator estimator(model);
+  std::vector<Trace> traces(episodes.count());
+  for (std::size_t episode = 0; episode < traces.size(); ++episode) {
+    traces[episode].readings = read_progress(estimator, reference.readout, episodes, episode);
+    traces[episode].distances = reference.distances_to_landmarks(sketch.of(episodes, episode));
+  }
+  const auto of = [&](const auto& score) {
+    return mean_correlation(episodes, [&](std::size_t episode) { return score(traces[episode]); });
+  };
+  return {of([&](const Trace& trace) { return follow(trace, reference); }),
+          of([&](const Trace& trace) { return trace.readings; }),
+          of([&](const Trace& trace) { return follow(reversed(trace), reference); })};
+}
+
+Baselines baselines(const Model& model, const Dataset* demonstrations, const Dataset& episodes) {
+  const Known known = known_steps(model, demonstrations);
+  const Sketch sketch(model);
+  const auto of = [&](const Dataset& data, const auto& score) {
+    return mean_correlation(data, [&](std::size_t episode) {
+      const Points points = sketch.of(data, episode);
+      std::vector<float> scores(points.count());
+      for (std::size_t step = 0; step < scores.size(); ++step) scores[step] = score(points[step]);
+      return scores;
+    });
+  };
+  return {of(episodes, ridge(known.points, known.gone, 1)),
+          of(thinned(episodes, SIZE_MAX, kMostAskedSteps),
+             [&](std::span<const float> point) { return time_of_neighbours(known, point); })};
+}
+
+std::optional<Separation> separate(const Model& model, const Dataset* demonstrations,
+                                   const Dataset& episodes) {
+  std::array<std::vector<std::size_t>, 2> by_label;
+  for (std::size_t episode = 0; episodes.provenance() != nullptr && episode < episodes.count();
+       ++episode) {
+    if (const auto label = episodes.provenance()->episodes[episodes.number(episode)].success)
+      by_label.at(*label ? 1 : 0).push_back(episode);
+  }
+  if (by_label[0].empty() || by_label[1].empty()) return std::nullopt;
+  const Known known = known_steps(model, demonstrations);
+  Points ends{known.points.width};
+  for (std::size_t row = 0; row < known.gone.size(); ++row) {
+    if (known.gone[row] == 1) ends.add(known.points[row]);
+  }
+  const Sketch sketch(model);
+  ProgressMeter meter(model);
+  std::array<std::vector<float>, 2> own;
+  std::array<std::vector<float>, 2> nearness;
+  std::vector<float> squares;
+  for (const std::size_t label : {0, 1}) {
+    for (const std::size_t episode : by_label.at(label)) {
+      own.at(label).push_back(meter.measure(episodes, episode).success);
+      squared_distances(ends, sketch.of(episodes, episode)[episodes.length(episode) - 1], squares);
+      nearness.at(label).push_back(-std::ranges::min(squares));
+    }
+  }
+  return Separation{area_under_curve(own), area_under_curve(nearness)};
+}
+
+}  // namespace crtr::progress

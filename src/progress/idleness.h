@@ -1,0 +1,12 @@
+#pragma once
+
+#include "progress/judge.h"
+
+namespace crtr::progress {
+
+/// For each step, from 0 to 1: how little happens in the stillest window around it.
+std::vector<float> idleness(const Trace& trace, const Reference& reference);
+
+std::vector<EpisodeProgress::Span> spans_of(const std::vector<float>& idleness);
+
+}  // namespace crtr::progress

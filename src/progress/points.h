@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "crtr/dataset.h"
+#include "crtr/model.h"
+
+namespace crtr::progress {
+
+/// Rows of equal width.
+struct Points {
+  std::size_t width = 0;
+  std::vector<float> values;
+
+  std::size_t count() const { return width == 0 ? 0 : values.size() / width; }
+  std::span<const float> operator[](std::size_t row) const {
+    return std::span(values).subspan(row * width, width);
+  }
+  void add(std::span<const float> rows) { values.insert(values.end(), rows.begin(), rows.end()); }
+};
+
+/// Makes points of steps, by standardising them as a model does. Wide steps are folded into fewer
+/// values, with random signs, which keeps their distances roughly.
+class Sketch {
+ public:
+  static constexpr std::size_t kWidest = 128;
+
+  explicit Sketch(const Model& model);
+
+  std::size_t width() const { return std::min(means_.size(), kWidest); }
+  /// How many of a step's values vary.
+  std::size_t varying() const { return scales_.size() - std::ranges::count(scales_, 0); }
+  void add(const Observations& steps, Points& points) const;
+  Points of(const Dataset& data, std::size_t episode) const;
+
+ private:
+  std::vector<float> means_;
+  std::vector<float> scales_;
+};
+
+/// At most so many episodes, evenly spread, each with at most so many evenly spaced steps.
+Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most_steps);
+
+/// The share of an episode of `length` steps that lies before `step`.
+inline float share_gone(std::size_t step, std::size_t length) {
+  return length < 2 ? 1 : static_cast<float>(step) / static_cast<float>(length - 1);
+}
+
+/// The value that `share` of the values are below. There must be one at least.
+float quantile(std::vector<float> values, double share);
+inline float median(std::vector<float> values) { return quantile(std::move(values), 0.5); }
+
+}  // namespace crtr::progress

@@ -1,0 +1,84 @@
+#include "progress/reference.h"
+
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/watch.h"
+
+namespace crtr::progress {
+namespace {
+
+Tensor tensor_of(std::span<const float> values) {
+  return {{std::ssize(values)}, {values.begin(), values.end()}};
+}
+
+}  // namespace
+
+std::size_t Reference::window() const {
+  constexpr float kShareOfLength = 0.15F;
+  return std::lround(std::clamp(kShareOfLength * length, 2.F, 1e9F));
+}
+
+std::vector<float> Reference::distances_to_landmarks(const Points& points) const {
+  std::vector<float> distances;
+  std::vector<float> squares;
+  std::vector<float> nearest(landmarks.count() / kLandmarksEach);
+  const auto third = nearest.begin() + std::min<std::ptrdiff_t>(2, std::ssize(nearest) - 1);
+  for (std::size_t step = 0; step < points.count(); ++step) {
+    check_stop_at(step);
+    squared_distances(landmarks, points[step], squares);
+    for (std::size_t episode = 0; episode < nearest.size(); ++episode)
+      nearest[episode] =
+          std::ranges::min(std::span(squares).subspan(episode * kLandmarksEach, kLandmarksEach));
+    std::ranges::nth_element(nearest, third);
+    distances.push_back(std::sqrt(*third));
+  }
+  return distances;
+}
+
+Tensors Reference::to_tensors() const {
+  return {{"landmarks", tensor_of(landmarks.values)},
+          {"end.centre", tensor_of(end.centre)},
+          {"end.directions", tensor_of(end.directions.values)},
+          {"readout", tensor_of(readout.weights)},
+          {"usual", tensor_of(std::array{length, distance, motion})},
+          {"traits", tensor_of(traits)},
+          {"spreads", tensor_of(spreads)}};
+}
+
+Reference Reference::of(const Model& model) {
+  if (!takes_reference(model.architecture))
+    fail("progress needs a contrastive model that was trained on real-valued trajectories");
+  if (model.reference.empty()) {
+    fail(
+        "this model keeps nothing of its demonstrations, which progress needs; to add that, run "
+        "its train command again with --resume");
+  }
+  const std::size_t width = Sketch(model).width();
+  const auto take = [&](const char* name, std::size_t size, bool or_multiple = false) {
+    const auto found = model.reference.find(name);
+    const std::size_t has = found == model.reference.end() ? 0 : found->second.values.size();
+    if (has == 0 || (or_multiple ? has % size != 0 : has != size))
+      fail("the model's reference is damaged at {}", name);
+    return found->second.values;
+  };
+  const std::vector<float> usual = take("usual", 3);
+  Reference reference{
+      .landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
+      .end = {take("end.centre", width), {width, take("end.directions", width, true)}},
+      .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
+      .length = usual[0],
+      .distance = usual[1],
+      .motion = usual[2]};
+  std::ranges::copy(take("traits", kTraitCount), reference.traits.begin());
+  std::ranges::copy(take("spreads", kTraitCount), reference.spreads.begin());
+  if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)
+    fail("the model's reference is damaged at usual");
+  return reference;
+}
+
+bool takes_reference(const Architecture& network) {
+  return network.gives_embedding() && !network.input.categorical();
+}
+
+}  // namespace crtr::progress

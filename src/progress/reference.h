@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "progress/algebra.h"
+
+namespace crtr::progress {
+
+/// What quality is judged by. Each is a logarithm, and higher is worse.
+enum Trait : std::uint8_t { kDuration, kJerk, kDetour, kSetbacks, kTraitCount };
+using Traits = std::array<float, kTraitCount>;
+
+/// What a model keeps of its demonstrations.
+struct Reference {
+  static constexpr std::size_t kLandmarksEach = 32;
+
+  /// Evenly spaced steps of some episodes, from the first to the last, an episode after another.
+  Points landmarks;
+  Metric end;
+  /// From an embedding to progress.
+  Linear readout;
+  // What is usual.
+  float length = 1;
+  float distance = 1;  ///< To the landmarks; few steps are farther.
+  float motion = 1;    ///< Over one window.
+  Traits traits{};
+  Traits spreads{};
+
+  /// The steps over which an episode may be found idle.
+  std::size_t window() const;
+  /// The distance from each point to the third nearest episode, since the nearest may be its own.
+  std::vector<float> distances_to_landmarks(const Points& points) const;
+
+  Tensors to_tensors() const;
+  /// Throws Error if the model has none, or one that does not fit it.
+  static Reference of(const Model& model);
+};
+
+/// Whether a model is of the kind that can have one.
+bool takes_reference(const Architecture& network);
+
+}  // namespace crtr::progress

@@ -1,0 +1,147 @@
+#include "progress/survey.h"
+
+#include <cmath>
+
+#include "progress/ends.h"
+
+namespace crtr::progress {
+namespace {
+
+constexpr std::size_t kMostEnds = 1000;
+constexpr std::size_t kLandmarkEpisodes = 64;
+constexpr std::size_t kSampledSteps = 12'000;
+constexpr std::size_t kFewestSampled = 6;
+constexpr float kTiny = 1e-6F;
+
+Points all_points(const Sketch& sketch, const Dataset& data) {
+  Points points{sketch.width()};
+  for (std::size_t episode = 0; episode < data.count(); ++episode)
+    points.add(sketch.of(data, episode).values);
+  return points;
+}
+
+/// Those that end as most do, and how that is.
+std::pair<Dataset, Metric> successes_among(const Dataset& all, const Sketch& sketch) {
+  const Dataset some = thinned(all, kMostEnds, SIZE_MAX);
+  Points last_steps;
+  for (std::size_t episode = 0; episode < some.count(); ++episode) {
+    Observations last{some.layout()};
+    some.read(episode, some.length(episode) - 1, 1, last);
+    sketch.add(last, last_steps);
+  }
+  Ends ends = fit_ends(
+      last_steps, all_points(sketch, thinned(some, kLandmarkEpisodes, Reference::kLandmarksEach)));
+  std::vector<std::size_t> usual;
+  for (std::size_t episode = 0; episode < some.count(); ++episode) {
+    if (ends.usual[episode]) usual.push_back(episode);
+  }
+  return {some.select(usual), std::move(ends.metric)};
+}
+
+Points landmarks_of(const Dataset& data, const Sketch& sketch) {
+  constexpr std::size_t kEach = Reference::kLandmarksEach;
+  const Dataset some = thinned(data, kLandmarkEpisodes, kEach);
+  Points landmarks{sketch.width()};
+  for (std::size_t episode = 0; episode < some.count(); ++episode) {
+    const Points own = sketch.of(some, episode);
+    for (std::size_t i = 0; i < kEach; ++i) landmarks.add(own[i * own.count() / kEach]);
+  }
+  return landmarks;
+}
+
+float median_length(const Dataset& data) {
+  std::vector<float> lengths(data.count());
+  for (std::size_t episode = 0; episode < data.count(); ++episode)
+    lengths[episode] = static_cast<float>(data.length(episode));
+  return median(lengths);
+}
+
+/// Stretches the readout so that the demonstrations run from 0 to 1 once they are smoothed.
+void stretch(Reference& reference, std::vector<Trace>& traces) {
+  constexpr float kLeastRange = 0.5F;
+  std::vector<float> firsts;
+  std::vector<float> lasts;
+  for (const Trace& trace : traces) {
+    firsts.push_back(trace.readings.front());
+    lasts.push_back(follow(trace, reference).back());
+  }
+  const float first = median(firsts);
+  const float range = median(lasts) - first;
+  if (range < kLeastRange) return;
+  reference.readout.weights.back() -= first;
+  for (float& weight : reference.readout.weights) weight /= range;
+  for (Trace& trace : traces) {
+    for (float& reading : trace.readings) reading = (reading - first) / range;
+  }
+}
+
+void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
+  // Scripted demonstrations hardly differ, and the network does better on these than on others.
+  constexpr Traits kLeastSpreads{0.05F, 0.1F, 0.1F, 0.2F};
+  constexpr float kDeviationsPerMedianOffset = 1.48F;
+  std::array<std::vector<float>, kTraitCount> seen;
+  for (const Trace& trace : traces) {
+    const Traits traits = traits_of(trace, reference);
+    for (std::size_t trait = 0; trait < kTraitCount; ++trait)
+      seen.at(trait).push_back(traits.at(trait));
+  }
+  for (std::size_t trait = 0; trait < kTraitCount; ++trait) {
+    reference.traits.at(trait) = median(seen.at(trait));
+    for (float& value : seen.at(trait)) value = std::abs(value - reference.traits.at(trait));
+    reference.spreads.at(trait) =
+        std::max(kDeviationsPerMedianOffset * median(seen.at(trait)), kLeastSpreads.at(trait));
+  }
+  // The sample may have been thinned.
+  reference.traits[kDuration] = std::log(reference.length);
+}
+
+}  // namespace
+
+Survey::Survey(const Model& model, const Dataset& demonstrations) : sample_(demonstrations) {
+  const Sketch sketch(model);
+  auto [successes, end] = successes_among(demonstrations, sketch);
+  common_ = {.landmarks = landmarks_of(successes, sketch),
+             .end = std::move(end),
+             .length = median_length(successes)};
+  const std::size_t episodes =
+      std::max(kFewestSampled, kSampledSteps / static_cast<std::size_t>(common_.length));
+  sample_ = thinned(successes, episodes, kSampledSteps);
+  std::vector<float> distances;
+  std::vector<float> motions{kTiny};
+  for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
+    Trace& trace = traces_.emplace_back(sketch.of(sample_, episode));
+    trace.distances = common_.distances_to_landmarks(trace.points);
+    distances.insert(distances.end(), trace.distances.begin(), trace.distances.end());
+    const std::size_t window = std::min(common_.window(), trace.points.count() - 1);
+    for (std::size_t step = window; step < trace.points.count(); ++step)
+      motions.push_back(distance(trace.points[step - window], trace.points[step]));
+  }
+  common_.distance = std::max(quantile(distances, 0.95), kTiny);
+  common_.motion = std::max(median(motions), kTiny);
+  spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch.varying(), 1));
+}
+
+Tensors Survey::reference_for(const Model& model) const {
+  Estimator estimator(model);
+  Points embeddings{static_cast<std::size_t>(model.architecture.outputs)};
+  std::vector<float> gone;
+  for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
+    sample_.scan(episode,
+                 [&](const Observations& steps) { embeddings.add(estimator.embed(steps)); });
+    for (std::size_t step = 0; step < sample_.length(episode); ++step)
+      gone.push_back(share_gone(step, sample_.length(episode)));
+  }
+  Reference reference = common_;
+  reference.readout = ridge(embeddings, gone, 0.01 * static_cast<double>(gone.size()));
+  std::vector<Trace> traces = traces_;
+  std::size_t row = 0;
+  for (Trace& trace : traces) {
+    while (trace.readings.size() < trace.points.count())
+      trace.readings.push_back(reference.readout(embeddings[row++]));
+  }
+  stretch(reference, traces);
+  measure_traits(reference, traces);
+  return reference.to_tensors();
+}
+
+}  // namespace crtr::progress
