@@ -3,6 +3,8 @@ project(crtr VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CRTR_TRAIN "Build the LibTorch back end, which training needs" ON)
 option(CRTR_MPI "Let the command share its work among MPI ranks" ON)
+option(CRTR_ARROW "Read and write Parquet and Arrow files" ON)
+option(CRTR_CODECS "Unpack Blosc, zstd, LZF and gzip in Zarr and HDF5 files" ON)
 option(CRTR_PYTHON "Build the Python module" OFF)
 option(CRTR_TESTS "Build the tests and benchmarks" OFF)
 option(CRTR_FUZZ "Build with Clang's sanitizers, and the fuzzer" OFF)

@@ -6,8 +6,8 @@ target_compile_definitions(crtr_command PRIVATE CRTR_VERSION="${PROJECT_VERSION}
 # Only printing is hot, and optimising CLI11 takes a minute.
 target_compile_options(crtr_command PRIVATE -O0)
 set_source_files_properties(console.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-if(CRTR_TRAIN)
-  add_dependencies(crtr_command crtr_torch)
+if(CRTR_PLUGINS)
+  add_dependencies(crtr_command ${CRTR_PLUGINS})
 endif()
 
 if(CRTR_MPI)

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "crtr/reading.h"
+
 // Each command takes its options and returns the exit status.
 namespace crtr::cli {
 
@@ -15,6 +17,13 @@ struct InstanceOptions {
   std::string file;
   std::optional<std::string> text;
   std::optional<int> limit;
+};
+
+struct DataOptions {
+  std::vector<std::string> paths;
+  DataChoices choices;
+
+  bool given() const { return !paths.empty(); }
 };
 
 struct SolverOptions {
@@ -43,7 +52,7 @@ struct EvalOptions {
   std::string domain;
   InstanceOptions instances;
   int count = 100;
-  std::string data;
+  DataOptions data;
   bool all_episodes = false;
   std::string results;
   SolverOptions solver;
@@ -52,7 +61,8 @@ struct EvalOptions {
 int run_eval(const EvalOptions& options);
 
 struct TrainOptions {
-  std::string domain, data, out;
+  std::string domain, out;
+  DataOptions data;
   std::optional<std::string> learner, recipe, teacher, from;
   std::vector<std::string> instances;
   std::optional<double> minutes;
@@ -97,14 +107,25 @@ int run_import(const ImportOptions& options);
 
 struct InfoOptions {
   std::string model;
+  DataOptions data;
   bool json = false;
 };
 int run_info(const InfoOptions& options);
 
 struct EmbedOptions {
-  std::string model, data, out;
+  std::string model, out;
+  DataOptions data;
 };
 int run_embed(const EmbedOptions& options);
+
+struct ProgressOptions {
+  std::string model, out, episodes, report;
+  DataOptions data;
+  int worst = 10;
+  bool lerobot = false;
+  bool json = false;
+};
+int run_progress(const ProgressOptions& options);
 
 struct ReportOptions {
   std::vector<std::string> runs;
@@ -122,7 +143,8 @@ struct ReproduceOptions {
   std::optional<double> minutes;
   std::optional<std::int64_t> steps, budget;
   std::optional<int> count;
-  std::vector<std::string> settings, data, only;
+  std::vector<std::string> settings, only;
+  DataOptions data;
   std::string device = "cpu";
   int seeds = 1;
   int threads = 0;

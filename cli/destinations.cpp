@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include <set>
+
 #include "analysis/page.h"
 #include "console.h"
 #include "core/fail.h"
+#include "data/formats/files.h"
 #include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "experiments/experiment.h"
@@ -31,17 +34,21 @@ Inputs with_rules(std::string_view spec, Inputs others) {
   return others;
 }
 
+Inputs with_data(const DataOptions& data, Inputs others) {
+  others.insert(others.end(), data.paths.begin(), data.paths.end());
+  return others;
+}
+
 fs::path file_of(const InstanceOptions& instances) {
   return instances.file.empty() && !instances.text ? "-" : instances.file;
 }
 
-/// Under any name. A folder stands for the file that a Minari data set has in it.
+/// Under any name. A folder stands for the data in it.
 bool is_input(const fs::path& out, const fs::path& input) {
   std::error_code absent;
   if (!fs::is_directory(input, absent))
     return fs::equivalent(out, input == "-" ? "/dev/stdin" : input, absent);
-  return fs::equivalent(out, input / "data/main_data.hdf5", absent) ||
-         fs::equivalent(out, input / "main_data.hdf5", absent);
+  return data::is_data_in(out, input);
 }
 
 void check_not_input(const fs::path& out, const Inputs& inputs) {
@@ -117,7 +124,20 @@ void settle_outputs(ImportOptions& options) {
 }
 
 void settle_outputs(EmbedOptions& options) {
-  settle_file(options.out, {options.data, options.model});
+  settle_file(options.out, with_data(options.data, {options.model}));
+}
+
+void settle_outputs(ProgressOptions& options) {
+  const Inputs inputs = with_data(options.data, {options.model});
+  std::set<fs::path> places;
+  for (std::string* out : {&options.out, &options.episodes, &options.report}) {
+    settle_file(*out, inputs);
+    std::error_code unknown;
+    if (!out->empty() && *out != "/dev/null" &&
+        !places.insert(fs::weakly_canonical(fs::absolute(*out), unknown)).second)
+      fail("{}: two outputs would go there; give each a name of its own", *out);
+  }
+  if (!options.report.empty()) check_page(options.report, inputs);
 }
 
 void settle_outputs(ReportOptions& options) { settle_file(options.out, {}); }
@@ -126,8 +146,7 @@ void settle_outputs(ReproduceOptions& options) {
   check_folder(options.out);
   if (options.experiment.empty()) return;
   const Experiment experiment = Experiment::load(options.experiment);
-  Inputs inputs(options.data.begin(), options.data.end());
-  inputs.insert(inputs.end(), {options.experiment, options.recipe});
+  Inputs inputs = with_data(options.data, {options.experiment, options.recipe});
   for (const std::string& spec : experiment.domains) inputs = with_rules(spec, std::move(inputs));
   check_page(fs::path(options.out) / (experiment.name + ".html"), inputs);
 }

@@ -14,6 +14,7 @@ void settle_outputs(GenerateOptions& options);
 /// Leaves it to the command whether a model may replace another.
 void settle_outputs(ImportOptions& options);
 void settle_outputs(EmbedOptions& options);
+void settle_outputs(ProgressOptions& options);
 void settle_outputs(ReportOptions& options);
 void settle_outputs(ReproduceOptions& options);
 inline void settle_outputs(VerifyOptions& /*options*/) {}

@@ -2,7 +2,7 @@
 #include "core/fail.h"
 #include "crtr/data.h"
 #include "crtr/estimator.h"
-#include "inputs.h"
+#include "data_inputs.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
@@ -13,9 +13,9 @@ int run_embed(const EmbedOptions& options) {
     fail("{}: a {} model has no embedding; use one trained by crtr or crl", options.model,
          model.learner);
   }
-  const Dataset data = read_data(options.data, model.features);
+  const Dataset data = read_data(options.data, &model);
   Estimator estimator(model);
-  within(options.data, [&] { estimator.embed({data.layout()}); });  // Checks the layout.
+  within(title_of(options.data), [&] { estimator.embed({data.layout()}); });  // Checks the layout.
   std::size_t written = 0;
   write_embeddings(options.out, [&](const OnEmbedded& write) {
     for (std::size_t episode = 0; episode < data.count(); ++episode) {

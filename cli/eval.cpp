@@ -1,6 +1,7 @@
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/watch.h"
+#include "data_inputs.h"
 #include "inputs.h"
 #include "pipeline.h"
 #include "results.h"
@@ -45,8 +46,8 @@ void print(const Json& figures, bool json, std::int64_t most_nodes = 0) {
 int eval_on_data(const EvalOptions& options, const SolverChoices& choices) {
   if (options.solver.model.empty()) fail("eval --data needs --model");
   const Model model = open_model(options.solver.model);
-  const Dataset data = read_data(options.data, model.features);
-  const Json figures = within(options.data, [&] {
+  const Dataset data = read_data(options.data, &model);
+  const Json figures = within(title_of(options.data), [&] {
     return evaluate_on_data(model, data, options.all_episodes, choices, cluster());
   });
   if (cluster().leads()) print(figures, options.json);
@@ -130,7 +131,7 @@ class Evaluation {
 
 int run_eval(const EvalOptions& options) {
   const SolverChoices choices = solver_choices(options.solver);
-  return options.data.empty() ? Evaluation(options, choices).run() : eval_on_data(options, choices);
+  return options.data.given() ? eval_on_data(options, choices) : Evaluation(options, choices).run();
 }
 
 }  // namespace crtr::cli

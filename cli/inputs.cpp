@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
 #include "core/limits.h"
-#include "crtr/data.h"
 #include "domains/instance_files.h"
 #include "text/strings.h"
 
@@ -74,25 +72,6 @@ Homework gather_instances(const Domain& domain, const std::vector<std::string>& 
   if (!homework.plans.empty())
     note(fmt::format("Starting from {} beside the tasks.", counted(homework.plans.size(), "plan")));
   return homework;
-}
-
-Dataset read_data(const std::string& path, const std::vector<std::string>& features) {
-  Dataset data = open_dataset(path, cluster().leads() ? note : Notify{});
-  within(path + " lacks a column that the model reads",
-         [&] { data = data.with_features(features); });
-  if (!cluster().leads()) return data;
-  std::vector<std::size_t> lengths(data.count());
-  for (std::size_t episode = 0; episode < data.count(); ++episode)
-    lengths[episode] = data.length(episode);
-  std::ranges::sort(lengths);
-  note(fmt::format("{}: {} of {} a step; length: shortest {}, median {}, longest {}", path,
-                   counted(data.count(), "episode"), counted(data.layout().size(), "value"),
-                   lengths.front(), lengths[lengths.size() / 2], lengths.back()));
-  if (const auto single = std::ranges::count(lengths, 1); single > 0) {
-    note(fmt::format("warning: {} can teach nothing; are the end-of-episode flags right?",
-                     counted(single, "one-step episode")));
-  }
-  return data;
 }
 
 }  // namespace crtr::cli

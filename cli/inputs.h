@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "commands.h"
-#include "crtr/dataset.h"
 #include "crtr/domain.h"
 #include "crtr/model.h"
 #include "crtr/recipe.h"
@@ -29,9 +28,5 @@ struct Homework {
 
 /// All the instances in these files, and in the files of these folders. Says which are invalid.
 Homework gather_instances(const Domain& domain, const std::vector<std::string>& paths);
-
-/// Reads a file of trajectories, and says how many and how long they are. Named columns are put in
-/// the order of a model's `features`.
-Dataset read_data(const std::string& path, const std::vector<std::string>& features = {});
 
 }  // namespace crtr::cli

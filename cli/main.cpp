@@ -65,6 +65,8 @@ class Program {
     add("solve", run_solve, "Find plans", R"(cube --instance "R U F2 D")");
     add("eval", run_eval, "Measure solve rate and Spearman correlation",
         "--model runs/npuzzle --count 1000 --budget 500");
+    add("progress", run_progress, "Measure progress in recorded episodes, and find the bad ones",
+        "--model runs/door --data door.hdf5 --out steps.csv --episodes episodes.csv");
     add("embed", run_embed, "Write each step's embedding and distance to its episode's end",
         "--model runs/door --data door.hdf5 --out door.csv");
     add("generate", run_generate, "Make instances or trajectories",
@@ -73,7 +75,7 @@ class Program {
         R"(cube --instance "R U" --moves "U' R'")");
     add("import", run_import, "Convert a network trained by the paper's code",
         "sokoban crtr.safetensors --out model.safetensors");
-    add("info", run_info, "Describe a model", "runs/npuzzle --json");
+    add("info", run_info, "Describe a model, or how trajectories are read", "runs/npuzzle --json");
     add("report", run_report, "Write an HTML report on runs", "runs/demo/crl runs/demo/crtr");
     add("reproduce", run_reproduce, "Run one of the paper's experiments",
         "repetition --minutes 2 --seeds 3");

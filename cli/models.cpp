@@ -3,6 +3,8 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "data/open.h"
+#include "data_inputs.h"
 #include "inputs.h"
 #include "io/precious.h"
 #include "model/model_file.h"
@@ -14,6 +16,20 @@ namespace {
 /// A script may import the same weights again, which loses nothing.
 bool holds_other_weights(const std::string& path, const Model& model) {
   return holds_weights(path) && read_safetensors(path) != format_model(model);
+}
+
+int describe_data(const InfoOptions& options) {
+  const auto model =
+      options.model.empty() ? std::nullopt : std::optional(open_model(options.model));
+  const Dataset data = open_data(options.data, model ? &*model : nullptr);
+  if (options.json) say_json(describe(data));
+  for (const std::string& line : describe_in_words(data, title_of(options.data))) {
+    if (line.starts_with("warning: "))
+      note(line);
+    else if (!options.json)
+      say(line);
+  }
+  return 0;
 }
 
 }  // namespace
@@ -45,6 +61,8 @@ int run_import(const ImportOptions& options) {
 }
 
 int run_info(const InfoOptions& options) {
+  if (options.data.given()) return describe_data(options);
+  if (options.model.empty()) fail("MODEL is required, unless --data is given; see --help");
   const Model model = open_model(options.model);
   std::size_t parameters = 0;
   for (const auto& [name, tensor] : model.tensors) parameters += tensor.values.size();

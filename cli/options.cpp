@@ -2,6 +2,7 @@
 
 #include "crtr/recipe.h"
 #include "option_values.h"
+#include "text/strings.h"
 
 namespace crtr::cli {
 namespace {
@@ -9,7 +10,9 @@ namespace {
 constexpr const char* kDomainHelp =
     "sokoban, cube, npuzzle, lightsout, digitjumper, perm:FILE or pddl:FILE, with any parameters: "
     "npuzzle:size=5";
-constexpr const char* kDataHelp = "Trajectories: D4RL HDF5, a Minari folder, npy, npz or CSV";
+constexpr const char* kDataHelp =
+    "Trajectories: LeRobot, Minari, HDF5, Zarr, Parquet, npy, npz, CSV or a folder; may be "
+    "repeated";
 
 void add_threads(CLI::App& command, int& threads) {
   add_whole(command, "--threads", threads, "Default: all cores", 1, 1024);
@@ -34,6 +37,33 @@ void add_instances(CLI::App& command, InstanceOptions& options) {
                         "Instances, or a folder of PDDL tasks; - or nothing for standard input");
   add_written(command, "--instance", options.text, "One instance, written out")->excludes(file);
   add_count(command, "--limit", options.limit, "Take only this many instances, from the start");
+}
+
+/// Names with commas between them, and in quotes if they hold one. It may be repeated.
+CLI::Option* add_names(CLI::App& command, const char* name, std::vector<std::string>& names,
+                       const char* help) {
+  const auto take = [name, &names](const std::string& value) {
+    for (const std::string& each : split_fields(value, ',')) names.push_back(not_empty(name, each));
+  };
+  return add_value(command, name, "A,B", help, take)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+CLI::Option* add_data(CLI::App& command, DataOptions& options, const char* help = kDataHelp) {
+  auto* data = add_texts(command, "--data", "PATH", options.paths, help);
+  DataChoices& choices = options.choices;
+  for (CLI::Option* choice :
+       {add_names(command, "--keys", choices.keys,
+                  "The arrays, groups or columns that are features; state[0:7] is part of one"),
+        add_names(command, "--ignore", choices.ignore, "Those that are not"),
+        add_names(command, "--episode-column", choices.episode_columns,
+                  "What tells episodes apart, or none if each file is one"),
+        add_text(command, "--time-column", "A", choices.time_column,
+                 "What orders the steps, or none to keep the file's order"),
+        add_text(command, "--axes", "NAME", choices.axes,
+                 "What an array's first axes count: episodes,steps or steps,envs or steps")})
+    choice->needs(data);
+  return data;
 }
 
 void add_solver(CLI::App& command, SolverOptions& options) {
@@ -64,7 +94,9 @@ void add_training(CLI::App& command, Options& options) {
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
   add_text(command, "--recipe", "NAME", options.recipe,
-           "fast (train's default), best, small (reproduce's), paper, self, walks or a TOML file");
+           "fast (train's default), best, small (reproduce's), paper, self, walks, progress (the "
+           "default "
+           "for --data) or a TOML file");
   add_texts(command, "--set", "KEY=VALUE", options.settings, "Change a setting; may be repeated");
   add_text(command, "--device", "NAME", options.device, "cpu or cuda");
   add_threads(command, options.threads);
@@ -93,7 +125,7 @@ void define(CLI::App& command, EvalOptions& options) {
       add_text(command, "--instances", "FILE", options.instances.file, "A file of instances");
   auto* count = add_count(command, "--count", options.count, "Instances to generate; default 100")
                     ->excludes(file);
-  auto* data = add_text(command, "--data", "PATH", options.data, kDataHelp)->excludes(file, count);
+  auto* data = add_data(command, options.data)->excludes(file, count);
   add_text(command, "--results", "FILE", options.results,
            "Also write each result to this file at once, as solve --json would")
       ->excludes(data);
@@ -107,7 +139,7 @@ void define(CLI::App& command, EvalOptions& options) {
 
 void define(CLI::App& command, TrainOptions& options) {
   auto* domain = add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp);
-  add_text(command, "--data", "PATH", options.data, kDataHelp)->excludes(domain);
+  add_data(command, options.data)->excludes(domain);
   add_text(command, "--out", "FOLDER", options.out, "The run's folder")->required();
   add_texts(command, "--instances", "PATH", options.instances,
             "A file or folder of instances to teach itself on; may be repeated")
@@ -169,16 +201,34 @@ void define(CLI::App& command, ImportOptions& options) {
 }
 
 void define(CLI::App& command, InfoOptions& options) {
-  add_text(command, "MODEL", "MODEL", options.model, "A model, or a run's folder")->required();
+  add_text(command, "MODEL", "MODEL", options.model, "A model, or a run's folder");
+  add_data(command, options.data,
+           "Show how these trajectories are read; with MODEL, how it reads them");
   add_json(command, options.json);
 }
 
 void define(CLI::App& command, EmbedOptions& options) {
   add_text(command, "--model", "MODEL", options.model, "A model, or a run's folder")->required();
-  add_text(command, "--data", "PATH", options.data, kDataHelp)->required();
+  add_data(command, options.data)->required();
   add_text(command, "--out", "FILE", options.out,
            "A .csv or .npz file, or - for CSV on standard output")
       ->required();
+}
+
+void define(CLI::App& command, ProgressOptions& options) {
+  add_text(command, "--model", "MODEL", options.model, "A model, or a run's folder")->required();
+  add_data(command, options.data)->required();
+  auto* out = add_text(command, "--out", "FILE", options.out,
+                       "A row for each step: .csv, .parquet, or - for CSV on standard output");
+  add_text(command, "--episodes", "FILE", options.episodes, "Likewise a row for each episode");
+  add_text(command, "--report", "FILE", options.report, "An HTML page with every episode's curve");
+  command
+      .add_flag("--lerobot", options.lerobot,
+                "Add the columns that LeRobot's weighted training reads")
+      ->needs(out);
+  add_whole(command, "--worst", options.worst, "How many of the worst episodes to list; default 10",
+            0, 1'000'000'000);
+  add_json(command, options.json);
 }
 
 void define(CLI::App& command, ReportOptions& options) {
@@ -201,7 +251,7 @@ void define(CLI::App& command, ReproduceOptions& options) {
   add_count(command, "--seeds", options.seeds, "Runs of each variant; default 1");
   add_training(command, options);
   add_texts(command, "--only", "DOMAIN", options.only, "Run only this domain");
-  add_texts(command, "--data", "PATH", options.data, "Trajectories for the robot experiment");
+  add_data(command, options.data, "Trajectories for the robot experiment");
   add_count(command, "--count", options.count, "Test instances per run; default: the experiment's");
   add_number(command, "--budget", options.budget,
              "Most nodes per instance; default: the experiment's");

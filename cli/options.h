@@ -18,6 +18,7 @@ void define(CLI::App& command, VerifyOptions& options);
 void define(CLI::App& command, ImportOptions& options);
 void define(CLI::App& command, InfoOptions& options);
 void define(CLI::App& command, EmbedOptions& options);
+void define(CLI::App& command, ProgressOptions& options);
 void define(CLI::App& command, ReportOptions& options);
 void define(CLI::App& command, ReproduceOptions& options);
 

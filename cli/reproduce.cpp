@@ -2,8 +2,8 @@
 
 #include "cluster.h"
 #include "console.h"
+#include "data_inputs.h"
 #include "experiments/reproduction.h"
-#include "inputs.h"
 #include "training_display.h"
 
 namespace crtr::cli {
@@ -29,14 +29,15 @@ int run_reproduce(const ReproduceOptions& options) {
                  .minutes = options.minutes,
                  .steps = options.steps},
       .seeds = options.seeds,
-      .data = options.data,
+      .data = options.data.paths,
       .only = options.only,
       .budget = options.budget,
       .count = options.count,
       .device = parse_choice<Device>("device", options.device),
       .threads = own_threads(options.threads),
       .notify = note,
-      .read_data = [](const std::string& path) { return read_data(path); },
+      .read_data =
+          [&](const std::string& path) { return read_data({{path}, options.data.choices}); },
       .watch = watch_training};
   if (cluster().count() > 1) {
     take_share_of_runs(experiment, how, cluster());

@@ -4,6 +4,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "core/run_files.h"
+#include "data_inputs.h"
 #include "inputs.h"
 #include "io/packing.h"
 #include "text/strings.h"
@@ -33,7 +34,7 @@ void mention_best(const std::filesystem::path& path, const Model& last) {
 }  // namespace
 
 int run_train(const TrainOptions& options) {
-  if (options.domain.empty() && options.data.empty()) fail("name a domain, or give --data");
+  if (options.domain.empty() && !options.data.given()) fail("name a domain, or give --data");
   RunOptions run{
       .folder = options.out,
       .resume = options.resume,
@@ -41,7 +42,7 @@ int run_train(const TrainOptions& options) {
       .threads = own_threads(options.threads),
       .device = parse_choice<Device>("device", options.device),
       .peers = &cluster(),
-      .source = options.data.empty() ? file_of_rules(options.domain) : file_name(options.data)};
+      .source = options.data.given() ? source_of(options.data) : file_of_rules(options.domain)};
   RecipeChoices choices{.name = options.recipe,
                         .settings = options.settings,
                         .seed = options.seed,
@@ -53,11 +54,9 @@ int run_train(const TrainOptions& options) {
   const std::optional<Model> start =
       options.from ? std::optional(open_model(*options.from)) : std::nullopt;
   run.start_from = start ? &*start : nullptr;
-  Recipe recipe = choose_recipe(
-      options.data.empty() ? make_domain(options.domain)->name() : std::string(kNoDomain), choices,
-      run);
   Outcome outcome;
-  if (options.data.empty()) {
+  if (!options.data.given()) {
+    Recipe recipe = choose_recipe(make_domain(options.domain)->name(), choices, run);
     const auto [instances, plans] = homework_for(options);
     run.instances = instances;
     run.demonstrations = plans;
@@ -65,7 +64,10 @@ int run_train(const TrainOptions& options) {
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
   } else {
-    const Dataset data = read_data(options.data);
+    choose_recipe(kNoDomain, choices, run);  // A slip in a setting should not wait for the data.
+    const Dataset data = read_data(options.data, run.start_from, options.resume ? options.out : "");
+    choices.for_cells = data.layout().categorical();
+    const Recipe recipe = choose_recipe(kNoDomain, choices, run);
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(data, recipe, watched); });
   }

@@ -2,10 +2,7 @@
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/crtr)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/crtr/models SYMBOLIC)
 
-set(programs crtr_command)
-if(CRTR_TRAIN)
-  list(APPEND programs crtr_torch)
-endif()
+set(programs crtr_command ${CRTR_PLUGINS})
 if(CRTR_MPI)
   list(APPEND programs crtr_mpi)
 endif()

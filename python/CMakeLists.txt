@@ -8,8 +8,8 @@ nanobind_add_module(crtr_python NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_link_libraries(crtr_python PRIVATE crtr crtr_internal)
 target_compile_definitions(crtr_python PRIVATE CRTR_VERSION="${PROJECT_VERSION}")
-if(CRTR_TRAIN)
-  add_dependencies(crtr_python crtr_torch)
+if(CRTR_PLUGINS)
+  add_dependencies(crtr_python ${CRTR_PLUGINS})
 endif()
 
 # The build tree's python/ folder can go on PYTHONPATH.

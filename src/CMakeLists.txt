@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(torch_sources ${sources})
-list(FILTER sources EXCLUDE REGEX "/src/train/torch/")
+list(FILTER sources EXCLUDE REGEX "/src/(train/torch|data/arrow|data/codecs)/")
 list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
 
 add_library(crtr SHARED ${sources})
@@ -37,7 +37,37 @@ set_source_files_properties(engine/kernels.cpp PROPERTIES
   COMPILE_DEFINITIONS
     "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 
+# What is loaded only when it is needed.
+set(plugins)
+
+if(CRTR_ARROW)
+  # Arrow's own CMake package would ask for the cloud libraries that it was built with.
+  find_path(CRTR_ARROW_HEADERS parquet/arrow/reader.h REQUIRED)
+  find_library(CRTR_LIBRARY_arrow arrow REQUIRED)
+  find_library(CRTR_LIBRARY_parquet parquet REQUIRED)
+  add_library(crtr_arrow SHARED data/arrow/read.cpp data/arrow/write.cpp)
+  target_include_directories(crtr_arrow SYSTEM PRIVATE ${CRTR_ARROW_HEADERS})
+  target_link_libraries(crtr_arrow PRIVATE
+    crtr crtr_internal ${CRTR_LIBRARY_parquet} ${CRTR_LIBRARY_arrow})
+  list(APPEND plugins crtr_arrow)
+endif()
+
+if(CRTR_CODECS)
+  add_library(crtr_codecs SHARED data/codecs/codecs.cpp)
+  target_compile_definitions(crtr_codecs PRIVATE ZLIB_CONST)
+  target_link_libraries(crtr_codecs PRIVATE crtr_internal)
+  foreach(name IN ITEMS blosc lzf zstd zlib)
+    string(REPLACE zlib z library ${name})
+    find_path(CRTR_HEADERS_${name} ${name}.h PATH_SUFFIXES liblzf REQUIRED)
+    find_library(CRTR_LIBRARY_${name} ${library} REQUIRED)
+    target_include_directories(crtr_codecs SYSTEM PRIVATE ${CRTR_HEADERS_${name}})
+    target_link_libraries(crtr_codecs PRIVATE ${CRTR_LIBRARY_${name}})
+  endforeach()
+  list(APPEND plugins crtr_codecs)
+endif()
+
 if(CRTR_TRAIN)
+  list(APPEND plugins crtr_torch)
   # LibTorch's own CMake package would ask for the whole CUDA toolkit, of which nothing is needed.
   find_path(CRTR_TORCH_HEADERS ATen/ATen.h REQUIRED)
   foreach(name IN ITEMS torch torch_cpu c10)
@@ -53,3 +83,5 @@ if(CRTR_TRAIN)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   target_link_libraries(crtr_torch PRIVATE OpenMP::OpenMP_CXX)
 endif()
+
+set(CRTR_PLUGINS ${plugins} PARENT_SCOPE)

@@ -31,6 +31,13 @@ requirements:
     - highfive
     - hdf5
     - libzip
+    - eigen
+    - libarrow
+    - libparquet
+    - blosc
+    - liblzf
+    - zstd
+    - zlib
     - libcrc32c
     - libmagic
     - icu

@@ -73,6 +73,7 @@ void copy_exactly(const nb::object& bytes, std::span<Item> out, std::string_view
 /// A domain that calls the methods of `crtr._domain.Adapter`.
 std::shared_ptr<Domain> adapt_domain(nb::object adapter);
 
+void bind_data(nb::module_& module);
 void bind_domains(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_training(nb::module_& module);

@@ -1,5 +1,4 @@
 #include "binding.h"
-#include "crtr/data.h"
 #include "crtr/model.h"
 #include "domains/instance_files.h"
 
@@ -29,34 +28,6 @@ Dataset demonstrate(const Domain& domain, std::size_t count, std::uint64_t seed)
   Trajectories all;
   run_interruptibly([&] { all = generate_trajectories(domain, count, seed); });
   return Dataset(std::move(all));
-}
-
-Dataset open_file(const std::filesystem::path& path) {
-  std::optional<Dataset> data;
-  run_interruptibly([&] { data = open_dataset(path, {}, [] { check_stop(); }); });
-  return std::move(*data);
-}
-
-nb::bytes steps_of(const Dataset& data, std::size_t episode) {
-  const Observations steps = data.select({&episode, 1}).load().steps;
-  return steps.layout.categorical() ? to_bytes(steps.cells) : to_bytes(steps.values);
-}
-
-void bind_trajectories(nb::module_& module) {
-  nb::class_<Dataset>(module, "Dataset")
-      .def("__init__",
-           [](Dataset* self, const nb::bytes& steps, const Shape& shape,
-              std::vector<std::size_t> starts) {
-             new (self) Dataset(Trajectories{observations_from(steps, shape), std::move(starts)});
-           })
-      .def_prop_ro("count", &Dataset::count)
-      .def_prop_ro("shape",
-                   [](const Dataset& data) {
-                     return Shape{data.layout().rows, data.layout().cols, data.layout().categories};
-                   })
-      .def("steps", steps_of);
-  module.def("open_dataset", open_file);
-  module.def("generate_trajectories", demonstrate);
 }
 
 }  // namespace
@@ -107,7 +78,7 @@ void bind_domains(nb::module_& module) {
       .def("generate", generate);
   module.def("make_domain", make_domain);
   module.def("adapt_domain", adapt_domain);
-  bind_trajectories(module);
+  module.def("generate_trajectories", demonstrate);
 }
 
 }  // namespace crtr::python

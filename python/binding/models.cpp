@@ -59,11 +59,8 @@ nb::bytes distance(const Estimator& shared, const nb::bytes& steps, const nb::by
 
 std::string evaluate(const Model& model, const Dataset& data, bool all_episodes) {
   std::string figures;
-  run_interruptibly([&] {
-    figures = evaluate_on_data(model, data.with_features(model.features), all_episodes, {},
-                               Peers::alone())
-                  .dump();
-  });
+  run_interruptibly(
+      [&] { figures = evaluate_on_data(model, data, all_episodes, {}, Peers::alone()).dump(); });
   return figures;
 }
 

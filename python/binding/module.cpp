@@ -19,6 +19,7 @@ NB_MODULE(_core, module) {
   using namespace crtr::python;
   const nb::exception<crtr::Error> error(module, "Error", PyExc_ValueError);
   module.attr("version") = CRTR_VERSION;
+  bind_data(module);
   bind_domains(module);
   bind_models(module);
   bind_training(module);

@@ -10,8 +10,8 @@ namespace {
 
 Recipe choose(std::string_view family, const std::optional<std::string>& name,
               const std::optional<std::string>& learner, const std::vector<std::string>& settings,
-              const std::optional<std::string>& teacher, const RunOptions& run) {
-  RecipeChoices choices{.name = name, .settings = settings};
+              const std::optional<std::string>& teacher, bool for_cells, const RunOptions& run) {
+  RecipeChoices choices{.name = name, .settings = settings, .for_cells = for_cells};
   if (teacher) choices.teacher = parse_choice<Teacher>("teacher", *teacher);
   if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
   return choose_recipe(family, choices, run);
@@ -80,7 +80,7 @@ void bind_training(nb::module_& module) {
           nb::keep_alive<1, 2>())
       .def_rw("source", &RunOptions::source);
   module.def("choose_recipe", choose, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
-             nb::arg().none(), nb::arg());
+             nb::arg().none(), nb::arg(), nb::arg());
   module.def("domain_to_train",
              [](std::string_view spec, Recipe& recipe, const std::vector<Instance>& instances) {
                return domain_to_train(spec, recipe, instances);

@@ -4,8 +4,9 @@ from . import _core
 from ._core import Error
 from ._data import PairSampler, trajectories
 from ._domain import Domain, Problem
+from ._files import Files
 from ._instances import encode, generate
-from ._model import Model, load
+from ._model import EpisodeProgress, Model, load
 from ._search import Result, breadth_first, evaluate, solve
 from ._train import Progress, train
 from ._verify import Verdict, verify
@@ -14,7 +15,9 @@ __version__: str = _core.version
 
 __all__ = [
     "Domain",
+    "EpisodeProgress",
     "Error",
+    "Files",
     "Model",
     "PairSampler",
     "Problem",

@@ -19,13 +19,15 @@ def whole_numbers(values: ArrayLike, limit: int, dtype: DTypeLike, what: str) ->
     return array.astype(dtype, copy=False)
 
 
-def finite_numbers(values: ArrayLike, what: str) -> NDArray[np.float32]:
-    if np.asarray(values).dtype.kind not in "biuf":
+def finite_numbers(values: ArrayLike, what: str) -> NDArray[Any]:
+    """In the type that they came in, since some must be centred before they are narrowed."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf":
         raise Error(f"{what} must hold real numbers")
-    array = np.asarray(values, np.float32)
-    if not np.isfinite(array).all():
-        place = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise Error(f"{what} has {array[tuple(place)]} at index {place}")
+    narrow = array.astype(np.float32, copy=False)
+    if not np.isfinite(narrow).all():
+        place = np.argwhere(~np.isfinite(narrow))[0].tolist()
+        raise Error(f"{what} has {narrow[tuple(place)]} at index {place}")
     return array
 
 

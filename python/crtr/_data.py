@@ -1,6 +1,7 @@
 """Trajectories as arrays, and the sampler of pairs."""
 
 import itertools
+import json
 import os
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
@@ -11,13 +12,20 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import finite_numbers, whole_numbers
 from ._domain import Domain, native_domain
+from ._files import Files
 
-Data: TypeAlias = str | os.PathLike[str] | Iterable[ArrayLike]
+Data: TypeAlias = str | os.PathLike[str] | Files | Iterable[ArrayLike]
 
 
-def native_data(data: Data, categories: int = 0) -> _core.Dataset:
-    if isinstance(data, str | os.PathLike):
-        return _core.open_dataset(data)
+def native_data(
+    data: Data,
+    categories: int = 0,
+    model: _core.Model | None = None,
+    resumed: str | os.PathLike[str] = "",
+) -> _core.Dataset:
+    """As the `model` or the `resumed` run reads it."""
+    if isinstance(data, str | os.PathLike | Files):
+        return (data if isinstance(data, Files) else Files(data))._open(model, resumed)
     if not 0 <= categories <= 65536:
         raise _core.Error(f"categories must be between 0 and 65536, not {categories}")
     episodes: list[NDArray[Any]] = []
@@ -39,7 +47,11 @@ def native_data(data: Data, categories: int = 0) -> _core.Dataset:
         raise _core.Error("there are no episodes")
     rows, cols = (1, *episodes[0].shape[1:])[-2:]
     starts = [0, *itertools.accumulate(map(len, episodes))]
-    return _core.Dataset(np.concatenate(episodes).tobytes(), (rows, cols, categories), starts)
+    if categories:
+        return _core.Dataset(np.concatenate(episodes).tobytes(), (rows, cols, categories), starts)
+    return _core.data_of(
+        np.concatenate(episodes, dtype=np.float64).tobytes(), starts, model, resumed
+    )
 
 
 def _episodes_of(native: _core.Dataset) -> list[NDArray[Any]]:
@@ -52,10 +64,18 @@ def _episodes_of(native: _core.Dataset) -> list[NDArray[Any]]:
     ]
 
 
+def _raw_episodes(files: Files) -> list[NDArray[Any]]:
+    native = files._open()
+    origin = json.loads(native.describe())["origin"]
+    return [episode + origin if origin else episode for episode in _episodes_of(native)]
+
+
 def trajectories(
-    source: str | Domain | os.PathLike[str], count: int = 100, *, seed: int = 0
+    source: str | Domain | os.PathLike[str] | Files, count: int = 100, *, seed: int = 0
 ) -> list[NDArray[Any]]:
-    """An array for each episode: `count` demonstrations of a domain, or all those in a Path."""
+    """An array for each episode: `count` demonstrations of a domain, or all those in files."""
+    if isinstance(source, Files):
+        return _raw_episodes(source)
     if isinstance(source, os.PathLike):
         return _episodes_of(_core.open_dataset(source))
     if count < 1:
@@ -97,6 +117,8 @@ class PairSampler:
         self._recipe.check()
         if isinstance(episodes, str | os.PathLike):
             episodes = _episodes_of(_core.open_dataset(episodes))
+        elif isinstance(episodes, Files):
+            episodes = _raw_episodes(episodes)
         self._episodes = [np.asarray(episode) for episode in episodes]
         lengths = np.array([len(episode) for episode in self._episodes], np.int64)
         self._usable = np.flatnonzero(lengths > 1)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,12 +11,26 @@ from . import _core
 from ._arrays import finite_numbers, whole_numbers
 
 
+class EpisodeProgress(NamedTuple):
+    """What `crtr progress` writes about one episode. The arrays have a value for each step."""
+
+    progress: NDArray[np.float32]
+    steps_left: NDArray[np.float32]
+    unlike: NDArray[np.float32]
+    idle: NDArray[np.float32]
+    idle_spans: list[tuple[int, int]]
+    success: float
+    quality: float
+    doubts: list[str]
+
+
 class Model:
     """Comes from `train` or `load`. Threads may share one."""
 
     def __init__(self, native: _core.Model) -> None:
         self._native = native
         self._estimator: _core.Estimator | None = None
+        self._meter: _core.ProgressMeter | None = None
         self.info: dict[str, Any] = json.loads(native.describe())
         """The description that `crtr info --json` prints."""
 
@@ -47,6 +61,44 @@ class Model:
         flat = self._engine().distance(starts.tobytes(), ends.tobytes(), shape)
         return np.frombuffer(flat, np.float32).reshape(starts.shape[:-1]).copy()
 
+    def progress(self, x: ArrayLike) -> NDArray[np.float32]:
+        """From 0 to 1, for each step of an episode so far, from that step and those before it.
+
+        `x` is steps by values, and any dimensions before those count episodes.
+        """
+        steps, shape = self._read(x, "the steps")
+        if steps.size == 0:
+            return np.zeros(steps.shape[:-1], np.float32)
+        episodes = steps.reshape(-1, *np.atleast_2d(steps).shape[-2:])
+        curves = [self._measure(episode, shape).progress for episode in episodes]
+        return np.stack(curves).reshape(steps.shape[:-1])
+
+    def assess(self, episode: ArrayLike) -> EpisodeProgress:
+        """All that is measured of one episode, which is steps by values."""
+        steps, shape = self._read(episode, "the steps")
+        if steps.ndim != 2 or steps.size == 0:
+            raise _core.Error(f"the episode has shape {steps.shape}, not steps by values")
+        return self._measure(steps, shape)
+
+    def _measure(self, steps: NDArray[Any], shape: tuple[int, int, int]) -> EpisodeProgress:
+        if self._meter is None:
+            self._meter = _core.ProgressMeter(self._native)
+        curves, *verdict = self._meter.measure(steps.tobytes(), shape)
+        return EpisodeProgress._make(
+            [*(np.frombuffer(curve, np.float32).copy() for curve in curves), *verdict]
+        )
+
+    def _features(self, given: ArrayLike, what: str) -> NDArray[np.float32]:
+        """Rows as the model's files had them, or less the values that it does not read."""
+        array = finite_numbers(given, what)
+        reading = self.info["data"].get("reading", {"left_out": [], "origin": []})
+        width = self.info["architecture"]["cols"]
+        if reading["left_out"] and array.shape[-1:] == (width + len(reading["left_out"]),):
+            array = np.delete(array, reading["left_out"], axis=-1)
+        if reading["origin"] and array.shape[-1:] == (width,):
+            array = array - np.array(reading["origin"])
+        return array.astype(np.float32, copy=False)
+
     def _engine(self) -> _core.Estimator:
         if self._estimator is None:
             self._estimator = _core.Estimator(self._native)
@@ -57,7 +109,7 @@ class Model:
         network = self.info["architecture"]
         rows, cols, kinds = network["rows"], network["cols"], network["categories"]
         array = (
-            whole_numbers(given, kinds, np.uint16, what) if kinds else finite_numbers(given, what)
+            whole_numbers(given, kinds, np.uint16, what) if kinds else self._features(given, what)
         )
         any_size = network["encoder"] == "conv" or network["windows"]["background"] >= 0
         if array.shape[-1:] == (rows * cols,):

@@ -175,7 +175,7 @@ def evaluate(
     if data is not None:
         if options:
             raise TypeError(f"'{min(options)}' is an option of search, and data is not searched")
-        episodes = native_data(data, model.info["architecture"]["categories"])
+        episodes = native_data(data, model.info["architecture"]["categories"], model._native)
         figures = json.loads(model._native.evaluate(episodes, all_episodes))
         return figures
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from . import _core
 from ._data import Data, native_data
 from ._domain import Adapter, Domain, native_domain
+from ._files import Files
 from ._instances import Instances, read_entries
 from ._model import Model, load
 
@@ -43,6 +44,12 @@ def _family(domain: str | Domain | None) -> str:
     if domain is None:
         return "data"
     return "custom" if isinstance(domain, Domain) else native_domain(domain).name()
+
+
+def _source(data: Data) -> str:
+    """What reports call it."""
+    path = data.paths[0] if isinstance(data, Files) else data
+    return Path(path).name if isinstance(path, str | os.PathLike) else ""
 
 
 def _homework(
@@ -114,22 +121,24 @@ def train(
         stack.enter_context(_torch_threads_restored())
         folder = out if out is not None else stack.enter_context(tempfile.TemporaryDirectory())
         run = _core.RunOptions(folder, resume, overwrite, threads, device)
+        start = None
         if start_from is not None:
-            run.start_from(
-                (start_from if isinstance(start_from, Model) else load(start_from))._native
-            )
+            start = (start_from if isinstance(start_from, Model) else load(start_from))._native
+            run.start_from(start)
         name = os.fspath(recipe) if recipe else None
-        chosen = _core.choose_recipe(_family(domain), name, learner, changes, teacher, run)
         subject: _core.Domain | _core.Dataset
+        for_cells = False
+        if data is not None:
+            subject = native_data(data, categories, start, folder if resume else "")
+            run.source, for_cells = _source(data), subject.shape[2] > 0
+        family = _family(domain)
+        chosen = _core.choose_recipe(family, name, learner, changes, teacher, for_cells, run)
         if isinstance(domain, Domain):
             subject, run.samples_ahead = native_domain(domain), threads != 1
             chosen.set("domain_parameters=")
         elif domain is not None:
             subject = _core.domain_to_train(domain, chosen, entries)
             run.source = _core.file_of_rules(domain)
-        elif data is not None:
-            subject = native_data(data, categories)
-            run.source = Path(data).name if isinstance(data, str | os.PathLike) else ""
         model, warning = _core.train(subject, chosen, run, entries, plans, report)
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)

@@ -37,6 +37,15 @@ Caption caption_for(std::string_view title) {
        "How often merely counting the cells that differ picks out a state's own future. Where it "
        "is high, a model can do well in training without learning distance.",
        {"accuracy"}},
+      {"Progress of every episode",
+       "Each panel is an episode, the worst first, with time running to the right. The solid line "
+       "is progress from 0 to 1. "
+       "The dotted line is how unlike the demonstrations a step is, from 0 to 10, and grey marks "
+       "idle steps."},
+      {"Doubtful episodes",
+       "Those with a quality below a half. Success says how much an episode ends as the "
+       "demonstrations do, and "
+       "quality lowers that for one that is slow, jerky or roundabout."},
       {"Replay", "A plan that the search found. Step through it with the arrows or the slider."},
   };
   const auto found = std::ranges::find_if(

@@ -9,7 +9,7 @@ namespace crtr {
 
 /// The numbers behind one figure. The page draws them, and a CSV file repeats them.
 struct Chart {
-  std::string kind;  ///< "table", "lines" or "scatter"; charts.js says which columns each needs.
+  std::string kind;  ///< table, lines, scatter or curves; charts.js says what each needs.
   std::string title;
   std::vector<std::string> columns;
   std::vector<nlohmann::json> rows;  ///< Each an array of strings, numbers and nulls.

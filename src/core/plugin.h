@@ -15,5 +15,8 @@ struct Plugin {
 };
 
 constexpr Plugin kTorchPlugin{"crtr_torch", "train, or score through LibTorch", "CRTR_TRAIN"};
+constexpr Plugin kArrowPlugin{"crtr_arrow", "read or write Parquet and Arrow", "CRTR_ARROW"};
+constexpr Plugin kCodecsPlugin{"crtr_codecs", "unpack Zarr, or HDF5's extra filters",
+                               "CRTR_CODECS"};
 
 }  // namespace crtr

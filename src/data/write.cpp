@@ -2,13 +2,15 @@
 
 #include "core/fail.h"
 #include "crtr/data.h"
-#include "data/zip_file.h"
+#include "data/formats/zip_file.h"
 #include "io/atomic_file.h"
 #include "io/bytes.h"
 
 namespace crtr {
 namespace {
 
+using data::npy_header;
+using data::ZipEntry;
 using Produce = std::function<void(const OnEmbedded&)>;
 
 void append_integer(Spool& spool, std::size_t number) {
@@ -31,10 +33,10 @@ void write_embeddings_as_npz(const std::filesystem::path& path, const Produce& p
   });
   const std::size_t rows = distances.size() / sizeof(float);
   const std::size_t size = rows == 0 ? 0 : embeddings.size() / distances.size();
-  write_zip(path, {{"episode.npy", npy_header("<i8", {rows}), &episodes},
-                   {"step.npy", npy_header("<i8", {rows}), &steps},
-                   {"distance.npy", npy_header("<f4", {rows}), &distances},
-                   {"embedding.npy", npy_header("<f4", {rows, size}), &embeddings}});
+  data::write_zip(path, {{"episode.npy", npy_header("<i8", {rows}), &episodes},
+                         {"step.npy", npy_header("<i8", {rows}), &steps},
+                         {"distance.npy", npy_header("<f4", {rows}), &distances},
+                         {"embedding.npy", npy_header("<f4", {rows, size}), &embeddings}});
 }
 
 void write_embeddings_as_csv(const std::filesystem::path& path, const Produce& produce) {
@@ -75,7 +77,7 @@ void write_trajectories(const Trajectories& trajectories, const std::filesystem:
        &observations},
       {"terminals.npy", npy_header("|b1", {terminals.size()}), &terminals}};
   if (cells) entries.push_back({"layout.npy", npy_header("<i8", {3}), &layout});
-  write_zip(path, entries);
+  data::write_zip(path, entries);
 }
 
 void write_embeddings(const std::filesystem::path& path, const Produce& produce) {

@@ -13,19 +13,23 @@ namespace crtr {
 struct NumberType {
   std::size_t size;
   void (*to_floats)(std::string_view bytes, bool big_endian, std::span<float> values);
+  void (*to_doubles)(std::string_view bytes, bool big_endian, std::span<double> values);
 };
 
+template <class Stored, class Real>
+void convert_numbers(std::string_view bytes, bool big_endian, std::span<Real> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::array<char, sizeof(Stored)> item{};
+    hwy::CopyBytes<sizeof(Stored)>(&bytes[i * sizeof(Stored)], item.data());
+    if (big_endian) std::ranges::reverse(item);
+    Stored stored{};
+    hwy::CopyBytes<sizeof(Stored)>(item.data(), &stored);
+    values[i] = hwy::ConvertScalarTo<Real>(stored);
+  }
+}
+
 template <class Stored>
-constexpr NumberType kStoredAs{
-    sizeof(Stored), [](std::string_view bytes, bool big_endian, std::span<float> values) {
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        std::array<char, sizeof(Stored)> item{};
-        hwy::CopyBytes<sizeof(Stored)>(&bytes[i * sizeof(Stored)], item.data());
-        if (big_endian) std::ranges::reverse(item);
-        Stored stored{};
-        hwy::CopyBytes<sizeof(Stored)>(item.data(), &stored);
-        values[i] = hwy::ConvertScalarTo<float>(stored);
-      }
-    }};
+constexpr NumberType kStoredAs{sizeof(Stored), convert_numbers<Stored, float>,
+                               convert_numbers<Stored, double>};
 
 }  // namespace crtr

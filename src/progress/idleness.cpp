@@ -18,4 +18,10 @@ std::vector<EpisodeProgress::Span> spans_of(const std::vector<float>& idleness) 
   return spans;
 }
 
+std::size_t steps_in(const std::vector<EpisodeProgress::Span>& spans) {
+  std::size_t steps = 0;
+  for (const auto& [first, last] : spans) steps += last - first + 1;
+  return steps;
+}
+
 }  // namespace crtr::progress

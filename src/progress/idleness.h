@@ -8,5 +8,6 @@ namespace crtr::progress {
 std::vector<float> idleness(const Trace& trace, const Reference& reference);
 
 std::vector<EpisodeProgress::Span> spans_of(const std::vector<float>& idleness);
+std::size_t steps_in(const std::vector<EpisodeProgress::Span>& spans);
 
 }  // namespace crtr::progress

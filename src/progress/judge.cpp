@@ -71,8 +71,7 @@ void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgre
   }
   judged.quality = judged.success / (1 + squares);
   for (const auto& [excess, doubt] : worst_first) judged.doubts.push_back(doubt);
-  std::size_t idle = 0;
-  for (const auto& [first, last] : judged.idle_spans) idle += last - first + 1;
+  const std::size_t idle = steps_in(judged.idle_spans);
   if (idle > 0) judged.doubts.push_back("is idle for " + counted(idle, "step"));
 }
 

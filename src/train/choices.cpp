@@ -49,9 +49,10 @@ Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const R
   const std::string stored = run.folder / kConfigFile;
   const bool resumes = run.resume && std::filesystem::exists(run.folder / kCheckpointFile) &&
                        std::filesystem::exists(stored);
-  const std::string name = choices.name.value_or(resumes                            ? stored
-                                                 : choices.teacher == Teacher::self ? "self"
-                                                                                    : "fast");
+  const char* const usual = choices.teacher == Teacher::self            ? "self"
+                            : family == kNoDomain && !choices.for_cells ? "progress"
+                                                                        : "fast";
+  const std::string name = choices.name.value_or(resumes ? stored : usual);
   std::optional<Learner> learner = learner_in(choices);
   const Model* const start = resumes && !choices.name ? nullptr : run.start_from;
   if (start != nullptr && !learner && start->learner != name_of(Learner::random))

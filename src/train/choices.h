@@ -15,6 +15,7 @@ struct RecipeChoices {
   std::optional<std::int64_t> steps;
   /// `self` also makes the recipe of that name the default.
   std::optional<Teacher> teacher;
+  bool for_cells = false;  ///< The data is a puzzle's, in which there is no progress to measure.
 };
 
 /// `family` is as `Recipe::load` takes it. A run that resumes keeps its own settings, so that

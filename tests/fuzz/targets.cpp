@@ -14,7 +14,7 @@
 #include "crtr/estimator.h"
 #include "crtr/recipe.h"
 #include "crtr/search.h"
-#include "data/zip_file.h"
+#include "data/formats/zip_file.h"
 #include "experiments/experiment.h"
 #include "model/model_file.h"
 #include "text/decoder.h"
@@ -162,7 +162,7 @@ void kaggle(std::string_view bytes) {
 }
 
 void use_data(const std::string& file) {
-  const Trajectories all = read_trajectories(file);
+  const Trajectories all = open_data({.paths = {file}}).load();
   require(all.count() > 0 && all.starts.back() == all.steps.count(), "episodes cover the steps");
   require(std::ranges::all_of(all.steps.values, [](float value) { return std::isfinite(value); }),
           "values are finite");
@@ -178,14 +178,14 @@ void data(std::string_view bytes) {
 void npz(std::string_view bytes) {
   if (bytes.starts_with("PK")) return data(bytes);
   const Spool nothing;
-  std::vector<ZipEntry> entries;
+  std::vector<crtr::data::ZipEntry> entries;
   for (const std::string_view member : split(bytes, kNextFile)) {
     const std::size_t end = std::min(member.find('\n'), member.size() - 1);
     entries.push_back(
         {std::string(member.substr(0, end)), std::string(member.substr(end + 1)), &nothing});
   }
   const std::string file = file_of("data.npz", "");
-  write_zip(file, entries);
+  crtr::data::write_zip(file, entries);
   use_data(file);
 }
 

@@ -124,3 +124,23 @@ function drawTable(chart) {
     html("tr", {}, ...used.map((i) => html("th", look(i), chart.columns[i]))),
     ...chart.rows.map((row) => html("tr", {}, ...used.map((i) => html("td", look(i), show(row[i], i))))))];
 }
+
+// Columns: episode, step, progress, unlike, idle, doubtful, and in an episode's first row why.
+function drawCurves(chart) {
+  const [width, height] = [200, 90];
+  const panels = [...groupBy(chart.rows, (row) => row[0])].map(([episode, rows]) => {
+    const [doubtful, why] = rows[0].slice(5);
+    const last = rows.at(-1)[1];
+    const x = (row) => (width * row[1]) / Math.max(last, 1);
+    const line = (share, look) => svg("polyline", {
+      points: rows.map((row) => `${x(row)},${2 + (height - 4) * (1 - share(row))}`).join(" "), fill: "none", ...look });
+    const idle = rows.slice(0, -1).flatMap((row, i) => row[4] > 0.5
+      ? [svg("rect", { x: x(row), width: x(rows[i + 1]) - x(row), height, fill: "#d8dee4", "shape-rendering": "crispEdges" })] : []);
+    const plot = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `progress of episode ${episode}` }, ...idle,
+      line((row) => Math.min(row[3] / 10, 1), { stroke: "#59636e", "stroke-dasharray": "2 2" }),
+      line((row) => row[2], { stroke: PALETTE[doubtful], "stroke-width": 2 }));
+    return html("div", { class: doubtful ? "curve doubtful" : "curve" },
+      html("b", {}, episode), ` ${last + 1} steps${doubtful ? ", doubtful" : ""}`, plot, html("span", { class: "hint" }, why));
+  });
+  return [html("div", { class: "panels" }, ...panels)];
+}

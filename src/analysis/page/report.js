@@ -3,11 +3,11 @@
 function drawSection(section) {
   const series = [];
   const colourFor = (name) => colourOf(series.includes(name) ? series.indexOf(name) : series.push(name) - 1);
-  const painters = { table: drawTable, lines: drawLines, scatter: drawScatter };
+  const painters = { table: drawTable, lines: drawLines, scatter: drawScatter, curves: drawCurves };
   const figures = html("div", { class: "figures" });
   let previous = null;
   const add = (kind, caption, content, explanation) => {
-    const look = kind === "table" ? "wide" : kind === previous ? "" : "first-of-kind";
+    const look = kind === "table" || kind === "curves" ? "wide" : kind === previous ? "" : "first-of-kind";
     figures.append(html("figure", { class: `${kind} ${look}` }, html("figcaption", {}, ...caption), ...content,
       html("p", { class: "hint explanation" }, explanation)));
     previous = kind;

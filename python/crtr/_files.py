@@ -1,0 +1,50 @@
+"""Files of trajectories, and how to read them."""
+
+import json
+import os
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from . import _core
+
+
+def _names(given: str | Sequence[str]) -> list[str]:
+    return given.split(",") if isinstance(given, str) else list(given)
+
+
+class Files:
+    """One or more paths for `data`, with the choices that the command's options make."""
+
+    def __init__(
+        self,
+        *paths: str | os.PathLike[str],
+        keys: str | Sequence[str] = (),
+        ignore: str | Sequence[str] = (),
+        episode_column: str | Sequence[str] = (),
+        time_column: str = "",
+        axes: str = "",
+    ) -> None:
+        self.paths = list(paths)
+        self._choices = (_names(keys), _names(ignore), _names(episode_column), time_column, axes)
+
+    def __repr__(self) -> str:
+        return f"<crtr.Files: {', '.join(map(os.fspath, self.paths))}>"
+
+    def info(self) -> dict[str, Any]:
+        """What `crtr info --data --json` prints."""
+        found: dict[str, Any] = json.loads(
+            _core.open_data(self.paths, self._choices, None, "").describe()
+        )
+        return found
+
+    def _open(
+        self, model: _core.Model | None = None, resumed: str | os.PathLike[str] = ""
+    ) -> _core.Dataset:
+        """Warns of what the reader found odd, and of values that it left out for what they hold."""
+        data = _core.open_data(self.paths, self._choices, model, resumed)
+        found = json.loads(data.describe())
+        clocks = [name for name, why in found["left_out"].items() if why == "only counts time"]
+        for text in found["warnings"] + [f"left out: {name} only counts time" for name in clocks]:
+            warnings.warn(text, RuntimeWarning, stacklevel=4)
+        return data

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cmath>
+
+#include "data/decide/wishes.h"
+
+namespace crtr::data {
+
+using Members = std::vector<const Member*>;
+
+/// Some of a part's rows, in the order of time.
+struct Lane {
+  struct Stretch {
+    std::size_t first;
+    std::size_t count;
+  };
+
+  std::string id;
+  std::vector<Stretch> stretches;
+  /// Its first and last step, if a column counts them.
+  double first_count = NAN;
+  double last_count = NAN;
+
+  void add(std::size_t first, std::size_t count = 1);
+  std::size_t length() const;
+  std::vector<std::size_t> rows() const;
+};
+
+/// A part, cut into episodes. A row in none of them is padding.
+struct Cut {
+  std::size_t leading = 1;  ///< How many axes of an array count its rows.
+  std::size_t rows = 0;
+  std::vector<Lane> episodes;
+  Members used;  ///< To tell the episodes apart and order them.
+};
+
+/// For a table, or arrays with a row for each step.
+Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Notes& notes);
+/// For arrays like `example`, whose axes may count steps, episodes or environments.
+Cut cut_arrays(const Part& part, const Member& example, const DataChoices& choices, Notes& notes);
+
+/// Puts each episode in the order of time, if the part says what that is.
+void order_steps(const Part& part, const DataChoices& choices, Cut& cut, Notes& notes);
+
+}  // namespace crtr::data

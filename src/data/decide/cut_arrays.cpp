@@ -1,0 +1,212 @@
+#include <fmt/ranges.h>
+
+#include "crtr/choice.h"
+#include "data/decide/lanes.h"
+
+namespace crtr::data {
+namespace {
+
+enum class Axes : std::uint8_t { episodes_steps, steps_envs, steps };
+constexpr auto kAxesNames = name_list("episodes,steps", "steps,envs", "steps");
+
+/// How many times more neighbours differ along the second axis than along the first. Time is the
+/// axis along which they differ least. It is 1 where that cannot be told.
+double roughness_ratio(const Member& array) {
+  constexpr std::size_t kLooked = 1 << 20;
+  const auto width = static_cast<std::size_t>(array.count(2));
+  const std::size_t row = array.shape[1] * width;
+  if (row == 0 || row > 8 * kLooked) return 1;
+  const std::vector<double> values = array.load(std::max<std::size_t>(2, kLooked / row) * row);
+  const auto usual_gap = [&](std::size_t apart, std::size_t period) {
+    std::vector<double> gaps;
+    for (std::size_t first = 0; first + apart < values.size(); first += width) {
+      double gap = 0;
+      bool is_padding = true;
+      for (std::size_t i = first; i < first + width; ++i) {
+        gap += std::abs(values[i + apart] - values[i]);
+        is_padding = is_padding && values[i] * values[i + apart] == 0;
+      }
+      if (first % period + apart < period && !is_padding && gap > 0 && std::isfinite(gap))
+        gaps.push_back(gap);
+    }
+    if (gaps.empty()) return 0.0;
+    const auto middle = gaps.begin() + std::ssize(gaps) / 2;
+    std::ranges::nth_element(gaps, middle);
+    return *middle;
+  };
+  const double first = usual_gap(row, SIZE_MAX);
+  const double second = usual_gap(width, row);
+  return first > 0 && second > 0 ? second / first : 1;
+}
+
+/// What lies beside an array of three axes or more.
+struct Companions {
+  const Member* lengths = nullptr;
+  const Member* mask = nullptr;
+  Members ends, starts;    ///< With a flag for each place on the first two axes.
+  Members along_first;     ///< Flags or keys with a value for each place on the first.
+  bool has_table = false;  ///< Of episodes, shorter than the first axis.
+};
+
+Companions companions_of(const Part& part, const Member& example, const DataChoices& choices,
+                         Notes& notes) {
+  const auto first = static_cast<double>(example.shape[0]);
+  Companions found;
+  for (const Member& member : part.members) {
+    const bool named = std::ranges::count(choices.episode_columns, member.name) > 0;
+    if (&member == &example || !member.is_numeric() || member.shape.empty() ||
+        (!named && !choices.episode_columns.empty()))
+      continue;
+    const Meaning said = meaning_of(member.name);
+    const bool flags = said == Meaning::end_flag || said == Meaning::start_flag;
+    const bool for_each_first = member.shape[0] == example.shape[0] && member.count() == first;
+    if (member.shape.size() > 1 && member.shape[0] == example.shape[0] &&
+        member.shape[1] == example.shape[1] && member.count(2) == 1 && !for_each_first) {
+      if (std::ranges::count(name_list("mask", "masks", "valid", "valids"), member.name) > 0)
+        found.mask = &member;
+      else if (flags || named)
+        (said == Meaning::start_flag ? found.starts : found.ends).push_back(&member);
+    } else if (for_each_first && (flags || said == Meaning::episode)) {
+      found.along_first.push_back(&member);
+    } else if (for_each_first && (named || names_episode_lengths(member.name))) {
+      found.lengths = &member;
+    } else if (flags || named || names_episode_lengths(member.name)) {
+      found.has_table = true;
+      if (member.name.ends_with("lens")) found.lengths = &member;
+    } else if (for_each_first && member.name == "arr_1") {
+      fail(
+          "cannot tell what arr_1 is; if it holds the episodes' lengths, say --episode-column "
+          "arr_1");
+    } else if (for_each_first && member.name.ends_with("lengths")) {
+      notes.warn(fmt::format(
+          "{0} is not taken for the episodes' lengths; if it is those, say --episode-column {0}",
+          member.name));
+    }
+  }
+  return found;
+}
+
+[[noreturn]] void refuse_axes(const Member& example, Axes one, Axes other) {
+  fail("cannot tell what the axes of {} count, as its shape is {}; say --axes {} or --axes {}",
+       example.name, example.shape, kAxesNames.at(static_cast<std::size_t>(one)),
+       kAxesNames.at(static_cast<std::size_t>(other)));
+}
+
+Axes find_axes(const Part& part, const Member& example, const Companions& beside, Notes& notes) {
+  constexpr double kClearly = 1.5;
+  constexpr double kBeyondDoubt = 4;
+  if (part.role == Part::Role::one_episode) return Axes::steps;
+  if (beside.lengths != nullptr || beside.mask != nullptr) return Axes::episodes_steps;
+  if (part.find("layout") != nullptr && !beside.along_first.empty()) return Axes::steps;
+  const double ratio = roughness_ratio(example);
+  if (!beside.ends.empty() || !beside.starts.empty()) {
+    if (ratio > kClearly) return Axes::steps_envs;
+    if (ratio < 1 / kClearly) return Axes::episodes_steps;
+    const std::vector<bool> ends = flagged(part, beside.ends, example.shape[0] * example.shape[1]);
+    std::set<std::size_t> rows_that_end;
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      if (ends[i]) rows_that_end.insert(i / example.shape[1]);
+    }
+    if (rows_that_end.size() == example.shape[0]) return Axes::episodes_steps;
+    refuse_axes(example, Axes::episodes_steps, Axes::steps_envs);
+  }
+  if (!beside.along_first.empty()) {
+    // As steps, these would each be an episode.
+    const std::vector<double> marks = beside.along_first[0]->load();
+    const bool all_apart =
+        meaning_of(beside.along_first[0]->name) == Meaning::episode
+            ? std::ranges::adjacent_find(marks) == marks.end()
+            : std::ranges::count(flagged(part, beside.along_first, marks.size()), false) == 0;
+    if (all_apart || ratio < 1 / kClearly) return Axes::episodes_steps;
+    if (ratio > kClearly) return Axes::steps;
+    refuse_axes(example, Axes::episodes_steps, Axes::steps);
+  }
+  if (ratio > kClearly && beside.has_table) return Axes::steps;
+  if (ratio > kClearly && part.role == Part::Role::one_of_many)
+    refuse_axes(example, Axes::episodes_steps, Axes::steps);
+  if (ratio > kBeyondDoubt)
+    notes.warn(
+        fmt::format("{} changes far less along its first axis than along its second; if the first "
+                    "counts steps, say --axes steps,envs or --axes steps",
+                    example.name));
+  return Axes::episodes_steps;
+}
+
+/// Where no row ends twice, what follows an end is padding. Otherwise each row is an environment
+/// that starts anew.
+Cut cut_rows_of_steps(const Part& part, const Member& example, const Companions& beside,
+                      Notes& notes) {
+  Cut cut = cut_padded(example, beside.lengths);
+  if (beside.lengths != nullptr ||
+      (beside.mask == nullptr && beside.ends.empty() && beside.starts.empty())) {
+    notes.episodes("along the first axis" + (beside.lengths != nullptr
+                                                 ? ", as long as " + beside.lengths->name + " says"
+                                                 : ""));
+    return cut;
+  }
+  const std::size_t steps = example.shape[1];
+  const bool masked = beside.mask != nullptr && beside.ends.empty();
+  const std::vector<bool> ends =
+      flagged(part, masked ? Members{beside.mask} : beside.ends, cut.rows);
+  const std::vector<bool> starts = flagged(part, beside.starts, cut.rows);
+  std::vector<Lane> padded;
+  bool restarts = !starts.empty();
+  for (std::size_t first = 0; first < cut.rows && !ends.empty(); first += steps) {
+    const auto row = ends.begin() + static_cast<std::ptrdiff_t>(first);
+    const auto last = row + static_cast<std::ptrdiff_t>(steps);
+    const auto end = std::find(row, last, !masked);
+    restarts = restarts || std::find(std::find(end, last, masked), last, !masked) != last;
+    padded.push_back(whole_lane(first, (end - row) + (masked || end == last ? 0 : 1)));
+  }
+  if (restarts && masked)
+    fail("{} has gaps, so it does not mark padding; say --episode-column none to take whole rows",
+         beside.mask->name);
+  const std::vector<Lane> rows =
+      std::exchange(cut.episodes, restarts ? std::vector<Lane>() : padded);
+  for (std::size_t row = 0; restarts && row < rows.size(); ++row)
+    split_lane(rows[row], ends, starts, cut.episodes);
+  const std::string marks =
+      masked ? beside.mask->name
+             : names_of(beside.ends.empty() ? beside.starts : beside.ends, " or ");
+  notes.episodes(
+      fmt::format(fmt::runtime(restarts ? "several to a row of the first axis, cut by {}"
+                                        : "along the first axis, less the padding that {} marks"),
+                  marks));
+  return cut;
+}
+
+Cut cut_environments(const Part& part, const Member& example, const Companions& beside,
+                     Notes& notes) {
+  const std::size_t environments = example.shape[1];
+  Cut cut{.leading = 2, .rows = example.shape[0] * environments};
+  const std::vector<bool> ends = flagged(part, beside.ends, cut.rows);
+  const std::vector<bool> starts = flagged(part, beside.starts, cut.rows);
+  for (std::size_t environment = 0; environment < environments; ++environment) {
+    Lane lane;
+    for (std::size_t row = environment; row < cut.rows; row += environments) lane.add(row);
+    split_lane(lane, ends, starts, cut.episodes);
+  }
+  const std::string marks = names_of(beside.ends.empty() ? beside.starts : beside.ends, " or ");
+  notes.episodes("steps along the first axis and environments along the second" +
+                 (marks.empty() ? "" : ", cut by " + marks));
+  return cut;
+}
+
+}  // namespace
+
+Cut cut_arrays(const Part& part, const Member& example, const DataChoices& choices, Notes& notes) {
+  const bool has_more_axes = example.shape.size() >= (choices.axes.empty() ? 3 : 2);
+  if (!has_more_axes) return cut_rows(part, example.shape[0], choices, notes);
+  for (const std::string& name : choices.episode_columns) {
+    if (name != kNone) part.at(name);
+  }
+  const Companions beside = companions_of(part, example, choices, notes);
+  const Axes axes = choices.axes.empty()
+                        ? find_axes(part, example, beside, notes)
+                        : static_cast<Axes>(find_choice("--axes", choices.axes, kAxesNames));
+  if (axes == Axes::steps) return cut_rows(part, example.shape[0], choices, notes);
+  return axes == Axes::steps_envs ? cut_environments(part, example, beside, notes)
+                                  : cut_rows_of_steps(part, example, beside, notes);
+}
+
+}  // namespace crtr::data

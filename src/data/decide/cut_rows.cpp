@@ -1,0 +1,223 @@
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+#include "core/limits.h"
+#include "data/decide/lanes.h"
+
+namespace crtr::data {
+namespace {
+
+/// What may tell where episodes end.
+struct Marks {
+  Members keys;
+  bool keys_suffice = false;  ///< Otherwise they only tell apart what runs side by side.
+  Members ends;
+  Members starts;
+  const Member* table = nullptr;  ///< With a number for each episode.
+};
+
+bool has_row_each(const Member& member, std::size_t rows) {
+  return !member.shape.empty() && member.shape[0] == rows && member.count(1) == 1;
+}
+
+bool is_flag(const Member& member) {
+  bool binary = member.is_numeric();
+  if (binary)
+    member.for_each(
+        [&](std::size_t /*row*/, double value) { binary = binary && (value == 0 || value == 1); });
+  return binary;
+}
+
+Marks chosen_marks(const Part& part, std::size_t rows, const std::vector<std::string>& names) {
+  Marks marks;
+  for (const std::string& name : names) {
+    const Member& member = part.at(name);
+    const Meaning said = meaning_of(member.name);
+    const bool may_flag =
+        said == Meaning::end_flag || said == Meaning::start_flag || !part.is_table;
+    if (!has_row_each(member, rows))
+      marks.table = &member;
+    else if (may_flag && said != Meaning::episode && said != Meaning::grouping && is_flag(member))
+      (said == Meaning::start_flag ? marks.starts : marks.ends).push_back(&member);
+    else
+      marks.keys.push_back(&member);
+  }
+  marks.keys_suffice = marks.ends.empty() && marks.starts.empty() && !marks.keys.empty();
+  return marks;
+}
+
+bool is_table_of_episodes(const Member& member, std::size_t rows) {
+  const std::string_view name = std::string_view(member.name).substr(member.name.rfind('/') + 1);
+  const bool named = name == "episode_ends" || name == "episode_starts" || name == "indices" ||
+                     names_episode_lengths(name);
+  return named && member.is_numeric() && member.shape.size() == 1 && member.shape[0] < rows;
+}
+
+Marks usual_marks(const Part& part, std::size_t rows) {
+  const auto for_each_row = [&](Meaning wanted, bool numeric) {
+    Members found = meaning(part, wanted);
+    std::erase_if(found, [&](const Member* member) {
+      return !has_row_each(*member, rows) ||
+             (numeric ? !member->is_numeric() : !member->is_numeric() && !member->texts);
+    });
+    return found;
+  };
+  Marks marks{.keys = for_each_row(Meaning::episode, false),
+              .ends = for_each_row(Meaning::end_flag, true),
+              .starts = for_each_row(Meaning::start_flag, true)};
+  // In a table the flags are labels beside the episode's own column. Among arrays they come first.
+  marks.keys_suffice =
+      !marks.keys.empty() && (part.is_table || (marks.ends.empty() && marks.starts.empty()));
+  if (!marks.keys_suffice) marks.keys.clear();
+  std::erase_if(marks.keys,
+                [&](const Member* key) { return key != marks.keys[0] && !is_discrete(*key); });
+  for (const Member* grouping :
+       part.is_table ? for_each_row(Meaning::grouping, false) : Members()) {
+    if (is_discrete(*grouping)) marks.keys.push_back(grouping);
+  }
+  for (const Member& member : part.members) {
+    if (marks.table == nullptr && is_table_of_episodes(member, rows)) marks.table = &member;
+  }
+  return marks;
+}
+
+/// The table holds the episodes' lengths, their ends, their starts, or as the library imitation has
+/// it, where their actions end. Empty if none of those fits.
+std::vector<Lane> by_table(const Part& part, const Member& table, std::size_t rows) {
+  std::vector<std::size_t> ends = whole_numbers(table, SIZE_MAX / 2 / limits::kEpisodes);
+  const bool of_actions = table.name == "indices";
+  const Member* actions = part.find("acts");
+  if (of_actions) {
+    if (actions == nullptr || actions->shape.empty() || actions->shape[0] + ends.size() + 1 != rows)
+      return {};
+    for (std::size_t episode = 0; episode < ends.size(); ++episode) ends[episode] += episode + 1;
+    ends.push_back(rows);
+  } else if (std::accumulate(ends.begin(), ends.end(), std::size_t{0}) == rows &&
+             !table.name.ends_with("starts")) {
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  } else if (!names_episode_lengths(table.name) && !ends.empty() && ends[0] == 0 && ends.back() < rows) {
+    ends.erase(ends.begin());
+    ends.push_back(rows);
+  }
+  if (ends.empty() || ends.back() != rows || !std::ranges::is_sorted(ends)) return {};
+  std::vector<Lane> lanes;
+  std::size_t first = 0;
+  for (const std::size_t end : ends) {
+    lanes.push_back(whole_lane(first, end - first));
+    first = end;
+  }
+  return lanes;
+}
+
+const Member* find_counter(const Part& part, std::size_t rows) {
+  for (const Member* counter : meaning(part, Meaning::counter)) {
+    if (counter->is_numeric() && has_row_each(*counter, rows)) return counter;
+  }
+  return nullptr;
+}
+
+/// Where a count of steps goes back to what it began with. Empty if it never does, or also falls
+/// in other ways.
+std::vector<bool> restarts(const Part& part, const Member* counter,
+                           const std::vector<Lane>& lanes) {
+  if (counter == nullptr) return {};
+  const std::vector<double> counts = load_times(part, *counter);
+  std::vector<bool> starts(counts.size());
+  for (const Lane& lane : lanes) {
+    const std::vector<std::size_t> rows = lane.rows();
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      const double change = counts[rows[i]] - counts[rows[i - 1]];
+      if (change < 0 && counts[rows[i]] != counts[rows[0]]) return {};
+      starts[rows[i]] = change < 0;
+    }
+  }
+  return std::ranges::count(starts, true) > 0 ? starts : std::vector<bool>();
+}
+
+[[noreturn]] void refuse_unmarked(const Part& part, std::size_t rows) {
+  constexpr std::string_view kRemedy =
+      "name what tells them apart with --episode-column, or say --episode-column none if this is "
+      "one episode";
+  if (part.is_table)
+    fail("there is no column called episode, nor any other mark of where episodes end; {}",
+         kRemedy);
+  for (const Member* flags : meaning(part, Meaning::end_flag)) {
+    if (flags->is_numeric())
+      fail("{} has shape {}, not a flag for each step of the {}", flags->name, flags->shape, rows);
+  }
+  if (part.members.size() == 1 && part.format == "npy") {
+    fail(
+        "the array has shape {}, not episodes x steps x values; say --episode-column none if it is "
+        "one episode",
+        part.members[0].shape);
+  }
+  fail("flat observations need terminals or timeouts, to tell where episodes end; {}", kRemedy);
+}
+
+/// A flag that stays set to the end of a file ends one episode, and not one for each step.
+void keep_tail_whole(std::vector<bool>& ends) {
+  for (auto flag = ends.rbegin(); flag != ends.rend() && *flag; ++flag) *flag = false;
+}
+
+void cut_by_flags(const Part& part, const Marks& marks, const std::vector<Lane>& lanes, Cut& cut,
+                  Notes& notes) {
+  std::vector<bool> ends = flagged(part, marks.ends, cut.rows);
+  const std::vector<bool> starts = flagged(part, marks.starts, cut.rows);
+  if (part.role == Part::Role::one_of_many) keep_tail_whole(ends);
+  for (const Lane& lane : lanes) split_lane(lane, ends, starts, cut.episodes);
+  if (!marks.ends.empty()) notes.episodes("end at " + names_of(marks.ends, " or "));
+  if (!marks.starts.empty()) notes.episodes("start at " + names_of(marks.starts, " or "));
+  for (const Members& flags : {marks.ends, marks.starts})
+    cut.used.insert(cut.used.end(), flags.begin(), flags.end());
+}
+
+}  // namespace
+
+Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Notes& notes) {
+  const bool chosen = !choices.episode_columns.empty();
+  Cut cut{.rows = rows};
+  if (chosen ? choices.episode_columns[0] == kNone : part.role == Part::Role::one_episode) {
+    notes.episodes("one in each file or group");
+    cut.episodes = {whole_lane(0, rows)};
+    return cut;
+  }
+  const Marks marks =
+      chosen ? chosen_marks(part, rows, choices.episode_columns) : usual_marks(part, rows);
+  const bool has_flags = !marks.ends.empty() || !marks.starts.empty();
+  // Flags may miss the episodes that ran out of time, which a table of all episodes cannot.
+  if (marks.table != nullptr && !marks.keys_suffice) {
+    cut.episodes = by_table(part, *marks.table, rows);
+    if (!cut.episodes.empty()) {
+      notes.episodes("as " + marks.table->name + " lists them");
+      cut.used = {marks.table};
+      return cut;
+    }
+    if (chosen || (!has_flags && part.role == Part::Role::all_data))
+      fail("{} holds neither the lengths nor the ends of episodes with {} steps in all",
+           marks.table->name, rows);
+  }
+  cut.used = marks.keys;
+  std::vector<Lane> lanes =
+      marks.keys.empty() ? std::vector{whole_lane(0, rows)} : by_keys(part, marks.keys, rows);
+  if (marks.keys_suffice || lanes.size() > 1) notes.episodes("by " + names_of(marks.keys, " and "));
+  const Member* counter = chosen || !part.is_table ? nullptr : find_counter(part, rows);
+  if (marks.keys_suffice) {
+    cut.episodes = std::move(lanes);
+  } else if (const auto starts = restarts(part, counter, lanes); !starts.empty()) {
+    for (const Lane& lane : lanes) split_lane(lane, {}, starts, cut.episodes);
+    notes.episodes("start where " + counter->name + " starts over");
+  } else if (has_flags) {
+    cut_by_flags(part, marks, lanes, cut, notes);
+  } else if (part.role == Part::Role::all_data) {
+    refuse_unmarked(part, rows);
+  } else {
+    notes.episodes("one in each file or group");
+    cut.episodes = std::move(lanes);
+    for (Lane& lane : cut.episodes)
+      lane.id = cut.episodes.size() == 1 ? "" : part.id + '/' + lane.id;
+  }
+  return cut;
+}
+
+}  // namespace crtr::data

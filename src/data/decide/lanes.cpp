@@ -1,0 +1,196 @@
+#include "data/decide/lanes.h"
+
+#include <fmt/ranges.h>
+
+#include <map>
+#include <numeric>
+
+#include "core/limits.h"
+#include "core/watch.h"
+
+namespace crtr::data {
+namespace {
+
+ReadText read_texts(const Member& member) {
+  if (member.texts) return member.texts();
+  if (!member.is_numeric()) fail("{} is {}", member.name, member.remark);
+  return [values = member.load(), next = std::size_t{0}]() mutable {
+    return fmt::to_string(values[next++]);
+  };
+}
+
+}  // namespace
+
+void Lane::add(std::size_t first, std::size_t count) {
+  if (count == 0) return;
+  if (stretches.empty() || stretches.back().first + stretches.back().count != first)
+    stretches.push_back({first, 0});
+  stretches.back().count += count;
+}
+
+std::size_t Lane::length() const {
+  std::size_t total = 0;
+  for (const Stretch& stretch : stretches) total += stretch.count;
+  return total;
+}
+
+std::vector<std::size_t> Lane::rows() const {
+  std::vector<std::size_t> all;
+  for (const auto& [first, count] : stretches) {
+    for (std::size_t row = first; row < first + count; ++row) all.push_back(row);
+  }
+  return all;
+}
+
+Lane whole_lane(std::size_t first, std::size_t count) {
+  Lane lane;
+  lane.add(first, count);
+  return lane;
+}
+
+void check_episode_count(std::size_t count) {
+  if (count > limits::kEpisodes)
+    fail("the data is over the limit of {} episodes", limits::kEpisodes);
+}
+
+Members meaning(const Part& part, Meaning wanted) {
+  Members found;
+  for (const Member& member : part.members) {
+    if (meaning_of(member.name) == wanted) found.push_back(&member);
+  }
+  return found;
+}
+
+std::string names_of(const Members& members, std::string_view between) {
+  std::vector<std::string_view> names;
+  for (const Member* member : members) names.push_back(member->name);
+  return fmt::to_string(fmt::join(names, between));
+}
+
+bool is_discrete(const Member& member) {
+  constexpr std::size_t kLooked = 1000;
+  if (!member.is_numeric()) return member.texts && member.remark != "empty";
+  return member.count(1) == 1 && std::ranges::all_of(member.load(kLooked), [](double value) {
+           return value == std::floor(value);
+         });
+}
+
+std::vector<Lane> by_keys(const Part& part, const Members& keys, std::size_t rows) {
+  std::vector<ReadText> readers;
+  for (const Member* key : keys) readers.push_back(read_texts(*key));
+  std::map<std::vector<std::string>, std::size_t> numbers;
+  std::vector<Lane> lanes;
+  std::vector<std::string> key(keys.size());
+  for (std::size_t row = 0; row < rows; ++row) {
+    check_stop_at(row);
+    for (std::size_t i = 0; i < keys.size(); ++i) key[i] = readers[i]();
+    if (key[0].empty()) part.reject(row, "the episode is missing");
+    const auto [entry, fresh] = numbers.try_emplace(key, lanes.size());
+    if (fresh) lanes.push_back({key[0]});
+    check_episode_count(lanes.size());
+    lanes[entry->second].add(row);
+  }
+  const auto same_id = [](const auto& one, const auto& other) {
+    return one.first[0] == other.first[0];
+  };
+  if (std::ranges::adjacent_find(numbers, same_id) == numbers.end()) return lanes;
+  std::vector<std::size_t> as_in_file(keys.size());
+  std::iota(as_in_file.begin(), as_in_file.end(), 0);
+  std::ranges::sort(as_in_file, {}, [&](std::size_t i) { return keys[i]; });
+  for (const auto& [values, number] : numbers) {
+    lanes[number].id.clear();
+    for (const std::size_t i : as_in_file)
+      lanes[number].id += (i == as_in_file[0] ? "" : "/") + values[i];
+  }
+  return lanes;
+}
+
+std::vector<bool> flagged(const Part& part, const Members& flags, std::size_t rows) {
+  std::vector<bool> set(flags.empty() ? 0 : rows);
+  for (const Member* flag : flags) {
+    flag->for_each([&](std::size_t row, double value) {
+      if (std::isnan(value)) part.reject(row, fmt::format("{} is NaN at step {}", flag->name, row));
+      if (value != 0) set[row] = true;
+    });
+  }
+  return set;
+}
+
+void split_lane(const Lane& lane, const std::vector<bool>& ends, const std::vector<bool>& starts,
+                std::vector<Lane>& out) {
+  bool ended = true;
+  for (const auto& [first, count] : lane.stretches) {
+    for (std::size_t row = first; row < first + count; ++row) {
+      if (ended || (!starts.empty() && starts[row])) out.emplace_back();
+      check_episode_count(out.size());
+      out.back().add(row);
+      ended = !ends.empty() && ends[row];
+    }
+  }
+}
+
+std::vector<std::size_t> whole_numbers(const Member& member, std::size_t most) {
+  check_episode_count(static_cast<std::size_t>(std::min(member.count(), 1e18)));
+  std::vector<std::size_t> numbers;
+  member.for_each([&](std::size_t episode, double value) {
+    if (!(value >= 0 && value <= static_cast<double>(most) && value == std::floor(value)))
+      fail("{} is {} for episode {}, not a whole number from 0 to {}", member.name, value, episode,
+           most);
+    numbers.push_back(static_cast<std::size_t>(value));
+  });
+  return numbers;
+}
+
+Cut cut_padded(const Member& example, const Member* lengths) {
+  const std::size_t episodes = example.shape[0];
+  const std::size_t steps = example.shape[1];
+  check_episode_count(episodes);
+  if (lengths != nullptr && lengths->count() != static_cast<double>(episodes))
+    fail("there are {} lengths for {} episodes", lengths->count(), episodes);
+  const auto used =
+      lengths != nullptr ? whole_numbers(*lengths, steps) : std::vector(episodes, steps);
+  Cut cut{.leading = 2, .rows = episodes * steps};
+  for (std::size_t episode = 0; episode < episodes; ++episode)
+    cut.episodes.push_back(whole_lane(episode * steps, used[episode]));
+  if (lengths != nullptr) cut.used = {lengths};
+  return cut;
+}
+
+bool sort_lane(const Part& part, const std::vector<double>& times, Lane& lane) {
+  std::vector<std::size_t> rows = lane.rows();
+  const auto time_of = [&](std::size_t row) { return times[row]; };
+  if (std::ranges::is_sorted(rows, {}, time_of)) return false;
+  std::ranges::stable_sort(rows, {}, time_of);
+  if (const auto repeat = std::ranges::adjacent_find(rows, {}, time_of); repeat != rows.end()) {
+    part.reject(
+        *std::next(repeat),
+        fmt::format(
+            "episode {} starts over, or has the same time twice; name the columns that tell "
+            "episodes apart with --episode-column, or keep the file's order with --time-column "
+            "none",
+            lane.id));
+  }
+  lane.stretches.clear();
+  for (const std::size_t row : rows) lane.add(row);
+  return true;
+}
+
+std::vector<double> load_times(const Part& part, const Member& time) {
+  std::vector<double> times = time.load();
+  const auto bad = std::ranges::find_if(times, [](double value) { return std::isnan(value); });
+  if (const auto row = static_cast<std::size_t>(bad - times.begin()); bad != times.end())
+    part.reject(row, fmt::format("{} is '{}', not a time", time.name, spelling(time, row)));
+  return times;
+}
+
+std::string spelling(const Member& member, std::size_t row) {
+  constexpr std::size_t kLongest = 60;
+  const ReadText next = read_texts(member);
+  for (std::size_t before = 0; before < row; ++before) next();
+  const std::string text = next();
+  return text.size() > kLongest
+             ? text.substr(0, text.rfind(' ', kLongest)).substr(0, kLongest) + " ..."
+             : text;
+}
+
+}  // namespace crtr::data

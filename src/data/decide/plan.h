@@ -1,0 +1,22 @@
+#pragma once
+
+#include "data/decide/cut.h"
+
+namespace crtr::data {
+
+/// What to take from a part.
+struct Plan {
+  Members members;  ///< Their values, side by side, make a row.
+  Cut cut;
+};
+
+Plan plan_part(const Part& part, const DataChoices& choices, const Precedent& precedent,
+               Notes& notes);
+
+/// As release 0.1 did, with all its faults, so that a run begun then keeps its columns and split.
+Plan plan_as_released(const Part& part, const Precedent& precedent, Notes& notes);
+
+/// Throws Error if the members would unpack to more than the limits allow, or not fit on the disk.
+void check_size(const Part& part, const Members& members);
+
+}  // namespace crtr::data

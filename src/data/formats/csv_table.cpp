@@ -1,0 +1,173 @@
+#include "data/formats/csv_table.h"
+
+#include <algorithm>
+
+#include "core/limits.h"
+#include "data/names.h"
+#include "data/part.h"
+#include "text/strings.h"
+
+namespace crtr::data {
+namespace {
+
+using Fields = CsvTable::Fields;
+
+constexpr std::size_t kLongestPreamble = 100;
+constexpr std::string_view kDelimiters = ",;\t|";
+
+/// Cuts lines into fields. A quote counts only at the start of a field, since it also means inches,
+/// and may stay open from one line to the next.
+struct Splitter {
+  char delimiter;
+  Fields fields{1};
+  bool quoted = false;
+
+  void add(std::string_view line) {
+    if (quoted) fields.back() += '\n';
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const char c = line[i];
+      if (c == '"' && quoted && line.substr(i + 1).starts_with('"')) {
+        fields.back() += line[++i];
+      } else if (c == '"' && (quoted || trim(fields.back()).empty())) {
+        quoted = !quoted;
+      } else if (c == delimiter && !quoted) {
+        fields.emplace_back();
+      } else {
+        fields.back() += c;
+      }
+    }
+  }
+
+  Fields finish() {
+    for (std::string& field : fields) {
+      if (const std::string_view bare = trim(field, " \t'"); bare.size() < field.size())
+        field = std::string(bare);
+    }
+    if (delimiter == ' ') std::erase(fields, "");
+    return std::move(fields);
+  }
+};
+
+std::size_t filled(const Fields& fields) { return fields.size() - std::ranges::count(fields, ""); }
+
+std::size_t numbers_in(const Fields& fields) {
+  return std::ranges::count_if(
+      fields, [](const std::string& field) { return CellReader{true}.number(field).has_value(); });
+}
+
+/// As pandas names the columns of an array.
+bool counts_from_zero(Fields fields) {
+  std::erase(fields, "");
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i] != std::to_string(i)) return false;
+  }
+  return true;
+}
+
+void check_width(const CsvTable& table, std::size_t number, const std::string& line,
+                 char delimiter) {
+  if (line.size() > limits::kValuesPerStep &&
+      std::ranges::count(line, delimiter) > std::ptrdiff_t{limits::kValuesPerStep})
+    table.reject(number,
+                 fmt::format("the row is over the limit of {} fields", limits::kValuesPerStep));
+}
+
+}  // namespace
+
+CsvTable::CsvTable(Lines& lines, std::span<const std::string> expected) : lines_(lines) {
+  const auto tells = [&](const std::string& name) {
+    return meaning_of(name) == Meaning::episode || std::ranges::count(expected, name) > 0;
+  };
+  std::size_t seen = 0;
+  for (; seen < kLongestPreamble && lines.peek(seen) != nullptr; ++seen) {
+    for (const char delimiter : kDelimiters) {
+      const Fields fields = fields_at(seen, delimiter);
+      if (filled(fields) < 2 || std::ranges::none_of(fields, tells)) continue;
+      // Under a header, "demo" is a value. Above one, "trial,3" is a remark.
+      const Fields above = seen == 0 ? Fields() : fields_at(seen - 1, delimiter);
+      if (numbers_in(fields) > 0 && fields.size() == above.size()) continue;
+      const Fields below =
+          lines.peek(seen + 1) == nullptr ? Fields() : fields_at(seen + 1, delimiter);
+      if (numbers_in(fields) > 0 && filled(fields) == 2 && filled(below) != 2) continue;
+      take_header(seen, delimiter);
+      return;
+    }
+  }
+  if (!find_fitting_header(seen))
+    reject(0, "found no table of CSV, and this is not HDF5, Parquet, Arrow, npy or npz");
+}
+
+void CsvTable::reject(std::size_t line, std::string_view cause) const {
+  throw LocatedError(lines_.at(line, cause));
+}
+
+Fields CsvTable::fields_at(std::size_t ahead, char delimiter) const {
+  const std::string& line = *lines_.peek(ahead);
+  check_width(*this, ahead, line, delimiter);
+  Splitter splitter{delimiter};
+  splitter.add(line);
+  return splitter.finish();
+}
+
+/// The delimiter is the one that gives a line the most numbers, and the table begins with the first
+/// line that has as many fields. Decimal commas alone would give as many, and so they come last.
+bool CsvTable::find_fitting_header(std::size_t seen) {
+  std::size_t most = 0;
+  std::size_t width = 0;
+  for (const char delimiter : std::string_view(";\t|, ")) {
+    for (std::size_t ahead = seen; ahead-- > 0;) {
+      const Fields fields = fields_at(ahead, delimiter);
+      const bool is_weaker = most > 0 && delimiter != delimiter_;
+      if (fields.size() < 2 || numbers_in(fields) <= most || is_weaker) continue;
+      std::tie(most, width, delimiter_) = std::tuple(numbers_in(fields), fields.size(), delimiter);
+    }
+  }
+  for (std::size_t ahead = 0; most > 0 && ahead < seen; ++ahead) {
+    const Fields fields = fields_at(ahead, delimiter_);
+    if (fields.size() != width || filled(fields) < 2) continue;
+    has_header_ = numbers_in(fields) < filled(fields) || counts_from_zero(fields);
+    take_header(ahead, delimiter_);
+    return true;
+  }
+  return false;
+}
+
+void CsvTable::take_header(std::size_t ahead, char delimiter) {
+  delimiter_ = delimiter;
+  names_ = fields_at(ahead, delimiter);
+  line_ = ahead;
+  if (!has_header_) names_ = Fields(names_.size());
+  if (names_[0].starts_with("# ")) names_[0].erase(0, 2);  // As numpy.savetxt writes it.
+  while (lines_.taken() < ahead + (has_header_ ? 1 : 0)) lines_.take();
+}
+
+std::optional<Fields> CsvTable::next_row() {
+  while (auto line = lines_.take()) {
+    line_ = lines_.taken() - 1;
+    if (line->starts_with("# ")) continue;
+    Splitter splitter{delimiter_};
+    for (std::size_t bytes = line->size();; bytes += line->size() + 1) {
+      check_width(*this, line_, *line, delimiter_);
+      splitter.add(*line);
+      if (!splitter.quoted) break;
+      line = lines_.take();
+      if (!line || bytes > limits::kLine) reject(line_, "a quote opens here, and never closes");
+    }
+    Fields fields = splitter.finish();
+    if (filled(fields) == 0 || fields == names_ || fields[0].starts_with("# ") ||
+        fields[0] == "```")
+      continue;
+    const std::size_t width = names_.size();
+    while (fields.size() > width && fields.back().empty()) fields.pop_back();
+    while (has_header_ && fields.size() < width && names_[fields.size()].empty())
+      fields.emplace_back();
+    if (fields.size() != width) {
+      reject(line_, fmt::format("this row has {} fields and the {} has {}", fields.size(),
+                                has_header_ ? "header" : "first", width));
+    }
+    return fields;
+  }
+  return std::nullopt;
+}
+
+}  // namespace crtr::data

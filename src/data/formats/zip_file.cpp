@@ -1,0 +1,184 @@
+#include "data/formats/zip_file.h"
+
+#include <zip.h>
+
+#include <algorithm>
+#include <exception>
+#include <list>
+
+#include "core/fail.h"
+#include "io/atomic_file.h"
+
+namespace crtr::data {
+namespace {
+
+using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+
+Zip open_zip(const std::filesystem::path& path) {
+  int code = 0;
+  Zip zip(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
+  if (zip) return zip;
+  zip_error_t error;
+  zip_error_init_with_code(&error, code);
+  const std::string cause = zip_error_strerror(&error);
+  zip_error_fini(&error);
+  fail("cannot open the npz archive: {}", cause);
+}
+
+/// Feeds an entry to libzip, through a callback that must not throw.
+struct Source {
+  const ZipEntry& entry;
+  std::size_t position = 0;
+
+  std::size_t size() const { return entry.header.size() + entry.body->size(); }
+
+  zip_int64_t read(void* data, std::size_t most) {
+    const std::size_t header = entry.header.size();
+    const std::size_t count = std::min(most, (position < header ? header : size()) - position);
+    if (position < header) {
+      entry.header.copy(static_cast<char*>(data), count, position);
+    } else {
+      entry.body->read(position - header, {static_cast<std::byte*>(data), count});
+    }
+    position += count;
+    return static_cast<zip_int64_t>(count);
+  }
+
+  static zip_int64_t serve(void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    Source& source = *static_cast<Source*>(self);
+    switch (command) {
+      case ZIP_SOURCE_OPEN:
+        source.position = 0;
+        return 0;
+      case ZIP_SOURCE_READ:
+        try {
+          return source.read(data, length);
+        } catch (const Error&) {
+          return -1;
+        }
+      case ZIP_SOURCE_STAT:
+        zip_stat_init(static_cast<zip_stat_t*>(data));
+        static_cast<zip_stat_t*>(data)->size = source.size();
+        static_cast<zip_stat_t*>(data)->valid = ZIP_STAT_SIZE;
+        return sizeof(zip_stat_t);
+      case ZIP_SOURCE_ERROR: {
+        const zip_error_t error{.zip_err = ZIP_ER_READ};
+        return zip_error_to_data(&error, data, length);
+      }
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_READABLE;
+      default:
+        return 0;
+    }
+  }
+};
+
+/// Takes the archive from libzip, whose own temporary file would outlive a kill.
+struct Outlet {
+  const AtomicFile& file;
+  std::uint64_t position = 0;
+  std::uint64_t size = 0;
+  std::exception_ptr failure;
+
+  zip_int64_t act(void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    switch (command) {
+      case ZIP_SOURCE_WRITE:
+        file.write({static_cast<const char*>(data), length});
+        position += length;
+        size = std::max(size, position);
+        return static_cast<zip_int64_t>(length);
+      case ZIP_SOURCE_SEEK_WRITE:
+        position = zip_source_seek_compute_offset(position, size, data, length, nullptr);
+        file.seek(position);
+        return 0;
+      case ZIP_SOURCE_TELL_WRITE:
+        return static_cast<zip_int64_t>(position);
+      case ZIP_SOURCE_STAT:
+        zip_stat_init(static_cast<zip_stat_t*>(data));
+        return sizeof(zip_stat_t);
+      case ZIP_SOURCE_ERROR: {
+        const zip_error_t error{.zip_err = ZIP_ER_WRITE};
+        return zip_error_to_data(&error, data, length);
+      }
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+      default:
+        return 0;
+    }
+  }
+
+  static zip_int64_t serve(void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    Outlet& outlet = *static_cast<Outlet*>(self);
+    try {
+      return outlet.act(data, length, command);
+    } catch (...) {
+      outlet.failure = std::current_exception();
+      return -1;
+    }
+  }
+};
+
+}  // namespace
+
+ZipReader::ZipReader(const std::filesystem::path& path)
+    : archive_(open_zip(path)),
+      stored_bytes_(static_cast<double>(std::filesystem::file_size(path))) {}
+
+std::vector<std::string> ZipReader::names() const {
+  std::vector<std::string> names;
+  for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
+    if (const char* name = zip_get_name(archive_.get(), index, 0)) names.emplace_back(name);
+  }
+  return names;
+}
+
+Bytes ZipReader::open(const std::string& name) const {
+  zip_stat_t stated{};
+  if (zip_stat(archive_.get(), name.c_str(), 0, &stated) != 0)
+    fail("{}", zip_strerror(archive_.get()));
+  // Against the whole archive, since flags and the like shrink a thousandfold on their own.
+  check_expansion(stored_bytes_, static_cast<double>(stated.size));
+  zip_file_t* opened = zip_fopen(archive_.get(), name.c_str(), 0);
+  if (opened == nullptr) fail("{}", zip_strerror(archive_.get()));
+  const std::shared_ptr<zip_file_t> file(
+      opened, [archive = archive_](zip_file_t* closing) { zip_fclose(closing); });
+  const auto read = [file, name, left = stated.size](std::span<char> bytes) mutable {
+    const zip_int64_t count = zip_fread(file.get(), bytes.data(), bytes.size());
+    left -= count;
+    char beyond = 0;
+    if (count < 0 || (left == 0 && zip_fread(file.get(), &beyond, 1) != 0))
+      fail("{} is damaged: {}", name, zip_file_strerror(file.get()));
+    return static_cast<std::size_t>(count);
+  };
+  return {read, stated.size};
+}
+
+void write_zip(const std::filesystem::path& path, const std::vector<ZipEntry>& entries) {
+  const AtomicFile file(path, AtomicFile::Order::any);
+  Outlet outlet{file};
+  std::list<Source> sources;
+  zip_source_t* destination = zip_source_function_create(Outlet::serve, &outlet, nullptr);
+  Zip zip(zip_open_from_source(destination, ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
+  if (!zip) {
+    zip_source_free(destination);
+    fail("{}: cannot start the archive", path.string());
+  }
+  for (const ZipEntry& entry : entries) {
+    zip_source_t* source =
+        zip_source_function(zip.get(), Source::serve, &sources.emplace_back(entry));
+    const zip_int64_t index = zip_file_add(zip.get(), entry.name.c_str(), source, 0);
+    if (index < 0) {
+      zip_source_free(source);
+      fail("{}: cannot write: {}", path.string(), zip_strerror(zip.get()));
+    }
+    zip_set_file_compression(zip.get(), index, ZIP_CM_DEFLATE, 1);
+  }
+  // libzip frees the archive only if it closes it.
+  zip_t* closing = zip.release();
+  if (zip_close(closing) != 0) zip.reset(closing);
+  if (outlet.failure) std::rethrow_exception(outlet.failure);
+  if (zip) fail("{}: cannot write: {}", path.string(), zip_strerror(zip.get()));
+  file.commit();
+}
+
+}  // namespace crtr::data

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "data/formats/npy.h"
+#include "data/spool.h"
+
+struct zip;
+
+namespace crtr::data {
+
+/// The files in a zip archive, unpacked only as far as they are read.
+class ZipReader {
+ public:
+  explicit ZipReader(const std::filesystem::path& path);
+
+  std::vector<std::string> names() const;
+  /// Throws Error if it would unpack to more than the limits allow. The last read checks its CRC.
+  Bytes open(const std::string& name) const;
+
+ private:
+  std::shared_ptr<zip> archive_;
+  double stored_bytes_;
+};
+
+/// A file to put in an archive: a header, and then what a spool holds.
+struct ZipEntry {
+  std::string name;
+  std::string header;
+  const Spool* body;
+};
+
+/// Replaces the archive atomically.
+void write_zip(const std::filesystem::path& path, const std::vector<ZipEntry>& entries);
+
+}  // namespace crtr::data
