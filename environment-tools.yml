@@ -15,6 +15,7 @@ dependencies:
   - h5py=3.16.0
   - hdf5plugin=6.0.0
   - pyarrow-core=24.0.0
+  - libparquet=24.0.0
   - zarr=3.1.6
   - safetensors=0.8.0
   - tensorboard=2.20.0

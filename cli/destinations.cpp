@@ -34,8 +34,10 @@ Inputs with_rules(std::string_view spec, Inputs others) {
   return others;
 }
 
+/// A folder stands for the data in it.
 Inputs with_data(const DataOptions& data, Inputs others) {
-  others.insert(others.end(), data.paths.begin(), data.paths.end());
+  for (const std::string& path : data.paths)
+    std::ranges::copy(data::files_in(path), std::back_inserter(others));
   return others;
 }
 
@@ -43,12 +45,10 @@ fs::path file_of(const InstanceOptions& instances) {
   return instances.file.empty() && !instances.text ? "-" : instances.file;
 }
 
-/// Under any name. A folder stands for the data in it.
+/// Under any name.
 bool is_input(const fs::path& out, const fs::path& input) {
   std::error_code absent;
-  if (!fs::is_directory(input, absent))
-    return fs::equivalent(out, input == "-" ? "/dev/stdin" : input, absent);
-  return data::is_data_in(out, input);
+  return fs::equivalent(out, input == "-" ? "/dev/stdin" : input, absent);
 }
 
 void check_not_input(const fs::path& out, const Inputs& inputs) {

@@ -2,6 +2,7 @@ import signal
 
 import pytest
 from command import TINY, crtr
+from episodes import Reader
 
 # A background job ignores these, and crtr leaves them so. A handler, unlike that, is not inherited.
 for number in (signal.SIGINT, signal.SIGHUP):
@@ -16,3 +17,8 @@ def puzzle_run(tmp_path_factory):
     crtr("train", "npuzzle:size=3,walk=30", "--steps", 400, "--out", folder, *TINY,
          "--set", "width=64", "--set", "batch=128", "--threads", 1)  # fmt: skip
     return folder
+
+
+@pytest.fixture(scope="session")
+def reader(tmp_path_factory):
+    return Reader(tmp_path_factory.mktemp("reader"))

@@ -1,8 +1,12 @@
+#include <unistd.h>
+
 #include <numeric>
 
+#include "crtr/data.h"
 #include "crtr/evaluate.h"
 #include "data/spool.h"
 #include "helpers.h"
+#include "io/atomic_file.h"
 #include "io/checksum.h"
 
 namespace crtr {
@@ -52,6 +56,17 @@ TEST(Dataset, SelectsEpisodesAndColumns) {
   Dataset all = data;
   const Model forged{.data_checksum = checksum(data), .held_out = {2}};
   EXPECT_TRUE(mentions(error_of([&] { keep_held_out(forged, all); }), "no episode 2"));
+}
+
+TEST(Dataset, GivesAModelAColumnThatIsNoFeatureToday) {
+  const std::string path = testing::TempDir() + "crtr-table-" + std::to_string(getpid());
+  write_atomically(path, "episode,Reward,x\n0,1,5\n0,2,3\n1,3,4\n1,4,9\n");
+  const Dataset data = open_dataset(path);
+  EXPECT_EQ(data.features(), std::vector<std::string>{"x"});
+  const std::array<std::size_t, 1> last{1};
+  EXPECT_EQ(data.select(last).with_features({"x", "reward"}).load().steps.values,
+            (std::vector<float>{4, 3, 9, 4}));
+  std::filesystem::remove(path);
 }
 
 }  // namespace

@@ -162,11 +162,11 @@ def test_faults_are_named(read, tmp_path):
 
 
 def test_training_standardises_holds_out_and_learns_progress(tmp_path):
-    # One feature tells the time; the others only tell episodes apart, on a far larger scale.
+    # One feature shows progress; the others only tell episodes apart, on a far larger scale.
     rng = np.random.default_rng(0)
     data = np.repeat(rng.normal(500, 100, (20, 1, 4)), 40, axis=1)
     data += rng.normal(0, 20, data.shape)
-    data[:, :, 0], data[:, :, 3] = np.linspace(0, 0.01, 40), 7
+    data[:, :, 0], data[:, :, 3] = np.linspace(0, 0.1, 40) ** 2, 7
     np.save(tmp_path / "x.npy", data)
     source = ["--data", tmp_path / "x.npy"]
     short_episodes = settings(discount=0.9, validation_count=4)

@@ -213,6 +213,14 @@ TEST(SpacingLoss, HasTheValueWorkedOutByHand) {
   EXPECT_NEAR(loss.item<double>(), (0.125 + 2.5) / 4, 1e-6);
 }
 
+TEST(TimingLoss, HasTheValueWorkedOutByHand) {
+  // The first outputs are -5, 0.5, 2 and 2, and should be -5, 0, 2 and 5.
+  const at::Tensor loss =
+      timing_loss(in_parts(tensor_of({4, 2}, {-5, 9, 2, 9, 0.5, 9, 2, 9}), {2, 2, 0, 0, 0}),
+                  tensor_of({4}, {0, 0.5, 0.7, 1}), {.batch = 2, .repetition = 1});
+  EXPECT_NEAR(loss.item<double>(), (0.125 + 2.5) / 4, 1e-6);
+}
+
 TEST(SumOfRows, MatchesAMatrixProductBothWays) {
   // The wider table takes several slices, and the narrower is left to LibTorch.
   for (const int width : {512, 7}) {

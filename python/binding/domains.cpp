@@ -1,4 +1,5 @@
 #include "binding.h"
+#include "crtr/dataset.h"
 #include "crtr/model.h"
 #include "domains/instance_files.h"
 

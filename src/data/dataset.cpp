@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "crtr/choice.h"
+#include "data/open.h"
 
 namespace crtr {
 
@@ -79,6 +80,16 @@ Dataset Dataset::select(std::span<const std::size_t> episodes) const {
 
 Dataset Dataset::with_features(const std::vector<std::string>& names) const {
   if (names.empty() || features_.empty() || names == features_) return *this;
+  const auto is_present = [&](const std::string& name) {
+    return std::ranges::count(features_, name) > 0;
+  };
+  if (provenance_ && !std::ranges::all_of(names, is_present)) {
+    // A model of release 0.1 may read a column that is no feature today.
+    if (std::optional<Dataset> wider = reopen_with_columns(*provenance_, names)) {
+      wider->episodes_ = episodes_;
+      return std::move(*wider);
+    }
+  }
   const std::vector<std::string_view> present(features_.begin(), features_.end());
   std::vector<std::size_t> columns;
   columns.reserve(names.size());

@@ -8,6 +8,7 @@
 #include "data/formats/files.h"
 #include "model/model_file.h"
 #include "text/input_file.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace {
@@ -143,6 +144,22 @@ Dataset data_of(std::span<const double> values, std::span<const std::size_t> sta
     wishes.earlier = {.left_out = wishes.earlier->left_out, .origin = wishes.earlier->origin};
   wishes.takes_clocks = true;
   return read_source([&](const data::Sink& sink) { sink.take(part); }, {}, wishes, false);
+}
+
+std::optional<Dataset> reopen_with_columns(const Provenance& table,
+                                           const std::vector<std::string>& names) {
+  std::set<std::string> known;
+  for (const std::string& name : table.reading.arrays) known.insert(lowercase(name));
+  for (const Decision::Remark& remark : table.decision.left_out)
+    known.insert(lowercase(remark.name));
+  if (table.files.size() != 1 ||
+      !std::ranges::all_of(names, [&](const std::string& name) { return known.contains(name); }))
+    return std::nullopt;
+  const Reading& reading = table.reading;
+  const DataRequest request{
+      {table.files[0]}, {names, {}, reading.episode_columns, reading.time_column, reading.axes}};
+  return read_source(files_of(request), request, {.choices = request.choices, .centres = false},
+                     false);
 }
 
 Dataset open_dataset(const std::filesystem::path& path, const Notify& notify,

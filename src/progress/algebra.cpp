@@ -68,14 +68,15 @@ float Metric::operator()(std::span<const float> point) const {
   return static_cast<float>(std::sqrt(squares));
 }
 
-Metric contrast(const Points& tight, const Points& broad, double slack, double least_ratio) {
-  const Vector centre = columns_of(tight).rowwise().mean();
-  const auto variance = [&](const Points& points) -> Matrix {
-    return scatter(columns_of(points).colwise() - centre) / static_cast<double>(points.count());
+Metric contrast(const Points& tight, const Points& offsets, double slack, double least_ratio) {
+  const auto variance = [](const Matrix& centred) -> Matrix {
+    return scatter(centred) / static_cast<double>(centred.cols());
   };
-  Matrix narrow = variance(tight);
+  const Vector centre = columns_of(tight).rowwise().mean();
+  Matrix narrow = variance(columns_of(tight).colwise() - centre);
   narrow.diagonal().array() += slack;
-  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(variance(broad), narrow);
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(variance(columns_of(offsets)),
+                                                                narrow);
   Matrix directions = solved.eigenvectors();
   for (Eigen::Index i = 0; i < directions.cols(); ++i)
     directions.col(i) *=

@@ -26,7 +26,7 @@ struct Metric {
   float operator()(std::span<const float> point) const;
 };
 /// Measures in deviations of the `tight` points, whose variances are first raised by `slack`. A
-/// direction counts only as far as the `broad` points vary `least_ratio` times more along it.
-Metric contrast(const Points& tight, const Points& broad, double slack, double least_ratio);
+/// direction counts only as far as the `offsets` vary `least_ratio` times more along it.
+Metric contrast(const Points& tight, const Points& offsets, double slack, double least_ratio);
 
 }  // namespace crtr::progress

@@ -15,24 +15,30 @@ constexpr std::size_t kMostKnownEpisodes = 1000;
 constexpr std::size_t kMostAskedSteps = 300;
 constexpr std::size_t kNeighbours = 10;
 
-/// The mean over the episodes of two steps or more.
-template <class Score>
-double mean_correlation(const Dataset& data, const Score& score) {
-  double total = 0;
+/// The mean, over the episodes of two steps or more, of each of the curves that `score` gives.
+template <std::size_t kCurves, class Score>
+std::array<double, kCurves> mean_correlations(const Dataset& data, const Score& score) {
+  std::array<double, kCurves> means{};
   double count = 0;
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
     if (data.length(episode) < 2) continue;
     std::vector<float> steps(data.length(episode));
     std::iota(steps.begin(), steps.end(), 0);
-    total += spearman(score(episode), steps);
+    const std::array<std::vector<float>, kCurves> curves = score(episode);
     ++count;
+    for (std::size_t i = 0; i < kCurves; ++i)
+      means.at(i) += (spearman(curves.at(i), steps) - means.at(i)) / count;
   }
-  return total / std::max(count, 1.0);
+  return means;
 }
 
 Trace reversed(const Trace& trace) {
-  return {.distances = {trace.distances.rbegin(), trace.distances.rend()},
-          .readings = {trace.readings.rbegin(), trace.readings.rend()}};
+  Trace backwards{{trace.points.width},
+                  {trace.distances.rbegin(), trace.distances.rend()},
+                  {trace.readings.rbegin(), trace.readings.rend()}};
+  for (std::size_t step = trace.points.count(); step-- > 0;)
+    backwards.points.add(trace.points[step]);
+  return backwards;
 }
 
 /// Steps of demonstrations, and the share of its episode that lies before each.
@@ -95,29 +101,24 @@ Correlations correlate(const Model& model, const Dataset& episodes) {
   const Reference reference = Reference::of(model);
   const Sketch sketch(model);
   Estimator estimator(model);
-  std::vector<Trace> traces(episodes.count());
-  for (std::size_t episode = 0; episode < traces.size(); ++episode) {
-    traces[episode].readings = read_progress(estimator, reference.readout, episodes, episode);
-    traces[episode].distances = reference.distances_to_landmarks(sketch.of(episodes, episode));
-  }
-  const auto of = [&](const auto& score) {
-    return mean_correlation(episodes, [&](std::size_t episode) { return score(traces[episode]); });
-  };
-  return {of([&](const Trace& trace) { return follow(trace, reference); }),
-          of([&](const Trace& trace) { return trace.readings; }),
-          of([&](const Trace& trace) { return follow(reversed(trace), reference); })};
+  const auto [progress, unsmoothed,
+              backwards] = mean_correlations<3>(episodes, [&](std::size_t episode) {
+    const Trace trace = trace_of(estimator, sketch, reference, episodes, episode);
+    return std::array{follow(trace, reference), trace.readings, follow(reversed(trace), reference)};
+  });
+  return {progress, unsmoothed, backwards};
 }
 
 Baselines baselines(const Model& model, const Dataset* demonstrations, const Dataset& episodes) {
   const Known known = known_steps(model, demonstrations);
   const Sketch sketch(model);
   const auto of = [&](const Dataset& data, const auto& score) {
-    return mean_correlation(data, [&](std::size_t episode) {
+    return mean_correlations<1>(data, [&](std::size_t episode) {
       const Points points = sketch.of(data, episode);
       std::vector<float> scores(points.count());
       for (std::size_t step = 0; step < scores.size(); ++step) scores[step] = score(points[step]);
-      return scores;
-    });
+      return std::array{scores};
+    })[0];
   };
   return {of(episodes, ridge(known.points, known.gone, 1)),
           of(thinned(episodes, SIZE_MAX, kMostAskedSteps),

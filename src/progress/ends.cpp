@@ -11,6 +11,8 @@ constexpr double kTrustedShare = 0.65;
 constexpr int kTrimmings = 3;
 constexpr std::size_t kFolds = 5;
 constexpr double kLeastRatio = 3;
+/// In medians.
+constexpr float kFarthestUsual = 3;
 
 std::vector<bool> at_most(const std::vector<float>& distances, float limit) {
   std::vector<bool> within;
@@ -32,7 +34,7 @@ std::vector<float> loneliness(const Points& ends) {
 
 }  // namespace
 
-Ends fit_ends(const Points& ends, const Points& steps) {
+Ends fit_ends(const Points& ends, const Points& offsets) {
   // The fewer ends there are for each value, the less their variances can be believed.
   const double slack = std::clamp(
       0.03 * std::pow(static_cast<double>(ends.width) / static_cast<double>(ends.count()), 2),
@@ -45,7 +47,7 @@ Ends fit_ends(const Points& ends, const Points& steps) {
     for (std::size_t end = 0; end < ends.count(); ++end) {
       if (usual[end] && end % kFolds != fold) kept.add(ends[end]);
     }
-    return contrast(kept.count() > 0 ? kept : ends, steps, slack, kLeastRatio);
+    return contrast(kept.count() > 0 ? kept : ends, offsets, slack, kLeastRatio);
   };
   for (int round = 0; round < kTrimmings; ++round) {
     usual = at_most(distances, quantile(distances, kTrustedShare));
@@ -65,7 +67,7 @@ Ends fit_ends(const Points& ends, const Points& steps) {
     }
     return std::max(median(of_usual), 1.F);
   };
-  const float limit = Ends::kDoubtful * median_unseen();
+  const float limit = kFarthestUsual * median_unseen();
   usual = at_most(distances, limit);
   const float unit = median_unseen();
   Metric metric = fit_without(kFolds);

@@ -13,8 +13,9 @@ struct Trace {
   std::vector<float> readings;   ///< Of progress.
 };
 
-std::vector<float> read_progress(Estimator& estimator, const Linear& readout, const Dataset& data,
-                                 std::size_t episode);
+/// Throws Error if the data does not fit the model.
+Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& reference,
+               const Dataset& data, std::size_t episode);
 
 /// A running mean of the readings, which knows nothing of the step's number or of which way time
 /// should run. It does not rise while the steps are unlike the demonstrations.

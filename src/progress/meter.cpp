@@ -20,14 +20,9 @@ ProgressMeter::ProgressMeter(const ProgressMeter& other)
 ProgressMeter::~ProgressMeter() = default;
 
 EpisodeProgress ProgressMeter::measure(const Dataset& data, std::size_t episode) {
+  if (data.length(episode) == 0) return {};
   const progress::Reference& reference = *parts_->reference;
-  // The estimator comes first, since it checks the layout.
-  progress::Trace trace{.readings =
-                            read_progress(parts_->estimator, reference.readout, data, episode)};
-  if (trace.readings.empty()) return {};
-  trace.points = parts_->sketch.of(data, episode);
-  trace.distances = reference.distances_to_landmarks(trace.points);
-  return judge(trace, reference);
+  return judge(trace_of(parts_->estimator, parts_->sketch, reference, data, episode), reference);
 }
 
 }  // namespace crtr

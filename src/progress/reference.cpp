@@ -12,28 +12,46 @@ Tensor tensor_of(std::span<const float> values) {
   return {{std::ssize(values)}, {values.begin(), values.end()}};
 }
 
+/// Over the first `each` landmarks of every episode.
+float third_nearest(std::vector<float>& squares, std::size_t each) {
+  const std::size_t episodes = squares.size() / Reference::kLandmarksEach;
+  for (std::size_t episode = 0; episode < episodes; ++episode)
+    squares[episode] =
+        std::ranges::min(std::span(squares).subspan(episode * Reference::kLandmarksEach, each));
+  squares.resize(episodes);
+  const auto third = squares.begin() + std::min<std::ptrdiff_t>(2, std::ssize(squares) - 1);
+  std::ranges::nth_element(squares, third);
+  return std::sqrt(*third);
+}
+
 }  // namespace
 
-std::size_t Reference::window() const {
+std::size_t Reference::stage() const {
   constexpr float kShareOfLength = 0.15F;
   return std::lround(std::clamp(kShareOfLength * length, 2.F, 1e9F));
+}
+
+std::size_t Reference::window() const {
+  // A second, at the rate of most cameras.
+  constexpr std::size_t kLongest = 30;
+  return std::min(stage(), kLongest);
 }
 
 std::vector<float> Reference::distances_to_landmarks(const Points& points) const {
   std::vector<float> distances;
   std::vector<float> squares;
-  std::vector<float> nearest(landmarks.count() / kLandmarksEach);
-  const auto third = nearest.begin() + std::min<std::ptrdiff_t>(2, std::ssize(nearest) - 1);
   for (std::size_t step = 0; step < points.count(); ++step) {
     check_stop_at(step);
     squared_distances(landmarks, points[step], squares);
-    for (std::size_t episode = 0; episode < nearest.size(); ++episode)
-      nearest[episode] =
-          std::ranges::min(std::span(squares).subspan(episode * kLandmarksEach, kLandmarksEach));
-    std::ranges::nth_element(nearest, third);
-    distances.push_back(std::sqrt(*third));
+    distances.push_back(third_nearest(squares, kLandmarksEach));
   }
   return distances;
+}
+
+float Reference::distance_to_starts(std::span<const float> point) const {
+  std::vector<float> squares;
+  squared_distances(landmarks, point, squares);
+  return third_nearest(squares, 1);
 }
 
 Tensors Reference::to_tensors() const {
@@ -41,7 +59,7 @@ Tensors Reference::to_tensors() const {
           {"end.centre", tensor_of(end.centre)},
           {"end.directions", tensor_of(end.directions.values)},
           {"readout", tensor_of(readout.weights)},
-          {"usual", tensor_of(std::array{length, distance, motion})},
+          {"usual", tensor_of(std::array{length, distance, motion, stride})},
           {"traits", tensor_of(traits)},
           {"spreads", tensor_of(spreads)}};
 }
@@ -62,14 +80,15 @@ Reference Reference::of(const Model& model) {
       fail("the model's reference is damaged at {}", name);
     return found->second.values;
   };
-  const std::vector<float> usual = take("usual", 3);
+  const std::vector<float> usual = take("usual", 4);
   Reference reference{
       .landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
       .end = {take("end.centre", width), {width, take("end.directions", width, true)}},
       .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
       .length = usual[0],
       .distance = usual[1],
-      .motion = usual[2]};
+      .motion = usual[2],
+      .stride = usual[3]};
   std::ranges::copy(take("traits", kTraitCount), reference.traits.begin());
   std::ranges::copy(take("spreads", kTraitCount), reference.spreads.begin());
   if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)

@@ -7,7 +7,7 @@
 namespace crtr::progress {
 
 /// What quality is judged by. Each is a logarithm, and higher is worse.
-enum Trait : std::uint8_t { kDuration, kJerk, kDetour, kSetbacks, kTraitCount };
+enum Trait : std::uint8_t { kDuration, kJerk, kDetour, kSetbacks, kIdleness, kTraitCount };
 using Traits = std::array<float, kTraitCount>;
 
 /// What a model keeps of its demonstrations.
@@ -23,13 +23,18 @@ struct Reference {
   float length = 1;
   float distance = 1;  ///< To the landmarks; few steps are farther.
   float motion = 1;    ///< Over one window.
+  float stride = 1;    ///< Over one stage.
   Traits traits{};
   Traits spreads{};
 
+  /// A small part of the usual length, in steps.
+  std::size_t stage() const;
   /// The steps over which an episode may be found idle.
   std::size_t window() const;
   /// The distance from each point to the third nearest episode, since the nearest may be its own.
   std::vector<float> distances_to_landmarks(const Points& points) const;
+  /// The same to their first steps alone.
+  float distance_to_starts(std::span<const float> point) const;
 
   Tensors to_tensors() const;
   /// Throws Error if the model has none, or one that does not fit it.

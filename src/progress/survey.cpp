@@ -13,11 +13,16 @@ constexpr std::size_t kSampledSteps = 12'000;
 constexpr std::size_t kFewestSampled = 6;
 constexpr float kTiny = 1e-6F;
 
-Points all_points(const Sketch& sketch, const Dataset& data) {
-  Points points{sketch.width()};
-  for (std::size_t episode = 0; episode < data.count(); ++episode)
-    points.add(sketch.of(data, episode).values);
-  return points;
+/// From the last step of an episode to its others.
+Points offsets_from_ends(const Sketch& sketch, const Dataset& data) {
+  Points offsets{sketch.width()};
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    const Points own = sketch.of(data, episode);
+    const std::span<const float> last = own[own.count() - 1];
+    for (std::size_t i = 0; i < own.values.size(); ++i)
+      offsets.values.push_back(own.values[i] - last[i % own.width]);
+  }
+  return offsets;
 }
 
 /// Those that end as most do, and how that is.
@@ -29,8 +34,8 @@ std::pair<Dataset, Metric> successes_among(const Dataset& all, const Sketch& ske
     some.read(episode, some.length(episode) - 1, 1, last);
     sketch.add(last, last_steps);
   }
-  Ends ends = fit_ends(
-      last_steps, all_points(sketch, thinned(some, kLandmarkEpisodes, Reference::kLandmarksEach)));
+  Ends ends = fit_ends(last_steps, offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes,
+                                                                     Reference::kLandmarksEach)));
   std::vector<std::size_t> usual;
   for (std::size_t episode = 0; episode < some.count(); ++episode) {
     if (ends.usual[episode]) usual.push_back(episode);
@@ -56,28 +61,35 @@ float median_length(const Dataset& data) {
   return median(lengths);
 }
 
-/// Stretches the readout so that the demonstrations run from 0 to 1 once they are smoothed.
+/// Stretches the readout so that the demonstrations reach 1, though smoothing holds them back.
 void stretch(Reference& reference, std::vector<Trace>& traces) {
-  constexpr float kLeastRange = 0.5F;
-  std::vector<float> firsts;
+  constexpr float kLeastReached = 0.6F;
   std::vector<float> lasts;
-  for (const Trace& trace : traces) {
-    firsts.push_back(trace.readings.front());
-    lasts.push_back(follow(trace, reference).back());
-  }
-  const float first = median(firsts);
-  const float range = median(lasts) - first;
-  if (range < kLeastRange) return;
-  reference.readout.weights.back() -= first;
-  for (float& weight : reference.readout.weights) weight /= range;
+  lasts.reserve(traces.size());
+  for (const Trace& trace : traces) lasts.push_back(follow(trace, reference).back());
+  const float reached = median(lasts);
+  if (reached < kLeastReached) return;
+  for (float& weight : reference.readout.weights) weight /= reached;
   for (Trace& trace : traces) {
-    for (float& reading : trace.readings) reading = (reading - first) / range;
+    for (float& reading : trace.readings) reading /= reached;
   }
+}
+
+/// The median distance that the episodes move in so many steps.
+float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
+  std::vector<float> motions;
+  for (const Trace& trace : traces) {
+    const std::size_t apart = std::min(steps, trace.points.count() - 1);
+    for (std::size_t step = apart; step < trace.points.count(); ++step)
+      motions.push_back(distance(trace.points[step - apart], trace.points[step]));
+  }
+  // Most of a recording may be idle.
+  return std::max({median(motions), quantile(motions, 0.9) / 4, kTiny});
 }
 
 void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
   // Scripted demonstrations hardly differ, and the network does better on these than on others.
-  constexpr Traits kLeastSpreads{0.05F, 0.1F, 0.1F, 0.2F};
+  constexpr Traits kLeastSpreads{0.05F, 0.1F, 0.15F, 0.5F, 0.2F};
   constexpr float kDeviationsPerMedianOffset = 1.48F;
   std::array<std::vector<float>, kTraitCount> seen;
   for (const Trace& trace : traces) {
@@ -107,17 +119,14 @@ Survey::Survey(const Model& model, const Dataset& demonstrations) : sample_(demo
       std::max(kFewestSampled, kSampledSteps / static_cast<std::size_t>(common_.length));
   sample_ = thinned(successes, episodes, kSampledSteps);
   std::vector<float> distances;
-  std::vector<float> motions{kTiny};
   for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
     Trace& trace = traces_.emplace_back(sketch.of(sample_, episode));
     trace.distances = common_.distances_to_landmarks(trace.points);
     distances.insert(distances.end(), trace.distances.begin(), trace.distances.end());
-    const std::size_t window = std::min(common_.window(), trace.points.count() - 1);
-    for (std::size_t step = window; step < trace.points.count(); ++step)
-      motions.push_back(distance(trace.points[step - window], trace.points[step]));
   }
   common_.distance = std::max(quantile(distances, 0.95), kTiny);
-  common_.motion = std::max(median(motions), kTiny);
+  common_.motion = usual_motion(traces_, common_.window());
+  common_.stride = usual_motion(traces_, common_.stage());
   spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch.varying(), 1));
 }
 

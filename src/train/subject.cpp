@@ -60,7 +60,7 @@ std::uint32_t checksum_of(std::span<const Instance> instances) {
 
 void fit_to_data(const progress::Survey& survey, Recipe& recipe) {
   // Noise fills the room between the episodes, so that the network cannot learn them by heart.
-  constexpr double kNoisePerSpacing = 1;
+  constexpr double kNoisePerSpacing = 1.5;
   constexpr double kMostNoise = 1;
   constexpr double kGapPerLength = 0.3;
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };

@@ -174,7 +174,7 @@ void data(std::string_view bytes) {
 }
 
 /// Takes an archive, or since few changes get past its CRCs, members: each a name, a line end and
-/// its content.
+/// its content. Serves Zarr too.
 void npz(std::string_view bytes) {
   if (bytes.starts_with("PK")) return data(bytes);
   const Spool nothing;
@@ -277,6 +277,7 @@ const std::map<std::string_view, Target>& targets() {
                                                       {"npy", data},
                                                       {"csv", data},
                                                       {"npz", npz},
+                                                      {"zarr", npz},
                                                       {"toml", toml},
                                                       {"spec", spec},
                                                       {"pddl", planning},

@@ -52,6 +52,7 @@ Companions companions_of(const Part& part, const Member& example, const DataChoi
                          Notes& notes) {
   const auto first = static_cast<double>(example.shape[0]);
   Companions found;
+  const Member* doubtful = nullptr;
   for (const Member& member : part.members) {
     const bool named = std::ranges::count(choices.episode_columns, member.name) > 0;
     if (&member == &example || !member.is_numeric() || member.shape.empty() ||
@@ -78,10 +79,13 @@ Companions companions_of(const Part& part, const Member& example, const DataChoi
           "cannot tell what arr_1 is; if it holds the episodes' lengths, say --episode-column "
           "arr_1");
     } else if (for_each_first && member.name.ends_with("lengths")) {
-      notes.warn(fmt::format(
-          "{0} is not taken for the episodes' lengths; if it is those, say --episode-column {0}",
-          member.name));
+      doubtful = &member;
     }
+  }
+  if (doubtful != nullptr && found.lengths == nullptr) {
+    notes.warn(fmt::format(
+        "{0} is not taken for the episodes' lengths; if it is those, say --episode-column {0}",
+        doubtful->name));
   }
   return found;
 }

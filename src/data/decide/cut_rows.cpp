@@ -96,7 +96,8 @@ std::vector<Lane> by_table(const Part& part, const Member& table, std::size_t ro
   } else if (std::accumulate(ends.begin(), ends.end(), std::size_t{0}) == rows &&
              !table.name.ends_with("starts")) {
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  } else if (!names_episode_lengths(table.name) && !ends.empty() && ends[0] == 0 && ends.back() < rows) {
+  } else if (!names_episode_lengths(table.name) && !ends.empty() && ends[0] == 0 &&
+             ends.back() < rows) {
     ends.erase(ends.begin());
     ends.push_back(rows);
   }

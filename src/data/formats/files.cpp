@@ -28,6 +28,9 @@ bool has_data_ending(const fs::path& file) {
   return std::ranges::count(kEndings, lowercase(file.extension().string())) > 0;
 }
 
+/// It can be read only once, and so only as CSV.
+bool is_pipe(const fs::path& path) { return path == "-" || fs::is_other(path); }
+
 std::string first_bytes(const fs::path& path) {
   std::array<char, 32> bytes{};
   return {bytes.data(), InputFile(path).read(bytes)};
@@ -49,6 +52,14 @@ void refuse_if_known(const fs::path& path, std::string_view magic) {
 bool is_zarr(const fs::path& folder) {
   return std::ranges::any_of(name_list(".zgroup", ".zarray", "zarr.json"),
                              [&](std::string_view name) { return fs::exists(folder / name); });
+}
+
+bool is_lerobot(const fs::path& folder) {
+  return fs::exists(folder / "meta/info.json") && fs::is_directory(folder / "data");
+}
+
+bool is_minari(const fs::path& folder) {
+  return fs::exists(folder / "data/main_data.hdf5") || fs::exists(folder / "data/metadata.json");
 }
 
 bool has_an_array_a_file(const fs::path& folder) {
@@ -106,14 +117,14 @@ class PathReader {
 
   void read_folder(const fs::path& folder, Part blank, int depth) {
     if (depth > kDeepestFolder) fail("folders nest deeper than {}", kDeepestFolder);
-    if (fs::exists(folder / kEventsFile)) return sink_.leave_out(folder, "a run's folder");
+    if (depth > 0 && fs::exists(folder / kEventsFile))
+      return sink_.leave_out(folder, "a run's folder");
     const std::size_t before = found_;
     if (is_zarr(folder)) {
       read_zarr_folder(folder, std::move(blank));
-    } else if (fs::exists(folder / "meta/info.json") && fs::is_directory(folder / "data")) {
+    } else if (is_lerobot(folder)) {
       read_lerobot(folder, std::move(blank), depth);
-    } else if (fs::exists(folder / "data/main_data.hdf5") ||
-               fs::exists(folder / "data/metadata.json")) {
+    } else if (is_minari(folder)) {
       read(folder / "data", std::move(blank), depth + 1);
     } else if (fs::exists(folder / "main_data.hdf5")) {
       read(folder / "main_data.hdf5", std::move(blank), depth + 1);
@@ -176,9 +187,10 @@ class PathReader {
         fs::exists(folder / "metadata.json") && names_an_episode(folder.filename().string());
     for (const std::string& name : names) {
       const fs::path entry = folder / name;
-      if (name.starts_with('.') || name == "__MACOSX") continue;
+      if (name.starts_with('.') || name == "__MACOSX" || name == kHeldOutFile) continue;
       if (!fs::is_directory(entry) && !has_data_ending(entry)) {
-        sink_.leave_out(entry.has_extension() ? '*' + entry.extension().string() : name, "files of another kind");
+        sink_.leave_out(entry.has_extension() ? '*' + entry.extension().string() : name,
+                        "files of another kind");
         continue;
       }
       Part inner = blank;
@@ -199,8 +211,6 @@ class PathReader {
 
 }  // namespace
 
-bool is_pipe(const fs::path& path) { return path == "-" || fs::is_other(path); }
-
 void read_paths(std::span<const fs::path> paths, const DataChoices& choices, const Sink& sink) {
   for (const fs::path& path : paths) {
     const bool is_one_of_many = paths.size() > 1 && !fs::is_directory(path);
@@ -210,16 +220,17 @@ void read_paths(std::span<const fs::path> paths, const DataChoices& choices, con
   }
 }
 
-bool is_data_in(const fs::path& file, const fs::path& folder) {
-  std::error_code absent;
-  const fs::path inner =
-      fs::weakly_canonical(file, absent).lexically_relative(fs::weakly_canonical(folder, absent));
-  if (inner.empty() || *inner.begin() == "..") return false;
-  const bool only_in_data = fs::exists(folder / "meta/info.json", absent) ||
-                            fs::exists(folder / "data/metadata.json", absent) ||
-                            fs::exists(folder / "data/main_data.hdf5", absent);
-  if (only_in_data) return *inner.begin() == "data" || *inner.begin() == "meta";
-  return has_data_ending(file) || is_zarr(folder);
+std::vector<fs::path> files_in(const fs::path& path) {
+  std::error_code unreadable;
+  if (!fs::is_directory(path, unreadable)) return {path};
+  if (is_lerobot(path) || is_minari(path)) return files_in(path / "data");
+  if (fs::exists(path / "main_data.hdf5")) return {path / "main_data.hdf5"};
+  std::vector<fs::path> files;
+  for (const fs::path& entry : fs::recursive_directory_iterator(
+           path, fs::directory_options::skip_permission_denied, unreadable)) {
+    if (has_data_ending(entry)) files.push_back(entry);
+  }
+  return files;
 }
 
 }  // namespace crtr::data

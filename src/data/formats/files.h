@@ -12,10 +12,7 @@ namespace crtr::data {
 void read_paths(std::span<const std::filesystem::path> paths, const DataChoices& choices,
                 const Sink& sink);
 
-/// It can be read only once, and so only as CSV.
-bool is_pipe(const std::filesystem::path& path);
-
-/// Whether reading `folder` might read `file`.
-bool is_data_in(const std::filesystem::path& file, const std::filesystem::path& folder);
+/// Those that reading `path` may read, which is only itself unless it is a folder.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& path);
 
 }  // namespace crtr::data

@@ -1,0 +1,183 @@
+"""Measures the tables of docs/progress.md. Each figure is the mean over three splits."""
+
+import argparse
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+import crtr
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data")) / "robots"
+SETS = {
+    "door": "adroit-door-human.hdf5",
+    "g1": "lerobot-v21-g1",
+    "pusht": "pusht",
+    "pick-place": "metaworld/pick-place-v3.npz",
+    "door-open": "metaworld/door-open-v3.npz",
+    "peg-insert": "metaworld/peg-insert-side-v3.npz",
+}
+CLEAN = 100  # Meta-World's first episodes, of which 70 are trained on.
+
+Array = NDArray[Any]
+Figures = dict[str, float]
+
+
+def ranks(values: Array) -> Array:
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[places]
+
+
+def with_time(curves: list[Array]) -> float:
+    """The mean Spearman correlation."""
+    each = [np.corrcoef(ranks(c), np.arange(len(c)))[0, 1] if np.ptp(c) else 0 for c in curves]
+    return float(np.mean(each))
+
+
+def auroc(scores: Any, labels: Array) -> float:
+    hits, misses = labels.sum(), (~labels).sum()
+    return float((ranks(np.asarray(scores))[labels].sum() - hits * (hits + 1) / 2) / hits / misses)
+
+
+def standardised(episodes: list[Array], seen: list[int]) -> list[Array]:
+    known = np.concatenate([episodes[i] for i in seen]).astype(float)
+    deviation = np.where(known.std(0) > 1e-7 * abs(known.mean(0)), known.std(0), np.inf)
+    return [((episode - known.mean(0)) / deviation).astype(np.float32) for episode in episodes]
+
+
+def regress_time(seen: list[Array], unseen: list[Array], seed: int) -> list[Array]:
+    """Two layers of 64, with input noise of 0.2."""
+    torch.manual_seed(seed)
+    steps = torch.tensor(np.concatenate(seen))
+    times = torch.cat([torch.linspace(0, 1, len(episode)) for episode in seen])
+    nn = torch.nn
+    network = nn.Sequential(
+        nn.Linear(steps.shape[1], 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, 1)
+    )
+    optimiser = torch.optim.Adam(network.parameters(), 3e-3)
+    for step in range(3000):
+        optimiser.param_groups[0]["lr"] = 3e-3 * (1 - step / 3000)
+        rows = torch.randint(len(steps), (256,))
+        guess = network(steps[rows] + 0.2 * torch.randn(256, steps.shape[1]))[:, 0]
+        optimiser.zero_grad()
+        (guess - times[rows]).square().mean().backward()
+        optimiser.step()
+    return [network(torch.tensor(episode))[:, 0].detach().numpy() for episode in unseen]
+
+
+def smoothed(curve: Array, length: float) -> Array:
+    """By the running mean that progress uses."""
+    means = curve.copy()
+    for step in range(1, len(curve)):
+        means[step] = means[step - 1] + (curve[step] - means[step - 1]) / max(1, 0.05 * length)
+    return means
+
+
+def split(model: crtr.Model, count: int) -> tuple[list[int], list[int]]:
+    unseen = model.info["data"]["held_out"]
+    return [i for i in range(count) if i not in unseen], unseen
+
+
+def order_figures(model: crtr.Model, episodes: list[Array], seed: int) -> Figures:
+    seen, unseen = split(model, len(episodes))
+    own = crtr.evaluate(model, data=episodes)
+    scaled = standardised(episodes, seen)
+    regressed = regress_time([scaled[i] for i in seen], [scaled[i] for i in unseen], seed)
+    length = float(np.median([len(episodes[i]) for i in seen]))
+    return {
+        "progress": with_time([model.progress(episodes[i]) for i in unseen]),
+        "unsmoothed": own["unsmoothed_spearman"],
+        "ridge": own["ridge_spearman"],
+        "nearest": own["nearest_spearman"],
+        "network": with_time(regressed),
+        "network, smoothed": with_time([smoothed(curve, length) for curve in regressed]),
+        "backwards": with_time([model.progress(episodes[i][::-1]) for i in unseen]),
+        "told the end": own["spearman"],
+    }
+
+
+def nearness_to_ends(episodes: list[Array], seen: list[int], judged: list[int]) -> Array:
+    """An episode's own end does not count."""
+    ends = np.array([episode[-1] for episode in standardised(episodes, seen)])
+    gaps = np.linalg.norm(ends[:, None] - ends, axis=2) + np.diag(np.full(len(ends), np.inf))
+    return np.asarray(-gaps[np.ix_(judged, seen)].min(1))
+
+
+def stillness(episode: Array, reach: int) -> Array:
+    steps = np.arange(len(episode))
+    before, after = np.maximum(steps - reach, 0), np.minimum(steps + reach, steps[-1])
+    return np.asarray(-np.linalg.norm(episode[after] - episode[before], axis=1) / (after - before))
+
+
+def label_figures(model: crtr.Model, episodes: list[Array], labels: Any) -> Figures:
+    """On every episode that the model did not learn from."""
+    seen, _ = split(model, CLEAN)
+    rest = [i for i in range(len(episodes)) if i not in seen]
+    judged = [model.assess(episodes[i]) for i in rest]
+    success = labels["success"][rest]
+    by_episode = np.split(labels["stalled"], np.cumsum(labels["episode_length"]))
+    stalled = np.concatenate([by_episode[i] for i in rest])
+    clean = (labels["kind"][rest] == "clean")[success]
+    return {
+        "failed": auroc([each.success for each in judged], success),
+        "failed, nearest end": auroc(nearness_to_ends(episodes, seen, rest), success),
+        "stalled": auroc(np.concatenate([each.idle for each in judged]), stalled),
+        "stalled, speed": max(
+            auroc(np.concatenate([stillness(episodes[i], reach) for i in rest]), stalled)
+            for reach in (1, 3, 5, 10, 15)
+        ),
+        "sloppy": auroc(np.array([each.quality for each in judged])[success], clean),
+        "sloppy, length": auroc(np.array([-len(episodes[i]) for i in rest])[success], clean),
+        "right at a half": float(np.mean([each.success >= 0.5 for each in judged] == success)),
+    }
+
+
+def unlabelled_figures(model: crtr.Model, episodes: list[Array], success: Array) -> Figures:
+    seen, _ = split(model, len(episodes))
+    everything = list(range(len(episodes)))
+    return {
+        "unlabelled": auroc([model.assess(episode).success for episode in episodes], success),
+        "unlabelled, nearest end": auroc(nearness_to_ends(episodes, seen, everything), success),
+    }
+
+
+def measure(name: str, seed: int, settings: dict[str, Any], unlabelled: bool) -> Figures:
+    episodes = crtr.trajectories(crtr.Files(DATA / SETS[name]))
+    options = {"seed": seed, "threads": 1} | settings
+    if not SETS[name].endswith(".npz"):
+        return order_figures(crtr.train(data=episodes, **options), episodes, seed)
+    labels = np.load(DATA / SETS[name])
+    model = crtr.train(data=episodes[:CLEAN], holdout=0.3, **options)
+    figures = order_figures(model, episodes[:CLEAN], seed) | label_figures(model, episodes, labels)
+    if unlabelled:
+        model = crtr.train(data=episodes, **options)
+        figures |= unlabelled_figures(model, episodes, labels["success"])
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run robots", description=__doc__)
+    parser.add_argument("sets", nargs="*", help=f"default: all of {', '.join(SETS)}")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", dest="settings")
+    parser.add_argument("--splits", type=int, default=3)
+    parser.add_argument("--successes-only", action="store_true", help="skip the unlabelled runs")
+    arguments = parser.parse_args()
+    settings = dict(text.split("=", 1) for text in arguments.settings)
+    torch.set_num_threads(1)
+    warnings.filterwarnings("ignore", "a baseline wins")
+    for name in arguments.sets or SETS:
+        runs = [
+            measure(name, seed, settings, not arguments.successes_only)
+            for seed in range(arguments.splits)
+        ]
+        means = [f"{key} {np.mean([run[key] for run in runs]):.3f}" for key in runs[0]]
+        print(f"{name}: {'; '.join(means)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+import csv
+
+import numpy as np
+import pytest
+from command import crtr as command
+from reaching import reach
+
+import crtr
+
+RNG = np.random.default_rng(0)
+# As a map's coordinates are.
+OFFSET = np.array([5_411_234, 0, 5_411_234, 0, 0])
+EPISODES = [reach(RNG) + OFFSET for _ in range(30)]
+
+
+def test_the_module_and_the_command_agree_on_rows_as_the_file_has_them(tmp_path):
+    timed = [np.c_[np.arange(len(x)) / 20, x] for x in EPISODES]
+    np.savez(
+        tmp_path / "x.npz",
+        a=np.concatenate(timed),
+        b=np.ones((9, 9)),
+        cuts=np.cumsum([*map(len, timed)]),
+    )
+    files = crtr.Files(tmp_path / "x.npz", keys="a", episode_column=["cuts"])
+    assert files.info()["values"] == 5
+    with pytest.warns(RuntimeWarning, match=r"a\[0\] only counts time"):
+        model = crtr.train(data=files, steps=300, width=32, threads=1, out=tmp_path / "run")
+        np.testing.assert_allclose(crtr.trajectories(files)[3], EPISODES[3], rtol=0, atol=1e-5)
+    text = command(
+        "progress", "--model", tmp_path / "run", "--data", tmp_path / "x.npz", "--out", "-"
+    ).stdout
+    expected = [
+        float(row["progress"]) for row in csv.DictReader(text.splitlines()) if row["episode"] == "3"
+    ]
+    for rows in (timed[3], EPISODES[3]):
+        np.testing.assert_allclose(model.progress(rows), expected, atol=1e-6)
+    assert crtr.evaluate(model, data=EPISODES)["split"] == "held_out"
+
+
+def test_progress_of_arrays():
+    model = crtr.train(data=EPISODES, steps=300, width=32, threads=1)
+    rollout = reach(RNG, "stalls") + OFFSET
+    judged = model.assess(rollout)
+    assert judged.idle_spans == [(15, 40)] and judged.success > 0.5 > judged.quality
+    assert judged.progress[0] < 0.1 and judged.progress[-1] > 0.9
+    assert np.array_equal(model.progress(rollout[:9]), judged.progress[:9])
+    assert np.array_equal(model.progress([rollout, rollout[::-1]])[0], judged.progress)
+    assert model.progress(rollout[0]).shape == () and model.progress(rollout[:0]).shape == (0,)
+    with pytest.raises(crtr.Error, match="reads 5 values"):
+        model.progress(rollout[:, :4])
+    with pytest.raises(crtr.Error, match="real-valued"):
+        crtr.load("npuzzle").progress(np.zeros((2, 16), int))
