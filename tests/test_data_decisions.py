@@ -35,6 +35,8 @@ def csv(tmp_path):
     [
         {"terminals": LAST & (NUMBER == 1), "episode_terminals": LAST},
         {"is_last": LAST},
+        {"episode_ends": LAST},
+        {"done_flags": LAST},
         {"episode_starts": STEP == 0},
         {"episode_ends": ENDS},
         {"episode_starts": ENDS - LENGTHS},
@@ -97,6 +99,11 @@ def test_resets_that_are_not_marked_get_a_warning(npz):
     [warning] = info(npz(obs=far_apart, dones=LAST & (NUMBER != 1)))["warnings"]
     assert "1 jump of many usual steps, first at step 25 of episode 1" in warning
     assert info(npz(obs=far_apart, dones=LAST))["warnings"] == []
+    # Two values of nine go back to where they began.
+    wide = np.c_[
+        FLAT[:, :2] / 99 + STEP[:, None] ** 1.5, np.random.default_rng(0).normal(size=(97, 7))
+    ]
+    assert "1 jump" in info(npz(obs=wide, dones=LAST & (NUMBER != 1)))["warnings"][-1]
 
 
 def test_a_lone_episode_needs_saying_so(npz):

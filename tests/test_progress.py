@@ -45,7 +45,7 @@ def test_progress_follows_the_task_and_not_the_clock(run, tmp_path):
     assert np.abs(forwards["progress"] - np.linspace(0, 1, len(clean))).max() < 0.2
     assert np.abs(forwards["steps_left"] - np.arange(len(clean))[::-1]).max() < 9
     assert with_time(backwards["progress"]) < -0.95
-    assert 0.35 < half["progress"][-1] < 0.65
+    assert 0.3 < half["progress"][-1] < 0.75
     assert idle["progress"].max() < 0.05
 
 

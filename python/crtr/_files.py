@@ -29,7 +29,7 @@ class Files:
         self._choices = (_names(keys), _names(ignore), _names(episode_column), time_column, axes)
 
     def __repr__(self) -> str:
-        return f"<crtr.Files: {', '.join(map(os.fspath, self.paths))}>"
+        return f"<crtr.Files: {', '.join(os.fspath(path) for path in self.paths)}>"
 
     def info(self) -> dict[str, Any]:
         """What `crtr info --data --json` prints."""

@@ -10,8 +10,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr auto kEpisodes =
-    name_list("episode", "ep", "trajectory", "traj", "demo", "demonstration", "rollout", "trial");
+constexpr auto kEpisodes = name_list("episode", "ep", "eps", "trajectory", "traj", "demo",
+                                     "demonstration", "rollout", "trial");
 constexpr auto kGroupings =
     name_list("subject", "participant", "user", "operator", "session", "run", "recording", "seed",
               "scene", "env", "environment", "worker", "agent", "robot", "vehicle", "track");
@@ -22,14 +22,15 @@ constexpr auto kIndices = name_list("", "index", "idx", "id", "row", "unnamed0",
                                     "taskindex", "subtaskindex", "chunkindex", "fileindex");
 constexpr auto kEndFlags =
     name_list("terminal", "terminals", "terminated", "termination", "terminations", "timeout",
-              "timeouts", "truncated", "truncation", "truncations", "done", "dones", "last", "end");
-constexpr auto kStartFlags = name_list("first", "firsts", "start", "starts");
+              "timeouts", "truncated", "truncation", "truncations", "terminateds", "truncateds",
+              "timelimittruncated", "done", "dones", "ends", "last", "end");
+constexpr auto kStartFlags = name_list("first", "firsts", "start", "starts", "new");
 constexpr auto kSuccesses = name_list("success", "successes", "successful", "succeeded");
 constexpr auto kLabels =
     name_list("return", "returns", "rew", "rews", "discount", "label", "labels", "task", "fail",
               "failed", "failure", "progress", "outcome");
 constexpr auto kFillers = name_list("next", "is", "was", "episode", "ep", "info", "infos", "total",
-                                    "cumulative", "final");
+                                    "cumulative", "flag", "flags", "of", "final");
 
 bool is_among(std::string_view word, std::span<const std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -81,7 +82,8 @@ Meaning meaning_as_label(Words words) {
   std::erase_if(words, [](const std::string& word) { return is_among(word, kFillers); });
   const std::string core = joined(words);
   // Alone, these are as likely to be places.
-  const bool too_bare = all == 1 && is_among(core, name_list("start", "end", "last", "first"));
+  const bool too_bare =
+      all == 1 && is_among(core, name_list("start", "end", "last", "first", "new"));
   if (is_among(core, kEndFlags) && !too_bare) return Meaning::end_flag;
   if (is_among(core, kStartFlags) && !too_bare) return Meaning::start_flag;
   if (is_among(core, kSuccesses)) return Meaning::success;

@@ -25,6 +25,30 @@ bool are_steady(std::vector<double> values, double tolerance) {
   return 10 * near >= 9 * std::ssize(values);
 }
 
+/// Beyond which a value's change is a jump.
+struct Limits {
+  std::vector<double> each;
+  std::size_t moving = 0;
+};
+
+/// From the first of `rows` to the second. A gripper may close at once, but not a good part of the
+/// state with it, and nor does that take the state most of the way back to its `beginning`.
+bool is_jump(std::span<const double> rows, std::span<const double> beginning,
+             const Limits& limits) {
+  const std::size_t width = beginning.size();
+  std::size_t jumped = 0;
+  for (std::size_t i = 0; i < width; ++i)
+    jumped += std::abs(rows[width + i] - rows[i]) > limits.each[i] ? 1 : 0;
+  if (jumped < std::min<std::size_t>(limits.moving, 2)) return false;
+  const auto from_beginning = [&](std::size_t row) {
+    double sum = 0;
+    for (std::size_t i = 0; i < width; ++i)
+      sum += std::abs(rows[row * width + i] - beginning[i]) / limits.each[i];
+    return sum;
+  };
+  return 3 * jumped >= limits.moving || 3 * from_beginning(1) < from_beginning(0);
+}
+
 }  // namespace
 
 Inspection::Inspection(const StepStore& store, std::span<const std::size_t> starts)
@@ -113,34 +137,32 @@ Inspection::Oddities Inspection::find_oddities(std::span<const std::size_t> colu
   constexpr double kUsualSteps = 8;
   constexpr double kShareOfRange = 0.15;
   constexpr std::size_t kFewestZeros = 2;
-  std::vector<double> limits(store_.width(), HUGE_VAL);
-  std::size_t moving = 0;
+  const std::size_t width = store_.width();
+  Limits limits{std::vector(width, HUGE_VAL)};
   for (const std::size_t column : columns) {
     const Summary& summary = summaries_[column];
     if (summary.usual_change == 0) continue;
-    limits[column] = std::max(kUsualSteps * summary.usual_change, kShareOfRange * summary.range);
-    ++moving;
+    limits.each[column] =
+        std::max(kUsualSteps * summary.usual_change, kShareOfRange * summary.range);
+    ++limits.moving;
   }
-  // A gripper may close at once, but not a good part of the state with it.
-  const std::size_t enough =
-      std::max<std::size_t>(std::min<std::size_t>(moving, 2), (moving + 2) / 3);
-  const std::size_t width = store_.width();
   const std::size_t at_once = std::max<std::size_t>(1, kSampledSteps / width);
   Oddities found;
   std::vector<double> rows;
-  for (std::size_t episode = 0; episode + 1 < starts_.size() && moving > 0; ++episode) {
+  std::vector<double> beginning;
+  for (std::size_t episode = 0; episode + 1 < starts_.size() && limits.moving > 0; ++episode) {
     std::size_t zeros = 0;
-    for (std::size_t first = 0; first + 1 < length(episode); first += at_once) {
+    store_.read(starts_[episode], 1, beginning);
+    for (std::size_t first = 1; first < length(episode); first += at_once) {
       check_stop();
-      store_.read(starts_[episode] + first, std::min(at_once + 1, length(episode) - first), rows);
-      for (std::size_t start = width; start < rows.size(); start += width) {
-        std::size_t jumped = 0;
-        for (std::size_t i = 0; i < width; ++i)
-          jumped += std::abs(rows[start + i] - rows[start - width + i]) > limits[i] ? 1 : 0;
+      store_.read(starts_[episode] + first - 1, std::min(at_once + 1, length(episode) - first + 1),
+                  rows);
+      for (std::size_t row = 1; row * width < rows.size(); ++row) {
         const bool is_zero =
-            std::ranges::all_of(columns, [&](std::size_t i) { return rows[start + i] == 0; });
+            std::ranges::all_of(columns, [&](std::size_t i) { return rows[row * width + i] == 0; });
         zeros = is_zero ? zeros + 1 : 0;
-        if (jumped >= enough && !is_zero) found.jumps.push_back({episode, first + start / width});
+        if (!is_zero && is_jump(std::span(rows).subspan((row - 1) * width), beginning, limits))
+          found.jumps.push_back({episode, first + row - 1});
       }
     }
     if (zeros >= kFewestZeros) found.padding.push_back({episode, length(episode) - zeros});
