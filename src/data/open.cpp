@@ -169,6 +169,7 @@ Dataset open_dataset(const std::filesystem::path& path, const Notify& notify,
       read_source(files_of(request), request, {.takes_clocks = true, .centres = false}, false);
   const Decision& decision = data.provenance()->decision;
   std::vector<std::string_view> left_out;
+  left_out.reserve(decision.left_out.size());
   for (const Decision::Remark& remark : decision.left_out) left_out.push_back(remark.name);
   if (notify && !left_out.empty())
     notify(fmt::format("{}: not features: {}", path.string(), fmt::join(left_out, ", ")));

@@ -120,7 +120,8 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   later(r.corrects, {"corrects", "learn what to add to the domain's plain heuristic"});
   later(r.timing,
         {"timing", "weight of a loss that makes the first output the share of time gone"});
-  later(r.noise_from_data, {"noise_from_data", "fit noise to how far apart the episodes lie"});
+  later(r.noise_from_data,
+        {"noise_from_data", "fit noise to the gaps between episodes, and vary it"});
   later(r.discount_from_data, {"discount_from_data", "fit discount to the episodes' length"});
 }
 

@@ -66,14 +66,19 @@ Batch Sampler::sample(std::int64_t step) {
 /// Skips the noise of the other ranks' values, so that each value gets what it would in one
 /// process.
 void Sampler::standardise(Rng& rng, std::vector<float>& values) const {
-  rng.skip(rank_ * values.size());
-  const auto noise = static_cast<float>(recipe_.noise);
+  const bool varies = recipe_.noise_from_data;
+  const std::size_t draws =
+      values.size() + (varies ? values.size() / std::max<std::size_t>(mean_.size(), 1) : 0);
+  rng.skip(rank_ * draws);
   for (std::size_t first = 0; first < values.size(); first += mean_.size()) {
+    // Slight noise keeps the network sharp where episodes lie close, and strong noise fills the
+    // gaps.
+    const auto noise = static_cast<float>(recipe_.noise * (varies ? 2 * rng.uniform() : 1));
     for (std::size_t i = 0; i < mean_.size(); ++i) {
       values[first + i] = (values[first + i] - mean_[i]) * scale_[i] + noise * draw_noise(rng);
     }
   }
-  rng.skip((ranks_ - 1 - rank_) * values.size());
+  rng.skip((ranks_ - 1 - rank_) * draws);
 }
 
 }  // namespace crtr

@@ -32,12 +32,11 @@ struct Leaf {
 using Batches = std::function<ArrayPointer()>;
 using OpenBatches = std::function<Batches(const Leaf&, std::int64_t rows_at_once)>;
 
-const arrow::DataType& stored(const arrow::DataType& type) {
-  if (type.id() == Type::DICTIONARY)
-    return *dynamic_cast<const arrow::DictionaryType&>(type).value_type();
-  return type.id() == Type::EXTENSION
-             ? *dynamic_cast<const arrow::ExtensionType&>(type).storage_type()
-             : type;
+const arrow::DataType* stored(const arrow::DataType* type) {
+  if (const auto* coded = dynamic_cast<const arrow::DictionaryType*>(type))
+    return coded->value_type().get();
+  const auto* extension = dynamic_cast<const arrow::ExtensionType*>(type);
+  return extension != nullptr ? extension->storage_type().get() : type;
 }
 
 bool is_any_list(const arrow::DataType& type) {
@@ -145,9 +144,9 @@ class Cursor {
 
 Member member_of(const OpenBatches& open, const Leaf& leaf, std::string name,
                  const arrow::DataType& type, std::size_t rows) {
-  const arrow::DataType* item = &stored(type);
+  const arrow::DataType* item = stored(&type);
   const bool listed = is_any_list(*item);
-  while (is_any_list(*item)) item = &stored(*item->field(0)->type());
+  while (is_any_list(*item)) item = stored(item->field(0)->type().get());
   const Type::type id = item->id();
   Member member{.name = std::move(name), .shape = {rows}, .of_bytes = id == Type::UINT8};
   if (!listed) {
@@ -189,7 +188,7 @@ Member member_of(const OpenBatches& open, const Leaf& leaf, std::string name,
 
 int columns_in(const arrow::DataType& type) {
   int count = 0;
-  for (const auto& field : stored(type).fields()) count += columns_in(*field->type());
+  for (const auto& field : stored(&type)->fields()) count += columns_in(*field->type());
   return std::max(count, 1);
 }
 

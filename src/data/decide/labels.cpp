@@ -57,6 +57,7 @@ void make_ids_unique(const std::vector<std::string>& files,
   if (std::ranges::all_of(episodes, &std::string::empty, &Provenance::Episode::id)) return;
   const auto take_if_unique = [&](const auto& prefix_of) {
     std::vector<std::string> ids;
+    ids.reserve(episodes.size());
     for (const Provenance::Episode& episode : episodes)
       ids.push_back(prefix_of(files[episode.file]) +
                     (episode.id.empty() ? std::to_string(ids.size()) : episode.id));

@@ -133,7 +133,7 @@ std::vector<std::size_t> whole_numbers(const Member& member, std::size_t most) {
   check_episode_count(static_cast<std::size_t>(std::min(member.count(), 1e18)));
   std::vector<std::size_t> numbers;
   member.for_each([&](std::size_t episode, double value) {
-    if (!(value >= 0 && value <= static_cast<double>(most) && value == std::floor(value)))
+    if (value < 0 || value > static_cast<double>(most) || value != std::floor(value))
       fail("{} is {} for episode {}, not a whole number from 0 to {}", member.name, value, episode,
            most);
     numbers.push_back(static_cast<std::size_t>(value));

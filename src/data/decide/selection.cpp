@@ -160,7 +160,7 @@ Members select_members(const Part& part, const Members& used, const DataChoices&
   }
   const bool has_all = !same.empty() && missing == nullptr;
   if (has_all && choices.keys.empty()) return same;
-  const Members own = own_choice(part, used, choices);
+  Members own = own_choice(part, used, choices);
   if (has_all && std::ranges::is_permutation(own, same)) return same;
   // One array has no names for its values, so position is all there is to go by.
   const bool by_position = (precedent.arrays.size() == 1 && !precedent.named) ||
