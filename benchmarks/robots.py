@@ -169,7 +169,7 @@ def main() -> None:
     arguments = parser.parse_args()
     settings = dict(text.split("=", 1) for text in arguments.settings)
     torch.set_num_threads(1)
-    warnings.filterwarnings("ignore", "a baseline wins")
+    warnings.filterwarnings("ignore", "a baseline wins|training left out")
     for name in arguments.sets or SETS:
         runs = [
             measure(name, seed, settings, not arguments.successes_only)

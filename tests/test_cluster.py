@@ -45,6 +45,7 @@ def demos(tmp_path):
         (2, ["sokoban:size=6,boxes=1"]),
         (2, ["cube", "--recipe", "small", "--learner", "deepcubea"]),
         (2, ["cube", "--learner", "policy", *settings(repetition=4)]),
+        (2, ["--data", "DEMOS"]),
         (2, ["--data", "DEMOS", *settings(noise=0.5, ranking=1)]),
         (2, ["--data", "DEMOS", "--learner", "supervised", *settings(noise=0.5)]),
     ],

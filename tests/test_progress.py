@@ -92,9 +92,11 @@ def test_episodes_are_judged(run, tmp_path):
 
 def test_failures_are_found_among_unlabelled_episodes(tmp_path):
     data = ["--data", save(tmp_path / "x.npz", DEMONSTRATIONS[:20] + ROLLOUTS)]
-    crtr("train", *data, "--out", tmp_path / "run", *SHORT, *settings(holdout=0))
+    done = crtr("train", *data, "--out", tmp_path / "run", *SHORT, *settings(holdout=0))
+    assert "training left out 6 episodes" in done.stderr
     judged = objects("progress", "--model", tmp_path / "run", *data)[20:]
     assert [each["success"] > 0.5 for each in judged] == SUCCESS.tolist()
+    assert judged[KINDS.index("gives up")]["last_progress"] < 0.75
 
 
 def test_names_stay_text_in_the_table_the_page_and_the_terminal(run, tmp_path):
@@ -183,7 +185,7 @@ def test_training_learns_what_a_line_cannot_and_warns_until_it_has(tmp_path):
     untaught = crtr("train", *data, "--out", tmp_path / "a", "--steps", 1, *TINY).stderr
     assert "warning: a baseline wins" in untaught
     assert (
-        "warning"
+        "baseline wins"
         not in crtr("train", *data, "--out", tmp_path / "b", *SHORT, "--set", "noise=0.1").stderr
     )
     before, after = (objects("eval", "--model", tmp_path / name, *data)[0] for name in "ab")

@@ -50,11 +50,9 @@ void judge_success(const Trace& trace, const Reference& reference, EpisodeProgre
   // The end alone does not show that anything was done, if a task ends much as it begins.
   constexpr float kNearlyDone = 0.8F;
   constexpr float kUsualShortfall = 0.05F;
-  // In the distances of a usual end.
-  constexpr float kDoubtful = 4;
   const float away = reference.end(trace.points[trace.points.count() - 1]);
   const float short_by = std::max(0.F, kNearlyDone - judged.progress.back()) / kUsualShortfall;
-  judged.success = 1 / (1 + std::pow(std::hypot(away, short_by) / kDoubtful, 4.F));
+  judged.success = 1 / (1 + std::pow(std::hypot(away, short_by) / Reference::kDoubtful, 4.F));
   if (judged.success >= 0.5) return;
   judged.doubts.push_back(
       short_by > 2 ? fmt::format("ends at {:.0f}% of the way", 100 * judged.progress.back())

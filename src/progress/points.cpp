@@ -39,6 +39,16 @@ Points Sketch::of(const Dataset& data, std::size_t episode) const {
   return points;
 }
 
+Points Sketch::of_ends(const Dataset& data) const {
+  Points points;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    Observations last{data.layout()};
+    data.read(episode, data.length(episode) - 1, 1, last);
+    add(last, points);
+  }
+  return points;
+}
+
 Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most_steps) {
   std::vector<std::size_t> episodes(std::min(most_episodes, data.count()));
   std::vector<std::size_t> starts{0};

@@ -34,6 +34,8 @@ class Sketch {
   std::size_t varying() const { return scales_.size() - std::ranges::count(scales_, 0); }
   void add(const Observations& steps, Points& points) const;
   Points of(const Dataset& data, std::size_t episode) const;
+  /// Of each episode's last step.
+  Points of_ends(const Dataset& data) const;
 
  private:
   std::vector<float> means_;

@@ -13,6 +13,8 @@ using Traits = std::array<float, kTraitCount>;
 /// What a model keeps of its demonstrations.
 struct Reference {
   static constexpr std::size_t kLandmarksEach = 32;
+  /// An end that lies this many times as far as is usual is as likely a failure as not.
+  static constexpr float kDoubtful = 4;
 
   /// Evenly spaced steps of some episodes, from the first to the last, an episode after another.
   Points landmarks;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/watch.h"
 #include "progress/ends.h"
 
 namespace crtr::progress {
@@ -28,14 +29,9 @@ Points offsets_from_ends(const Sketch& sketch, const Dataset& data) {
 /// Those that end as most do, and how that is.
 std::pair<Dataset, Metric> successes_among(const Dataset& all, const Sketch& sketch) {
   const Dataset some = thinned(all, kMostEnds, SIZE_MAX);
-  Points last_steps;
-  for (std::size_t episode = 0; episode < some.count(); ++episode) {
-    Observations last{some.layout()};
-    some.read(episode, some.length(episode) - 1, 1, last);
-    sketch.add(last, last_steps);
-  }
-  Ends ends = fit_ends(last_steps, offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes,
-                                                                     Reference::kLandmarksEach)));
+  Ends ends = fit_ends(
+      sketch.of_ends(some),
+      offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes, Reference::kLandmarksEach)));
   std::vector<std::size_t> usual;
   for (std::size_t episode = 0; episode < some.count(); ++episode) {
     if (ends.usual[episode]) usual.push_back(episode);
@@ -109,10 +105,10 @@ void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
 
 }  // namespace
 
-Survey::Survey(const Model& model, const Dataset& demonstrations) : sample_(demonstrations) {
-  const Sketch sketch(model);
-  auto [successes, end] = successes_among(demonstrations, sketch);
-  common_ = {.landmarks = landmarks_of(successes, sketch),
+Survey::Survey(const Model& model, const Dataset& demonstrations)
+    : sketch_(model), sample_(demonstrations) {
+  auto [successes, end] = successes_among(demonstrations, sketch_);
+  common_ = {.landmarks = landmarks_of(successes, sketch_),
              .end = std::move(end),
              .length = median_length(successes)};
   const std::size_t episodes =
@@ -120,14 +116,24 @@ Survey::Survey(const Model& model, const Dataset& demonstrations) : sample_(demo
   sample_ = thinned(successes, episodes, kSampledSteps);
   std::vector<float> distances;
   for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
-    Trace& trace = traces_.emplace_back(sketch.of(sample_, episode));
+    Trace& trace = traces_.emplace_back(sketch_.of(sample_, episode));
     trace.distances = common_.distances_to_landmarks(trace.points);
     distances.insert(distances.end(), trace.distances.begin(), trace.distances.end());
   }
   common_.distance = std::max(quantile(distances, 0.95), kTiny);
   common_.motion = usual_motion(traces_, common_.window());
   common_.stride = usual_motion(traces_, common_.stage());
-  spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch.varying(), 1));
+  spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch_.varying(), 1));
+}
+
+Dataset Survey::without_failures(const Dataset& data) const {
+  std::vector<std::size_t> kept;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    check_stop_at(episode);
+    if (common_.end(sketch_.of_ends(data.select({&episode, 1}))[0]) <= Reference::kDoubtful)
+      kept.push_back(episode);
+  }
+  return kept.empty() ? data : data.select(kept);
 }
 
 Tensors Survey::reference_for(const Model& model) const {

@@ -14,9 +14,13 @@ class Survey {
   double spacing() const { return spacing_; }
   double usual_length() const { return common_.length; }
 
+  /// Less the episodes that do not end as most demonstrations do, unless that is all of them.
+  Dataset without_failures(const Dataset& data) const;
+
   Tensors reference_for(const Model& model) const;
 
  private:
+  Sketch sketch_;
   Reference common_;  ///< All that depends on no network.
   Dataset sample_;
   std::vector<Trace> traces_;  ///< Of the sample, without readings.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "text/strings.h"
 #include "train/diagnosis.h"
 #include "train/run.h"
 #include "train/run_inputs.h"
@@ -73,11 +74,16 @@ void Run::finish(Outcome& outcome) {
   folder_->write_model(model);
   keep_if_best(model);
   outcome.warning = diagnose(model, recipe_, progress_, first_loss_);
-  if (!outcome.warning.empty() || !progress_.progress_spearman || !trainer_) return;
-  watched("trying the baselines", [&] {
-    outcome.warning = validator_->compare_with_baselines(model, *progress_.progress_spearman,
-                                                         timetable_.allowance());
-  });
+  if (outcome.warning.empty() && progress_.progress_spearman && trainer_) {
+    watched("trying the baselines", [&] {
+      outcome.warning = validator_->compare_with_baselines(
+          model, progress_.progress_spearman.value_or(0), timetable_.allowance());
+    });
+  }
+  if (subject_->set_aside == 0) return;
+  outcome.warning += fmt::format(
+      "{}training left out {} whose end is unlike the others'; progress lists such episodes",
+      outcome.warning.empty() ? "" : "; also, ", counted(subject_->set_aside, "episode"));
 }
 
 /// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.
@@ -108,6 +114,7 @@ bool Run::validate(Model& model, bool is_last) {
   note("solve_rate", progress_.solve_rate);
   note("mean_cost", progress_.mean_cost);
   if (progress_.solve_rate) note("instances", instances);
+  if (subject_->set_aside > 0) note("set_aside", subject_->set_aside);
   if (plans_) note("solved", plans_->solved());
   if (plans_) note("rounds", subject_->teacher->known().rounds);
   if (team_.count() > 1) note("communication_seconds", team_.take_seconds());

@@ -133,7 +133,13 @@ Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& op
   const progress::Survey sample(first_model, training);
   fit_to_data(sample, sampling);
   first_model.recipe = sampling.to_toml();
-  if (progress::takes_reference(first_model.architecture)) survey = sample;
+  if (!progress::takes_reference(first_model.architecture)) return;
+  survey = sample;
+  if (recipe.timing == 0) return;
+  // The loss on timing would teach that a failure's last step is the goal.
+  const Dataset successes = sample.without_failures(training);
+  set_aside = training.count() - successes.count();
+  episodes = stored_episodes(successes);
 }
 
 std::uint32_t checksum(const Tensors& tensors) {

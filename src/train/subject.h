@@ -22,7 +22,8 @@ struct Subject {
   Trajectories held_out;                   ///< Only of a data set.
   std::optional<Dataset> trained_on;       ///< Likewise.
   std::optional<progress::Survey> survey;  ///< Only if its model can measure progress.
-  Recipe sampling;  ///< The run's recipe, with numbers for what that leaves to the data.
+  std::size_t set_aside = 0;  ///< Episodes that are not drawn from, as they seem to fail.
+  Recipe sampling;            ///< The run's recipe, with numbers for what that leaves to the data.
   Model first_model;
 };
 

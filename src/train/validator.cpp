@@ -135,7 +135,9 @@ std::size_t Validator::validate(const Model& model, double seconds, Progress& pr
 
 Dataset Validator::compared_episodes() const {
   constexpr std::size_t kMostSteps = 5000;
-  return progress::thinned(Dataset::view(subject_.held_out), SIZE_MAX, kMostSteps);
+  return progress::thinned(
+      subject_.survey.value().without_failures(Dataset::view(subject_.held_out)), SIZE_MAX,
+      kMostSteps);
 }
 
 std::string Validator::compare_with_baselines(const Model& model, double own,

@@ -33,6 +33,8 @@ class Validator {
   const Domain& domain_to_solve() const {
     return easier_domain_ ? *easier_domain_ : *subject_.domain;
   }
+  /// A failure's progress should not follow time, so these are the held-out ones that seem to
+  /// succeed.
   Dataset compared_episodes() const;
   Instance instance(std::size_t index) const;
   void keep(const Demonstration& demonstration, std::size_t index);
