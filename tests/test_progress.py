@@ -99,6 +99,17 @@ def test_failures_are_found_among_unlabelled_episodes(tmp_path):
     assert judged[KINDS.index("gives up")]["last_progress"] < 0.75
 
 
+def test_a_value_that_only_trembled_does_not_drown_the_others(tmp_path):
+    def with_angle(episode, size):
+        return np.c_[episode, size * np.linspace(0, 1, len(episode)) ** 2]
+
+    data = save(tmp_path / "demos.npz", [with_angle(x, 1e-5) for x in DEMONSTRATIONS])
+    crtr("train", "--data", data, "--out", tmp_path / "run", *SHORT)
+    tilted = save(tmp_path / "x.npz", [with_angle(x, 0.05) for x in ROLLOUTS])
+    judged = objects("progress", "--model", tmp_path / "run", "--data", tilted)
+    assert [each["success"] > 0.5 for each in judged] == SUCCESS.tolist()
+
+
 def test_names_stay_text_in_the_table_the_page_and_the_terminal(run, tmp_path):
     names = ["=1+1", "<img src=x>\x1b[31m", "a,b"]
     with (tmp_path / "x.csv").open("w", newline="") as file:

@@ -41,6 +41,21 @@ void measure_features(const Dataset& data, Tensors& tensors) {
   }
 }
 
+/// A value that only trembles, such as the angle of an object that is held fast, would be magnified
+/// thousands of times, and drown the others as soon as it did move. It gets their scale instead.
+void calm_jitter(std::vector<float>& scales) {
+  constexpr float kTimesTheUsual = 50;
+  // A thousandth of a metre or a radian.
+  constexpr float kLeastOfJitter = 1000;
+  std::vector<float> varying = scales;
+  if (std::erase(varying, 0) == scales.size()) return;
+  // Most of the values may tremble.
+  const float usual = progress::quantile(varying, 0.25);
+  for (float& scale : scales) {
+    if (scale > std::max(kTimesTheUsual * usual, kLeastOfJitter)) scale = usual;
+  }
+}
+
 Trajectories load_first(const Dataset& data, std::span<const std::size_t> episodes,
                         std::size_t most) {
   std::size_t count = 0;
@@ -127,6 +142,8 @@ Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& op
   if (data.provenance() != nullptr) first_model.reading = data.provenance()->reading;
   first_model.held_out = std::move(unseen);
   if (!data.layout().categorical()) measure_features(training, first_model.tensors);
+  if (!data.layout().categorical() && recipe.timing > 0)
+    calm_jitter(first_model.tensors.at("input.scale").values);
   name = fmt::format("data with checksum {:08x}", first_model.data_checksum);
   take_start(options, *this);
   if (data.layout().categorical()) return;
