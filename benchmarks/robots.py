@@ -74,7 +74,7 @@ def smoothed(curve: Array, length: float) -> Array:
     """By the running mean that progress uses."""
     means = curve.copy()
     for step in range(1, len(curve)):
-        means[step] = means[step - 1] + (curve[step] - means[step - 1]) / max(1, 0.05 * length)
+        means[step] = means[step - 1] + (curve[step] - means[step - 1]) / max(1, 0.075 * length)
     return means
 
 
@@ -98,6 +98,7 @@ def order_figures(model: crtr.Model, episodes: list[Array], seed: int) -> Figure
         "network, smoothed": with_time([smoothed(curve, length) for curve in regressed]),
         "backwards": with_time([model.progress(episodes[i][::-1]) for i in unseen]),
         "told the end": own["spearman"],
+        "false alarms": float(np.mean([model.assess(episodes[i]).success < 0.5 for i in unseen])),
     }
 
 

@@ -73,7 +73,7 @@ def test_episodes_are_judged(run, tmp_path):
     for kind, each in zip(KINDS, judged, strict=True):
         assert each["idle_spans"] == ([[15, 40]] if kind == "stalls" else [])
     reasons = {
-        "stalls": "as long",
+        "stalls": "idle for 26 steps",
         "detours": "strays",
         "gives up": "% of the way",
         "misses": "not end",

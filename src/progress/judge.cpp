@@ -3,16 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 #include "progress/idleness.h"
-#include "text/strings.h"
+#include "progress/traits.h"
 
 namespace crtr::progress {
 namespace {
-
-/// A trait that is this many spreads above the usual halves the quality.
-constexpr float kTolerated = 5;
 
 /// Into 0 to 1, without making any two values equal that were not.
 float squashed(float value) {
@@ -20,30 +16,6 @@ float squashed(float value) {
   const auto tail = [](float inside) { return kMargin * kMargin / (2 * kMargin - inside); };
   if (value < kMargin) return tail(value);
   return value > 1 - kMargin ? 1 - tail(1 - value) : value;
-}
-
-float sum_of_setbacks(const std::vector<float>& readings) {
-  float lost = 0;
-  for (std::size_t step = 1; step < readings.size(); ++step)
-    lost += std::max(0.F, readings[step - 1] - readings[step]);
-  return lost;
-}
-
-float mean_jerk(const Points& points) {
-  double sum = 0;
-  for (std::size_t i = 2 * points.width; i < points.values.size(); ++i)
-    sum += std::abs(points.values[i] - 2 * points.values[i - points.width] +
-                    points.values[i - 2 * points.width]);
-  return static_cast<float>(sum / static_cast<double>(points.values.size()));
-}
-
-std::string in_words(Trait trait, float times, const EpisodeProgress& judged) {
-  if (trait == kDuration) return fmt::format("takes {:.1f} times as long as usual", times);
-  if (trait == kJerk) return fmt::format("moves {:.1f} times as jerkily as usual", times);
-  if (trait == kIdleness) return "is idle for " + counted(steps_in(judged.idle_spans), "step");
-  if (trait == kSetbacks) return "loses progress on the way";
-  return fmt::format("strays from the demonstrations, most at step {}",
-                     std::ranges::max_element(judged.unlike) - judged.unlike.begin());
 }
 
 void judge_success(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
@@ -57,20 +29,6 @@ void judge_success(const Trace& trace, const Reference& reference, EpisodeProgre
   judged.doubts.push_back(
       short_by > 2 ? fmt::format("ends at {:.0f}% of the way", 100 * judged.progress.back())
                    : std::string("does not end as the demonstrations do"));
-}
-
-void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
-  const Traits traits = traits_of(trace, reference);
-  std::multimap<float, std::string, std::greater<>> worst_first;
-  float squares = 0;
-  for (const Trait trait : {kDuration, kJerk, kDetour, kSetbacks, kIdleness}) {
-    const float above = traits.at(trait) - reference.traits.at(trait);
-    const float excess = std::max(0.F, above / reference.spreads.at(trait)) / kTolerated;
-    squares += excess * excess;
-    if (excess >= 0.5) worst_first.emplace(excess, in_words(trait, std::exp(above), judged));
-  }
-  judged.quality = judged.success / (1 + squares);
-  for (const auto& [excess, doubt] : worst_first) judged.doubts.push_back(doubt);
 }
 
 }  // namespace
@@ -95,7 +53,7 @@ Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& refe
 }
 
 std::vector<float> follow(const Trace& trace, const Reference& reference) {
-  constexpr float kMemoryShare = 0.05F;
+  constexpr float kMemoryShare = 0.075F;
   constexpr float kTrusted = 2;
   constexpr float kForeign = 4;
   const float pace = std::min(1.F, 1 / (kMemoryShare * reference.length));
@@ -121,23 +79,14 @@ std::vector<float> follow(const Trace& trace, const Reference& reference) {
   return followed;
 }
 
-Traits traits_of(const Trace& trace, const Reference& reference) {
-  const auto steps = static_cast<float>(trace.readings.size());
-  // The constants keep a trait that is next to nothing from counting as many times the usual.
-  return {
-      std::log(steps), std::log(mean_jerk(trace.points) + 1e-3F),
-      std::log(std::ranges::max(trace.distances) / reference.distance + 0.1F),
-      std::log(sum_of_setbacks(follow(trace, reference)) + 0.02F),
-      std::log(static_cast<float>(steps_in(spans_of(idleness(trace, reference)))) / steps + 0.1F)};
-}
-
 EpisodeProgress judge(const Trace& trace, const Reference& reference) {
   EpisodeProgress judged{.progress = follow(trace, reference),
                          .unlike = trace.distances,
                          .idle = idleness(trace, reference)};
+  const float expected = reference.expected_length(trace.points[0]);
   for (float& done : judged.progress) {
     done = squashed(done);
-    judged.steps_left.push_back((1 - done) * (reference.length - 1));
+    judged.steps_left.push_back((1 - done) * (expected - 1));
   }
   for (float& unlike : judged.unlike) unlike /= reference.distance;
   judged.idle_spans = spans_of(judged.idle);

@@ -21,8 +21,6 @@ Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& refe
 /// should run. It does not rise while the steps are unlike the demonstrations.
 std::vector<float> follow(const Trace& trace, const Reference& reference);
 
-Traits traits_of(const Trace& trace, const Reference& reference);
-
 EpisodeProgress judge(const Trace& trace, const Reference& reference);
 
 }  // namespace crtr::progress

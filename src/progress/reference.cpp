@@ -26,6 +26,11 @@ float third_nearest(std::vector<float>& squares, std::size_t each) {
 
 }  // namespace
 
+float Reference::expected_length(std::span<const float> first_step) const {
+  return std::clamp(std::exp(duration(first_step)), std::max(1.F, length / 2),
+                    std::max(1.F, 2 * length));
+}
+
 std::size_t Reference::stage() const {
   constexpr float kShareOfLength = 0.15F;
   return std::lround(std::clamp(kShareOfLength * length, 2.F, 1e9F));
@@ -59,6 +64,7 @@ Tensors Reference::to_tensors() const {
           {"end.centre", tensor_of(end.centre)},
           {"end.directions", tensor_of(end.directions.values)},
           {"readout", tensor_of(readout.weights)},
+          {"duration", tensor_of(duration.weights)},
           {"usual", tensor_of(std::array{length, distance, motion, stride})},
           {"traits", tensor_of(traits)},
           {"spreads", tensor_of(spreads)}};
@@ -85,6 +91,7 @@ Reference Reference::of(const Model& model) {
       .landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
       .end = {take("end.centre", width), {width, take("end.directions", width, true)}},
       .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
+      .duration = {take("duration", width + 1)},
       .length = usual[0],
       .distance = usual[1],
       .motion = usual[2],

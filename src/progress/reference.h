@@ -6,8 +6,8 @@
 
 namespace crtr::progress {
 
-/// What quality is judged by. Each is a logarithm, and higher is worse.
-enum Trait : std::uint8_t { kDuration, kJerk, kDetour, kSetbacks, kIdleness, kTraitCount };
+/// What quality is judged by. Higher is worse, and all but the last are logarithms.
+enum Trait : std::uint8_t { kDuration, kPath, kJerk, kDetour, kIdleness, kHoldUp, kTraitCount };
 using Traits = std::array<float, kTraitCount>;
 
 /// What a model keeps of its demonstrations.
@@ -21,6 +21,8 @@ struct Reference {
   Metric end;
   /// From an embedding to progress.
   Linear readout;
+  /// From a first step to the logarithm of its episode's length.
+  Linear duration;
   // What is usual.
   float length = 1;
   float distance = 1;  ///< To the landmarks; few steps are farther.
@@ -29,6 +31,7 @@ struct Reference {
   Traits traits{};
   Traits spreads{};
 
+  float expected_length(std::span<const float> first_step) const;
   /// A small part of the usual length, in steps.
   std::size_t stage() const;
   /// The steps over which an episode may be found idle.

@@ -4,6 +4,7 @@
 
 #include "core/watch.h"
 #include "progress/ends.h"
+#include "progress/traits.h"
 
 namespace crtr::progress {
 namespace {
@@ -57,6 +58,15 @@ float median_length(const Dataset& data) {
   return median(lengths);
 }
 
+Linear fit_duration(const Dataset& data, const Sketch& sketch) {
+  constexpr double kPenalty = 10;
+  const Dataset first_steps = thinned(data, SIZE_MAX, 1);
+  std::vector<float> logarithms(data.count());
+  for (std::size_t episode = 0; episode < data.count(); ++episode)
+    logarithms[episode] = std::log(static_cast<float>(data.length(episode)));
+  return ridge(sketch.of_ends(first_steps), logarithms, kPenalty);
+}
+
 /// Stretches the readout so that the demonstrations reach 1, though smoothing holds them back.
 void stretch(Reference& reference, std::vector<Trace>& traces) {
   constexpr float kLeastReached = 0.6F;
@@ -85,7 +95,7 @@ float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
 
 void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
   // Scripted demonstrations hardly differ, and the network does better on these than on others.
-  constexpr Traits kLeastSpreads{0.05F, 0.1F, 0.15F, 0.5F, 0.2F};
+  constexpr Traits kLeastSpreads{0.08F, 0.1F, 0.1F, 0.15F, 0.2F, 0.2F};
   constexpr float kDeviationsPerMedianOffset = 1.48F;
   std::array<std::vector<float>, kTraitCount> seen;
   for (const Trace& trace : traces) {
@@ -100,7 +110,7 @@ void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
         std::max(kDeviationsPerMedianOffset * median(seen.at(trait)), kLeastSpreads.at(trait));
   }
   // The sample may have been thinned.
-  reference.traits[kDuration] = std::log(reference.length);
+  reference.traits[kDuration] = 0;
 }
 
 }  // namespace
@@ -110,6 +120,7 @@ Survey::Survey(const Model& model, const Dataset& demonstrations)
   auto [successes, end] = successes_among(demonstrations, sketch_);
   common_ = {.landmarks = landmarks_of(successes, sketch_),
              .end = std::move(end),
+             .duration = fit_duration(successes, sketch_),
              .length = median_length(successes)};
   const std::size_t episodes =
       std::max(kFewestSampled, kSampledSteps / static_cast<std::size_t>(common_.length));

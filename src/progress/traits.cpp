@@ -1,0 +1,102 @@
+#include "progress/traits.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "progress/idleness.h"
+#include "text/strings.h"
+
+namespace crtr::progress {
+namespace {
+
+/// A trait that is this many spreads above the usual halves the quality.
+constexpr float kTolerated = 5;
+
+/// The stage in which an episode gains least.
+struct HoldUp {
+  std::size_t middle = 0;
+  float gain = 1;  ///< 1 at the usual pace.
+};
+
+HoldUp worst_hold_up(const std::vector<float>& readings, const Reference& reference) {
+  const std::size_t stage = reference.stage();
+  HoldUp worst;
+  for (std::size_t first = 0; first + stage < readings.size(); ++first) {
+    const float gain =
+        (readings[first + stage] - readings[first]) * reference.length / static_cast<float>(stage);
+    if (gain < worst.gain) worst = {first + stage / 2, gain};
+  }
+  return worst;
+}
+
+float path_length(const Points& points) {
+  double sum = 0;
+  for (std::size_t step = 1; step < points.count(); ++step)
+    sum += distance(points[step - 1], points[step]);
+  return static_cast<float>(sum);
+}
+
+float mean_jerk(const Points& points) {
+  double sum = 0;
+  for (std::size_t i = 2 * points.width; i < points.values.size(); ++i)
+    sum += std::abs(points.values[i] - 2 * points.values[i - points.width] +
+                    points.values[i - 2 * points.width]);
+  return static_cast<float>(sum / static_cast<double>(points.values.size()));
+}
+
+std::string in_words(Trait trait, float times, const Trace& trace, const Reference& reference,
+                     const EpisodeProgress& judged) {
+  switch (trait) {
+    case kDuration:
+      return fmt::format("takes {:.1f} times as long as usual", times);
+    case kPath:
+      return fmt::format("travels {:.1f} times as far as usual", times);
+    case kJerk:
+      return fmt::format("moves {:.1f} times as jerkily as usual", times);
+    case kIdleness:
+      return "is idle for " + counted(steps_in(judged.idle_spans), "step");
+    case kHoldUp:
+      return fmt::format("makes no headway near step {}",
+                         worst_hold_up(trace.readings, reference).middle);
+    default:
+      return fmt::format("strays from the demonstrations near step {}",
+                         std::ranges::max_element(judged.unlike) - judged.unlike.begin());
+  }
+}
+
+}  // namespace
+
+Traits traits_of(const Trace& trace, const Reference& reference) {
+  const auto steps = static_cast<float>(trace.readings.size());
+  const auto idle = static_cast<float>(steps_in(spans_of(idleness(trace, reference))));
+  // The constants keep a trait that is next to nothing from counting as many times the usual.
+  return {std::log(steps / reference.expected_length(trace.points[0])),
+          std::log(path_length(trace.points) + 1e-3F),
+          std::log(mean_jerk(trace.points) + 1e-3F),
+          std::log(std::ranges::max(trace.distances) / reference.distance + 0.1F),
+          std::log(idle / steps + 0.1F),
+          -worst_hold_up(trace.readings, reference).gain};
+}
+
+void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
+  constexpr std::size_t kMostDoubts = 3;
+  const Traits traits = traits_of(trace, reference);
+  std::multimap<float, std::string, std::greater<>> worst_first;
+  float squares = 0;
+  for (const Trait trait : {kDuration, kPath, kJerk, kDetour, kIdleness, kHoldUp}) {
+    const float above = traits.at(trait) - reference.traits.at(trait);
+    const float excess = std::max(0.F, above / reference.spreads.at(trait)) / kTolerated;
+    squares += excess * excess;
+    // Without one this large, all together cannot halve the quality.
+    if (excess * excess * float{kTraitCount} >= 1)
+      worst_first.emplace(excess, in_words(trait, std::exp(above), trace, reference, judged));
+  }
+  judged.quality = judged.success / (1 + squares);
+  for (const auto& [excess, doubt] : worst_first) {
+    if (judged.doubts.size() < kMostDoubts) judged.doubts.push_back(doubt);
+  }
+}
+
+}  // namespace crtr::progress

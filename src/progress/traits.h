@@ -1,0 +1,13 @@
+#pragma once
+
+#include "progress/judge.h"
+
+namespace crtr::progress {
+
+Traits traits_of(const Trace& trace, const Reference& reference);
+
+/// Lowers the quality of an episode from its success, for each trait that is worse than usual, and
+/// adds the doubts.
+void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged);
+
+}  // namespace crtr::progress
