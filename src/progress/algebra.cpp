@@ -25,6 +25,15 @@ Matrix columns_of(const Points& points) {
 
 Matrix scatter(const Matrix& centred) { return centred * centred.transpose(); }
 
+/// Returns their mean, and their variance with `slack` added.
+std::pair<Vector, Matrix> gaussian_of(const Points& points, double slack) {
+  const Matrix columns = columns_of(points);
+  const Vector mean = columns.rowwise().mean();
+  Matrix variance = scatter(columns.colwise() - mean) / static_cast<double>(points.count());
+  variance.diagonal().array() += slack;
+  return {mean, variance};
+}
+
 std::vector<float> narrowed(const Matrix& values) {
   return {values.data(), values.data() + values.size()};
 }
@@ -63,20 +72,24 @@ Linear ridge(const Points& inputs, std::span<const float> targets, double penalt
 float Metric::operator()(std::span<const float> point) const {
   const Eigen::VectorXf offset = view(point) - view(centre);
   double squares = 0;
-  for (std::size_t row = 0; row < directions.count(); ++row)
-    squares += std::pow(view(directions[row]).dot(offset), 2);
+  for (std::size_t row = 0; row < directions.count(); ++row) {
+    const double along = view(directions[row]).dot(offset);
+    squares += along * along;
+  }
   return static_cast<float>(std::sqrt(squares));
 }
 
+Metric in_deviations(const Points& points, double slack) {
+  const auto [centre, variance] = gaussian_of(points, slack);
+  const Matrix directions =
+      variance.llt().matrixU().solve(Matrix::Identity(centre.size(), centre.size()));
+  return {narrowed(centre), {points.width, narrowed(directions)}};
+}
+
 Metric contrast(const Points& tight, const Points& offsets, double slack, double least_ratio) {
-  const auto variance = [](const Matrix& centred) -> Matrix {
-    return scatter(centred) / static_cast<double>(centred.cols());
-  };
-  const Vector centre = columns_of(tight).rowwise().mean();
-  Matrix narrow = variance(columns_of(tight).colwise() - centre);
-  narrow.diagonal().array() += slack;
-  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(variance(columns_of(offsets)),
-                                                                narrow);
+  const auto [centre, narrow] = gaussian_of(tight, slack);
+  const Matrix broad = scatter(columns_of(offsets)) / static_cast<double>(offsets.count());
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(broad, narrow);
   Matrix directions = solved.eigenvectors();
   for (Eigen::Index i = 0; i < directions.cols(); ++i)
     directions.col(i) *=

@@ -25,8 +25,10 @@ struct Metric {
 
   float operator()(std::span<const float> point) const;
 };
-/// Measures in deviations of the `tight` points, whose variances are first raised by `slack`. A
-/// direction counts only as far as the `offsets` vary `least_ratio` times more along it.
+/// Measures in deviations of the points, whose variances are first raised by `slack`.
+Metric in_deviations(const Points& points, double slack);
+/// The same for the `tight` points, but a direction counts only as far as the `offsets` vary
+/// `least_ratio` times more along it.
 Metric contrast(const Points& tight, const Points& offsets, double slack, double least_ratio);
 
 }  // namespace crtr::progress

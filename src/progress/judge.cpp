@@ -49,6 +49,7 @@ Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& refe
     sketch.add(steps, trace.points);
   });
   trace.distances = reference.distances_to_landmarks(trace.points);
+  trace.oddness = reference.manner.oddness(trace.points, reference.length);
   return trace;
 }
 

@@ -11,6 +11,7 @@ struct Trace {
   Points points;
   std::vector<float> distances;  ///< To the landmarks.
   std::vector<float> readings;   ///< Of progress.
+  float oddness = 0;             ///< Of the whole episode's manner.
 };
 
 /// Throws Error if the data does not fit the model.

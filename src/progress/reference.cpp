@@ -60,14 +60,20 @@ float Reference::distance_to_starts(std::span<const float> point) const {
 }
 
 Tensors Reference::to_tensors() const {
-  return {{"landmarks", tensor_of(landmarks.values)},
-          {"end.centre", tensor_of(end.centre)},
-          {"end.directions", tensor_of(end.directions.values)},
-          {"readout", tensor_of(readout.weights)},
-          {"duration", tensor_of(duration.weights)},
-          {"usual", tensor_of(std::array{length, distance, motion, stride})},
-          {"traits", tensor_of(traits)},
-          {"spreads", tensor_of(spreads)}};
+  Tensors all{{"landmarks", tensor_of(landmarks.values)},
+              {"readout", tensor_of(readout.weights)},
+              {"duration", tensor_of(duration.weights)},
+              {"usual", tensor_of(std::array{length, distance, motion, stride})},
+              {"traits", tensor_of(traits)},
+              {"spreads", tensor_of(spreads)}};
+  const auto add = [&](const std::string& name, const Metric& metric) {
+    all[name + ".centre"] = tensor_of(metric.centre);
+    all[name + ".directions"] = tensor_of(metric.directions.values);
+  };
+  add("end", end);
+  for (std::size_t part = 0; part < manner.parts.size(); ++part)
+    add(fmt::format("manner.{}", part), manner.parts[part]);
+  return all;
 }
 
 Reference Reference::of(const Model& model) {
@@ -79,23 +85,27 @@ Reference Reference::of(const Model& model) {
         "its train command again with --resume");
   }
   const std::size_t width = Sketch(model).width();
-  const auto take = [&](const char* name, std::size_t size, bool or_multiple = false) {
+  const auto take = [&](const std::string& name, std::size_t size, bool or_multiple = false) {
     const auto found = model.reference.find(name);
     const std::size_t has = found == model.reference.end() ? 0 : found->second.values.size();
     if (has == 0 || (or_multiple ? has % size != 0 : has != size))
       fail("the model's reference is damaged at {}", name);
     return found->second.values;
   };
+  const auto take_metric = [&](const std::string& name, std::size_t size) {
+    return Metric{take(name + ".centre", size), {size, take(name + ".directions", size * size)}};
+  };
   const std::vector<float> usual = take("usual", 4);
-  Reference reference{
-      .landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
-      .end = {take("end.centre", width), {width, take("end.directions", width, true)}},
-      .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
-      .duration = {take("duration", width + 1)},
-      .length = usual[0],
-      .distance = usual[1],
-      .motion = usual[2],
-      .stride = usual[3]};
+  Reference reference{.landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
+                      .end = take_metric("end", width),
+                      .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
+                      .duration = {take("duration", width + 1)},
+                      .length = usual[0],
+                      .distance = usual[1],
+                      .motion = usual[2],
+                      .stride = usual[3]};
+  for (std::size_t part = 0; part < Manner::kParts; ++part)
+    reference.manner.parts.push_back(take_metric(fmt::format("manner.{}", part), 2 * width));
   std::ranges::copy(take("traits", kTraitCount), reference.traits.begin());
   std::ranges::copy(take("spreads", kTraitCount), reference.spreads.begin());
   if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)

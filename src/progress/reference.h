@@ -2,12 +2,12 @@
 
 #include <array>
 
-#include "progress/algebra.h"
+#include "progress/manner.h"
 
 namespace crtr::progress {
 
 /// What quality is judged by. Higher is worse, and all but the last are logarithms.
-enum Trait : std::uint8_t { kDuration, kPath, kJerk, kDetour, kIdleness, kHoldUp, kTraitCount };
+enum Trait : std::uint8_t { kDuration, kManner, kDetour, kIdleness, kHoldUp, kTraitCount };
 using Traits = std::array<float, kTraitCount>;
 
 /// What a model keeps of its demonstrations.
@@ -19,6 +19,7 @@ struct Reference {
   /// Evenly spaced steps of some episodes, from the first to the last, an episode after another.
   Points landmarks;
   Metric end;
+  Manner manner;
   /// From an embedding to progress.
   Linear readout;
   /// From a first step to the logarithm of its episode's length.

@@ -93,9 +93,28 @@ float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
   return std::max({median(motions), quantile(motions, 0.9) / 4, kTiny});
 }
 
+/// An episode is far nearer to a fit that it had a part in, so each is judged by one that it had
+/// not.
+Manner fit_manner(std::vector<Trace>& traces, float length) {
+  constexpr std::size_t kFolds = 4;
+  const auto fit_without = [&](std::size_t fold) {
+    std::vector<const Points*> kept;
+    for (std::size_t i = 0; i < traces.size(); ++i) {
+      if (i % kFolds != fold || traces.size() == 1) kept.push_back(&traces[i].points);
+    }
+    return Manner::fit(kept, length);
+  };
+  for (std::size_t fold = 0; fold < std::min(kFolds, traces.size()); ++fold) {
+    const Manner others = fit_without(fold);
+    for (std::size_t i = fold; i < traces.size(); i += kFolds)
+      traces[i].oddness = others.oddness(traces[i].points, length);
+  }
+  return fit_without(kFolds);
+}
+
 void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
   // Scripted demonstrations hardly differ, and the network does better on these than on others.
-  constexpr Traits kLeastSpreads{0.08F, 0.1F, 0.1F, 0.15F, 0.2F, 0.2F};
+  constexpr Traits kLeastSpreads{0.08F, 0.1F, 0.15F, 0.2F, 0.2F};
   constexpr float kDeviationsPerMedianOffset = 1.48F;
   std::array<std::vector<float>, kTraitCount> seen;
   for (const Trace& trace : traces) {
@@ -133,6 +152,7 @@ Survey::Survey(const Model& model, const Dataset& demonstrations)
   }
   common_.distance = std::max(quantile(distances, 0.95), kTiny);
   common_.motion = usual_motion(traces_, common_.window());
+  common_.manner = fit_manner(traces_, common_.length);
   common_.stride = usual_motion(traces_, common_.stage());
   spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch_.varying(), 1));
 }

@@ -31,30 +31,13 @@ HoldUp worst_hold_up(const std::vector<float>& readings, const Reference& refere
   return worst;
 }
 
-float path_length(const Points& points) {
-  double sum = 0;
-  for (std::size_t step = 1; step < points.count(); ++step)
-    sum += distance(points[step - 1], points[step]);
-  return static_cast<float>(sum);
-}
-
-float mean_jerk(const Points& points) {
-  double sum = 0;
-  for (std::size_t i = 2 * points.width; i < points.values.size(); ++i)
-    sum += std::abs(points.values[i] - 2 * points.values[i - points.width] +
-                    points.values[i - 2 * points.width]);
-  return static_cast<float>(sum / static_cast<double>(points.values.size()));
-}
-
 std::string in_words(Trait trait, float times, const Trace& trace, const Reference& reference,
                      const EpisodeProgress& judged) {
   switch (trait) {
     case kDuration:
       return fmt::format("takes {:.1f} times as long as usual", times);
-    case kPath:
-      return fmt::format("travels {:.1f} times as far as usual", times);
-    case kJerk:
-      return fmt::format("moves {:.1f} times as jerkily as usual", times);
+    case kManner:
+      return fmt::format("moves {:.1f} times as oddly as usual", times);
     case kIdleness:
       return "is idle for " + counted(steps_in(judged.idle_spans), "step");
     case kHoldUp:
@@ -73,11 +56,9 @@ Traits traits_of(const Trace& trace, const Reference& reference) {
   const auto idle = static_cast<float>(steps_in(spans_of(idleness(trace, reference))));
   // The constants keep a trait that is next to nothing from counting as many times the usual.
   return {std::log(steps / reference.expected_length(trace.points[0])),
-          std::log(path_length(trace.points) + 1e-3F),
-          std::log(mean_jerk(trace.points) + 1e-3F),
+          std::log(trace.oddness + 0.1F),
           std::log(std::ranges::max(trace.distances) / reference.distance + 0.1F),
-          std::log(idle / steps + 0.1F),
-          -worst_hold_up(trace.readings, reference).gain};
+          std::log(idle / steps + 0.1F), -worst_hold_up(trace.readings, reference).gain};
 }
 
 void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
@@ -85,7 +66,7 @@ void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgre
   const Traits traits = traits_of(trace, reference);
   std::multimap<float, std::string, std::greater<>> worst_first;
   float squares = 0;
-  for (const Trait trait : {kDuration, kPath, kJerk, kDetour, kIdleness, kHoldUp}) {
+  for (const Trait trait : {kDuration, kManner, kDetour, kIdleness, kHoldUp}) {
     const float above = traits.at(trait) - reference.traits.at(trait);
     const float excess = std::max(0.F, above / reference.spreads.at(trait)) / kTolerated;
     squares += excess * excess;
