@@ -17,7 +17,7 @@ dependencies:
   - tomlplusplus=3.3.0
   - highfive=3.3.0
   - libzip=1.11.4
-  - libparquet=25.0.0
+  - libparquet=24.0.0
   - blosc=1.21.6
   - liblzf=3.6
   - zstd=1.5.7
