@@ -55,4 +55,5 @@ def test_the_cuda_environment_differs_only_in_libtorch():
         for name in ("environment.yml", "environment-cuda.yml")
     )
     differences = [line for line, other in zip(cuda, plain, strict=True) if line != other]
-    assert [line.split("=")[0] for line in differences] == ["  - libtorch"]
+    # Arrow shares libraries with LibTorch, so its version has to follow.
+    assert [line.split("=")[0] for line in differences] == ["  - libtorch", "  - libparquet"]

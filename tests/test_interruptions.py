@@ -74,7 +74,8 @@ def test_the_best_model_by_validation_is_kept(tmp_path):
            *settings(schedule="constant", learning_rate=0.05, validate_every=5)]  # fmt: skip
     for steps in (100, 110):
         crtr(*run, "--steps", steps, "--resume")
-    scores = [(line["spearman"], line["step"]) for line in metrics(tmp_path) if "loss" in line]
+    lines = [line for line in metrics(tmp_path) if "loss" in line]
+    scores = [(line["progress_spearman"], line["step"]) for line in lines]
     [best] = objects("info", tmp_path / "best.safetensors")
     assert (best["validation_score"], best["steps"]) == max(scores)
     assert best["steps"] < objects("info", tmp_path)[0]["steps"] == 110

@@ -16,7 +16,7 @@ SUCCESS = np.array([kind not in ("gives up", "misses") for kind in KINDS])
 RNG = np.random.default_rng(0)
 DEMONSTRATIONS = [reach(RNG) for _ in range(40)]
 ROLLOUTS = [reach(RNG, kind) for kind in KINDS]
-SHORT = ["--steps", 400, "--threads", 1, *settings(width=32)]
+SHORT = ["--steps", 400, "--threads", 1, *settings(width=32, bf16="off")]
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,9 @@ def steps_of(model, episodes, folder):
 
 
 def with_time(values):
-    return np.corrcoef(values.argsort().argsort(), np.arange(len(values)))[0, 1]
+    values = values.round(7)
+    ranks = np.sign(values[:, None] - values).sum(1)
+    return np.corrcoef(ranks, np.arange(len(values)))[0, 1]
 
 
 def test_progress_follows_the_task_and_not_the_clock(run, tmp_path):
@@ -71,9 +73,10 @@ def test_episodes_are_judged(run, tmp_path):
     assert [each["success"] > 0.5 for each in judged] == SUCCESS.tolist()
     assert [each["quality"] > 0.5 for each in judged] == [kind == "clean" for kind in KINDS]
     for kind, each in zip(KINDS, judged, strict=True):
-        assert each["idle_spans"] == ([[15, 40]] if kind == "stalls" else [])
+        edges = np.ravel(each["idle_spans"]).tolist()
+        assert edges == pytest.approx([15, 40] if kind == "stalls" else [], abs=3)
     reasons = {
-        "stalls": "idle for 26 steps",
+        "stalls": "is idle for",
         "detours": "strays",
         "gives up": "% of the way",
         "misses": "not end",

@@ -95,7 +95,7 @@ def test_mistyped_names_get_suggestions(tmp_path):
 
 def test_every_command_has_help_with_an_example():
     commands = re.findall(r"^  ([a-z]+) ", crtr("--help").stdout, re.M)
-    assert len(commands) == 11
+    assert len(commands) == 12
     for command in commands:
         text = crtr(command, "--help").stdout
         assert f"Example:\n  crtr {command}" in text

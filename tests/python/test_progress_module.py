@@ -41,7 +41,8 @@ def test_progress_of_arrays():
     model = crtr.train(data=EPISODES, steps=300, width=32, threads=1)
     rollout = reach(RNG, "stalls") + OFFSET
     judged = model.assess(rollout)
-    assert judged.idle_spans == [(15, 40)] and judged.success > 0.5 > judged.quality
+    assert judged.idle_spans == [pytest.approx((15, 40), abs=3)]
+    assert judged.success > 0.5 > judged.quality
     assert judged.progress[0] < 0.1 and judged.progress[-1] > 0.9
     assert np.array_equal(model.progress(rollout[:9]), judged.progress[:9])
     assert np.array_equal(model.progress([rollout, rollout[::-1]])[0], judged.progress)

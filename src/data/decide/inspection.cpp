@@ -122,10 +122,12 @@ bool Inspection::keeps_pace(std::size_t column) const {
 double Inspection::origin(std::size_t column) const {
   constexpr double kFinestShare = 0.01;
   const Summary& summary = summaries_[column];
-  if (summary.usual_change == 0) return 0;
+  if (summary.range == 0) return 0;
+  // A value may differ only from one episode to the next.
+  const double change = summary.usual_change > 0 ? summary.usual_change : summary.range;
   const double first = value(0, column);
   const bool too_coarse =
-      std::abs(first) * std::numeric_limits<float>::epsilon() > kFinestShare * summary.usual_change;
+      std::abs(first) * std::numeric_limits<float>::epsilon() > kFinestShare * change;
   // Data that was saved as floats has nothing more to lose.
   bool loses = false;
   for (std::size_t sample = 0; too_coarse && sample < samples_.size(); ++sample)
