@@ -7,6 +7,7 @@
 #include <highfive/H5File.hpp>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "data/formats/codecs.h"
 
 namespace crtr::data {
@@ -111,6 +112,11 @@ void prepare_sources(const HighFive::DataSet& data, hid_t properties,
 void prepare(const HighFive::DataSet& data, const std::filesystem::path& file, int depth) {
   const auto properties = data.getCreatePropertyList();
   const H5D_layout_t layout = H5Pget_layout(properties.getId());
+  // A small array may be meant to hold its fill value, as flags that are never set are.
+  const std::size_t values = data.getElementCount();
+  if (layout != H5D_VIRTUAL && values > limits::kMegabyte * 16 && data.getStorageSize() == 0)
+    fail("{} was never written, and would unpack to {} times its fill value", data.getPath(),
+         values);
   if (layout == H5D_CHUNKED) provide_filters(data, properties.getId());
   if (layout == H5D_VIRTUAL) prepare_sources(data, properties.getId(), file, depth);
 }
