@@ -4,6 +4,7 @@
 
 #include "core/watch.h"
 #include "progress/ends.h"
+#include "progress/idleness.h"
 #include "progress/traits.h"
 
 namespace crtr::progress {
@@ -118,7 +119,8 @@ void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
   constexpr float kDeviationsPerMedianOffset = 1.48F;
   std::array<std::vector<float>, kTraitCount> seen;
   for (const Trace& trace : traces) {
-    const Traits traits = traits_of(trace, reference);
+    const Traits traits =
+        traits_of(trace, reference, steps_in(spans_of(idleness(trace, reference))));
     for (std::size_t trait = 0; trait < kTraitCount; ++trait)
       seen.at(trait).push_back(traits.at(trait));
   }

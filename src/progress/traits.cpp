@@ -51,9 +51,9 @@ std::string in_words(Trait trait, float times, const Trace& trace, const Referen
 
 }  // namespace
 
-Traits traits_of(const Trace& trace, const Reference& reference) {
+Traits traits_of(const Trace& trace, const Reference& reference, std::size_t idle_steps) {
   const auto steps = static_cast<float>(trace.readings.size());
-  const auto idle = static_cast<float>(steps_in(spans_of(idleness(trace, reference))));
+  const auto idle = static_cast<float>(idle_steps);
   // The constants keep a trait that is next to nothing from counting as many times the usual.
   return {std::log(steps / reference.expected_length(trace.points[0])),
           std::log(trace.oddness + 0.1F),
@@ -63,7 +63,7 @@ Traits traits_of(const Trace& trace, const Reference& reference) {
 
 void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
   constexpr std::size_t kMostDoubts = 3;
-  const Traits traits = traits_of(trace, reference);
+  const Traits traits = traits_of(trace, reference, steps_in(judged.idle_spans));
   std::multimap<float, std::string, std::greater<>> worst_first;
   float squares = 0;
   for (const Trait trait : {kDuration, kManner, kDetour, kIdleness, kHoldUp}) {

@@ -4,7 +4,7 @@
 
 namespace crtr::progress {
 
-Traits traits_of(const Trace& trace, const Reference& reference);
+Traits traits_of(const Trace& trace, const Reference& reference, std::size_t idle_steps);
 
 /// Lowers the quality of an episode from its success, for each trait that is worse than usual, and
 /// adds the doubts.

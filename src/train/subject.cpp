@@ -147,14 +147,14 @@ Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& op
   name = fmt::format("data with checksum {:08x}", first_model.data_checksum);
   take_start(options, *this);
   if (data.layout().categorical()) return;
-  const progress::Survey sample(first_model, training);
+  progress::Survey sample(first_model, training);
   fit_to_data(sample, sampling);
   first_model.recipe = sampling.to_toml();
   if (!progress::takes_reference(first_model.architecture)) return;
-  survey = sample;
+  const progress::Survey& kept = survey.emplace(std::move(sample));
   if (recipe.timing == 0) return;
   // The loss on timing would teach that a failure's last step is the goal.
-  const Dataset successes = sample.without_failures(training);
+  const Dataset successes = kept.without_failures(training);
   set_aside = training.count() - successes.count();
   episodes = stored_episodes(successes);
 }

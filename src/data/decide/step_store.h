@@ -22,6 +22,11 @@ class StepStore {
   Dataset::Fetch fetch(std::vector<std::size_t> columns, std::vector<double> origin) const;
 
  private:
+  std::size_t stored_width() const { return width_ + large_.size(); }
+  /// Each row as it is kept: its floats, and then what the large ones lost.
+  void append_stored(std::size_t first, std::size_t count, std::vector<float>& out) const;
+  void widen(std::span<const float> stored, std::vector<double>& rows) const;
+
   std::size_t width_;
   std::size_t count_ = 0;
   std::vector<std::size_t> large_;
