@@ -81,7 +81,7 @@ void add_solver(CLI::App& command, SolverOptions& options) {
   add_number(command, "--memory", options.memory, "Memory cap per instance, in MB; default 4096");
   add_number(command, "--shorten", options.shorten,
              "States the plan shortener may visit; 0 for none");
-  add_text(command, "--precision", "NAME", options.precision, "fp32 or int8; default: the model's");
+  add_text(command, "--precision", "NAME", options.precision, "fp32, bf16 or int8; default: the model's");
   add_text(command, "--device", "NAME", options.device,
            "cpu; or cuda or torch-cpu, to score in LibTorch");
   add_number(command, "--seed", options.seed, "For generated instances and --model random");

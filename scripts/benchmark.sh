@@ -1,11 +1,21 @@
 #!/usr/bin/env bash
-# ./run benchmark: crtr's speed against the machine's peak and two PyTorch baselines.
+# ./run benchmark: crtr's speed against ONNX Runtime, OpenVINO, PyTorch and the machine's peak.
+# ./run benchmark shipped OTHER: the shipped models and their recipes against another build.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 build crtr_command crtr_benchmark
 environment pytorch environment-pytorch.yml
+python=$root/.env/pytorch/bin/python
+[[ ${1:-} != shipped ]] || exec "$python" "$root/benchmarks/shipped.py" "${@:2}"
+
+export PYTHONPATH=$root/.env/runtimes ORT_DISABLE_TELEMETRY=1
+if ! cmp -s "$root/benchmarks/runtimes.txt" "$PYTHONPATH/.stamp"; then
+  rm -rf "$PYTHONPATH"
+  "$python" -m pip install --quiet --no-deps --target "$PYTHONPATH" -r "$root/benchmarks/runtimes.txt" >&2
+  cp "$root/benchmarks/runtimes.txt" "$PYTHONPATH/.stamp"
+fi
 # PyTorch gets the allocator settings that crtr's own training uses.
 export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((1 << 30))
-exec "$root/.env/pytorch/bin/python" "$root/benchmarks/speed.py" "$@"
+exec "$python" "$root/benchmarks/speed.py" "$@"

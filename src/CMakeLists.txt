@@ -10,6 +10,8 @@ target_include_directories(crtr PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(crtr PUBLIC cxx_std_20)
 target_compile_options(crtr PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+# Unlike Clang, GCC at -O2 would leave loops over a board's cells scalar.
+target_compile_options(crtr PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set_source_files_properties(core/plugin.cpp PROPERTIES COMPILE_DEFINITIONS
   CRTR_LIBRARY_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}{}${CMAKE_SHARED_LIBRARY_SUFFIX}")
 
@@ -26,16 +28,16 @@ if(CRTR_FUZZ)
 endif()
 target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
-  crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive ICU::uc tomlplusplus::tomlplusplus
+  crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc tomlplusplus::tomlplusplus
   ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left
 # out would add build time and no speed.
-set_source_files_properties(engine/kernels.cpp PROPERTIES
+set_source_files_properties(engine/kernels.cpp io/halves.cpp train/torch/fused/kernels.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_OPTIONS "-O3;-Wno-ignored-attributes"
+  COMPILE_OPTIONS "-O3;-fno-math-errno;-Wno-ignored-attributes"
   COMPILE_DEFINITIONS
-    "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+    "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_SPR|HWY_AVX10_2)")
 
 # What is loaded only when it is needed.
 set(plugins)
@@ -82,6 +84,14 @@ if(CRTR_TRAIN)
   # at::parallel_for is inline, and without OpenMP it runs on one thread.
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   target_link_libraries(crtr_torch PRIVATE OpenMP::OpenMP_CXX)
+  # With these headers, and a CUDA build of LibTorch, steps can be recorded as graphs.
+  find_path(CRTR_CUDA_HEADERS cuda_runtime_api.h NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH
+    PATH_SUFFIXES ../targets/x86_64-linux/include ../targets/sbsa-linux/include)
+  find_library(CRTR_LIBRARY_torch_cuda torch_cuda)
+  if(CRTR_CUDA_HEADERS AND CRTR_LIBRARY_torch_cuda)
+    target_include_directories(crtr_torch SYSTEM PRIVATE ${CRTR_CUDA_HEADERS})
+    target_link_libraries(crtr_torch PRIVATE ${CRTR_LIBRARY_torch_cuda})
+  endif()
 endif()
 
 set(CRTR_PLUGINS ${plugins} PARENT_SCOPE)

@@ -23,6 +23,8 @@ class Estimator {
   ~Estimator();
 
   const Architecture& architecture() const;
+  /// Fewer observations than this in a call leave the processor waiting.
+  std::size_t efficient_batch() const;
 
   /// The network's outputs, a row per observation, valid until the next call. A classifier reads
   /// observations in pairs: a state, then its goal.

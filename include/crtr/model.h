@@ -33,8 +33,8 @@ constexpr auto names_of(Head /*tag*/) {
 enum class Distance : std::uint8_t { dot, l2, squared_l2, l1 };
 constexpr auto names_of(Distance /*tag*/) { return name_list("dot", "l2", "squared_l2", "l1"); }
 
-enum class Precision : std::uint8_t { fp32, int8 };
-constexpr auto names_of(Precision /*tag*/) { return name_list("fp32", "int8"); }
+enum class Precision : std::uint8_t { fp32, int8, bf16 };
+constexpr auto names_of(Precision /*tag*/) { return name_list("fp32", "int8", "bf16"); }
 
 /// Where a network runs. `torch_cpu` scores through LibTorch as `cuda` does, but needs no GPU.
 enum class Device : std::uint8_t { cpu, cuda, torch_cpu };

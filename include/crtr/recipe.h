@@ -131,6 +131,8 @@ struct Recipe {
   bool noise_from_data = false;
   bool discount_from_data = false;
 
+  bool graph = false;
+
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the
   /// settings above it.

@@ -1,11 +1,53 @@
 #include "core/state_store.h"
 
 #include <algorithm>
+#include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace crtr {
 
+namespace {
+
+using Word = std::uint64_t;
+
+template <class Part = Word>
+Word word_at(const std::uint8_t* bytes) {
+  Part word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// Words that hold all of a state of up to 16 bytes between them, with no loop over the bytes.
+[[gnu::always_inline]] inline std::pair<Word, Word> both_ends(const std::uint8_t* bytes, std::size_t size) {
+  if (size >= 8) return {word_at(bytes), word_at(bytes + size - 8)};
+  if (size >= 4) return {word_at<std::uint32_t>(bytes), word_at<std::uint32_t>(bytes + size - 4)};
+  if (size == 0) return {};
+  return {bytes[0], bytes[size / 2] << 8 | bytes[size - 1]};
+}
+
+Word mix(Word left, Word right) {
+  const __uint128_t product = __uint128_t{left ^ 0xd6e8feb86659fd93} * (right ^ 0x9e3779b97f4a7c15);
+  return static_cast<Word>(product) ^ static_cast<Word>(product >> 64);
+}
+
+bool same_bytes(const std::uint8_t* left, const std::uint8_t* right, std::size_t size) {
+  return size <= 16 ? both_ends(left, size) == both_ends(right, size) : std::memcmp(left, right, size) == 0;
+}
+
+}  // namespace
+
 std::uint64_t hash_state(StateView state) {
+  const std::size_t size = state.size();
+  Word hash = size;
+  for (std::size_t at = 0; at + 16 < size; at += 16)
+    hash = mix(word_at(&state[at]), word_at(&state[at + 8]) ^ hash);
+  const std::size_t last = std::min<std::size_t>(size, 16);
+  const auto [first, second] = both_ends(state.data() + size - last, last);
+  return mix(mix(first, second ^ hash), 0);
+}
+
+std::uint64_t lasting_hash(StateView state) {
   constexpr std::uint64_t kOdd = 0xd6e8feb86659fd93;
   std::uint64_t hash = state.size();
   const auto mix = [&](std::uint64_t word) {
@@ -24,13 +66,13 @@ std::uint64_t hash_state(StateView state) {
   return hash;
 }
 
-std::size_t StateStore::probe(const Shard& shard, StateView state, std::uint64_t hash) const {
+[[gnu::always_inline]] inline std::size_t StateStore::probe(const Shard& shard, StateView state, std::uint64_t hash) const {
   const std::size_t mask = shard.slots.size() - 1;
   for (std::size_t index = hash & mask;; index = (index + 1) & mask) {
     const Slot& slot = shard.slots[index];
     if (slot.id == kNone) return index;
     if (slot.hash == static_cast<std::uint32_t>(hash) &&
-        std::ranges::equal((*this)[slot.id], state)) {
+        state.size() == state_size_ && same_bytes(states_.row(slot.id), state.data(), state_size_)) {
       return index;
     }
   }
@@ -53,6 +95,12 @@ std::pair<NodeId, bool> StateStore::insert(StateView state, std::uint64_t hash) 
   ++shard.used;
   std::ranges::copy(state, states_.add());
   return {slot.id, true};
+}
+
+void StateStore::reserve(std::size_t entries) {
+  assert(size() == 0);
+  for (Shard& shard : shards_) shard.slots.resize(std::bit_ceil(2 * entries / shards_.size() + 32));
+  slot_count_ = shards_.size() * shards_[0].slots.size();
 }
 
 void StateStore::grow(Shard& shard) {

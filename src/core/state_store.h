@@ -13,7 +13,10 @@ namespace crtr {
 
 using NodeId = std::uint32_t;
 
+/// For tables, where it may change from one release to the next.
 std::uint64_t hash_state(StateView state);
+/// For seeds and keys, which results depend on.
+std::uint64_t lasting_hash(StateView state);
 
 /// Keeps each state once, under the number of states before it. Beyond the state itself an entry
 /// costs 11 to 22 bytes.
@@ -26,6 +29,9 @@ class StateStore {
   std::size_t size() const { return states_.size(); }
   std::size_t bytes() const { return states_.bytes() + slot_count_ * sizeof(Slot); }
   StateView operator[](NodeId id) const { return {states_.row(id), state_size_}; }
+
+  /// Makes a roomy table for so many entries. It then seldom grows, and most look-ups take one try.
+  void reserve(std::size_t entries);
 
   std::optional<NodeId> find(StateView state, std::uint64_t hash) const;
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 #include "domains/board.h"
@@ -15,27 +16,39 @@ int last_cell(const Problem& board) { return board.rows * board.cols - 1; }
 
 /// Breadth-first search.
 std::optional<Plan> shortest_plan(const Problem& board) {
+  // Kept by place in the queue, and written whether or not the cell is new, since on random digits
+  // no branch could be foreseen.
   struct Arrival {
-    int from = -1;
-    Move direction = 0;
+    std::uint16_t row, col, from;
+    Move direction;
   };
   const int start = cell_at(board.start, 0);
-  std::vector<Arrival> arrivals(board.context.size());
-  arrivals[start].from = start;
-  std::vector<int> queue{start};
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    const int cell = queue[next];
+  const int rows = board.rows;
+  const int cols = board.cols;
+  const int outside = rows * cols;
+  std::vector<std::uint32_t> seen(outside + 1);
+  seen[start] = seen[outside] = 1;
+  std::vector<Arrival> queue(outside + 1);
+  queue[0] = {static_cast<std::uint16_t>(start / cols), static_cast<std::uint16_t>(start % cols), 0, 0};
+  std::size_t queued = 1;
+  for (std::uint16_t next = 0; next < queued && seen[outside - 1] == 0; ++next) {
+    const int row = queue[next].row;
+    const int col = queue[next].col;
+    const int jump = board.context[row * cols + col];
+#pragma GCC unroll 4
     for (Move direction = 0; direction < kDirections; ++direction) {
-      const int landing = step_from(board, cell, direction, board.context[cell]);
-      if (landing < 0 || arrivals[landing].from >= 0) continue;
-      arrivals[landing] = {cell, direction};
-      queue.push_back(landing);
+      const auto down = static_cast<std::uint16_t>(row + jump * kRowStep[direction]);
+      const auto across = static_cast<std::uint16_t>(col + jump * kColStep[direction]);
+      const int beyond = -static_cast<int>(kRowStep[direction] != 0 ? down >= rows : across >= cols);
+      queue[queued] = {down, across, next, direction};
+      queued += 1 - std::exchange(seen[(beyond & outside) | (~beyond & (down * cols + across))], 1);
     }
   }
-  if (arrivals.back().from < 0) return std::nullopt;
+  if (seen[outside - 1] == 0) return std::nullopt;
+  std::size_t place = queued - 1;
+  while (queue[place].row * cols + queue[place].col != last_cell(board)) --place;
   Plan plan;
-  for (int cell = last_cell(board); cell != start; cell = arrivals[cell].from)
-    plan.push_back(arrivals[cell].direction);
+  for (; place != 0; place = queue[place].from) plan.push_back(queue[place].direction);
   std::ranges::reverse(plan);
   return plan;
 }
@@ -80,8 +93,9 @@ class DigitJumper final : public Domain {
   }
 
   Layout layout(const Problem& problem) const override {
-    return {problem.rows, problem.cols,
-            2 * std::max<int>(jump_, std::ranges::max(problem.context))};
+    auto longest = static_cast<std::uint8_t>(jump_);
+    for (const std::uint8_t digit : problem.context) longest = std::max(longest, digit);
+    return {problem.rows, problem.cols, 2 * longest};
   }
 
   void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {

@@ -88,12 +88,19 @@ std::string Domain::format_plan(const Problem& /*problem*/, const Plan& plan) co
 }
 
 void Domain::expand(const Problem& problem, StateView state, Successors& out) const {
+  // Room for several children at a time, since making it can take longer than a move does.
+  constexpr std::size_t kBytesAtOnce = 1024;
   const int moves = move_count(problem);
+  const std::size_t size = state.size();
+  std::size_t used = out.states.size();
   for (int move = 0; move < moves; ++move) {
-    if (apply(problem, state, move, out.add(move, state))) continue;
-    out.moves.pop_back();
-    out.states.resize(out.states.size() - state.size());
+    if (used + size > out.states.size())
+      out.states.resize(used + std::max(size, std::min((moves - move) * size, kBytesAtOnce)));
+    if (!apply(problem, state, move, {out.states.data() + used, size})) continue;
+    out.moves.push_back(move);
+    used += size;
   }
+  out.states.resize(used);
 }
 
 State Domain::parse_goal(const Problem& problem, std::string_view text) const {

@@ -13,13 +13,15 @@ namespace {
 
 constexpr int kLargestGroup = 8;
 
-bool is_lit(StateView state, int cell) { return ((state[cell / 8] >> (cell % 8)) & 1) != 0; }
-void toggle(std::span<std::uint8_t> state, int cell) { state[cell / 8] ^= 1 << (cell % 8); }
+bool is_lit(StateView state, unsigned cell) { return ((state[cell / 8] >> (cell % 8)) & 1) != 0; }
+void toggle(std::span<std::uint8_t> state, unsigned cell) { state[cell / 8] ^= 1 << (cell % 8); }
 
 void press(const Problem& board, std::span<std::uint8_t> state, int cell) {
-  toggle(state, cell);
-  for (int direction = 0; direction < kDirections; ++direction) {
-    if (const int next = step_from(board, cell, direction); next >= 0) toggle(state, next);
+  const int cols = board.cols;
+  const int col = cell % cols;
+  const int below = cell + cols < board.rows * cols ? cell + cols : -1;
+  for (const int next : {cell, cell - cols, below, col > 0 ? cell - 1 : -1, col + 1 < cols ? cell + 1 : -1}) {
+    if (next >= 0) toggle(state, next);
   }
 }
 
@@ -137,13 +139,15 @@ class LightsOut final : public Domain {
     return twin;
   }
 
-  void encode(const Problem& problem, StateView state, std::span<Cell> cells) const override {
-    int light = 0;
+  void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
+    // A group lies within two bytes, and the bits past the last light are 0.
+    const unsigned group = group_;
+    unsigned light = 0;
     for (Cell& cell : cells) {
-      cell = 0;
-      for (int bit = 0; bit < group_ && light < problem.rows * problem.cols; ++bit) {
-        cell |= (is_lit(state, light++) ? 1 : 0) << bit;
-      }
+      const std::size_t byte = light / 8;
+      const unsigned both = state[byte] | (byte + 1 < state.size() ? state[byte + 1] << 8 : 0);
+      cell = (both >> light % 8) & ((1U << group) - 1);
+      light += group;
     }
   }
 

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <optional>
 
 #include "engine/network.h"
-#include "engine/packer.h"
 #include "model/layer_names.h"
 
 namespace crtr::engine {
@@ -58,16 +57,16 @@ struct Filter {
   int inputs;
 };
 
-/// Where pixels lie in a batch of channels-last images, each rounded up to whole tiles and
-/// surrounded by zeros.
+/// Where pixels lie in a batch of channels-last images, each surrounded by zeros. Winograd's
+/// algorithm needs whole tiles, and otherwise one column of zeros serves the lines on both sides.
 struct Canvas {
-  Canvas(const Layout& board, int padded_width)
+  Canvas(const Layout& board, int padded_width, bool tiled)
       : rows(board.rows),
         cols(board.cols),
         channels(padded_width),
         tiles(round_up(rows, kTile) * round_up(cols, kTile) / (kTile * kTile)),
-        row_stride(static_cast<std::size_t>(round_up(cols, kTile) + 2) * channels),
-        image_stride((round_up(rows, kTile) + 2) * row_stride) {}
+        row_stride(static_cast<std::size_t>(tiled ? round_up(cols, kTile) + 2 : cols + 1) * channels),
+        image_stride(((tiled ? round_up(rows, kTile) : rows) + 2) * row_stride + channels) {}
 
   /// Row and column -1 are the border.
   std::size_t at(int image, int row, int col) const {
@@ -92,7 +91,7 @@ struct Canvas {
 
 class ConvNetwork final : public Network {
  public:
-  ConvNetwork(const Model& model, Precision precision)
+  ConvNetwork(const Model& model, Precision precision, const NarrowProducts& products)
       : shape_(model.architecture),
         padded_(round_up(shape_.width, kPadding)),
         precision_(precision) {
@@ -103,7 +102,7 @@ class ConvNetwork final : public Network {
     });
     stem_bias_ = packer_.vector(stem.bias);
     for (int index = 1; index <= shape_.depth; ++index) {
-      layers_.push_back(pack(Filter(model.tensors, layer_name(index))));
+      layers_.push_back(pack(Filter(model.tensors, layer_name(index)), products));
     }
     const auto& head = model.tensors.at("head.weight").values;
     head_ = packer_.matrix(
@@ -113,12 +112,15 @@ class ConvNetwork final : public Network {
 
   int chunk(const Layout& layout) const override {
     constexpr int kTileChannelsInCache = 18 * 64;
-    return std::max(1, kTileChannelsInCache / (Canvas(layout, padded_).tiles * padded_));
+    if (precision_ != Precision::fp32) return 1;
+    return std::max(1, kTileChannelsInCache / (Canvas(layout, padded_, true).tiles * padded_));
   }
+
+  int efficient_batch() const override { return kernels_.narrow.full_rows; }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
-    const Canvas canvas(inputs.layout, padded_);
+    const Canvas canvas(inputs.layout, padded_, precision_ == Precision::fp32);
     const std::size_t size = chunk(inputs.layout) * canvas.image_stride;
     float* trunk = scratch.trunk.at_least(size);
     float* branch = scratch.branch.at_least(size);
@@ -129,8 +131,7 @@ class ConvNetwork final : public Network {
     }
     read_cells(&inputs.cells[first * shape_.planes() * inputs.layout.size()], count, canvas,
                scratch, trunk);
-    const auto convolve = precision_ == Precision::int8 ? &ConvNetwork::convolve_int8
-                                                        : &ConvNetwork::convolve_winograd;
+    const auto convolve = precision_ == Precision::fp32 ? &ConvNetwork::convolve_winograd : &ConvNetwork::convolve_directly;
     for (std::size_t index = 0; index < layers_.size(); index += 2) {
       (this->*convolve)(layers_[index], trunk, count, canvas, scratch, Finish::relu, branch);
       (this->*convolve)(layers_[index + 1], branch, count, canvas, scratch, Finish::add, trunk);
@@ -145,16 +146,16 @@ class ConvNetwork final : public Network {
   struct Layer {
     std::array<PackedMatrix, kPlanes> planes;
     const float* bias = nullptr;
-    Int8Matrix direct;  // Winograd's transforms would magnify 8-bit rounding.
+    std::optional<NarrowLayer> direct;  // Winograd's transforms would magnify its rounding.
   };
 
-  Layer pack(const Filter& filter) {
+  Layer pack(const Filter& filter, const NarrowProducts& products) {
     Layer layer;
-    if (precision_ == Precision::int8) {
+    if (precision_ != Precision::fp32) {
       const auto weight = [&](int row, int out) {
         return filter.at(row / padded_, row % padded_, out);
       };
-      layer.direct = packer_.int8_matrix(kTaps * padded_, shape_.width, weight, filter.bias);
+      layer.direct = NarrowLayer(packer_, products, precision_, {3 * padded_, shape_.width, 3}, weight, filter.bias);
       return layer;
     }
     for (int plane = 0; plane < kPlanes; ++plane) {
@@ -209,27 +210,21 @@ class ConvNetwork final : public Network {
     });
   }
 
-  void convolve_int8(const Layer& layer, float* in, int count, const Canvas& canvas,
-                     Scratch& scratch, Finish finish, float* out) const {
-    const int cols = canvas.cols;
+  /// One product over all pixels in reading order, which wastes those of the border between lines.
+  void convolve_directly(const Layer& layer, float* in, int count, const Canvas& canvas,
+                         Scratch& scratch, Finish finish, float* out) const {
     const std::size_t width = padded_;
-    const std::size_t depth = layer.direct.inputs;
-    std::uint8_t* bytes = scratch.bytes.at_least(canvas.image_stride);
-    const Rows<std::uint8_t> patches{scratch.patches.at_least(cols * depth), depth};
-    Quantization* quantization = scratch.quantization.at_least(cols);
-    float* product = scratch.product.at_least(cols * width);
+    const int places = canvas.rows * (canvas.cols + 1) - 1;
+    float* product = scratch.product.at_least((places + NarrowProducts::kRowSlack) * width);
+    const NarrowLayer& filter = layer.direct.value();
     for (int image = 0; image < count; ++image) {
-      std::fill_n(quantization, cols,
-                  kernels_.quantize(in + canvas.at(image, -1, -1), canvas.image_stride, bytes));
+      const NarrowRows pixels =
+          filter.narrow_image({in + canvas.at(image, -1, -1), canvas.row_stride, padded_},
+                              static_cast<int>(canvas.image_stride / width), scratch.narrow);
+      filter.multiply(pixels, places, {product, width});
       for (int row = 0; row < canvas.rows; ++row) {
-        for (int col = 0; col < cols; ++col) {
-          for (int y = 0; y < 3; ++y) {
-            std::memcpy(patches[col] + 3 * y * width, bytes + canvas.at(0, row + y - 1, col - 1),
-                        3 * width);
-          }
-        }
-        kernels_.multiply_int8(patches, quantization, cols, layer.direct, {product, width});
-        kernels_.finish(product, cols * padded_, finish, out + canvas.at(image, row, 0));
+        kernels_.finish(product + row * canvas.row_stride, canvas.cols * padded_, finish,
+                        out + canvas.at(image, row, 0));
       }
     }
   }
@@ -260,8 +255,8 @@ class ConvNetwork final : public Network {
 
 }  // namespace
 
-std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision) {
-  return std::make_shared<ConvNetwork>(model, precision);
+std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision, const NarrowProducts& products) {
+  return std::make_shared<ConvNetwork>(model, precision, products);
 }
 
 }  // namespace crtr::engine

@@ -1,99 +1,130 @@
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <variant>
 
 #include "engine/network.h"
-#include "engine/packer.h"
 #include "model/layer_names.h"
 
 namespace crtr::engine {
 namespace {
 
+/// Each row less its mean. A layer made of these gives results whose mean is 0.
+Tensor centred(Tensor tensor) {
+  const std::ptrdiff_t width = tensor.shape.back();
+  for (auto row = tensor.values.begin(); row != tensor.values.end(); row += width) {
+    const double mean = std::accumulate(row, row + width, 0.0) / static_cast<double>(width);
+    for (float& value : std::span(row, width)) value = static_cast<float>(value - mean);
+  }
+  return tensor;
+}
+
+Packer::Weight weights_of(const Tensor& matrix) {
+  return [&matrix](int input, int col) { return matrix.values[input * matrix.shape[1] + col]; };
+}
+
 class DenseNetwork final : public Network {
  public:
-  DenseNetwork(const Model& model, Precision precision)
-      : shape_(model.architecture), padded_(round_up(shape_.width, kPadding)) {
-    const auto values = [&](const std::string& name) -> const std::vector<float>& {
-      return model.tensors.at(name).values;
-    };
-    const auto weight = [&](const std::string& layer) {
-      const Tensor& matrix = model.tensors.at(layer + ".weight");
-      return [&matrix](std::size_t input, int col) {
-        return matrix.values[input * matrix.shape[1] + col];
-      };
-    };
+  DenseNetwork(const Model& model, Precision precision, const NarrowProducts& products)
+      : shape_(model.architecture),
+        padded_(round_up(shape_.width, kPadding)),
+        full_rows_((precision == Precision::fp32 ? kernels_.narrow : products).full_rows),
+        head_weights_(model.tensors.at("head.weight").values),
+        head_bias_(model.tensors.at("head.bias").values) {
+    const Tensors& tensors = model.tensors;
     const int width = shape_.width;
-    const auto hidden = [&](const std::string& name) -> Weights {
-      const std::vector<float>& bias = values(name + ".bias");
-      if (precision == Precision::int8)
-        return packer_.int8_matrix(width, width, weight(name), bias);
-      return packer_.matrix(width, width, weight(name), bias);
+    const auto hidden = [&](const Tensor& matrix, const Tensor& bias) -> Weights {
+      if (precision == Precision::fp32)
+        return packer_.matrix(width, width, weights_of(matrix), bias.values);
+      return NarrowLayer(packer_, products, precision, {width, width}, weights_of(matrix), bias.values);
     };
-    const int inputs = static_cast<int>(shape_.stem_inputs());
-    if (shape_.encoder == Encoder::pairs) {
-      const auto rows = static_cast<int>(model.tensors.at("pairs.weight").shape[0]);
-      pairs_ = {packer_.table(rows, inputs, weight("pairs")),
-                packer_.vector(std::vector<float>(inputs))};
-    }
     for (int index = 0; index <= shape_.depth; ++index) {
       const std::string name = layer_name(index);
+      const Tensor matrix = centred(tensors.at(name + ".weight"));
+      const Tensor bias = centred(tensors.at(name + ".bias"));
       Layer& layer = layers_.emplace_back();
-      if (index > 0) {
-        layer.weights = hidden(name);
-      } else if (shape_.reads_one_hot() && shape_.encoder != Encoder::pairs) {
-        layer.weights =
-            Table{packer_.table(inputs, width, weight(name)), packer_.vector(values("stem.bias"))};
-      } else {
-        layer.weights = packer_.matrix(inputs, width, weight(name), values("stem.bias"));
+      if (shape_.gated && index % 2 == 1) {
+        const std::string gate = gate_name(index);
+        layer.gate = hidden(tensors.at(gate + ".weight"), tensors.at(gate + ".bias"));
       }
-      layer.norm = {width, packer_.vector(values(name + ".norm.weight")),
-                    packer_.vector(values(name + ".norm.bias"))};
-      if (shape_.gated && index % 2 == 1) layer.gate = hidden(gate_name(index));
+      layer.weights = index > 0 ? hidden(matrix, bias) : pack_stem(model, matrix, bias, precision);
+      layer.norm = {width, packer_.vector(tensors.at(name + ".norm.weight").values),
+                    packer_.vector(tensors.at(name + ".norm.bias").values)};
     }
-    const auto& head = values("head.weight");
     head_ = packer_.matrix(
-        width, shape_.outputs, [&](int input, int col) { return head[col * width + input]; },
-        values("head.bias"));
+        width, shape_.outputs, [&](int input, int col) { return head_weights_[col * width + input]; },
+        head_bias_);
     if (!shape_.input.categorical()) {
-      mean_ = values("input.mean");
-      scale_ = values("input.scale");
+      mean_ = tensors.at("input.mean").values;
+      scale_ = tensors.at("input.scale").values;
     }
   }
 
-  int chunk(const Layout& /*layout*/) const override { return shape_.sums_parts() ? 12 : 48; }
+  int chunk(const Layout& /*layout*/) const override {
+    // Small layers' rows stay in the first cache. Large ones gain more from sharing their weights.
+    const int rows = std::max(shape_.width > 256 ? 96 : 24, full_rows_);
+    return shape_.sums_parts() ? rows / 2 : rows;
+  }
+
+  int efficient_batch() const override {
+    return shape_.width > 256 ? full_rows_ : kernels_.narrow.full_rows;
+  }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
-    const bool cached = WindowKeys::suit(shape_);
-    if (cached) {
-      scratch.windows.look_up(shape_, inputs, first, count, scratch.bags);
-    } else if (shape_.reads_one_hot()) {
-      scratch.bags.fill(shape_, inputs, first, count);
+    const std::size_t outputs = head_.cols;
+    const Rows<float> out{scratch.outputs.at_least(count * outputs), outputs};
+    kernels_.multiply(features(inputs, first, count, scratch), count, head_, out);
+    return out;
+  }
+
+  bool folds_head() const override {
+    return shape_.gives_embedding() && shape_.distance == Distance::dot && !shape_.normalize &&
+           fixed_.has_value();
+  }
+
+  std::shared_ptr<const FoldedHead> fold_head(std::span<const float> embedding) const override {
+    FoldedHead folded{std::vector<float>(padded_)};
+    const std::size_t width = shape_.width;
+    for (std::size_t output = 0; output < embedding.size(); ++output) {
+      const float share = embedding[output];
+      for (std::size_t unit = 0; unit < width; ++unit)
+        folded.weights[unit] += share * head_weights_[output * width + unit];
+      folded.constant += share * head_bias_[output];
     }
-    const int rows = shape_.reads_one_hot() ? static_cast<int>(scratch.bags.count()) : count;
+    return std::make_shared<FoldedHead>(std::move(folded));
+  }
+
+  Rows<const float> features(const Observations& inputs, std::size_t first, int count,
+                             Scratch& scratch) const override {
+    Rows<const float> sums;
+    int rows = count;
+    if (fixed_) {
+      sums = scratch.sums.add_up(kernels_, shape_, *fixed_, inputs, first, count);
+      rows = scratch.sums.ends().back();
+    } else if (shape_.reads_one_hot()) {
+      if (keeps_windows_)
+        scratch.windows.look_up(shape_, inputs, first, count, scratch.bags);
+      else
+        scratch.bags.fill(shape_, inputs, first, count);
+      rows = static_cast<int>(scratch.bags.count());
+    } else {
+      sums = plain_numbers(inputs, first, count, scratch);
+    }
     // Rows a power of two apart would compete for the same cache sets.
     const std::size_t stride = padded_ + kPadding;
-    const std::size_t size = std::max(rows, count) * stride;
+    const std::size_t size = (std::max(rows, count) + NarrowProducts::kRowSlack) * stride;
     Activations units{{scratch.trunk.at_least(size), stride},
                       {scratch.branch.at_least(size), stride},
                       {scratch.product.at_least(size), stride}};
-    read_inputs(inputs, first, rows, scratch, units.product);
-    for (int row = 0; row < rows; ++row)
-      kernels_.normalize(units.product[row], layers_[0].norm, Finish::relu, units.trunk[row]);
+    kernels_.normalize(stem(sums, rows, scratch.bags, units.product), rows, layers_[0].norm,
+                       Finish::relu, units.trunk);
     const int pooled = shape_.first_pooled_layer();
     for (int index = 1; index < pooled; ++index) run_layer(index, rows, scratch, units);
-    if (cached) {
-      scratch.windows.add_up(kernels_, units.trunk, padded_, units.branch);
-      std::swap(units.trunk, units.branch);
-    } else if (shape_.sums_parts()) {
-      sum_windows(scratch.bags, count, units);
-    }
+    if (shape_.sums_parts()) sum_parts(count, scratch, units);
     for (int index = pooled; index <= shape_.depth; ++index)
       run_layer(index, count, scratch, units);
-    const std::size_t outputs = head_.cols;
-    const Rows<float> out{scratch.outputs.at_least(count * outputs), outputs};
-    kernels_.multiply(units.trunk, count, head_, out);
-    return out;
+    return units.trunk;
   }
 
  private:
@@ -101,7 +132,8 @@ class DenseNetwork final : public Network {
     Rows<const float> rows;
     const float* bias = nullptr;
   };
-  using Weights = std::variant<PackedMatrix, Int8Matrix, Table>;
+  /// A stem with no weights here has them all in `fixed_`.
+  using Weights = std::variant<std::monostate, PackedMatrix, NarrowLayer, Table>;
 
   struct Layer {
     Weights weights;
@@ -113,82 +145,103 @@ class DenseNetwork final : public Network {
     Rows<float> trunk, branch, product;
   };
 
-  void run_layer(int index, int rows, Scratch& scratch, const Activations& units) const {
-    const Layer& layer = layers_[index];
-    const bool last = ends_block(index);
-    multiply(layer.weights, last ? units.branch : units.trunk, rows, scratch, units.product);
-    for (int row = 0; row < rows; ++row) {
-      kernels_.normalize(units.product[row], layer.norm, last ? Finish::add : Finish::relu,
-                         last ? units.trunk[row] : units.branch[row]);
+  Weights pack_stem(const Model& model, const Tensor& matrix, const Tensor& bias,
+                    Precision precision) {
+    const int inputs = static_cast<int>(shape_.stem_inputs());
+    if (shape_.encoder == Encoder::pairs) {
+      fixed_ = pack_fixed_table(packer_, shape_, model.tensors.at("pairs.weight"),
+                                std::vector<float>(inputs), precision);
+    } else if (keeps_windows_ || shape_.encoder == Encoder::terms) {
+      return Table{packer_.table(inputs, shape_.width, weights_of(matrix)),
+                   packer_.vector(bias.values)};
+    } else if (shape_.reads_one_hot()) {
+      fixed_ = pack_fixed_table(packer_, shape_, matrix, bias.values, precision);
+      return {};
     }
-    if (!layer.gate) return;
-    multiply(*layer.gate, units.trunk, rows, scratch, units.product);
-    for (int row = 0; row < rows; ++row)
-      kernels_.finish(units.product[row], padded_, Finish::gate, units.branch[row]);
+    return packer_.matrix(inputs, shape_.width, weights_of(matrix), bias.values);
   }
 
-  void sum_windows(const Bags& bags, int count, Activations& units) const {
-    std::fill(units.branch[0], units.branch[count], 0.F);
-    for (std::size_t bag = 0; bag < bags.count(); ++bag) {
-      kernels_.finish(units.trunk[bag], padded_, Finish::add, units.branch[bags.owner(bag)]);
-    }
-    std::swap(units.trunk, units.branch);
-  }
-
-  void sum_bags(const Bags& bags, const Table& table, Rows<float> out) const {
-    for (std::size_t bag = 0; bag < bags.count(); ++bag) {
-      kernels_.sum_rows(table.rows, bags[bag].data(), static_cast<int>(bags[bag].size()),
-                        static_cast<int>(table.rows.stride), table.bias, out[bag]);
-    }
-  }
-
-  void read_inputs(const Observations& inputs, std::size_t first, int count, Scratch& scratch,
-                   Rows<float> out) const {
-    if (const auto* table = std::get_if<Table>(&layers_[0].weights))
-      return sum_bags(scratch.bags, *table, out);
-    const bool paired = shape_.encoder == Encoder::pairs;
-    const std::size_t size = paired ? pairs_.rows.stride : shape_.input.size() * shape_.planes();
-    float* features = scratch.features.at_least(count * size);
-    if (paired) {
-      sum_bags(scratch.bags, pairs_, {features, size});
-    } else if (shape_.input.categorical()) {
-      std::copy_n(&inputs.cells[first * size], count * size, features);
+  Rows<const float> plain_numbers(const Observations& inputs, std::size_t first, int count,
+                                  Scratch& scratch) const {
+    const std::size_t size = shape_.input.size() * shape_.planes();
+    float* numbers = scratch.features.at_least(count * size);
+    if (shape_.input.categorical()) {
+      std::copy_n(&inputs.cells[first * size], count * size, numbers);
     } else {
       for (std::size_t i = 0; i < count * size; ++i) {
-        features[i] =
+        numbers[i] =
             (inputs.values[first * size + i] - mean_[i % mean_.size()]) * scale_[i % mean_.size()];
       }
     }
-    kernels_.multiply({features, size}, count, std::get<PackedMatrix>(layers_[0].weights), out);
+    return {numbers, size};
   }
 
-  void multiply(const Weights& weights, Rows<const float> in, int count, Scratch& scratch,
-                Rows<float> out) const {
-    const auto* matrix = std::get_if<Int8Matrix>(&weights);
-    if (matrix == nullptr)
-      return kernels_.multiply(in, count, std::get<PackedMatrix>(weights), out);
-    const std::size_t stride = matrix->inputs;
-    const Rows<std::uint8_t> bytes{scratch.bytes.at_least(count * stride), stride};
-    Quantization* quantization = scratch.quantization.at_least(count);
-    for (int row = 0; row < count; ++row)
-      quantization[row] = kernels_.quantize(in[row], padded_, bytes[row]);
-    kernels_.multiply_int8(bytes, quantization, count, *matrix, out);
+  Rows<const float> stem(Rows<const float> in, int rows, const Bags& bags, Rows<float> out) const {
+    if (const auto* matrix = std::get_if<PackedMatrix>(&layers_[0].weights)) {
+      kernels_.multiply(in, rows, *matrix, out);
+    } else if (const auto* table = std::get_if<Table>(&layers_[0].weights)) {
+      for (int bag = 0; bag < rows; ++bag) {
+        kernels_.sum_rows(table->rows, bags[bag].data(), static_cast<int>(bags[bag].size()), padded_,
+                          table->bias, out[bag]);
+      }
+    } else {
+      return in;
+    }
+    return out;
+  }
+
+  void run_layer(int index, int rows, Scratch& scratch, const Activations& units) const {
+    const Layer& layer = layers_[index];
+    const bool last = ends_block(index);
+    const Rows<const float> in = last ? units.branch : units.trunk;
+    if (const auto* own = std::get_if<NarrowLayer>(&layer.weights)) {
+      const NarrowRows rounded = own->narrow(in, rows, scratch.narrow);
+      if (layer.gate) std::get<NarrowLayer>(*layer.gate).multiply(rounded, rows, units.branch);
+      own->multiply(rounded, rows, units.product);
+    } else {
+      if (layer.gate) kernels_.multiply(in, rows, std::get<PackedMatrix>(*layer.gate), units.branch);
+      kernels_.multiply(in, rows, std::get<PackedMatrix>(layer.weights), units.product);
+    }
+    const Finish inside = layer.gate ? Finish::gate : Finish::relu;
+    kernels_.normalize(units.product, rows, layer.norm, last ? Finish::add : inside,
+                       last ? units.trunk : units.branch);
+  }
+
+  void sum_parts(int count, Scratch& scratch, Activations& units) const {
+    const auto add = [&](std::size_t part, std::size_t input) {
+      kernels_.finish(units.trunk[part], padded_, Finish::add, units.branch[input]);
+    };
+    std::fill(units.branch[0], units.branch[count], 0.F);
+    if (keeps_windows_) {
+      scratch.windows.add_up(kernels_, units.trunk, padded_, units.branch);
+    } else if (fixed_) {
+      for (int input = 0, part = 0; input < count; ++input) {
+        for (; part < scratch.sums.ends()[input]; ++part) add(part, input);
+      }
+    } else {
+      for (std::size_t bag = 0; bag < scratch.bags.count(); ++bag) add(bag, scratch.bags.owner(bag));
+    }
+    std::swap(units.trunk, units.branch);
   }
 
   const Kernels& kernels_ = best_kernels();
   Packer packer_{kernels_};
   Architecture shape_;
+  bool keeps_windows_ = WindowKeys::suit(shape_);
   int padded_;
-  Table pairs_;
+  int full_rows_;
+  std::optional<FixedTable> fixed_;
   std::vector<Layer> layers_;
+  std::vector<float> head_weights_, head_bias_;
   PackedMatrix head_;
   std::vector<float> mean_, scale_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Network> make_dense_network(const Model& model, Precision precision) {
-  return std::make_shared<DenseNetwork>(model, precision);
+std::shared_ptr<const Network> make_dense_network(const Model& model, Precision precision,
+                                                  const NarrowProducts& products) {
+  return std::make_shared<DenseNetwork>(model, precision, products);
 }
 
 }  // namespace crtr::engine

@@ -9,6 +9,8 @@
 #include "core/plugin.h"
 #include "core/watch.h"
 #include "engine/network.h"
+#include "engine/tiles.h"
+#include "model/cell_scan.h"
 
 namespace crtr {
 namespace {
@@ -38,9 +40,9 @@ void check_input(const Architecture& network, const Observations& observations) 
   if (!network.takes_any_size() && wanted.size() != given.size()) {
     fail("the model reads {} values a step, not {}", wanted.size(), given.size());
   }
-  if (!observations.cells.empty() && std::ranges::max(observations.cells) >= wanted.categories) {
+  if (!observations.cells.empty() && largest_cell(observations.cells) >= wanted.categories) {
     fail("the model reads cells below {}, not {}", wanted.categories,
-         std::ranges::max(observations.cells));
+         largest_cell(observations.cells));
   }
 }
 
@@ -48,14 +50,16 @@ std::shared_ptr<const engine::Network> make_network(const Model& model, Precisio
                                                     Device device, int gpu) {
   model.check();
   if (device == Device::cpu) {
+    const engine::NarrowProducts& products =
+        precision == Precision::fp32 ? engine::best_kernels().narrow : engine::best_narrow_products();
     return model.architecture.encoder == Encoder::conv
-               ? engine::make_conv_network(model, precision)
-               : engine::make_dense_network(model, precision);
+               ? engine::make_conv_network(model, precision, products)
+               : engine::make_dense_network(model, precision, products);
   }
-  if (precision != Precision::fp32) fail("int8 runs on the device cpu alone");
+  if (precision == Precision::int8) fail("int8 runs on the device cpu alone");
   const auto make =
       reinterpret_cast<decltype(&crtr_new_scorer)>(kTorchPlugin.function("crtr_new_scorer"));
-  return std::shared_ptr<const engine::Network>(make(model, device, gpu));
+  return std::shared_ptr<const engine::Network>(make(model, precision, device, gpu));
 }
 
 }  // namespace
@@ -66,6 +70,32 @@ struct Estimator::Parts {
   engine::Scratch scratch;
   std::vector<float> outputs;
   Observations pairs;
+
+  /// Calls `visit(first, count)` for the pieces that the network takes at once.
+  template <class Visit>
+  void for_each_chunk(const Observations& observations, const Visit& visit) {
+    check_input(architecture, observations);
+    const std::size_t count = observations.count() / architecture.planes();
+    const std::size_t chunk = network->chunk(observations.layout);
+    for (std::size_t first = 0; first < count; first += chunk) {
+      check_stop();
+      visit(first, static_cast<int>(std::min(chunk, count - first)));
+    }
+  }
+
+  void measure_folded(const Observations& observations, std::span<const Goal* const> goals,
+                      std::span<float> distances) {
+    const auto dot = engine::best_kernels().dot;
+    for_each_chunk(observations, [&](std::size_t first, int count) {
+      const auto features = network->features(observations, first, count, scratch);
+      for (std::size_t row = first; row < std::min(first + count, goals.size()); ++row) {
+        const auto& [weights, constant] =
+            *static_cast<const engine::FoldedHead*>(goals[row]->prepared.get());
+        distances[row] =
+            -constant - dot(features[row - first], weights.data(), static_cast<int>(weights.size()));
+      }
+    });
+  }
 };
 
 Estimator::Estimator(const Model& model, Precision precision, Device device, int gpu)
@@ -79,15 +109,12 @@ Estimator::~Estimator() = default;
 
 const Architecture& Estimator::architecture() const { return parts_->architecture; }
 
+std::size_t Estimator::efficient_batch() const { return parts_->network->efficient_batch(); }
+
 std::span<const float> Estimator::embed(const Observations& observations) {
   const Architecture& shape = architecture();
-  check_input(shape, observations);
-  const std::size_t count = observations.count() / shape.planes();
-  const std::size_t chunk = parts_->network->chunk(observations.layout);
-  parts_->outputs.resize(count * shape.outputs);
-  for (std::size_t first = 0; first < count; first += chunk) {
-    check_stop();
-    const int rows = static_cast<int>(std::min(chunk, count - first));
+  parts_->outputs.resize(observations.count() / shape.planes() * shape.outputs);
+  parts_->for_each_chunk(observations, [&](std::size_t first, int rows) {
     const auto result = parts_->network->forward(observations, first, rows, parts_->scratch);
     for (int row = 0; row < rows; ++row) {
       const auto out =
@@ -95,7 +122,7 @@ std::span<const float> Estimator::embed(const Observations& observations) {
       std::copy_n(result[row], out.size(), out.begin());
       if (shape.normalize && shape.head == Head::embedding) scale_to_unit_length(out);
     }
-  }
+  });
   return parts_->outputs;
 }
 
@@ -107,6 +134,10 @@ Goal Estimator::take_goal(const Observations& observations, std::size_t row) {
     const auto embedding = embed(goal.observation);
     goal.embedding.assign(embedding.begin(), embedding.end());
     goal.own_distance = distance_between(embedding, embedding, architecture().distance);
+    if (parts_->network->folds_head()) {
+      goal.prepared = parts_->network->fold_head(goal.embedding);
+      measure(goal.observation, std::array<const Goal*, 1>{&goal}, {&goal.own_distance, 1});
+    }
   }
   return goal;
 }
@@ -114,6 +145,9 @@ Goal Estimator::take_goal(const Observations& observations, std::size_t row) {
 void Estimator::measure(const Observations& observations, std::span<const Goal* const> goals,
                         std::span<float> distances) {
   const Architecture& shape = architecture();
+  const auto is_folded = [](const Goal* goal) { return goal->prepared != nullptr; };
+  if (parts_->network->folds_head() && std::ranges::all_of(goals, is_folded))
+    return parts_->measure_folded(observations, goals, distances);
   const bool paired = shape.head == Head::classifier;
   parts_->pairs.reset(observations.layout);
   for (std::size_t row = 0; paired && row < goals.size(); ++row) {

@@ -1,7 +1,7 @@
 #include "engine/kernels.h"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "model/layer_names.h"
 
@@ -11,176 +11,85 @@
 
 #include <hwy/highway.h>
 
-#include "engine/multiply-inl.h"
+#include "engine/narrow-inl.h"
+#include "engine/tables-inl.h"
+#include "engine/winograd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace crtr::engine::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
-HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
-
-HWY_INLINE void store(Floats result, Finish how, float* out) {
-  if (how == Finish::relu) return hn::StoreU(hn::ZeroIfNegative(result), kFloats, out);
-  hn::StoreU(how == Finish::add ? hn::Add(result, load(out)) : hn::Mul(result, load(out)), kFloats,
-             out);
-}
-
-Quantization quantize(const float* in, std::size_t count, std::uint8_t* out) {
-  Floats lows = all(0);
-  Floats highs = all(0);
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    lows = hn::Min(lows, load(in + i));
-    highs = hn::Max(highs, load(in + i));
-  }
-  const float low = hn::ReduceMin(kFloats, lows);
-  const float scale = std::max(hn::ReduceMax(kFloats, highs) - low, 1e-20F) / kActivationLevels;
-  const float zero = std::round(-low / scale);
-  const Floats inverse = all(1 / scale);
-  const hn::Rebind<std::uint8_t, FloatTag> narrow;
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    const Floats level = hn::MulAdd(load(in + i), inverse, all(zero + 0.5F));
-    const Ints whole = hn::ConvertInRangeTo(kInts, hn::Min(level, all(kActivationLevels)));
-    hn::StoreU(hn::DemoteTo(narrow, whole), narrow, out + i);
-  }
-  return {scale, -zero * scale};
-}
-
-template <int kVectors>
-HWY_INLINE int sum_columns(Rows<const float> table, const std::uint32_t* picks, int count, int col,
-                           int width, const float* start, float* out) {
-  for (; col + kVectors * kLanes <= width; col += kVectors * kLanes) {
-    std::array<Floats, kVectors> sums;
-    HWY_UNROLL(8)
-    for (int v = 0; v < kVectors; ++v) sums[v] = load(start + col + v * kLanes);
-    for (int i = 0; i < count; ++i) {
-      const float* row = table[picks[i]] + col;
-      HWY_UNROLL(8)
-      for (int v = 0; v < kVectors; ++v) sums[v] = hn::Add(sums[v], load(row + v * kLanes));
-    }
-    HWY_UNROLL(8)
-    for (int v = 0; v < kVectors; ++v) hn::StoreU(sums[v], kFloats, out + col + v * kLanes);
-  }
-  return col;
-}
-
-void sum_rows(Rows<const float> table, const std::uint32_t* picks, int count, int width,
-              const float* start, float* out) {
-  int col = sum_columns<8>(table, picks, count, 0, width, start, out);
-  col = sum_columns<4>(table, picks, count, col, width, start, out);
-  col = sum_columns<2>(table, picks, count, col, width, start, out);
-  sum_columns<1>(table, picks, count, col, width, start, out);
-}
-
-void add_to_rows(Rows<float> table, const std::uint32_t* picks, int count, int width,
-                 const float* values) {
-  for (int i = 0; i < count; ++i) {
-    float* row = table[picks[i]];
-    for (int col = 0; col < width; col += kLanes) store(load(values + col), Finish::add, row + col);
-  }
+void multiply(Rows<const float> in, int rows, const PackedMatrix& matrix, Rows<float> out) {
+  for_each_tile(FloatProduct<>{in, matrix, out}, rows);
 }
 
 void finish(const float* in, int width, Finish how, float* out) {
   for (int i = 0; i < width; i += kLanes) store(load(in + i), how, out + i);
 }
 
-void normalize(const float* in, const LayerNorm& norm, Finish how, float* out) {
+HWY_INLINE float dot(const float* left, const float* right, int width) {
+  std::array<Floats, kPadding / kLanes> sums;
+  sums.fill(all(0));
+  for (int i = 0; i < width; i += kPadding) {
+    HWY_UNROLL(4)
+    for (int v = 0; v < kPadding / kLanes; ++v)
+      sums[v] = hn::MulAdd(load(left + i + v * kLanes), load(right + i + v * kLanes), sums[v]);
+  }
+  for (int v = 1; v < kPadding / kLanes; ++v) sums[0] = hn::Add(sums[0], sums[v]);
+  return hn::ReduceSum(kFloats, sums[0]);
+}
+
+/// A vector of rows at a time, which share one root and one division.
+template <Finish kHow>
+void normalize_to(Rows<const float> in, int rows, LayerNorm norm, Rows<float> out) {
   const int padded = round_up(norm.width, kPadding);
-  const auto width = static_cast<float>(norm.width);
-  Floats sums = all(0);
-  for (int i = 0; i < padded; i += kLanes) sums = hn::Add(sums, load(in + i));
-  const Floats mean = all(hn::ReduceSum(kFloats, sums) / width);
-  Floats squares = all(0);
-  for (int i = 0; i < norm.width; i += kLanes) {
-    Floats centred = hn::Sub(load(in + i), mean);
-    if (i + kLanes > norm.width)
-      centred = hn::IfThenElseZero(hn::FirstN(kFloats, norm.width - i), centred);
-    squares = hn::Add(squares, hn::Mul(centred, centred));
-  }
-  const Floats scale = all(1 / std::sqrt(hn::ReduceSum(kFloats, squares) / width + kNormEpsilon));
-  for (int i = 0; i < padded; i += kLanes) {
-    const Floats unit = hn::Mul(hn::Sub(load(in + i), mean), scale);
-    store(hn::MulAdd(unit, load(norm.gain + i), load(norm.shift + i)), how, out + i);
-  }
-}
-
-// The two transforms of F(4, 3) at the points 0, 1, -1, 2, -2 and infinity (Lavin and Gray, 2016).
-HWY_INLINE void spread(Rows<const float> in, Rows<float> out) {
-  const Floats d1 = load(in[1]);
-  const Floats d2 = load(in[2]);
-  const Floats d3 = load(in[3]);
-  const Floats d4 = load(in[4]);
-  const Floats even = hn::NegMulAdd(all(4), d2, d4);
-  const Floats odd = hn::NegMulAdd(all(4), d1, d3);
-  const Floats even_gap = hn::Sub(d4, d2);
-  const Floats odd_gap = hn::Sub(d3, d1);
-  hn::StoreU(hn::MulAdd(all(4), hn::Sub(load(in[0]), d2), even_gap), kFloats, out[0]);
-  hn::StoreU(hn::Add(even, odd), kFloats, out[1]);
-  hn::StoreU(hn::Sub(even, odd), kFloats, out[2]);
-  hn::StoreU(hn::MulAdd(all(2), odd_gap, even_gap), kFloats, out[3]);
-  hn::StoreU(hn::NegMulAdd(all(2), odd_gap, even_gap), kFloats, out[4]);
-  hn::StoreU(hn::NegMulAdd(all(4), odd_gap, hn::Sub(load(in[5]), d3)), kFloats, out[5]);
-}
-
-HWY_INLINE std::array<Floats, 4> gather(Rows<const float> in) {
-  const Floats near_sum = hn::Add(load(in[1]), load(in[2]));
-  const Floats near_gap = hn::Sub(load(in[1]), load(in[2]));
-  const Floats far_sum = hn::Add(load(in[3]), load(in[4]));
-  const Floats far_gap = hn::Sub(load(in[3]), load(in[4]));
-  return {hn::Add(hn::Add(load(in[0]), near_sum), far_sum), hn::MulAdd(all(2), far_gap, near_gap),
-          hn::MulAdd(all(4), far_sum, near_sum),
-          hn::Add(hn::MulAdd(all(8), far_gap, near_gap), load(in[5]))};
-}
-
-void to_winograd(const Tile& tile, Rows<float> planes) {
-  alignas(64) std::array<float, 36 * kLanes> half;
-  for (int channel = 0; channel < tile.channels; channel += kLanes) {
-    for (int col = 0; col < 6; ++col) {
-      spread({tile.pixels + col * tile.channels + channel, tile.row_stride},
-             {&half[col * kLanes], 6 * kLanes});
-    }
-    for (int row = 0; row < 6; ++row) {
-      spread({&half[row * 6 * kLanes], kLanes}, {planes[6 * row] + channel, planes.stride});
-    }
-  }
-}
-
-void from_winograd(Rows<const float> planes, const float* bias, Finish how, int rows, int cols,
-                   const Tile& tile) {
-  alignas(64) std::array<float, 24 * kLanes> half;
-  for (int channel = 0; channel < tile.channels; channel += kLanes) {
-    for (int col = 0; col < 6; ++col) {
-      const std::array column = gather({planes[col] + channel, 6 * planes.stride});
-      HWY_UNROLL(4)
-      for (int row = 0; row < 4; ++row)
-        hn::Store(column[row], kFloats, &half[(6 * row + col) * kLanes]);
-    }
-    const Floats shift = load(bias + channel);
-    for (int row = 0; row < rows; ++row) {
-      const std::array line = gather({&half[6 * row * kLanes], kLanes});
-      float* out = tile.pixels + row * tile.row_stride + channel;
-      HWY_UNROLL(4)
-      for (int col = 0; col < 4; ++col) {
-        if (col < cols) store(hn::Add(line[col], shift), how, out + col * tile.channels);
+  const Floats share = all(1 / static_cast<float>(norm.width));
+  std::array<float, kLanes> scales{};
+  for (int first = 0; first < rows; first += kLanes) {
+    const int count = std::min(kLanes, rows - first);
+    for (int row = 0; row < count; ++row) scales[row] = dot(in[first + row], in[first + row], padded);
+    const Floats variances = hn::MulAdd(load(scales.data()), share, all(kNormEpsilon));
+    store(hn::Div(all(1), hn::Sqrt(variances)), scales.data());
+    for (int row = 0; row < count; ++row) {
+      const Floats scale = all(scales[row]);
+      const float* values = in[first + row];
+      float* results = out[first + row];
+      HWY_UNROLL(2)
+      for (int i = 0; i < padded; i += kLanes) {
+        const Floats unit = hn::Mul(load(values + i), scale);
+        store(hn::MulAdd(unit, load(norm.gain + i), load(norm.shift + i)), kHow, results + i);
       }
     }
   }
 }
 
+void normalize(Rows<const float> in, int rows, const LayerNorm& norm, Finish how, Rows<float> out) {
+  if (how == Finish::relu) return normalize_to<Finish::relu>(in, rows, norm, out);
+  if (how == Finish::add) return normalize_to<Finish::add>(in, rows, norm, out);
+  normalize_to<Finish::gate>(in, rows, norm, out);
+}
+
 }  // namespace
 
 const Kernels* kernel_table() {
-  static const Kernels kTable{hwy::TargetName(HWY_TARGET),
-                              kLanes,
-                              multiply,
-                              multiply_int8,
-                              quantize,
-                              sum_rows,
-                              add_to_rows,
-                              finish,
-                              normalize,
-                              to_winograd,
-                              from_winograd};
+  static const Kernels kTable{.instruction_set = hwy::TargetName(HWY_TARGET),
+                              .lanes = kLanes,
+                              .multiply = multiply,
+                              .narrow = {.panel_cols = 2 * kLanes,
+                                         .piece_unit = kInt8Run,
+                                         .full_rows = 20,
+                                         .int8 = multiply_narrow<Int8Product>,
+                                         .bf16 = multiply_narrow<Bfloat16Product>},
+                              .quantize = quantize,
+                              .to_bfloat16 = to_bfloat16,
+                              .dequantize = dequantize,
+                              .sum_rows = sum_rows,
+                              .change_sums = change_sums,
+                              .finish = finish,
+                              .normalize = normalize,
+                              .dot = dot,
+                              .to_winograd = to_winograd,
+                              .from_winograd = from_winograd};
   return &kTable;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 // The engine's only contact with SIMD. Every width and column count is a multiple of kPadding.
 namespace crtr::engine {
@@ -35,30 +36,73 @@ struct PackedMatrix {
   const float* bias = nullptr;  ///< Optional.
 };
 
-/// The same panels with four inputs interleaved, and a scale for each column.
-struct Int8Matrix {
-  int inputs = 0;  ///< A multiple of kInt8Run.
-  int cols = 0;
-  const std::int8_t* panels = nullptr;
-  const float* scales = nullptr;
-  const float* sums = nullptr;  ///< Of each column's weights, to account for the rows' offsets.
-  const float* bias = nullptr;
-};
-
 /// A quantised value q stands for offset + q * scale.
 struct Quantization {
   float scale = 0;
   float offset = 0;
 };
 
+/// Rows of int8 or bf16 inputs. Each is in as many pieces as the matrix, which lets a convolution
+/// read its three lines of pixels where they lie.
+struct NarrowRows {
+  Rows<const std::uint8_t> bytes;
+  std::size_t piece_stride = 0;
+  const Quantization* quantization = nullptr;  ///< For each row, in int8.
+};
+
+/// Panels of int8 or bf16 weights, with four bytes of each column's inputs together.
+struct NarrowMatrix {
+  int pieces = 1;
+  int piece_bytes = 0;
+  int cols = 0;
+  const std::uint8_t* panels = nullptr;
+  const float* bias = nullptr;
+  const float* scales = nullptr;  ///< Of each column, in int8.
+  const float* sums = nullptr;    ///< Of each column's weights, to account for the rows' offsets.
+
+  std::size_t depth() const { return static_cast<std::size_t>(pieces) * piece_bytes; }
+};
+
+/// Matrix products in int8 and bf16, on vectors or on tiles, and the layout that they want.
+struct NarrowProducts {
+  using Multiply = void (*)(const NarrowRows& in, int rows, const NarrowMatrix& matrix,
+                            Rows<float> out);
+  /// They may read and write rows up to the next multiple of this.
+  static constexpr int kRowSlack = 16;
+
+  int panel_cols;
+  int piece_unit;  ///< A piece's bytes are a multiple of this.
+  int full_rows;   ///< With fewer rows, a product waits for its weights.
+  Multiply int8;
+  Multiply bf16;
+};
+
+/// A first layer's rows as whole numbers, whose sums are exact in any order. Weights of 1 or 2
+/// bytes are added up in 2, and those of 4 in 4.
+struct FixedTable {
+  int weight_bytes = 4;
+  int width = 0;
+  const void* rows = nullptr;
+  const float* scales = nullptr;
+  const float* bias = nullptr;
+};
+
+/// Rows of a table that a sum gains and loses.
+struct SumChange {
+  const void* before = nullptr;  ///< The sums to start from, if not from 0.
+  std::span<const std::uint32_t> added;
+  std::span<const std::uint32_t> removed;
+};
+
+/// The layer before it has its mean folded away, so only the spread is left to divide by.
 struct LayerNorm {
   int width = 0;  ///< Without padding, where the input, gain and shift are all 0.
   const float* gain = nullptr;
   const float* shift = nullptr;
 };
 
-/// What becomes of a layer's result: ReLU, or in place, addition to the block's input or
-/// multiplication of the value that it gates.
+/// What becomes of a layer's result: ReLU, or in place, addition to the block's input or ReLU
+/// times the gate that is already there.
 enum class Finish : std::uint8_t { relu, add, gate };
 
 /// A channels-last image, from its top left pixel.
@@ -73,19 +117,24 @@ struct Kernels {
   int lanes;
 
   void (*multiply)(Rows<const float> in, int rows, const PackedMatrix& matrix, Rows<float> out);
-  void (*multiply_int8)(Rows<const std::uint8_t> in, const Quantization* quantization, int rows,
-                        const Int8Matrix& matrix, Rows<float> out);
+  NarrowProducts narrow;
   /// Represents 0 exactly.
-  Quantization (*quantize)(const float* in, std::size_t count, std::uint8_t* out);
+  void (*quantize)(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out,
+                   Quantization* quantization);
+  void (*to_bfloat16)(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out);
+  /// Turns the 32-bit sums of an int8 product into its results, in place.
+  void (*dequantize)(Rows<float> sums, int rows, const Quantization* quantization,
+                     const NarrowMatrix& matrix);
 
   /// `start` plus the picked rows of `table`: a one-hot input times a matrix.
   void (*sum_rows)(Rows<const float> table, const std::uint32_t* picks, int count, int width,
                    const float* start, float* out);
-  /// Adds `values` to each picked row: the gradient of `sum_rows`.
-  void (*add_to_rows)(Rows<float> table, const std::uint32_t* picks, int count, int width,
-                      const float* values);
+  /// Writes the new `sums`, which have room for four bytes a column, and what they stand for.
+  void (*change_sums)(const FixedTable& table, const SumChange& change, void* sums, float* out);
   void (*finish)(const float* in, int width, Finish finish, float* out);
-  void (*normalize)(const float* in, const LayerNorm& norm, Finish finish, float* out);
+  void (*normalize)(Rows<const float> in, int rows, const LayerNorm& norm, Finish finish,
+                    Rows<float> out);
+  float (*dot)(const float* left, const float* right, int width);
 
   /// Winograd F(4x4, 3x3): from a 6x6 tile to its 36 planes.
   void (*to_winograd)(const Tile& tile, Rows<float> planes);

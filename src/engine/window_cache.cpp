@@ -19,7 +19,7 @@ void WindowCache::look_up(const Architecture& network, const Observations& input
       rows_.push_back(kept ? key % kSlots : kSlots + missing_keys_.size());
       if (kept) continue;
       missing_keys_.push_back(key);
-      missing.add_window(cells, network, inputs.layout, place);
+      missing.add_part(cells, network, inputs.layout, place);
     }
     uses_.add(rows_);
   }

@@ -11,6 +11,7 @@
 #include "core/limits.h"
 #include "io/bytes.h"
 #include "io/checksum.h"
+#include "io/halves.h"
 #include "io/numbers.h"
 #include "text/input_file.h"
 #include "text/json_size.h"
@@ -50,7 +51,10 @@ Tensor read_tensor(const Json& entry, std::string_view bytes) {
   if (count * static_cast<double>(type.size) != static_cast<double>(bytes.size()))
     fail("its shape does not match its size");
   tensor.values.resize(bytes.size() / type.size);
-  type.to_floats(bytes, false, tensor.values);
+  if (entry.at("dtype") == "F16")
+    from_halves(bytes, tensor.values);
+  else
+    type.to_floats(bytes, false, tensor.values);
   return tensor;
 }
 
@@ -109,12 +113,16 @@ Contents parse(std::string_view bytes) {
   return contents;
 }
 
-float nearest_half(float value) { return hwy::F32FromF16(hwy::F16FromF32(value)); }
+std::vector<float> nearest_halves(std::vector<float> values) {
+  std::string bytes(2 * values.size(), 0);
+  to_halves(values, bytes.data());
+  from_halves(bytes, values);
+  return values;
+}
 
 bool fits_half(const Tensors& tensors) {
   return std::ranges::all_of(tensors, [](const auto& entry) {
-    return std::ranges::all_of(entry.second.values,
-                               [](float value) { return nearest_half(value) == value; });
+    return nearest_halves(entry.second.values) == entry.second.values;
   });
 }
 
@@ -131,14 +139,12 @@ std::string checksum(std::string_view description, const Tensors& tensors) {
 }  // namespace
 
 void round_to_half(Tensors& tensors) {
+  constexpr float kRoundsToInfinity = 65520;
+  const auto fits = [](float value) { return std::abs(value) < kRoundsToInfinity; };
   for (const auto& [name, tensor] : tensors) {
-    if (!std::ranges::all_of(tensor.values,
-                             [](float value) { return std::isfinite(nearest_half(value)); }))
-      return;
+    if (!std::ranges::all_of(tensor.values, fits)) return;
   }
-  for (auto& [name, tensor] : tensors) {
-    for (float& value : tensor.values) value = nearest_half(value);
-  }
+  for (auto& [name, tensor] : tensors) tensor.values = nearest_halves(std::move(tensor.values));
 }
 
 std::string read_safetensors(const std::filesystem::path& path) {
@@ -182,8 +188,9 @@ std::string format_archive(ArchiveFormat format, std::string_view description,
       bytes += bytes_of<float>(tensor.values);
       continue;
     }
-    for (const float value : tensor.values)
-      append_number(bytes, hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(value)));
+    const std::size_t start = bytes.size();
+    bytes.resize(start + 2 * tensor.values.size());
+    to_halves(tensor.values, bytes.data() + start);
   }
   return bytes;
 }

@@ -156,9 +156,9 @@ void Model::check() const {
     if (tensor.shape != shape || std::ssize(tensor.values) != element_count(shape)) {
       fail("tensor '{}' has shape {}, not {}", name, tensor.shape, shape);
     }
-    if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); })) {
+    // Counted, which unlike stopping at the first takes a vector at a time.
+    if (std::ranges::count_if(tensor.values, [](float value) { return !std::isfinite(value); }) > 0)
       fail("tensor '{}' holds a value that is not finite", name);
-    }
   }
   for (const auto& [name, tensor] : tensors) {
     if (!expected.contains(name)) fail("tensor '{}' does not belong to this network", name);

@@ -132,7 +132,7 @@ std::string format_model(const Model& model) {
   // Readers of version 1 know none of these, and would take a correction for the whole distance.
   const bool is_newer = model.corrects || model.architecture.encoder == Encoder::terms ||
                         model.search.algorithm == Algorithm::lazy || !model.reference.empty() ||
-                        !model.reading.origin.empty();
+                        !model.reading.origin.empty() || model.precision == Precision::bf16;
   const ArchiveFormat format{kModelFormat.name, is_newer ? kModelFormat.version : 1};
   if (model.reference.empty()) return format_archive(format, describe(model).dump(), model.tensors);
   Tensors all = model.tensors;

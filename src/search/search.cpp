@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "core/watch.h"
 
@@ -33,7 +32,7 @@ Search::Search(const Domain& domain, const Problem& problem, const SearchSetting
       has_costs_(domain.has_move_costs()),
       bound_(bound),
       tree_(problem.start) {
-  open_.emplace(0, 0);
+  open_.push(rank_of(0, 0));
   if (domain.is_goal(problem, problem.start)) end(Status::solved);
 }
 
@@ -53,7 +52,7 @@ void Search::file(NodeId node) {
     filed_goals_.insert(node);
     tree_.link(node).estimate = 0;
   }
-  open_.emplace(priority(tree_.link(node)), node);
+  open_.push(rank_of(priority(tree_.link(node)), node));
 }
 
 std::optional<Query> Search::propose() {
@@ -77,9 +76,9 @@ void Search::pop_parents() {
   parents_.clear();
   while (parents_.size() < width_ && !open_.empty()) {
     check_stop_at(parents_.size());
-    const auto [filed_under, node] = open_.top();
+    const NodeId node = number_in(open_.top());
     // Otherwise it was relinked since, and filed again.
-    const bool current = filed_under <= priority(tree_.link(node));
+    const bool current = rating_in(open_.top()) <= priority(tree_.link(node));
     if (current && files_goals() && filed_goals_.contains(node)) {
       // The nodes ahead of it in this round may yet lead to a cheaper goal.
       if (parents_.empty()) succeed(node);
@@ -92,9 +91,9 @@ void Search::pop_parents() {
 }
 
 void Search::expand_parents() {
-  // Beside the child: its distance, its place in `chosen_`, and up to four of `round_slots_`.
+  // Beside the child: its distance, its rank, and up to four of `round_slots_`.
   const std::size_t per_child =
-      2 * (state_size_ + sizeof(Move) + sizeof(Child)) + 6 * sizeof(float);
+      2 * (state_size_ + sizeof(Move) + sizeof(Child)) + 7 * sizeof(float);
   children_.clear();
   made_.clear();
   for (std::size_t i = 0; i < parents_.size(); ++i) {
@@ -102,8 +101,9 @@ void Search::expand_parents() {
     domain_.expand(problem_, tree_.states()[parents_[i]], made_);
     missed_moves_ |= made_.partial;
     for (std::size_t child = children_.size(); child < made_.count(); ++child) {
-      children_.push_back({hash_state(state_of(child)), parents_[i], made_.moves[child]});
-      tree_.states().prefetch(children_.back().hash);
+      const std::uint64_t hash = hash_state(state_of(child));
+      children_.emplace_back(hash, parents_[i], made_.moves[child]);
+      tree_.states().prefetch(hash);
     }
     if (!has_room(children_.size() * per_child + bytes_for_nodes(children_.size()))) return;
   }
@@ -165,33 +165,26 @@ void Search::relink(NodeId node, NodeId parent, Move move) {
   const Cost cost = cost_via(parent, move);
   if (cost >= link.cost) return;
   link = {parent, cost, link.estimate, move};
-  open_.emplace(priority(link), node);
+  open_.push(rank_of(priority(link), node));
 }
 
-/// Leaves in `chosen_` the children that top-k and the beam's width let through.
+/// Leaves in `ranks_` the children that top-k and the beam's width let through.
 void Search::choose_children() {
-  chosen_.resize(children_.size());
-  std::iota(chosen_.begin(), chosen_.end(), 0);
-  const auto rank = [&](std::uint32_t child) { return std::pair(distances_[child], child); };
+  ranks_.resize(children_.size());
+  for (std::uint32_t child = 0; child < ranks_.size(); ++child) ranks_[child] = rank_of(distances_[child], child);
   if (settings_.top_k > 0) {
-    auto kept = chosen_.begin();
-    for (auto first = chosen_.begin(); first != chosen_.end();) {
-      const NodeId parent = children_[*first].parent;
-      const auto last = std::find_if(first, chosen_.end(),
-                                     [&](auto child) { return children_[child].parent != parent; });
-      const auto cut = first + std::min<std::ptrdiff_t>(settings_.top_k, last - first);
-      std::ranges::partial_sort(first, cut, last, {}, rank);
-      for (; first != cut; ++first) *kept++ = *first;
-      first = last;
+    std::size_t kept = 0;
+    for (std::size_t first = 0, last = 0; first < children_.size(); first = last) {
+      while (last < children_.size() && children_[last].parent == children_[first].parent) ++last;
+      const std::size_t count = std::min<std::size_t>(settings_.top_k, last - first);
+      sort_lowest(std::span(ranks_).subspan(first, last - first), count);
+      for (std::size_t i = first; i < first + count; ++i) ranks_[kept++] = ranks_[i];
     }
-    chosen_.erase(kept, chosen_.end());
+    ranks_.resize(kept);
   }
-  if (forgets_open_nodes() && chosen_.size() > width_) {
-    std::ranges::nth_element(chosen_, chosen_.begin() + static_cast<std::ptrdiff_t>(width_), {},
-                             rank);
-    chosen_.resize(width_);
-    check_stop();
-    std::ranges::sort(chosen_, {}, rank);
+  if (forgets_open_nodes() && ranks_.size() > width_) {
+    sort_lowest(ranks_, width_);
+    ranks_.resize(width_);
   }
 }
 
@@ -209,8 +202,9 @@ void Search::accept() {
       distance = std::numeric_limits<float>::max();
   }
   choose_children();
-  for (const std::uint32_t index : chosen_) {
+  for (const Rank rank : ranks_) {
     if (std::ssize(tree_) >= settings_.budget) return;
+    const std::uint32_t index = number_in(rank);
     const Child& child = children_[index];
     check_stop_at(tree_.size());
     const Link link{child.parent, cost_via(child.parent, child.move), distances_[index],

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <queue>
 #include <unordered_set>
 #include <vector>
 
 #include "crtr/search.h"
+#include "search/ranking.h"
 #include "search/tree.h"
 
 namespace crtr {
@@ -39,8 +39,11 @@ class Search {
     std::uint64_t hash;
     NodeId parent;
     Move move;
+
+    Child() = default;
+    /// Built in place: a copy would wait for its parts to be stored.
+    Child(std::uint64_t own_hash, NodeId from, Move by) : hash(own_hash), parent(from), move(by) {}
   };
-  using Entry = std::pair<float, NodeId>;
 
   bool uses(Algorithm algorithm) const { return settings_.algorithm == algorithm; }
   bool forgets_open_nodes() const { return uses(Algorithm::greedy) || uses(Algorithm::beam); }
@@ -87,15 +90,15 @@ class Search {
   bool has_costs_;
   std::uint64_t bound_;
   Tree tree_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
+  OpenList open_;
 
   std::vector<NodeId> parents_;
   std::vector<std::uint8_t> parent_states_;
-  std::vector<std::pair<float, std::uint32_t>> rated_moves_;
+  std::vector<Rank> ranks_;  ///< Of the round's children, or moves.
   std::vector<Child> children_;
   Successors made_;
   std::vector<float> distances_;
-  std::vector<std::uint32_t> chosen_;
+  std::vector<std::uint32_t> kept_of_parent_;
   std::vector<std::uint32_t> round_slots_;
 
   std::size_t largest_round_ = 0;  ///< In bytes, which the buffers keep.

@@ -11,7 +11,7 @@ std::optional<Query> Search::ask_about_parents() {
   const std::size_t moves = domain_.move_count(problem_);
   const std::size_t rated = parents_.size() * moves;
   if (!has_room(2 * parents_.size() * (state_size_ + sizeof(NodeId)) +
-                rated * (2 * sizeof(float) + sizeof(rated_moves_[0])) + bytes_for_nodes(rated)))
+                rated * (2 * sizeof(float) + sizeof(Rank)) + bytes_for_nodes(rated)))
     return std::nullopt;
   parent_states_.clear();
   for (const NodeId node : parents_) {
@@ -25,36 +25,30 @@ std::optional<Query> Search::ask_about_parents() {
 
 void Search::accept_moves() {
   const std::size_t moves = domain_.move_count(problem_);
-  rated_moves_.clear();
-  rated_moves_.reserve(distances_.size());
-  for (std::uint32_t index = 0; index < distances_.size();) {
-    const float so_far = tree_.link(parents_[index / moves]).estimate;
+  ranks_.resize(distances_.size());
+  for (std::uint32_t parent = 0, index = 0; parent < parents_.size(); ++parent) {
+    const float so_far = tree_.link(parents_[parent]).estimate;
     for (std::size_t move = 0; move < moves; ++move, ++index) {
       // In this order `min` also replaces NaN, which would break the sorting.
-      rated_moves_.emplace_back(
-          std::min(std::numeric_limits<float>::max(), so_far + distances_[index]), index);
+      ranks_[index] = rank_of(std::min(std::numeric_limits<float>::max(), so_far + distances_[index]), index);
     }
   }
-  chosen_.assign(parents_.size(), 0);
+  kept_of_parent_.assign(parents_.size(), 0);
   const auto is_full = [&] {
     return ended_ || std::ssize(tree_) >= settings_.budget ||
            (forgets_open_nodes() && open_.size() >= width_);
   };
   // A beam has room for few of the moves, so they are sorted only as far as they are needed.
-  for (auto next = rated_moves_.begin(); next != rated_moves_.end() && !is_full();) {
-    const auto sorted = next + std::min<std::ptrdiff_t>(rated_moves_.end() - next,
-                                                        forgets_open_nodes() ? width_ + width_ / 2
-                                                                             : rated_moves_.size());
-    std::nth_element(next, sorted - 1, rated_moves_.end());
-    check_stop();
-    std::sort(next, sorted);
+  for (std::size_t next = 0; next < ranks_.size() && !is_full();) {
+    const std::size_t sorted = forgets_open_nodes() ? std::min(ranks_.size(), next + width_ + width_ / 2) : ranks_.size();
+    sort_lowest(std::span(ranks_).subspan(next), sorted - next);
     for (; next != sorted && !is_full(); ++next) {
-      check_stop_at(next - rated_moves_.begin());
-      const auto [rating, index] = *next;
-      std::uint32_t& kept = chosen_[index / moves];
+      check_stop_at(next);
+      const std::uint32_t index = number_in(ranks_[next]);
+      std::uint32_t& kept = kept_of_parent_[index / moves];
       if (settings_.top_k > 0 && std::cmp_greater_equal(kept, settings_.top_k)) continue;
       const std::size_t before = tree_.size();
-      add_child(parents_[index / moves], static_cast<Move>(index % moves), rating);
+      add_child(parents_[index / moves], static_cast<Move>(index % moves), rating_in(ranks_[next]));
       kept += tree_.size() - before;
     }
   }

@@ -57,7 +57,7 @@ bool Search::within_limits() {
 bool Search::has_room(std::size_t round_bytes) {
   largest_round_ = std::max(largest_round_, round_bytes);
   // Here and in a round, a vector counts twice: as it grows, the old copy and the new both exist.
-  const std::size_t bytes = tree_.bytes() + 2 * open_.size() * sizeof(Entry) + largest_round_;
+  const std::size_t bytes = tree_.bytes() + 2 * open_.size() * sizeof(Rank) + largest_round_;
   if (static_cast<double>(bytes) > settings_.memory_mb * (1 << 20))
     give_up(std::string(kOutOfMemory));
   return !ended_;
@@ -66,7 +66,7 @@ bool Search::has_room(std::size_t round_bytes) {
 /// For as many of a round's `candidates` as may enter the tree.
 std::size_t Search::bytes_for_nodes(std::size_t candidates) const {
   return (forgets_open_nodes() ? std::min(candidates, width_) : candidates) *
-         (state_size_ + StateStore::kMostBytesPerEntry + sizeof(Link) + 2 * sizeof(Entry));
+         (state_size_ + StateStore::kMostBytesPerEntry + sizeof(Link) + 2 * sizeof(Rank));
 }
 
 }  // namespace crtr

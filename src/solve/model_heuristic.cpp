@@ -33,10 +33,8 @@ class ModelHeuristic final : public Heuristic {
   bool rates_moves() const override { return !estimator_.architecture().gives_distance(); }
 
   std::size_t efficient_batch() const override {
-    constexpr std::size_t kTorchBatch = 1024;  // A call costs LibTorch far more than a state does.
-    if (!on_engine_) return kTorchBatch;
     // Such a network is small, and taking turns among problems would slow the plain heuristic.
-    return corrects_ ? 1 : Heuristic::efficient_batch();
+    return corrects_ && on_engine_ ? 1 : estimator_.efficient_batch();
   }
 
   Goal take_goal(const Problem& problem) override {

@@ -12,6 +12,8 @@ namespace crtr {
 struct Rows {
   std::size_t first = 0;
   std::size_t count = 0;
+
+  bool operator==(const Rows&) const = default;
 };
 
 template <class Value>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -11,61 +11,69 @@
 
 namespace crtr {
 
-/// Samples on a thread of its own, some steps `ahead` of training, or else when it is asked.
+/// Samples on threads of its own, some steps ahead of training, or with none when it is asked. A
+/// batch depends only on its step, so their number changes nothing.
 class BatchQueue {
  public:
-  BatchQueue(Sampler sampler, std::int64_t first_step, bool ahead)
-      : sampler_(std::move(sampler)), step_(first_step) {
-    if (ahead) producer_ = std::jthread([this](const std::stop_token& stop) { produce(stop); });
+  BatchQueue(Sampler sampler, std::int64_t first_step, int threads)
+      : sampler_(std::move(sampler)), wanted_(first_step), unclaimed_(first_step) {
+    for (int thread = 0; thread < threads; ++thread)
+      producers_.emplace_back([this](const std::stop_token& stop) { produce(stop); });
   }
 
   /// If this is stopped, the batch is still the next.
   Batch next() {
-    if (!producer_.joinable()) return draw();
+    if (producers_.empty()) {
+      Batch batch = sampler_.sample(wanted_);
+      ++wanted_;
+      return batch;
+    }
     std::unique_lock lock(mutex_);
-    const auto has_news = [&] { return !ready_.empty() || failure_; };
-    while (!changed_.wait_for(lock, std::chrono::milliseconds(20), has_news)) check_stop();
-    if (ready_.empty()) std::rethrow_exception(failure_);
-    Batch batch = std::move(ready_.front());
-    ready_.pop_front();
+    const auto has_news = [&] { return ready_.contains(wanted_); };
+    while (!drawn_.wait_for(lock, std::chrono::milliseconds(20), has_news)) check_stop();
+    if (const auto failure = ready_.at(wanted_).failure) std::rethrow_exception(failure);
+    Batch batch = std::move(ready_.extract(wanted_++).mapped().batch);
     // Refilling in bursts takes a core from the training threads less often.
-    if (ready_.size() <= kCapacity / 2) changed_.notify_all();
+    if (unclaimed_ - wanted_ <= kCapacity / 2) has_room_.notify_all();
     return batch;
   }
 
  private:
-  static constexpr std::size_t kCapacity = 32;
+  static constexpr std::int64_t kCapacity = 32;
 
-  Batch draw() {
-    Batch batch = sampler_.sample(step_);
-    ++step_;
-    return batch;
-  }
+  struct Drawn {
+    Batch batch;
+    std::exception_ptr failure;
+  };
 
   void produce(const std::stop_token& stop) {
     Watch watch([&] { return stop.stop_requested(); });
-    try {
-      while (!stop.stop_requested()) {
-        Batch batch = draw();
-        std::unique_lock lock(mutex_);
-        ready_.push_back(std::move(batch));
-        changed_.notify_all();
-        changed_.wait(lock, stop, [&] { return ready_.size() < kCapacity; });
+    std::unique_lock lock(mutex_);
+    const auto has_room = [&] { return unclaimed_ - wanted_ < kCapacity; };
+    for (bool failed = false; !failed && has_room_.wait(lock, stop, has_room) && !stop.stop_requested();) {
+      const std::int64_t step = unclaimed_++;
+      lock.unlock();
+      Drawn drawn;
+      try {
+        drawn.batch = sampler_.sample(step);
+      } catch (...) {
+        drawn.failure = std::current_exception();
+        failed = true;
       }
-    } catch (...) {
-      const std::scoped_lock lock(mutex_);
-      failure_ = std::current_exception();
-      changed_.notify_all();
+      lock.lock();
+      ready_.emplace(step, std::move(drawn));
+      drawn_.notify_one();
     }
   }
 
   Sampler sampler_;
-  std::int64_t step_;
+  std::int64_t wanted_;
+  std::int64_t unclaimed_;
   std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::deque<Batch> ready_;
-  std::exception_ptr failure_;
-  std::jthread producer_;  // Last, so that it stops before the rest is destroyed.
+  std::condition_variable drawn_;
+  std::condition_variable_any has_room_;
+  std::map<std::int64_t, Drawn> ready_;
+  std::vector<std::jthread> producers_;  // Last, so that they stop before the rest is destroyed.
 };
 
 }  // namespace crtr

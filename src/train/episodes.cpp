@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "core/fail.h"
 #include "core/watch.h"
@@ -47,12 +48,17 @@ class GeneratedEpisodes final : public EpisodeSource {
     const auto added = static_cast<std::uint64_t>(recipe_.fresh * static_cast<double>(step));
     const std::uint64_t end = recipe_.fresh > 0 ? kStartingPool + added : size;
     const std::uint64_t begin = end - std::min(end, size);
-    pool_.erase(pool_.begin(), pool_.lower_bound(begin));
     const std::uint64_t number = begin + rng.below(end - begin);
-    std::shared_ptr<const Episode>& episode = pool_[number];
-    if (!episode) episode = make(number);
-    return episode;
+    std::unique_lock lock(mutex_);
+    pool_.erase(pool_.begin(), pool_.lower_bound(begin));
+    if (const auto kept = pool_.find(number); kept != pool_.end()) return kept->second;
+    lock.unlock();
+    std::shared_ptr<const Episode> episode = make(number);
+    lock.lock();
+    return pool_[number] = std::move(episode);
   }
+
+  bool serves_threads() const override { return true; }
 
  private:
   std::shared_ptr<const Episode> make(std::uint64_t number) const {
@@ -78,6 +84,7 @@ class GeneratedEpisodes final : public EpisodeSource {
   Layout layout_;
   int move_count_ = 0;
   double cost_unit_ = 1;
+  std::mutex mutex_;
   std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
 };
 

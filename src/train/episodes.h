@@ -46,6 +46,8 @@ class EpisodeSource {
   virtual int move_count() const;
   /// Depends only on `step` and `rng`, never on earlier calls.
   virtual std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) = 0;
+  /// Whether several threads may draw at once.
+  virtual bool serves_threads() const { return false; }
 };
 
 /// Demonstrations made on demand, and in the recipe's share those that are `given`. The domain and

@@ -78,7 +78,7 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   visit(r.warmup, {"warmup", "steps over which the rate rises from 0"});
   visit(r.schedule, {"schedule", "linear lowers the rate to 0 by the end"});
   visit(r.weight_decay, {"weight_decay", "decoupled, on matrices only", 0, 100});
-  visit(r.bf16, {"bf16", "multiply in bfloat16; auto does if the CPU can"});
+  visit(r.bf16, {"bf16", "multiply in bfloat16; auto does where that is faster"});
 
   visit(r.validation_parameters,
         {"validation_parameters", "domain parameters, to validate on easier instances"});
@@ -123,6 +123,7 @@ void for_each_setting(AnyRecipe& r, const Visit& visit) {
   later(r.noise_from_data,
         {"noise_from_data", "fit noise to the gaps between episodes, and vary it"});
   later(r.discount_from_data, {"discount_from_data", "fit discount to the episodes' length"});
+  later(r.graph, {"graph", "for a GPU: replay each step as a graph, and do not wait for it"});
 }
 
 template <class Value>

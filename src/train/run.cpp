@@ -11,6 +11,9 @@ namespace {
 
 /// Seconds between questions to the caller, while one piece of work lasts.
 constexpr double kWatchInterval = 0.2;
+/// How far the steps that were sent may run ahead of those that a device has done.
+constexpr double kLeadSeconds = 0.05;
+constexpr int kMostSamplers = 16;
 
 void check_divisible(const Recipe& recipe, int ranks) {
   // A trajectory's pairs stay on one rank.
@@ -40,6 +43,7 @@ Outcome Run::train(const std::function<Subject()>& make_subject) {
     return {.interrupted = true};
   set_up();
   Outcome outcome{.interrupted = trainer_ ? !take_steps() : stop_};
+  read_results();
   outcome.model = current_model();
   if (folder_) finish(outcome);
   team_.gather("");  // A peer that left early might have the job killed in mid-write.
@@ -113,7 +117,7 @@ bool Run::take_steps() {
       if (!batches)
         batches.emplace(
             Sampler(*subject_->episodes, subject_->sampling, subject_->first_model, team_),
-            progress_.step, options_.samples_ahead);
+            progress_.step, sampling_threads());
       watched("making demonstrations", [&] { batch = batches->next(); }, true);
     }
     tally_.waiting += waiting.seconds();
@@ -141,20 +145,39 @@ bool Run::take_steps() {
 }
 
 void Run::take_step(const Batch& batch, double learning_rate) {
-  const StepResult result = trainer_->step(batch, progress_.step, learning_rate);
-  if (progress_.step == 0 && options_.start_from == nullptr) first_loss_ = result.loss;
+  trainer_->step(batch, progress_.step, learning_rate);
   ++progress_.step;
-  if (!std::isfinite(result.loss)) {
-    fail(
-        "the loss is {} at step {}, so training stops and any checkpoint stays; try a lower "
-        "learning_rate",
-        result.loss, progress_.step);
+  if (++unread_steps_ < lead_) return;
+  read_results();
+  // The lead is what a stop or the end of the time would have to wait for.
+  if (recipe_.graph)
+    lead_ = since_lead_.seconds() < kLeadSeconds ? 2 * lead_ : std::max(1, lead_ / 2);
+  since_lead_ = {};
+}
+
+void Run::read_results() {
+  if (unread_steps_ == 0) return;
+  std::int64_t step = progress_.step - std::exchange(unread_steps_, 0);
+  for (const StepResult& result : trainer_->take_results()) {
+    if (step++ == 0 && options_.start_from == nullptr) first_loss_ = result.loss;
+    if (!std::isfinite(result.loss)) {
+      fail(
+          "the loss is {} at step {}, so training stops and any checkpoint stays; try a lower "
+          "learning_rate",
+          result.loss, step);
+    }
+    ++tally_.steps;
+    tally_.loss += result.loss;
+    tally_.accuracy += result.accuracy;
   }
-  ++tally_.steps;
-  tally_.loss += result.loss;
-  tally_.accuracy += result.accuracy;
   progress_.loss = tally_.loss / tally_.steps;
   progress_.accuracy = tally_.accuracy / tally_.steps;
+}
+
+/// One is enough for a CPU. With none, each batch is drawn when it is needed.
+int Run::sampling_threads() const {
+  if (!options_.samples_ahead) return 0;
+  return recipe_.graph && subject_->episodes->serves_threads() ? std::clamp(threads_ - 1, 1, kMostSamplers) : 1;
 }
 
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {

@@ -33,6 +33,8 @@ class Run {
   void set_up();
   bool take_steps();
   void take_step(const Batch& batch, double learning_rate);
+  void read_results();
+  int sampling_threads() const;
 
   // In run_rounds.cpp: teaching itself.
   void restore_knowledge();
@@ -64,7 +66,9 @@ class Run {
   std::optional<double> first_loss_;
   Progress progress_;
   Tally tally_;
-  Stopwatch since_checkpoint_, since_report_;
+  int unread_steps_ = 0;
+  int lead_ = 1;  ///< Steps that are taken before their results are read.
+  Stopwatch since_checkpoint_, since_report_, since_lead_;
   bool folder_begun_ = false;
   bool just_saved_ = false;
   bool stop_ = false;

@@ -32,6 +32,7 @@ void check_same_settings(Recipe before, const Recipe& now) {
   before.search_width = now.search_width;
   before.shorten = now.shorten;
   before.int8_check = now.int8_check;
+  before.graph = now.graph;
   before.search_share = now.search_share;
   before.validation_count = now.validation_count;
   before.validation_budget = now.validation_budget;

@@ -45,6 +45,7 @@ void Run::begin_folder() {
 void Run::look_after_run() {
   begin_folder();
   if (timetable_.validation_is_due(progress_.step)) {
+    read_results();
     const Stopwatch validating;
     Model model = current_model();
     if (!validate(model, false)) return;
@@ -155,6 +156,7 @@ Model Run::current_model() const {
 }
 
 void Run::save_checkpoint() {
+  read_results();
   const Checkpoint checkpoint{progress_.step, timetable_.seconds(), trainer_->state()};
   check_finite(checkpoint.state, progress_.step);
   within("training stops, and any earlier checkpoint stays",

@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
+#include "model/cell_scan.h"
 
 namespace crtr {
 namespace {
@@ -47,6 +48,9 @@ Batch Sampler::sample(std::int64_t step) {
     lesson_->draw(*episode, step, rng, builder);
   }
   Batch batch = std::move(builder.batch);
+  std::size_t cells = 0;
+  for (const auto& [name, rows] : builder.parts) cells += rows.cells.size();
+  batch.inputs.cells.reserve(cells);
   Rng noise(recipe_.seed, Stream::batches, step, recipe_.batch);
   for (const std::string& name : lesson_->parts()) {
     Observations& rows = builder.rows(name);
@@ -55,8 +59,8 @@ Batch Sampler::sample(std::int64_t step) {
     batch.inputs.append(rows, 0, rows.count());
   }
   for (const Observations* list : {&batch.inputs, &batch.children}) {
-    if (!list->cells.empty() && std::ranges::max(list->cells) >= list->layout.categories) {
-      fail("a cell is {}, and the layout has only {} categories", std::ranges::max(list->cells),
+    if (!list->cells.empty() && largest_cell(list->cells) >= list->layout.categories) {
+      fail("a cell is {}, and the layout has only {} categories", largest_cell(list->cells),
            list->layout.categories);
     }
   }

@@ -19,7 +19,9 @@ class Trainer {
   virtual ~Trainer() = default;
 
   /// After it throws Stopped, the state is that from before the step, and no other may follow.
-  virtual StepResult step(const Batch& batch, std::int64_t step, double learning_rate) = 0;
+  virtual void step(const Batch& batch, std::int64_t step, double learning_rate) = 0;
+  /// Those of the steps since the last call. It waits for the device to finish them.
+  virtual std::vector<StepResult> take_results() = 0;
   /// The tensors of a Model.
   virtual Tensors weights() const = 0;
   /// The weights, and whatever else is needed to continue exactly.

@@ -15,6 +15,22 @@ namespace {
 constexpr Layout kFaceletLayout{6, 9, 6};
 constexpr Layout kPieceLayout{1, cube::kPieces, cube::kPieceCodes};
 
+/// Where each of the twenty facelets that a quarter turn moves comes from and goes.
+using Turn = std::array<std::array<std::uint8_t, 2>, 20>;
+
+std::array<Turn, cube::kQuarterTurns> moved_facelets() {
+  std::array<Turn, cube::kQuarterTurns> turns{};
+  std::ranges::transform(cube::quarter_turns(), turns.begin(), [](const cube::Permutation& all) {
+    Turn turn{};
+    auto* next = turn.begin();
+    for (std::uint8_t to = 0; to < cube::kFacelets; ++to) {
+      if (all[to] != to) *next++ = {all[to], to};
+    }
+    return turn;
+  });
+  return turns;
+}
+
 /// A state is the colour of each facelet, in the order U R F D L B.
 class Cube final : public Domain {
  public:
@@ -35,8 +51,9 @@ class Cube final : public Domain {
 
   bool apply(const Problem& /*problem*/, StateView state, Move move,
              std::span<std::uint8_t> child) const override {
-    const cube::Permutation& turn = turns_[move];
-    for (int i = 0; i < cube::kFacelets; ++i) child[i] = state[turn[i]];
+    std::copy_n(state.data(), cube::kFacelets, child.data());
+#pragma GCC unroll 20
+    for (const auto [from, to] : turns_[move]) child[to] = state[from];
     return true;
   }
 
@@ -146,7 +163,7 @@ class Cube final : public Domain {
   bool by_pieces_;
   bool by_macros_;
   State solved_ = cube::solved();
-  std::array<cube::Permutation, cube::kQuarterTurns> turns_ = cube::quarter_turns();
+  std::array<Turn, cube::kQuarterTurns> turns_ = moved_facelets();
 };
 
 }  // namespace

@@ -68,7 +68,7 @@ std::optional<Step> Mover::step_of(Move move) {
     remembered_ = {};
     remembered_steps_.clear();
   }
-  const std::uint64_t key = mixed(hash_state(state_), move);
+  const std::uint64_t key = mixed(lasting_hash(state_), move);
   if (const std::uint32_t* place = remembered_.find(key)) {
     const Id action = remembered_steps_[*place];
     const std::size_t count = task_.rules->actions[action].parameters.size();

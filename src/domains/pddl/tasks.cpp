@@ -24,7 +24,7 @@ std::string_view bytes_in(const Problem& problem) {
 
 std::uint64_t Tasks::hash_of(std::string_view text) const {
   return mixed(hash_,
-               hash_state({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}));
+               lasting_hash({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}));
 }
 
 std::string_view Tasks::text_of(const Problem& problem) {

@@ -73,7 +73,7 @@ class Squares {
     }
   }
   std::uint64_t hash() const {
-    return hash_state({reinterpret_cast<const std::uint8_t*>(bits_.data()), rows_ * sizeof(Row)});
+    return lasting_hash({reinterpret_cast<const std::uint8_t*>(bits_.data()), rows_ * sizeof(Row)});
   }
 
   bool operator==(const Squares& other) const {

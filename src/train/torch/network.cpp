@@ -1,5 +1,6 @@
 #include "train/torch/network.h"
 
+#include <ATen/Context.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/batch_norm.h>
@@ -9,13 +10,11 @@
 #include <ATen/ops/linear.h>
 
 #include <algorithm>
-#include <unordered_map>
 
+#include "core/state_store.h"
 #include "core/watch.h"
 #include "crtr/error.h"
 #include "model/layer_names.h"
-#include "model/window_keys.h"
-#include "train/torch/sparse.h"
 
 namespace crtr::torch_backend {
 namespace {
@@ -28,47 +27,23 @@ bool is_learned(const Architecture& architecture, const std::string& name) {
   return name.ends_with(".bias") && architecture.encoder != Encoder::conv;
 }
 
-/// One row per network input: int32 cells or real values.
-at::Tensor input_rows(const Observations& inputs, int planes) {
-  const auto rows = static_cast<std::int64_t>(inputs.count() / planes);
-  const auto size = static_cast<std::int64_t>(inputs.layout.size() * planes);
-  at::Tensor tensor = at::empty({rows, size}, inputs.layout.categorical() ? at::kInt : at::kFloat);
-  if (inputs.layout.categorical()) {
-    std::ranges::copy(inputs.cells, tensor.data_ptr<int>());
-  } else {
-    std::ranges::copy(inputs.values, tensor.data_ptr<float>());
+/// Leaves each input in `distinct` once, and returns where each went. A goal often fills a third of
+/// a batch, and a trajectory's states recur among its pairs.
+at::Tensor find_distinct(const Observations& inputs, int planes, Observations& distinct) {
+  const std::size_t bytes = inputs.layout.size() * planes * sizeof(Cell);
+  const std::size_t count = inputs.count() / planes;
+  const auto* cells = reinterpret_cast<const std::uint8_t*>(inputs.cells.data());
+  at::Tensor places = at::empty({static_cast<std::int64_t>(count)}, at::kLong);
+  auto* place = places.data_ptr<std::int64_t>();
+  distinct.cells.reserve(inputs.cells.size());
+  StateStore seen(bytes);
+  seen.reserve(count);
+  for (std::size_t input = 0; input < count; ++input) {
+    const auto [number, fresh] = seen.insert({cells + input * bytes, bytes});
+    if (fresh) distinct.append(inputs, input * planes, planes);
+    place[input] = number;
   }
-  return tensor;
-}
-
-/// Puts each window of the inputs in `windows` once, and for each input their numbers in `uses`.
-void find_distinct_windows(const Architecture& network, const Observations& inputs, Bags& windows,
-                           Bags& uses) {
-  WindowKeys finder;
-  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
-  std::vector<std::uint32_t> own;
-  const std::size_t size = inputs.layout.size();
-  for (std::size_t input = 0; input < inputs.count(); ++input) {
-    const auto cells = std::span(inputs.cells).subspan(input * size, size);
-    own.clear();
-    for (const auto [key, place] : finder.of(cells, network, inputs.layout)) {
-      const auto [entry, fresh] = numbers.try_emplace(key, windows.count());
-      if (fresh) windows.add_window(cells, network, inputs.layout, place);
-      own.push_back(entry->second);
-    }
-    std::ranges::sort(own);
-    uses.add(own);
-  }
-}
-
-void find_distinct_terms(const Terms& terms, Bags& distinct, Bags& uses) {
-  for (std::size_t term = 0; term < terms.distinct(); ++term) distinct.add_term(terms.cells(term));
-  std::vector<std::uint32_t> own;
-  for (std::size_t input = 0; input < terms.count(); ++input) {
-    own.assign(terms[input].begin(), terms[input].end());
-    std::ranges::sort(own);
-    uses.add(own);
-  }
+  return places;
 }
 
 }  // namespace
@@ -98,11 +73,16 @@ Tensor from_torch(const at::Tensor& tensor) {
 }
 
 Network::Network(const Architecture& architecture, const Tensors& tensors,
-                 const std::string& prefix, at::Device device, bool bfloat16, bool symmetric)
+                 const std::string& prefix, at::Device device, Manner manner)
     : architecture_(architecture),
       device_(device),
-      product_type_(bfloat16 ? at::kBFloat16 : at::kFloat) {
-  if (symmetric) symmetry_.emplace(architecture, device);
+      manner_(manner),
+      fuses_(manner.shortcuts && !manner.bfloat16 && can_fuse(architecture)),
+      product_type_(manner.bfloat16 ? at::kBFloat16 : at::kFloat) {
+  // cuDNN would round fp32 to TF32, and has no switch but this one for the whole process.
+  if (device.is_cuda() && architecture.encoder == Encoder::conv && !manner.bfloat16)
+    at::globalContext().setAllowTF32CuDNN(false);
+  if (manner.symmetric) symmetry_.emplace(architecture, device);
   for (const auto& [name, shape] : architecture.shapes()) {
     const at::Tensor given = to_torch(tensors.at(prefix + name), device);
     tensors_[name] = (symmetry_ ? Symmetry::free_part(name, given) : given)
@@ -114,50 +94,82 @@ at::Tensor Network::whole(const std::string& name) const {
   return symmetry_ ? symmetry_->whole(name, tensors_.at(name)) : tensors_.at(name);
 }
 
-at::Tensor Network::forward(const Observations& inputs, bool training) const {
-  Bags bags;
-  Bags uses;
-  const bool shared = WindowKeys::suit(architecture_) || architecture_.encoder == Encoder::terms;
-  if (architecture_.encoder == Encoder::terms) {
-    find_distinct_terms(inputs.terms, bags, uses);
-  } else if (shared) {
-    find_distinct_windows(architecture_, inputs, bags, uses);
-  } else if (architecture_.reads_one_hot() && architecture_.encoder != Encoder::conv) {
-    bags.fill(architecture_, inputs, 0, inputs.count() / architecture_.planes());
-  }
+Inputs Network::take(const Observations& observations) const {
+  if (manner_.sends_cells && !observations.layout.of_terms())
+    return send_cells(observations, architecture_, device_);
+  return {&observations, observations.layout};
+}
+
+at::Tensor Network::forward(const Inputs& inputs, bool training) const {
+  // Batch norm must see every row.
+  if (!manner_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() ||
+      architecture_.encoder == Encoder::conv)
+    return encode(inputs, training);
+  Observations distinct{inputs.layout};
+  const at::Tensor places = find_distinct(*inputs.observations, architecture_.planes(), distinct);
+  return encode(take(distinct), training).index_select(0, places);
+}
+
+at::Tensor Network::encode(const Inputs& inputs, bool training) const {
+  const BagsOf bags = inputs.on_device() ? BagsOf() : BagsOf(architecture_, *inputs.observations);
   const int pooled = architecture_.first_pooled_layer();
-  at::Tensor trunk = normalize(stem(inputs, bags), "stem", training).relu_();
-  trunk = blocks(trunk, 1, pooled, training);
-  if (architecture_.sums_parts())
-    trunk = shared ? sum_of_rows(uses, trunk) : sum_by_owner(trunk, bags, inputs.count());
+  at::Tensor trunk = blocks(stem(inputs, bags, training), 1, pooled, training);
+  if (architecture_.sums_parts() && inputs.on_device()) {
+    trunk = trunk.new_zeros({inputs.rows.size(0), trunk.size(1)})
+                .index_add_(0, inputs.anchors.floor_divide(inputs.rows.size(1)), trunk);
+  } else if (architecture_.sums_parts()) {
+    trunk = sum_of_rows(bags.of_inputs, trunk);
+  }
   trunk = blocks(trunk, pooled, architecture_.depth, training);
   // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.
   if (architecture_.encoder == Encoder::conv)
     trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
-  at::Tensor outputs = at::linear(trunk, whole("head.weight"), whole("head.bias"));
+  at::Tensor outputs = fuses_ && architecture_.outputs % engine::kPadding == 0
+                           ? fused_layer(trunk, {whole("head.weight").t(), whole("head.bias")})
+                           : at::linear(trunk, whole("head.weight"), whole("head.bias"));
   if (!architecture_.normalize || architecture_.head != Head::embedding) return outputs;
   return outputs.div(outputs.norm(2, {1}, true).clamp_min(1e-12));
 }
 
-at::Tensor Network::stem(const Observations& inputs, const Bags& bags) const {
-  const auto rows = [&] { return input_rows(inputs, architecture_.planes()).to(device_); };
+at::Tensor Network::stem(const Inputs& inputs, const BagsOf& bags, bool training) const {
+  const auto rows = [&] {
+    if (inputs.on_device()) return inputs.rows;
+    return input_rows(*inputs.observations, architecture_.planes()).to(device_);
+  };
+  const auto sum = [&](const at::Tensor& table) {
+    return inputs.on_device() ? expand_and_sum(inputs, architecture_, table, product_type_)
+                              : sum_of_rows(bags.of_parts, table);
+  };
   if (architecture_.encoder == Encoder::conv)
-    return transform(conv_inputs(rows(), inputs.layout), "stem");
-  if (!architecture_.reads_one_hot())
-    return at::addmm(whole("stem.bias"), rows().to(at::kFloat), whole("stem.weight"));
-  if (architecture_.encoder != Encoder::pairs)
-    return sum_of_rows(bags, whole("stem.weight")).add_(whole("stem.bias"));
-  return at::addmm(whole("stem.bias"), sum_of_rows(bags, whole("pairs.weight")),
-                   whole("stem.weight"));
+    return normalize(transform(conv_inputs(rows(), inputs.layout), "stem"), "stem", training).relu_();
+  LayerWeights own = weights_of("stem");
+  const at::Tensor in = !architecture_.reads_one_hot()            ? rows().to(at::kFloat)
+                        : architecture_.encoder == Encoder::pairs ? sum(whole("pairs.weight"))
+                                                                  : sum(std::exchange(own.matrix, {}));
+  if (fuses_) return fused_layer(in, own);
+  return normalize(own.matrix.defined() ? at::addmm(own.bias, in, own.matrix) : in.add_(own.bias), "stem", training).relu_();
+}
+
+LayerWeights Network::weights_of(const std::string& layer) const {
+  return {whole(layer + ".weight"), whole(layer + ".bias"), whole(layer + ".norm.weight"),
+          whole(layer + ".norm.bias")};
 }
 
 at::Tensor Network::blocks(at::Tensor trunk, int first_layer, int end_layer, bool training) const {
   for (int layer = first_layer; layer < end_layer; layer += 2) {
     const std::string first = layer_name(layer);
     const std::string second = layer_name(layer + 1);
-    at::Tensor branch = normalize(transform(trunk, first), first, training).relu_();
-    if (architecture_.gated) branch = branch.mul(transform(trunk, gate_name(layer)));
-    trunk = normalize(transform(branch, second), second, training).add_(trunk);
+    const std::string gate = gate_name(layer);
+    if (fuses_) {
+      LayerWeights inside = weights_of(first);
+      if (architecture_.gated) inside.gate_matrix = whole(gate + ".weight");
+      if (architecture_.gated) inside.gate_bias = whole(gate + ".bias");
+      trunk = fused_layer(fused_layer(trunk, inside), weights_of(second), trunk);
+    } else {
+      at::Tensor branch = normalize(transform(trunk, first), first, training).relu_();
+      if (architecture_.gated) branch = branch.mul(transform(trunk, gate));
+      trunk = normalize(transform(branch, second), second, training).add_(trunk);
+    }
   }
   return trunk;
 }

@@ -7,7 +7,9 @@
 #include <string>
 
 #include "crtr/model.h"
-#include "model/bags.h"
+#include "train/torch/fused/layer.h"
+#include "train/torch/inputs.h"
+#include "train/torch/sparse.h"
 #include "train/torch/symmetry.h"
 
 namespace crtr::torch_backend {
@@ -20,18 +22,30 @@ at::Device torch_device(Device device, int gpu);
 at::Tensor to_torch(const Tensor& tensor, at::Device device);
 Tensor from_torch(const at::Tensor& tensor);
 
+/// How a network does its arithmetic.
+struct Manner {
+  bool bfloat16 = false;
+  bool symmetric = false;
+  /// On the CPU: an input that recurs is read once, and layers are fused if they can be.
+  bool shortcuts = false;
+  /// Cells go to the device as they are, and become one-hot inputs there.
+  bool sends_cells = false;
+};
+
 /// The encoders, as functions of a Model's tensors.
 class Network {
  public:
   /// Takes each tensor from `prefix + name`.
   Network(const Architecture& architecture, const Tensors& tensors, const std::string& prefix,
-          at::Device device, bool bfloat16, bool symmetric = false);
+          at::Device device, Manner manner = {});
 
   /// Real-valued inputs must be standardised already. Training updates the batch-norm statistics.
-  at::Tensor forward(const Observations& inputs, bool training) const;
+  at::Tensor forward(const Inputs& inputs, bool training) const;
+  /// The observations must outlive the result.
+  Inputs take(const Observations& observations) const;
 
   at::Device device() const { return device_; }
-  bool uses_bfloat16() const { return product_type_ == at::kBFloat16; }
+  Manner manner() const { return manner_; }
 
   /// What the optimiser changes. A symmetric network keeps only an eighth of each tensor.
   const NamedTensors& tensors() const { return tensors_; }
@@ -39,7 +53,9 @@ class Network {
   at::Tensor whole(const std::string& name) const;
 
  private:
-  at::Tensor stem(const Observations& inputs, const Bags& bags) const;
+  at::Tensor encode(const Inputs& inputs, bool training) const;
+  at::Tensor stem(const Inputs& inputs, const BagsOf& bags, bool training) const;
+  LayerWeights weights_of(const std::string& layer) const;
   at::Tensor blocks(at::Tensor trunk, int first_layer, int end_layer, bool training) const;
   at::Tensor conv_inputs(const at::Tensor& cells, const Layout& board) const;
   at::Tensor transform(const at::Tensor& inputs, const std::string& layer) const;
@@ -47,6 +63,8 @@ class Network {
 
   Architecture architecture_;
   at::Device device_;
+  Manner manner_;
+  bool fuses_;
   at::ScalarType product_type_;
   std::optional<Symmetry> symmetry_;
   NamedTensors tensors_;

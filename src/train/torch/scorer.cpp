@@ -23,9 +23,9 @@ class OneThread {
 /// Stands in for the engine's networks.
 class Scorer final : public engine::Network {
  public:
-  Scorer(const Model& model, at::Device device)
+  Scorer(const Model& model, bool bfloat16, at::Device device)
       : architecture_(model.architecture),
-        network_(architecture_, model.tensors, "", device, false) {
+        network_(architecture_, model.tensors, "", device, {.bfloat16 = bfloat16, .sends_cells = bfloat16}) {
     if (architecture_.input.categorical()) return;
     mean_ = model.tensors.at("input.mean").values;
     scale_ = model.tensors.at("input.scale").values;
@@ -37,6 +37,9 @@ class Scorer final : public engine::Network {
         std::clamp<std::size_t>(kCellsAtOnce / std::max<std::size_t>(layout.size(), 1), 1, 8192));
   }
 
+  /// A call costs LibTorch far more than a state does, and more so if states go over as cells.
+  int efficient_batch() const override { return network_.manner().sends_cells ? 8192 : 1024; }
+
   engine::Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                                     engine::Scratch& scratch) const override {
     const at::NoGradGuard no_gradients;
@@ -45,7 +48,7 @@ class Scorer final : public engine::Network {
     part.append(inputs, first * architecture_.planes(), count * architecture_.planes());
     for (std::size_t i = 0; i < part.values.size(); ++i)
       part.values[i] = (part.values[i] - mean_[i % mean_.size()]) * scale_[i % mean_.size()];
-    const Tensor outputs = from_torch(network_.forward(part, false));
+    const Tensor outputs = from_torch(network_.forward(network_.take(part), false));
     float* out = scratch.outputs.at_least(outputs.values.size());
     std::ranges::copy(outputs.values, out);
     return {out, static_cast<std::size_t>(architecture_.outputs)};
@@ -60,6 +63,6 @@ class Scorer final : public engine::Network {
 }  // namespace
 }  // namespace crtr::torch_backend
 
-crtr::engine::Network* crtr_new_scorer(const crtr::Model& model, crtr::Device device, int gpu) {
-  return new crtr::torch_backend::Scorer(model, crtr::torch_backend::torch_device(device, gpu));
+crtr::engine::Network* crtr_new_scorer(const crtr::Model& model, crtr::Precision precision, crtr::Device device, int gpu) {
+  return new crtr::torch_backend::Scorer(model, precision == crtr::Precision::bf16, crtr::torch_backend::torch_device(device, gpu));
 }

@@ -6,112 +6,162 @@
 #include <torch/csrc/autograd/custom_function.h>
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "engine/kernels.h"
+#include "model/window_keys.h"
+#include "train/torch/fused/kernels.h"
+#include "train/torch/fused/layer.h"
 
 namespace crtr::torch_backend {
 namespace {
 
-engine::Rows<float> rows_of(const at::Tensor& matrix) {
-  return {matrix.data_ptr<float>(), static_cast<std::size_t>(matrix.size(1))};
+/// Puts each window of the inputs in `windows` once, and for each input their numbers in `uses`.
+void find_distinct_windows(const Architecture& network, const Observations& inputs, Bags& windows,
+                           Bags& uses) {
+  WindowKeys finder;
+  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
+  std::vector<std::uint32_t> own;
+  const std::size_t size = inputs.layout.size();
+  for (std::size_t input = 0; input < inputs.count(); ++input) {
+    const auto cells = std::span(inputs.cells).subspan(input * size, size);
+    own.clear();
+    for (const auto [key, place] : finder.of(cells, network, inputs.layout)) {
+      const auto [entry, fresh] = numbers.try_emplace(key, windows.count());
+      if (fresh) windows.add_part(cells, network, inputs.layout, place);
+      own.push_back(entry->second);
+    }
+    std::ranges::sort(own);
+    uses.add(own);
+  }
 }
 
-/// The bags of a list of picks. Bag b spans [starts[b], starts[b + 1]), in increasing order.
-struct BagView {
-  BagView(const at::Tensor& all_picks, const at::Tensor& all_starts)
-      : picks(static_cast<const std::uint32_t*>(all_picks.data_ptr())),
-        starts(all_starts.data_ptr<int>()),
-        count(all_starts.size(0) - 1) {}
+void find_distinct_terms(const Terms& terms, Bags& distinct, Bags& uses) {
+  for (std::size_t term = 0; term < terms.distinct(); ++term) distinct.add_term(terms.cells(term));
+  std::vector<std::uint32_t> own;
+  for (std::size_t input = 0; input < terms.count(); ++input) {
+    own.assign(terms[input].begin(), terms[input].end());
+    std::ranges::sort(own);
+    uses.add(own);
+  }
+}
 
-  const std::uint32_t* picks;
-  const int* starts;
-  std::int64_t count;
+/// Where every bag has one pick in each run of a table's rows, a large table is gone through in
+/// slices of whole runs, which stay in cache.
+struct Slices {
+  Slices(const Bags& all, std::int64_t table_rows, std::int64_t width)
+      : bags(all), picks(table_rows / static_cast<std::int64_t>(bags.run())) {
+    const std::int64_t kSliceValues = 1 << 17;
+    step = std::max<std::int64_t>(1, kSliceValues / (width * static_cast<std::int64_t>(bags.run())));
+  }
+
+  engine::PickRuns of(std::int64_t first_bag, std::int64_t end_bag, std::int64_t first, std::int64_t end) const {
+    return {{bags[first_bag].data() + first, static_cast<std::size_t>(picks)},
+            static_cast<int>(end_bag - first_bag),
+            static_cast<int>(std::min(step, end - first))};
+  }
+
+  const Bags& bags;
+  std::int64_t picks;
+  std::int64_t step;
 };
 
-/// `embedding_bag` on the engine's kernels, since LibTorch's own gradient sorts the picks.
+struct KeptBags : torch::CustomClassHolder {
+  std::shared_ptr<const Bags> bags;
+  std::int64_t table_rows = 0;
+};
+
+/// `embedding_bag` on our own kernels, since LibTorch's gradient sorts the picks.
 class SumOfRows : public torch::autograd::Function<SumOfRows> {
  public:
-  static at::Tensor forward(torch::autograd::AutogradContext* context, const at::Tensor& picks,
-                            const at::Tensor& starts, const at::Tensor& table) {
-    context->save_for_backward({picks, starts});
-    context->saved_data["rows"] = table.size(0);
-    const BagView bags(picks, starts);
+  static at::Tensor forward(torch::autograd::AutogradContext* context,
+                            const std::shared_ptr<const Bags>& shared, const at::Tensor& table) {
+    auto kept = c10::make_intrusive<KeptBags>();
+    kept->bags = shared;
+    kept->table_rows = table.size(0);
+    context->saved_data["bags"] = c10::IValue::make_capsule(std::move(kept));
+    const Bags& bags = *shared;
     const int width = static_cast<int>(table.size(1));
-    at::Tensor sums = table.new_zeros({bags.count, width});
-    const engine::Kernels& kernels = engine::best_kernels();
+    at::Tensor sums = table.new_zeros({static_cast<std::int64_t>(bags.count()), width});
+    const auto gather = engine::best_training_kernels().gather_rows;
     const auto weights = rows_of(table);
     const auto out = rows_of(sums);
-    at::parallel_for(0, bags.count, 1, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t bag = begin; bag < end; ++bag) {
-        kernels.sum_rows(weights, bags.picks + bags.starts[bag],
-                         bags.starts[bag + 1] - bags.starts[bag], width, out[bag], out[bag]);
+    at::parallel_for(0, sums.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
+      if (bags.run() == 0) {
+        for (std::int64_t bag = begin; bag < end; ++bag)
+          gather(weights, {{bags[bag].data()}, 1, static_cast<int>(bags[bag].size())}, width, out.from(bag));
+        return;
       }
+      const Slices slices(bags, table.size(0), width);
+      for (std::int64_t first = 0; first < slices.picks; first += slices.step)
+        gather(weights, slices.of(begin, end, first, slices.picks), width, out.from(begin));
     });
     return sums;
   }
 
-  /// Goes through the table in slices that stay in cache. A thread owns whole slices, so the order
-  /// of each sum is fixed.
+  /// A thread owns whole rows of the table, so the order of each sum is fixed.
   static torch::autograd::variable_list backward(torch::autograd::AutogradContext* context,
                                                  const torch::autograd::variable_list& outputs) {
-    constexpr std::int64_t kSliceValues = 1 << 16;
-    const auto saved = context->get_saved_variables();
-    const BagView bags(saved[0], saved[1]);
+    const auto kept = c10::static_intrusive_pointer_cast<KeptBags>(context->saved_data["bags"].toCapsule());
+    const Bags& bags = *kept->bags;
     const at::Tensor gradient = outputs[0].contiguous();
-    const std::int64_t rows = context->saved_data["rows"].toInt();
     const int width = static_cast<int>(gradient.size(1));
-    at::Tensor table = gradient.new_empty({rows, width});
-    const engine::Kernels& kernels = engine::best_kernels();
+    at::Tensor table = gradient.new_empty({kept->table_rows, width});
+    const auto scatter = engine::best_training_kernels().scatter_rows;
     const auto gradients = rows_of(gradient);
     const auto out = rows_of(table);
-    const std::int64_t slice = std::max<std::int64_t>(1, kSliceValues / width);
-    at::parallel_for(0, rows, 1, [&](std::int64_t begin, std::int64_t end) {
-      std::vector<const std::uint32_t*> next(bags.count);
-      for (std::int64_t bag = 0; bag < bags.count; ++bag) {
-        next[bag] = std::lower_bound(bags.picks + bags.starts[bag],
-                                     bags.picks + bags.starts[bag + 1], begin);
-      }
-      for (std::int64_t first = begin; first < end; first += slice) {
-        const std::int64_t limit = std::min(first + slice, end);
-        std::fill(out[first], out[limit], 0.F);
-        for (std::int64_t bag = 0; bag < bags.count; ++bag) {
-          const std::uint32_t* past = std::find_if(next[bag], bags.picks + bags.starts[bag + 1],
-                                                   [&](std::uint32_t row) { return row >= limit; });
-          kernels.add_to_rows(out, next[bag], static_cast<int>(past - next[bag]), width,
-                              gradients[bag]);
-          next[bag] = past;
+    if (bags.run() == 0 || bags.count() == 0) {
+      at::parallel_for(0, table.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
+        std::fill(out[begin], out[end], 0.F);
+        const bool whole = end - begin == table.size(0);
+        for (std::size_t bag = 0; bag < bags.count(); ++bag) {
+          std::span own = bags[bag];
+          if (!whole) own = {std::ranges::lower_bound(own, begin), std::ranges::lower_bound(own, end)};
+          scatter(out, {{own.data()}, 1, static_cast<int>(own.size())}, width, gradients.from(bag));
         }
+      });
+      return {at::Tensor(), table};
+    }
+    const Slices slices(bags, table.size(0), width);
+    at::parallel_for(0, slices.picks, 1, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t first = begin; first < end; first += slices.step) {
+        const engine::PickRuns runs = slices.of(0, gradient.size(0), first, end);
+        std::fill(out[first * bags.run()], out[(first + runs.count) * bags.run()], 0.F);
+        scatter(out, runs, width, gradients);
       }
     });
-    return {at::Tensor(), at::Tensor(), table};
+    return {at::Tensor(), table};
   }
 };
 
 }  // namespace
 
-at::Tensor sum_of_rows(const Bags& bags, const at::Tensor& table) {
-  const at::Tensor starts = at::empty({static_cast<std::int64_t>(bags.count()) + 1}, at::kInt);
-  int* start = starts.data_ptr<int>();
-  start[0] = 0;
-  for (std::size_t bag = 0; bag < bags.count(); ++bag)
-    start[bag + 1] = start[bag] + static_cast<int>(bags[bag].size());
-  const at::Tensor picks = at::empty({start[bags.count()]}, at::kInt);
-  int* pick = picks.data_ptr<int>();
-  for (std::size_t bag = 0; bag < bags.count(); ++bag)
-    pick = std::ranges::copy(bags[bag], pick).out;
-  if (table.is_cpu() && table.size(1) % engine::kPadding == 0)
-    return SumOfRows::apply(picks, starts, table);
-  return std::get<0>(at::embedding_bag(table, picks.to(table.device()),
-                                       starts.slice(0, 0, -1).to(table.device())));
+BagsOf::BagsOf(const Architecture& network, const Observations& inputs) {
+  if (network.encoder == Encoder::terms) {
+    find_distinct_terms(inputs.terms, *of_parts, *of_inputs);
+  } else if (WindowKeys::suit(network)) {
+    find_distinct_windows(network, inputs, *of_parts, *of_inputs);
+  } else if (network.reads_one_hot() && network.encoder != Encoder::conv) {
+    of_parts->fill(network, inputs, 0, inputs.count() / network.planes());
+    std::vector<std::uint32_t> own;
+    for (std::size_t input = 0, bag = 0; network.sums_parts() && input < inputs.count(); ++input) {
+      for (own.clear(); bag < of_parts->count() && of_parts->owner(bag) == input; ++bag) own.push_back(bag);
+      of_inputs->add(own);
+    }
+  }
 }
 
-at::Tensor sum_by_owner(const at::Tensor& rows, const Bags& bags, std::size_t owners) {
-  const at::Tensor whose = at::empty({rows.size(0)}, at::kLong);
-  auto* owner = whose.data_ptr<std::int64_t>();
-  for (std::size_t bag = 0; bag < bags.count(); ++bag)
-    owner[bag] = static_cast<std::int64_t>(bags.owner(bag));
-  return rows.new_zeros({static_cast<std::int64_t>(owners), rows.size(1)})
-      .index_add_(0, whose.to(rows.device()), rows);
+at::Tensor sum_of_rows(const std::shared_ptr<const Bags>& bags, const at::Tensor& table) {
+  if (table.is_cpu() && table.size(1) % engine::kPadding == 0)
+    return SumOfRows::apply(bags, table.contiguous());
+  const at::Tensor starts = at::empty({static_cast<std::int64_t>(bags->count())}, at::kInt);
+  int* start = starts.data_ptr<int>();
+  int total = 0;
+  for (std::size_t bag = 0; bag < bags->count(); ++bag)
+    start[bag] = std::exchange(total, total + static_cast<int>((*bags)[bag].size()));
+  const at::Tensor picks = at::empty({total}, at::kInt);
+  for (std::size_t bag = 0; bag < bags->count(); ++bag)
+    std::ranges::copy((*bags)[bag], picks.data_ptr<int>() + start[bag]);
+  return std::get<0>(at::embedding_bag(table, picks.to(table.device()), starts.to(table.device())));
 }
 
 at::Tensor one_hot(const at::Tensor& cells, int categories) {

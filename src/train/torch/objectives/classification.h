@@ -15,9 +15,9 @@ class Classification final : public Objective {
  public:
   explicit Classification(std::string labels) : labels_(std::move(labels)) {}
 
-  Loss loss(const Network& network, const Batch& batch, std::int64_t /*step*/) override {
+  Loss loss(const Network& network, const Feed& batch) override {
     return classification_loss(network.forward(batch.inputs, true),
-                               numbers_of(batch, labels_, network.device()));
+                               batch[labels_]);
   }
 
  private:

@@ -80,30 +80,27 @@ class Contrastive final : public Objective {
  public:
   explicit Contrastive(const TrainerSetup& setup) : recipe_(setup.recipe), peers_(setup.peers) {}
 
-  Loss loss(const Network& network, const Batch& batch, std::int64_t /*step*/) override {
+  Loss loss(const Network& network, const Feed& batch) override {
     const Embeddings own{network.forward(batch.inputs, true), batch.parts};
     const Embeddings all = peers_.count() > 1 ? with_peers(own) : own;
     Loss loss = contrastive_loss(all, recipe_, {peers_.rank(), peers_.count()});
     if (recipe_.ranking > 0) {
-      const at::Tensor times = gather_rows(peers_, {numbers_of(batch, "steps", network.device())});
+      const at::Tensor times = gather_rows(peers_, {batch["steps"]});
       const at::Tensor baselines =
-          recipe_.corrects ? gather_rows(peers_, {reals_of(batch, "baselines", network.device())})
+          recipe_.corrects ? gather_rows(peers_, {batch["baselines"]})
                            : at::Tensor();
       loss.value = loss.value.add(ranking_loss(all, times, recipe_, baselines), recipe_.ranking);
     }
     if (recipe_.siblings > 0) {
-      const at::Tensor siblings = numbers_of(batch, "siblings", network.device());
       loss.value = loss.value.add(
-          sibling_loss(own, siblings, reals_of(batch, "extra_costs", network.device()), recipe_),
+          sibling_loss(own, batch["siblings"], batch["extra_costs"], recipe_),
           recipe_.siblings);
     }
     if (recipe_.spacing > 0) {
-      const at::Tensor left = reals_of(batch, "left", network.device());
-      loss.value = loss.value.add(spacing_loss(own, left, recipe_), recipe_.spacing);
+      loss.value = loss.value.add(spacing_loss(own, batch["left"], recipe_), recipe_.spacing);
     }
     if (recipe_.timing > 0) {
-      const at::Tensor gone = reals_of(batch, "gone", network.device());
-      loss.value = loss.value.add(timing_loss(own, gone, recipe_), recipe_.timing);
+      loss.value = loss.value.add(timing_loss(own, batch["gone"], recipe_), recipe_.timing);
     }
     return loss;
   }

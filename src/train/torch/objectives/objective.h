@@ -1,6 +1,6 @@
 #pragma once
 
-#include "train/torch/network.h"
+#include "train/torch/feed.h"
 #include "train/trainer.h"
 
 namespace crtr::torch_backend {
@@ -15,18 +15,16 @@ class Objective {
  public:
   virtual ~Objective() = default;
 
+  /// Whatever depends on the step's number, and so could not be replayed.
+  virtual void prepare(const Network& /*network*/, std::int64_t /*step*/) {}
   /// This peer's loss. The whole batch's is the mean of the peers'.
-  virtual Loss loss(const Network& network, const Batch& batch, std::int64_t step) = 0;
+  virtual Loss loss(const Network& network, const Feed& batch) = 0;
   /// Adds whatever else a checkpoint needs, such as a target network.
   virtual void save(Tensors& /*state*/) const {}
 };
 
 /// `network` is the one that will be trained.
 std::unique_ptr<Objective> make_objective(const TrainerSetup& setup, const Network& network);
-
-/// The batch's list of that name, on `device`.
-at::Tensor numbers_of(const Batch& batch, std::string_view name, at::Device device);
-at::Tensor reals_of(const Batch& batch, std::string_view name, at::Device device);
 
 inline at::Tensor share_true(const at::Tensor& flags) { return flags.to(at::kFloat).mean(); }
 

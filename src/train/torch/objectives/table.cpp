@@ -1,7 +1,3 @@
-#include <ATen/ops/empty.h>
-
-#include <algorithm>
-
 #include "train/torch/objectives/objective.h"
 
 namespace crtr::torch_backend {
@@ -16,18 +12,6 @@ std::unique_ptr<Objective> make_objective(const TrainerSetup& setup, const Netwo
       {Learner::policy, policy_objective},
   };
   return kObjectives.at(setup.recipe.learner)(setup, network);
-}
-
-at::Tensor numbers_of(const Batch& batch, std::string_view name, at::Device device) {
-  const std::vector<std::int64_t>& values = batch.numbers.at(std::string(name));
-  const at::Tensor tensor = at::empty({std::ssize(values)}, at::kLong);
-  std::ranges::copy(values, tensor.data_ptr<std::int64_t>());
-  return tensor.to(device);
-}
-
-at::Tensor reals_of(const Batch& batch, std::string_view name, at::Device device) {
-  const std::vector<double>& values = batch.reals.at(std::string(name));
-  return to_torch({{std::ssize(values)}, {values.begin(), values.end()}}, device);
 }
 
 }  // namespace crtr::torch_backend

@@ -14,15 +14,15 @@ class ValueIteration final : public Objective {
       : target_every_(setup.recipe.target_every),
         target_(setup.architecture, setup.state,
                 setup.state.contains("target.head.bias") ? "target." : "", network.device(),
-                network.uses_bfloat16()) {}
+                network.manner()) {}
 
-  Loss loss(const Network& network, const Batch& batch, std::int64_t step) override {
+  void prepare(const Network& network, std::int64_t step) override {
     if (step % target_every_ == 0) copy_to_target(network);
-    const auto numbers = [&](const char* name) {
-      return numbers_of(batch, name, network.device());
-    };
-    return value_loss(network.forward(batch.inputs, true).squeeze(1), numbers("known"),
-                      target_values(batch.children), numbers("parents"), numbers("costs"));
+  }
+
+  Loss loss(const Network& network, const Feed& batch) override {
+    return value_loss(network.forward(batch.inputs, true).squeeze(1), batch["known"],
+                      target_values(batch.children), batch["parents"], batch["costs"]);
   }
 
   void save(Tensors& state) const override {
@@ -31,9 +31,9 @@ class ValueIteration final : public Objective {
   }
 
  private:
-  at::Tensor target_values(const Observations& children) const {
+  at::Tensor target_values(const Inputs& children) const {
     const at::NoGradGuard no_gradients;
-    if (children.count() == 0) return at::empty({0}, at::TensorOptions(target_.device()));
+    if (children.empty()) return at::empty({0}, at::TensorOptions(target_.device()));
     return target_.forward(children, false).squeeze(1);
   }
 

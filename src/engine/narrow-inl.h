@@ -1,0 +1,224 @@
+// Matrix products in int8 and bf16, and the way there from fp32. Highway includes this file once per instruction set.
+#if defined(CRTR_NARROW_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRTR_NARROW_INL_H
+#undef CRTR_NARROW_INL_H
+#else
+#define CRTR_NARROW_INL_H
+#endif
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/multiply-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace crtr::engine::HWY_NAMESPACE {
+
+constexpr bool kArmDotProduct = HWY_TARGET == HWY_NEON_BF16;
+constexpr bool kDotProduct = kArmDotProduct || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL);
+constexpr hn::Repartition<hwy::bfloat16_t, FloatTag> kHalves;
+
+HWY_INLINE Ints four_bytes(const std::uint8_t* from) {
+  std::int32_t word = 0;
+  std::memcpy(&word, from, sizeof word);
+  return hn::Set(kInts, word);
+}
+
+HWY_INLINE Floats dequantized(Ints sums, Quantization row, const NarrowMatrix& matrix, int col) {
+  const Floats base = hn::MulAdd(all(row.offset), load(matrix.sums + col), load(matrix.bias + col));
+  const Floats step = hn::Mul(all(row.scale), load(matrix.scales + col));
+  return hn::MulAdd(hn::ConvertTo(kFloats, sums), step, base);
+}
+
+/// Keeps the compiler from regrouping a chain of additions, which would spill registers.
+template <class Vector>
+HWY_INLINE void pin([[maybe_unused]] Vector& sum) {
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
+  asm volatile("" : "+v"(sum.raw));
+#endif
+}
+
+struct Int8Product {
+  static constexpr int kMostRows = 6;
+  NarrowRows in;
+  NarrowMatrix matrix;
+  Rows<float> out;
+
+  int steps() const { return static_cast<int>(matrix.depth() / 4); }
+
+  /// Adds kInt8Run inputs' products to `sums`. Without a dot-product instruction they are gathered
+  /// in 16 bits first, which the weights' scales keep from overflowing.
+  template <int kRows, int kVectors>
+  static HWY_INLINE void run(Rows<const std::uint8_t> left, const std::uint8_t* panel,
+                             Lookahead& ahead, std::array<Ints, kRows * kVectors>& sums) {
+    std::array<Shorts, kRows * kVectors> partial;
+    HWY_UNROLL(8)
+    for (std::size_t k = 0; k < kInt8Run; k += 4, panel += 4 * kVectors * kLanes) {
+      // Where the additions fill every slot of the processor, a prefetch each step costs a tenth.
+      constexpr std::size_t kStepsAhead = kDotProduct ? 1 : 4;
+      if (k / 4 % kStepsAhead == 0) ahead.advance(kStepsAhead);
+      const std::array weights{hn::Load(kBytes, panel),
+                               hn::Load(kBytes, panel + 4 * (kVectors - 1) * kLanes)};
+      HWY_UNROLL(12)
+      for (int i = 0; i < kRows * kVectors; ++i) {
+        const auto inputs = hn::BitCast(kBytes, four_bytes(left[i / kVectors] + k));
+        const auto weight = hn::BitCast(kSignedBytes, weights[i % kVectors]);
+        if constexpr (kArmDotProduct) {
+          sums[i] =
+              hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kSignedBytes, inputs), weight, sums[i]);
+        } else if constexpr (kDotProduct) {
+          sums[i] = hn::SumOfMulQuadAccumulate(kInts, inputs, weight, sums[i]);
+        } else {
+          const Shorts products = hn::SatWidenMulPairwiseAdd(kShorts, inputs, weight);
+          partial[i] = k == 0 ? products : hn::Add(partial[i], products);
+          pin(partial[i]);
+        }
+      }
+    }
+    if constexpr (!kDotProduct) {
+      HWY_UNROLL(12)
+      for (int i = 0; i < kRows * kVectors; ++i)
+        sums[i] = hn::Add(sums[i], hn::WidenMulPairwiseAdd(kInts, partial[i], hn::Set(kShorts, 1)));
+    }
+  }
+
+  template <int kRows, int kVectors>
+  HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
+    std::array<Ints, kRows * kVectors> sums;
+    HWY_UNROLL(12)
+    for (int i = 0; i < kRows * kVectors; ++i) sums[i] = hn::Zero(kInts);
+    const std::uint8_t* panel = matrix.panels + col * matrix.depth();
+    for (int piece = 0; piece < matrix.pieces; ++piece) {
+      const std::uint8_t* left = in.bytes[row] + piece * in.piece_stride;
+      for (int k = 0; k < matrix.piece_bytes; k += kInt8Run, panel += kInt8Run * kVectors * kLanes)
+        run<kRows, kVectors>({left + k, in.bytes.stride}, panel, ahead, sums);
+    }
+    // Copies, since a store may alias any member.
+    const NarrowMatrix weights = matrix;
+    const Rows<float> result = out.from(row);
+    const Quantization* quantization = in.quantization + row;
+    HWY_UNROLL(12)
+    for (int i = 0; i < kRows * kVectors; ++i) {
+      const int at = col + i % kVectors * kLanes;
+      store(dequantized(sums[i], quantization[i / kVectors], weights, at),
+            result[i / kVectors] + at);
+    }
+  }
+};
+
+struct Bfloat16Product {
+  static constexpr int kMostRows = HWY_NATIVE_DOT_BF16 != 0 ? 6 : 4;
+  NarrowRows in;
+  NarrowMatrix matrix;
+  Rows<float> out;
+
+  int steps() const { return static_cast<int>(matrix.depth() / 4); }
+
+  template <class Halves>
+  static HWY_INLINE Floats add_products(Halves left, Halves right, Floats sums) {
+    if constexpr (HWY_NATIVE_DOT_BF16 != 0) {
+      Floats unused = hn::Zero(kFloats);
+      return hn::ReorderWidenMulAccumulate(kFloats, left, right, sums, unused);
+    }
+    sums = hn::MulAdd(hn::PromoteOddTo(kFloats, left), hn::PromoteOddTo(kFloats, right), sums);
+    return hn::MulAdd(hn::PromoteEvenTo(kFloats, left), hn::PromoteEvenTo(kFloats, right), sums);
+  }
+
+  template <int kRows, int kVectors>
+  HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
+    std::array<Floats, kRows * kVectors> sums;
+    HWY_UNROLL(12)
+    for (int i = 0; i < kRows * kVectors; ++i)
+      sums[i] = load(matrix.bias + col + i % kVectors * kLanes);
+    const std::uint8_t* panel = matrix.panels + col * matrix.depth();
+    for (int piece = 0; piece < matrix.pieces; ++piece) {
+      const Rows<const std::uint8_t> left{in.bytes[row] + piece * in.piece_stride, in.bytes.stride};
+      for (int k = 0; k < matrix.piece_bytes; k += 4, panel += 4 * kVectors * kLanes) {
+        ahead.advance();
+        const std::array weights{hn::Load(kBytes, panel),
+                                 hn::Load(kBytes, panel + 4 * (kVectors - 1) * kLanes)};
+        HWY_UNROLL(12)
+        for (int i = 0; i < kRows * kVectors; ++i) {
+          sums[i] = add_products(hn::BitCast(kHalves, four_bytes(left[i / kVectors] + k)),
+                                 hn::BitCast(kHalves, weights[i % kVectors]), sums[i]);
+        }
+      }
+    }
+    const Rows<float> result{out[row] + col, out.stride};
+    HWY_UNROLL(12)
+    for (int i = 0; i < kRows * kVectors; ++i)
+      store(sums[i], result[i / kVectors] + i % kVectors * kLanes);
+  }
+};
+
+template <class Product>
+void multiply_narrow(const NarrowRows& in, int rows, const NarrowMatrix& matrix, Rows<float> out) {
+  for_each_tile(Product{in, matrix, out}, rows);
+}
+
+inline void dequantize(Rows<float> sums, int rows, const Quantization* quantization,
+                       const NarrowMatrix& matrix) {
+  const NarrowMatrix weights = matrix;
+  for (int row = 0; row < rows; ++row) {
+    const Quantization own = quantization[row];
+    for (int col = 0; col < weights.cols; col += kLanes) {
+      const Ints whole = hn::BitCast(kInts, load(sums[row] + col));
+      store(dequantized(whole, own, weights, col), sums[row] + col);
+    }
+  }
+}
+
+/// In two passes, so that one row's divisions overlap the next row's loads.
+inline void quantize(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out,
+                     Quantization* quantization) {
+  for (int row = 0; row < rows; ++row) {
+    const float* values = in[row];
+    Floats lows = all(0);
+    Floats highs = all(0);
+    for (int i = 0; i < width; i += kPadding) {
+      HWY_UNROLL(4)
+      for (int at = i; at < i + kPadding; at += kLanes) {
+        lows = hn::Min(lows, load(values + at));
+        highs = hn::Max(highs, load(values + at));
+      }
+    }
+    const float low = hn::ReduceMin(kFloats, lows);
+    const float range = std::max(hn::ReduceMax(kFloats, highs) - low, 1e-20F);
+    quantization[row] = {range * (1.F / kActivationLevels), low};
+  }
+  const hn::Rebind<std::uint8_t, decltype(kShorts)> narrow;
+  for (int row = 0; row < rows; ++row) {
+    const auto [scale, low] = quantization[row];
+    const Floats inverse = all(1 / scale);
+    const Floats zero = hn::Round(hn::Mul(all(-low), inverse));
+    quantization[row].offset = -hn::GetLane(zero) * scale;
+    const float* values = in[row];
+    std::uint8_t* bytes = out[row];
+    const auto level = [&](int at) {
+      const Floats exact = hn::MulAdd(load(values + at), inverse, hn::Add(zero, all(0.5F)));
+      return hn::ConvertInRangeTo(kInts, hn::Min(exact, all(kActivationLevels)));
+    };
+    int i = 0;
+    for (; i + 2 * kLanes <= width; i += 2 * kLanes) {
+      const Shorts both = hn::OrderedDemote2To(kShorts, level(i), level(i + kLanes));
+      hn::StoreU(hn::DemoteTo(narrow, both), narrow, bytes + i);
+    }
+    const hn::Rebind<std::uint8_t, FloatTag> last;
+    if (i < width) hn::StoreU(hn::DemoteTo(last, level(i)), last, bytes + i);
+  }
+}
+
+inline void to_bfloat16(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out) {
+  const hn::Rebind<hwy::bfloat16_t, FloatTag> halves;
+  const hn::Repartition<std::uint8_t, decltype(halves)> bytes;
+  for (int row = 0; row < rows; ++row) {
+    for (int i = 0; i < width; i += kLanes)
+      hn::StoreU(hn::BitCast(bytes, hn::DemoteTo(halves, load(in[row] + i))), bytes,
+                 out[row] + 2 * i);
+  }
+}
+
+}  // namespace crtr::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

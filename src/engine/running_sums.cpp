@@ -1,0 +1,179 @@
+#include "engine/running_sums.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "model/cell_scan.h"
+
+namespace crtr::engine {
+namespace {
+
+/// With more picks than this, 16 bits would leave each too few.
+constexpr std::size_t kMostNarrowPicks = 256;
+/// With fewer, pairs are added up from nothing: a changed cell costs two rows for each other cell.
+constexpr std::size_t kCellsPerChange = 8;
+
+/// Where each run of rows starts from which a sum picks at most one, and where the last ends.
+std::vector<std::size_t> choices_of(const Architecture& network, std::size_t rows) {
+  const std::size_t kinds = network.input.categories;
+  const std::size_t run = network.encoder == Encoder::pairs ? kinds * kinds : kinds;
+  const std::size_t side = network.windows.side();
+  const std::size_t regular = network.encoder == Encoder::window ? side * side * kinds : rows;
+  std::vector<std::size_t> starts;
+  for (std::size_t row = 0; row <= regular; row += run) starts.push_back(row);
+  if (regular < rows) starts.push_back(rows);
+  return starts;
+}
+
+template <class Weight, class Sum>
+FixedTable pack_as(Packer& packer, const Tensor& weights, std::span<const std::size_t> choices) {
+  const std::size_t cols = weights.shape[1];
+  const Rows<const float> exact{weights.values.data(), cols};
+  std::vector<double> largest_sum(cols);
+  std::vector<float> largest(cols);
+  std::vector<float> in_run(cols);
+  for (std::size_t run = 0; run + 1 < choices.size(); ++run) {
+    std::ranges::fill(in_run, 0.F);
+    for (std::size_t row = choices[run]; row < choices[run + 1]; ++row) {
+      for (std::size_t col = 0; col < cols; ++col)
+        in_run[col] = std::max(in_run[col], std::abs(exact[row][col]));
+    }
+    for (std::size_t col = 0; col < cols; ++col) {
+      largest_sum[col] += in_run[col];
+      largest[col] = std::max(largest[col], in_run[col]);
+    }
+  }
+  // Rounding may add to every pick.
+  const double room = 0.999 * std::numeric_limits<Sum>::max() - static_cast<double>(choices.size());
+  const std::size_t width = round_up(static_cast<int>(cols), kPadding);
+  auto* scales = packer.take<float>(width);
+  std::vector<float> inverses(cols);
+  for (std::size_t col = 0; col < cols; ++col) {
+    const double fits = static_cast<double>(largest[col]) / std::numeric_limits<Weight>::max();
+    scales[col] = static_cast<float>(std::max({largest_sum[col] / room, fits, 1e-30}));
+    inverses[col] = 1 / scales[col];
+  }
+  const Rows<Weight> whole{packer.take<Weight>(choices.back() * width), width};
+  for (std::size_t row = 0; row < choices.back(); ++row) {
+    std::transform(exact[row], exact[row + 1], inverses.data(), whole[row],
+                   [](float weight, float inverse) { return static_cast<Weight>(nearest(weight * inverse)); });
+  }
+  return {sizeof(Weight), static_cast<int>(width), whole.data, scales};
+}
+
+}  // namespace
+
+FixedTable pack_fixed_table(Packer& packer, const Architecture& network, const Tensor& weights,
+                            std::span<const float> bias, Precision precision) {
+  const std::vector<std::size_t> choices = choices_of(network, weights.shape[0]);
+  FixedTable table;
+  if (precision == Precision::fp32 || choices.size() > kMostNarrowPicks)
+    table = pack_as<std::int32_t, std::int32_t>(packer, weights, choices);
+  else if (precision == Precision::int8 && network.encoder == Encoder::pairs)
+    table = pack_as<std::int8_t, std::int16_t>(packer, weights, choices);  // It outgrows the cache.
+  else
+    table = pack_as<std::int16_t, std::int16_t>(packer, weights, choices);
+  table.bias = packer.vector(bias);
+  return table;
+}
+
+Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture& network,
+                                      const FixedTable& table, const Observations& inputs,
+                                      std::size_t first, int count) {
+  const Layout board = network.takes_any_size() ? inputs.layout : network.input;
+  const std::size_t size = board.size() * network.planes();
+  const std::size_t width = table.width;
+  const auto kinds = static_cast<std::uint32_t>(network.input.categories);
+  const bool windows = network.encoder == Encoder::window;
+  // Among few cells, a move changes most of the pairs.
+  const bool may_update = network.encoder != Encoder::pairs || size >= 2 * kCellsPerChange;
+  if (std::exchange(board_, board) != board) last_places_.clear();
+  last_ = kept_;
+  ends_.clear();
+  std::size_t rows = 0;
+  for (std::size_t input = first; input < first + count; ++input) {
+    const auto cells = std::span(inputs.cells).subspan(input * size, size);
+    if (windows)
+      find_anchors(cells, network.windows, places_);
+    else
+      places_.assign(1, 0);
+    std::int32_t* sums = sums_.at_least(places_.size() * width);
+    float* results = results_.at_least((rows + places_.size()) * width);
+    bool compared = false;
+    std::size_t old = 0;
+    for (const std::uint32_t place : places_) {
+      while (old < last_places_.size() && last_places_[old] < place) ++old;
+      bool updates = may_update && old < last_places_.size() && last_places_[old] == place;
+      if (updates) {
+        if (!std::exchange(compared, true)) find_changes(last_, cells, changed_);
+        added_.clear();
+        removed_.clear();
+        updates = windows                             ? change_window(cells, network, static_cast<int>(place))
+                  : network.encoder == Encoder::pairs ? change_pairs(cells, kinds)
+                                                      : change_cells(cells, kinds);
+      }
+      SumChange change;
+      if (updates) {
+        change = {last_sums_.at_least(0) + old * width, added_, removed_};
+      } else {
+        fresh_.clear();
+        fresh_.add_part(cells, network, board, static_cast<int>(place));
+        change.added = fresh_[0];
+      }
+      kernels.change_sums(table, change, std::exchange(sums, sums + width), results + rows++ * width);
+    }
+    ends_.push_back(static_cast<int>(rows));
+    std::swap(places_, last_places_);
+    std::swap(sums_, last_sums_);
+    last_ = cells;
+  }
+  if (count > 0) kept_.assign(last_.begin(), last_.end());
+  // Both halves get room now, so that the next call allocates nothing.
+  places_.reserve(last_places_.size());
+  sums_.at_least(last_places_.size() * width);
+  return {results_.at_least(0), width};
+}
+
+bool RunningSums::change_cells(std::span<const Cell> cells, std::uint32_t categories) {
+  if (2 * changed_.size() >= cells.size()) return false;
+  for (const std::uint32_t place : changed_) {
+    added_.push_back(place * categories + cells[place]);
+    removed_.push_back(place * categories + last_[place]);
+  }
+  return true;
+}
+
+bool RunningSums::change_pairs(std::span<const Cell> cells, std::uint32_t categories) {
+  if (kCellsPerChange * changed_.size() > cells.size()) return false;
+  const auto count = static_cast<std::uint32_t>(cells.size());
+  for (const std::uint32_t place : changed_) {
+    for (std::uint32_t other = 0; other < count; ++other) {
+      if (other <= place && cells[other] != last_[other]) continue;
+      const auto [low, high] = std::minmax(place, other);
+      const std::uint32_t pair = low * (2 * count - low - 1) / 2 + high - low - 1;
+      added_.push_back((pair * categories + cells[low]) * categories + cells[high]);
+      removed_.push_back((pair * categories + last_[low]) * categories + last_[high]);
+    }
+  }
+  return true;
+}
+
+bool RunningSums::change_window(std::span<const Cell> cells, const Architecture& network,
+                                int place) {
+  const Windows& windows = network.windows;
+  const int side = windows.side();
+  if (8 * std::ssize(changed_) > std::ptrdiff_t{side} * side) return false;
+  const int top = place / board_.cols - windows.radius;
+  const int left = place % board_.cols - windows.radius;
+  for (const std::uint32_t cell : changed_) {
+    const int row = static_cast<int>(cell) / board_.cols - top;
+    const int col = static_cast<int>(cell) % board_.cols - left;
+    if (row < 0 || row >= side || col < 0 || col >= side) continue;
+    const int start = (row * side + col) * network.input.categories;
+    if (cells[cell] != windows.background) added_.push_back(start + cells[cell]);
+    if (last_[cell] != windows.background) removed_.push_back(start + last_[cell]);
+  }
+  return true;
+}
+
+}  // namespace crtr::engine
