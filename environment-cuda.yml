@@ -9,6 +9,8 @@ dependencies:
   - ninja=1.13.2
   - ccache=4.14
   - libtorch=2.10.0=cuda*
+  - cuda-cudart-dev  # Its headers let training record graphs.
+  - cuda-crt
   - libhwy=1.4.0
   - eigen=5.0.1
   - cli11=2.7.2

@@ -50,7 +50,7 @@ void training(const Domain& cube) {
   const auto episodes = generated_episodes(cube, recipe);
   Sampler sampler(*episodes, recipe, model);
   const auto trainer =
-      make_trainer({model.architecture, recipe, model.tensors, kThreads, Device::cpu});
+      make_trainer({model.architecture, recipe, model.tensors, kThreads, Device::torch_cpu});
   const int rows = 2 * recipe.batch;
   double products = 0;
   double rate = 0;

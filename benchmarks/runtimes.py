@@ -15,6 +15,7 @@ from torch_model import TorchModel
 
 Floats = NDArray[np.float32]
 Forward = Callable[[Floats], Floats]
+Load = Callable[[int, tuple[int, ...]], Forward]
 VERSIONS = f"ONNX Runtime {onnxruntime.__version__}, OpenVINO {openvino.__version__.split('-')[0]}"
 
 
@@ -90,9 +91,7 @@ def in_openvino(path: Path, precision: str, threads: int, shape: tuple[int, ...]
     return lambda inputs: request.infer([inputs], share_inputs=True, share_outputs=True)[0]
 
 
-def variants(
-    model: TorchModel, inputs: Floats, folder: Path
-) -> Iterator[tuple[str, str, Callable[[int, tuple[int, ...]], Forward]]]:
+def variants(model: TorchModel, inputs: Floats, folder: Path) -> Iterator[tuple[str, str, Load]]:
     """A runtime, a precision, and what loads the model there for some threads and input shape."""
     exact, static, dynamic = (folder / f"{name}.onnx" for name in ("exact", "static", "dynamic"))
     write_onnx(model, inputs, exact)

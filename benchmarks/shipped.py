@@ -1,17 +1,15 @@
 """Release 0.1's models and recipes, here and in another build. Start it with ./run benchmark shipped."""
 
 import argparse
-import json
 import os
 import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from programs import CRTR, output_of, processor
+from programs import CRTR, output_of, processor, states_a_second, steps_a_second
 
 
 @dataclass
@@ -29,34 +27,20 @@ MODELS = [
     Shipped("npuzzle", "npuzzle", "crtr", 20, 250),
     Shipped("lightsout", "lightsout", "crtr", 30, 250),
     Shipped("digitjumper", "digitjumper", "crtr", 4000, 400),
-    Shipped("sokoban-crtr", "sokoban", "crtr", 100, 40),
+    Shipped("sokoban", "sokoban", "crtr", 100, 40),
 ]
 
 
-def states_a_second(model: Shipped, instances: Path, options: list[str], program: Path) -> float:
-    """Over a whole run. Each build has its own copy of the model, and so its own precision."""
-    start = time.perf_counter()
-    name = model.name if program == CRTR else model.name.replace("sokoban-crtr", "sokoban")
-    lines = output_of(
-        program, "solve", model.domain, instances, "--model", name, "--json", "--threads", 1, *options
-    ).splitlines()
-    seconds = time.perf_counter() - start
-    return float(sum(json.loads(line)["evaluated"] for line in lines)) / seconds
+def solving_rate(model: Shipped, instances: Path, options: list[str], program: Path) -> float:
+    """Each build has its own copy of the model, and so its own precision."""
+    return states_a_second(
+        program, [model.domain, instances, "--model", model.name, "--threads", 1, *options]
+    )
 
 
-def steps_a_second(model: Shipped, folder: Path, program: Path) -> float:
-    """From the difference of two runs, which leaves out what only a run's start and end cost."""
-
-    def seconds_for(steps: int) -> float:
-        start = time.perf_counter()
-        output_of(
-            *(program, "train", model.domain, "--recipe", "best", "--learner", model.learner),
-            *("--steps", steps, "--threads", 1, "--out", folder, "--overwrite"),
-            *("--set", "validation_count=1", "--set", "validation_budget=1"),
-        )
-        return time.perf_counter() - start
-
-    return model.steps / (seconds_for(40 + model.steps) - seconds_for(40))
+def training_rate(model: Shipped, program: Path) -> float:
+    options = [model.domain, "--recipe", "best", "--learner", model.learner, "--threads", 1]
+    return steps_a_second(program, options, model.steps)
 
 
 def compare(title: str, rates: list[Callable[[Path], float]], other: Path, rounds: int) -> None:
@@ -83,12 +67,22 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         files = {model.name: Path(name, f"{model.name}.txt") for model in MODELS}
         for model in MODELS:
-            output_of(CRTR, "generate", model.domain, "--count", model.instances, "--out", files[model.name])
+            output_of(
+                CRTR,
+                "generate",
+                model.domain,
+                "--count",
+                model.instances,
+                "--out",
+                files[model.name],
+            )
         searches = {"States a second": [], "The same with --shorten 0": ["--shorten", "0"]}
         for title, extra in searches.items() if options.only != "training" else []:
-            table(title, [partial(states_a_second, model, files[model.name], extra) for model in MODELS])
+            table(
+                title, [partial(solving_rate, model, files[model.name], extra) for model in MODELS]
+            )
         if options.only != "solving":
-            table("Training steps a second", [partial(steps_a_second, model, Path(name, "run")) for model in MODELS])
+            table("Training steps a second", [partial(training_rate, model) for model in MODELS])
 
 
 if __name__ == "__main__":

@@ -2,25 +2,25 @@
 
 import argparse
 import csv
-import json
+import itertools
 import os
-import platform
 import struct
-import subprocess
 import sys
 import tempfile
 import time
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import runtimes
 import torch
+from programs import CRTR, ROOT, output_of, processor, states_a_second, untrained_cube
 from torch_model import TorchModel
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAMS = ROOT / "build/pinned/bin"
+PARTS = CRTR.with_name("crtr_benchmark")
 DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data"))
 THREADS = 2
 
@@ -33,40 +33,42 @@ class Workload:
     instances: Path
     options: list[str]
     batch_sizes: list[int]
-    targets: tuple[float, float]
-
-
-def output_of(program: str, *arguments: object) -> str:
-    command = [str(PROGRAMS / program), *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode not in (0, 1):  # 1 only says that an instance is unsolved.
-        sys.exit(done.stderr)
-    return done.stdout
 
 
 def measure(*arguments: object) -> dict[str, float]:
-    lines = output_of("crtr_benchmark", *arguments).splitlines()
+    lines = output_of(PARTS, *arguments).splitlines()
     return {name: float(value) for name, value in map(str.split, lines)}
 
 
 def solve_rate(work: Workload, precision: str) -> float:
-    """States scored per second of a whole run, loading and search included."""
-    start = time.perf_counter()
-    lines = output_of(
-        *("crtr", "solve", work.domain, work.instances, "--model", work.model, "--json"),
-        *("--search", "bestfs", "--threads", THREADS, "--precision", precision, *work.options),
-    ).splitlines()
-    seconds = time.perf_counter() - start
-    return float(sum(json.loads(line)["evaluated"] for line in lines)) / seconds
+    options = [work.domain, work.instances, "--model", work.model, "--search", "bestfs"]
+    return states_a_second(
+        CRTR, [*options, "--threads", THREADS, "--precision", precision, *work.options]
+    )
 
 
-def torch_rate(states: int, score: Callable[[], object], seconds: float = 0.5) -> float:
-    score()
-    start, calls = time.perf_counter(), 0
-    while time.perf_counter() - start < seconds:
-        score()
-        calls += 1
-    return states * calls / (time.perf_counter() - start)
+def bare_rate(states: int, *scorers: Callable[[], object], seconds: float = 0.4) -> float:
+    """Each scorer runs in a thread of its own, on so many states at a time."""
+
+    def rate_of(score: Callable[[], object]) -> float:
+        with torch.inference_mode():
+            score()
+            start, calls = time.perf_counter(), 0
+            while time.perf_counter() - start < seconds:
+                score()
+                calls += 1
+            return states * calls / (time.perf_counter() - start)
+
+    if len(scorers) == 1:
+        return rate_of(scorers[0])
+    with ThreadPoolExecutor(len(scorers)) as pool:
+        return sum(pool.map(rate_of, scorers))
+
+
+def runtime_rate(load: runtimes.Load, inputs: runtimes.Floats, copies: int) -> float:
+    """Loaded anew each time, since a runtime's idle threads would spin on the others' cores."""
+    forwards = [load(THREADS // copies, inputs.shape) for _ in range(copies)]
+    return bare_rate(len(inputs), *(partial(forward, inputs) for forward in forwards))
 
 
 def score_one_node(model: TorchModel, state: torch.Tensor, goal: torch.Tensor) -> float:
@@ -76,8 +78,8 @@ def score_one_node(model: TorchModel, state: torch.Tensor, goal: torch.Tensor) -
 def checked_states(work: Workload, folder: Path) -> torch.Tensor:
     """Real inputs, on which the PyTorch network must agree with the engine."""
     data, table = folder / "states.npz", folder / "embeddings.csv"
-    output_of("crtr", "generate", work.domain, "--count", 1, "--out", data)
-    output_of("crtr", "embed", "--model", work.model, "--data", data, "--out", table)
+    output_of(CRTR, "generate", work.domain, "--count", 1, "--out", data)
+    output_of(CRTR, "embed", "--model", work.model, "--data", data, "--out", table)
     rows = list(csv.reader(table.read_text().splitlines()))[1:]
     ours = torch.tensor([[float(value) for value in row[3:]] for row in rows])
     array = zipfile.ZipFile(data).read("observations.npy")
@@ -90,62 +92,69 @@ def checked_states(work: Workload, folder: Path) -> torch.Tensor:
     return cells
 
 
-def compare(work: Workload, folder: Path, rounds: int) -> None:
+def contestants_for(work: Workload, folder: Path) -> dict[tuple[str, str], Callable[[], float]]:
+    """By their row in the table, and the way of running that they try for it."""
     cells = checked_states(work, folder)
-    contestants: dict[tuple[str, str], Callable[[], float]] = {
-        ("crtr", precision): partial(solve_rate, work, precision) for precision in ("fp32", "int8")
+    found: dict[tuple[str, str], Callable[[], float]] = {
+        (f"`crtr solve`, {precision}", "a whole search"): partial(solve_rate, work, precision)
+        for precision in ("fp32", "bf16", "int8")
     }
-    for channels_last in (False, True) if TorchModel(work.model).conv else (False,):
-        model = TorchModel(work.model, channels_last=channels_last)
-        layout = ", channels last" if channels_last else ""
-        node = partial(score_one_node, model, model.encode(cells[:1]), model.encode(cells[-1:]))
-        contestants["per-node", f"batch 1{layout}"] = partial(torch_rate, 1, node)
-        for size in work.batch_sizes:
-            batch = partial(model.forward, model.encode(cells[torch.arange(size) % len(cells)]))
-            contestants["batched", f"batch {size}{layout}"] = partial(torch_rate, size, batch)
-    best = dict.fromkeys(contestants, 0.0)
-    for _ in range(rounds):
-        for key, rate_of in contestants.items():
-            best[key] = max(best[key], rate_of())
+    model = TorchModel(work.model, channels_last=True)
+    node = partial(score_one_node, model, model.encode(cells[:1]), model.encode(cells[-1:]))
+    found["PyTorch, one state at a time", "batch 1"] = partial(bare_rate, 1, node)
+    batches = [model.encode(cells[torch.arange(size) % len(cells)]) for size in work.batch_sizes]
+    for batch in batches:
+        forward = partial(model.forward, batch)
+        found["PyTorch, fp32", f"batch {len(batch)}"] = partial(bare_rate, len(batch), forward)
+    real = model.encode(cells).contiguous().numpy()
+    expected = model.forward(model.encode(cells)).numpy()
+    for runtime, precision, load in runtimes.variants(model, real, folder):
+        error = abs(load(1, real.shape)(real) - expected).max() / abs(expected).max()
+        if error > (1e-4 if precision == "fp32" else 0.5):
+            sys.exit(f"{runtime} in {precision} differs from PyTorch by {error}")
+        for batch, copies in itertools.product(batches, (1, THREADS)):
+            how = f"batch {len(batch)}" + (", a copy for each thread" if copies > 1 else "")
+            inputs = batch.contiguous().numpy()
+            found[f"{runtime}, {precision}", how] = partial(runtime_rate, load, inputs, copies)
+    return found
 
-    baselines = []
-    for kind in ("per-node", "batched"):
-        rate, how = max((rate, key[1]) for key, rate in best.items() if key[0] == kind)
-        baselines.append(rate)
-        print(f"| {work.label} | PyTorch, {kind} ({how}) | {rate:,.0f} | | |")
-    for precision in ("fp32", "int8"):
-        rate = best["crtr", precision]
-        pairs = zip(baselines, work.targets, strict=True)
-        ratios = " | ".join(f"{rate / base:.2f}x ({target:g}x)" for base, target in pairs)
-        print(f"| {work.label} | `crtr solve`, {precision} | {rate:,.0f} | {ratios} |", flush=True)
+
+def compare(work: Workload, folder: Path, rounds: int) -> None:
+    contestants = contestants_for(work, folder)
+    best: dict[str, tuple[float, str]] = {}
+    for (row, how), rate_of in contestants.items():
+        best[row] = max(best.get(row, (0, "")), (rate_of(), how))
+    # From here on, each runs only in its best way.
+    for _, (row, (_, how)) in itertools.product(range(rounds), list(best.items())):
+        best[row] = max(best[row], (contestants[row, how](), how))
+    rival = max(rate for row, (rate, _) in best.items() if "crtr" not in row)
+    for row, (rate, how) in best.items():
+        print(f"| {work.label} | {row} | {how} | {rate:,.0f} | {rate / rival:.2f} |", flush=True)
 
 
 def workloads(folder: Path) -> list[Workload]:
-    output_of("crtr", "train", "cube", "--recipe", "paper", "--learner", "random", "--out", folder,
-              "--set", "validation_count=1", "--set", "validation_budget=1")  # fmt: skip
-    output_of("crtr", "generate", "cube", "--count", 12, "--out", folder / "cubes.txt")
+    model = untrained_cube(CRTR, folder)
+    output_of(CRTR, "generate", "cube", "--count", 12, "--out", folder / "cubes.txt")
     cube = Workload(
         label="dense 512x8, cube",
         domain="cube",
-        model=folder / "model.safetensors",
+        model=model,
         instances=folder / "cubes.txt",
         options=["--budget", "6000"],
-        batch_sizes=[64, 256, 1024, 4096],
-        targets=(40, 1.5),
+        batch_sizes=[64, 256, 1024],
     )
     weights = DATA / "sokoban/published-weights/crtr.safetensors"
     if not weights.exists():
         print(f"Skipped the published Sokoban weights: {weights} is absent.\n")
         return [cube]
-    output_of("crtr", "import", "sokoban", weights, "--out", folder / "published.safetensors")
+    output_of(CRTR, "import", "sokoban", weights, "--out", folder / "published.safetensors")
     sokoban = Workload(
         label="published Sokoban weights",
         domain="sokoban:size=12",
         model=folder / "published.safetensors",
         instances=DATA / "sokoban/boxoban-unfiltered-test.txt",
         options=["--budget", "1000", "--limit", "30"],
-        batch_sizes=[4, 16, 64],
-        targets=(7, 1.8),
+        batch_sizes=[1, 8, 64],
     )
     return [sokoban, cube]
 
@@ -177,23 +186,17 @@ def print_parts(rounds: int) -> None:
     row("Time per node, from 1 to 10 million nodes", growth, "under +50%")
 
 
-def processor() -> str:
-    listing = Path("/proc/cpuinfo")
-    lines = listing.read_text().splitlines() if listing.exists() else []
-    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
-    return names[0] if names else platform.machine()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="turns taken; the best counts")
     rounds = parser.parse_args().rounds
     torch.set_num_threads(THREADS)
-    instruction_set = output_of("crtr_benchmark", "instruction_set").strip()
-    print(f"{processor()}, {instruction_set}, {THREADS} threads, PyTorch {torch.__version__}\n")
+    instruction_set = output_of(PARTS, "instruction_set").strip()
+    print(f"{processor()}, {instruction_set}, {THREADS} threads, PyTorch {torch.__version__}")
+    print(runtimes.VERSIONS, end="\n\n")
     with tempfile.TemporaryDirectory() as name, torch.inference_mode():
         chosen = workloads(Path(name))
-        print("| Network | Run | States/s | Against per-node (target) | Against batched (target) |")
+        print("| Network | Program | At its best | States/s | Against the best rival |")
         print("| --- | --- | --- | --- | --- |")
         for work in chosen:
             compare(work, Path(name), rounds)

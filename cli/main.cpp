@@ -7,6 +7,10 @@
 #include <set>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cluster.h"
 #include "commands.h"
 #include "console.h"
@@ -153,4 +157,11 @@ int run_program(int count, char** arguments) {
 }  // namespace
 }  // namespace crtr::cli
 
-int main(int count, char** arguments) { return crtr::cli::run_program(count, arguments); }
+int main(int count, char** arguments) {
+#ifdef __GLIBC__
+  // Each instance's tables would otherwise go back to the kernel, and be faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+  return crtr::cli::run_program(count, arguments);
+}

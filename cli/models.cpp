@@ -8,6 +8,7 @@
 #include "inputs.h"
 #include "io/precious.h"
 #include "model/model_file.h"
+#include "model/their_cells.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
@@ -43,6 +44,11 @@ int run_import(const ImportOptions& options) {
       options.distance ? parse_choice<Distance>("distance", *options.distance) : paper.distance;
   Model model = import_model(options.weights, trajectories.steps.layout, distance);
   model.domain = domain->spec();
+  read_our_cells(model);
+  if (model.domain.ends_with("goal=blank-last"))
+    note(
+        "note: for a network from the authors' code, whose goal has the blank first, import it as "
+        "npuzzle:goal=blank-first");
   model.search.top_k = paper.top_k;
   if (model.architecture.gives_embedding()) {
     // The two learners' networks look alike, so only the user or the file's name can tell.

@@ -81,7 +81,8 @@ void add_solver(CLI::App& command, SolverOptions& options) {
   add_number(command, "--memory", options.memory, "Memory cap per instance, in MB; default 4096");
   add_number(command, "--shorten", options.shorten,
              "States the plan shortener may visit; 0 for none");
-  add_text(command, "--precision", "NAME", options.precision, "fp32, bf16 or int8; default: the model's");
+  add_text(command, "--precision", "NAME", options.precision,
+           "fp32, bf16 or int8; default: the model's");
   add_text(command, "--device", "NAME", options.device,
            "cpu; or cuda or torch-cpu, to score in LibTorch");
   add_number(command, "--seed", options.seed, "For generated instances and --model random");
@@ -94,9 +95,8 @@ void add_training(CLI::App& command, Options& options) {
   add_count(command, "--steps", options.steps, "Training steps; the run then repeats exactly")
       ->excludes(minutes);
   add_text(command, "--recipe", "NAME", options.recipe,
-           "fast (train's default), best, small (reproduce's), paper, self, walks, progress (the "
-           "default "
-           "for --data) or a TOML file");
+           "fast (train's default), best, small, compact (reproduce's), paper, authors, self, "
+           "walks, progress (the default for --data) or a TOML file");
   add_texts(command, "--set", "KEY=VALUE", options.settings, "Change a setting; may be repeated");
   add_text(command, "--device", "NAME", options.device, "cpu or cuda");
   add_threads(command, options.threads);

@@ -6,16 +6,26 @@
 #include <utility>
 
 #include "cluster.h"
+#include "console.h"
 #include "core/stopwatch.h"
 #include "core/watch.h"
 #include "crtr/error.h"
 #include "io/packing.h"
 #include "signals.h"
+#include "solve/device_advice.h"
 
 namespace crtr::cli {
 namespace {
 
 constexpr std::size_t kChunkPerRank = 1024;
+
+void warn_of_slow_gpu(const Solver& solver, std::size_t instances) {
+  const Model* model = solver.model();
+  if (solver.choices().device != Device::cuda || model == nullptr || model->learner == kNoLearner)
+    return;
+  const std::string why = why_gpu_is_slower(model->architecture, solver.settings(), instances);
+  if (!why.empty()) note("warning: --device cpu is likely to be faster, since " + why);
+}
 
 /// The leader's message. The others may wait long for it, while it reads or finishes a search.
 std::string broadcast(const std::string& message) {
@@ -74,7 +84,10 @@ void Pipeline::solve_chunk(std::vector<Entry> chunk) {
     return job_.solver.opens_model_for(entry.result) ||
            (job_.always_opens_model && entry.result->status != Status::invalid);
   });
-  if (example != chunk.end()) open_model(example->instance.problem);
+  if (example != chunk.end() && !example_) {
+    open_model(example->instance.problem);
+    warn_of_slow_gpu(job_.solver, chunk.size());
+  }
   if (model_failure_) std::erase_if(chunk, [](const Entry& entry) { return !entry.result; });
   taken_ += chunk.size();
 

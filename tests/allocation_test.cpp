@@ -23,7 +23,7 @@ TEST(Scoring, AllocatesNothingOnceWarm) {
   const auto domain = make_domain("sokoban");
   const Problem level = generate_problems(*domain, 1, 0)[0];
   for (const Encoder encoder : {Encoder::dense, Encoder::conv}) {
-    for (const Precision precision : {Precision::fp32, Precision::int8}) {
+    for (const Precision precision : {Precision::fp32, Precision::int8, Precision::bf16}) {
       const Model model = perturbed_model({.encoder = encoder, .input = {12, 12, 7}, .width = 16});
       const auto heuristic = model_heuristic(*domain, model, precision)();
       const Goal goal = heuristic->take_goal(level);

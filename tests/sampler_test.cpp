@@ -187,7 +187,7 @@ TEST(Sampler, ABatchDependsOnlyOnSeedAndStep) {
 
 TEST(Recipes, ReadBackAndNameTheirFaults) {
   for (const std::string_view domain : domain_names()) {
-    for (const char* name : {"fast", "best", "small", "paper"}) {
+    for (const char* name : {"fast", "best", "small", "paper", "compact", "authors"}) {
       const std::string text = Recipe::load(domain, name).to_toml();
       EXPECT_EQ(Recipe::parse(text, "file").to_toml(), text);
     }

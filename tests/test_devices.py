@@ -1,8 +1,9 @@
 import json
 import os
 
+import gpu_trials
 import pytest
-from command import ROOT, TINY, crtr, objects, refusal, settings
+from command import PROGRAM, ROOT, TINY, crtr, objects, refusal, settings
 
 NO_GPU = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
 
@@ -41,6 +42,21 @@ def test_too_small_a_check_leaves_a_model_in_fp32(tmp_path):
     assert objects("info", tmp_path)[0]["precision"] == "fp32"
 
 
+@pytest.mark.parametrize("trial", [("dense", "deepcubea"), ("window", "policy")], ids="-".join)
+def test_the_gpus_ways_of_training_give_the_cpus_loss(trial):
+    assert gpu_trials.verdicts(PROGRAM, "torch-cpu", trial) == ["ok"] * len(gpu_trials.WAYS)
+
+
+def test_with_graph_a_loss_that_is_read_late_still_stops_the_run(tmp_path):
+    wild = settings(graph="true", learning_rate=1e6, warmup=0, distance="squared_l2", temperature=1e-6,
+                    loss_scale=1e9, weight_decay=100)  # fmt: skip
+    error = refusal(
+        "train", "cube", "--recipe", "small", "--steps", 500, "--out", tmp_path, *TINY, *wild
+    )
+    assert "try a lower learning_rate" in error
+    assert not (tmp_path / "model.safetensors").exists()
+
+
 def test_without_a_gpu_cuda_is_refused(tmp_path):
     train = ["train", "cube", "--steps", 1, "--out", tmp_path, *TINY]
     for command in (train, ["solve", "cube", "--instance", "R"], ["eval", "cube"]):
@@ -49,11 +65,12 @@ def test_without_a_gpu_cuda_is_refused(tmp_path):
         assert "GPU" in error
 
 
-def test_the_cuda_environment_differs_only_in_libtorch():
+def test_the_cuda_environment_differs_only_in_libtorch_and_cudas_headers():
     plain, cuda = (
         (ROOT / name).read_text().partition("channels:")[2].splitlines()
         for name in ("environment.yml", "environment-cuda.yml")
     )
+    cuda = [line for line in cuda if not line.startswith("  - cuda-")]
     differences = [line for line, other in zip(cuda, plain, strict=True) if line != other]
     # Arrow shares libraries with LibTorch, so its version has to follow.
     assert [line.split("=")[0] for line in differences] == ["  - libtorch", "  - libparquet"]

@@ -87,21 +87,17 @@ def test_a_trained_model_beats_an_untrained_one(puzzle_run):
     assert trained["mean_length"] > 15
 
 
-def test_import_of_a_dense_network_matches_numpy(tmp_path):
+def their_network(path, inputs):
+    """Saves a random dense network as the authors' code would, and returns its forward pass."""
     rng = np.random.default_rng(0)
     theirs = {"A": np.eye(5, dtype=np.float32), "log_lambda": np.zeros((), np.float32)}
-    shapes = {"input_layer": (24, 9), "layers.0": (24, 24), "res_layers.0": (24, 24),
+    shapes = {"input_layer": (24, inputs), "layers.0": (24, 24), "res_layers.0": (24, 24),
               "output_layer": (5, 24), "first_ln": (24,), "lns.0": (24,),
               "lns_res.0": (24,)}  # fmt: skip
     for name, shape in shapes.items():
         theirs[f"{name}.weight"] = rng.normal(size=shape).astype(np.float32)
         theirs[f"{name}.bias"] = rng.normal(size=shape[0]).astype(np.float32)
-    save_file(theirs, tmp_path / "theirs.safetensors")
-    model, data, out = tmp_path / "model.safetensors", tmp_path / "x.npz", tmp_path / "y.npz"
-    assert "crtr import" in refusal("info", tmp_path / "theirs.safetensors")
-    crtr("import", "npuzzle:size=3", tmp_path / "theirs.safetensors", "--out", model)
-    crtr("generate", "npuzzle:size=3", "--count", 1, "--out", data)
-    crtr("embed", "--model", model, "--data", data, "--out", out)
+    save_file(theirs, path)
 
     def linear(x, name):
         return x @ theirs[f"{name}.weight"].T + theirs[f"{name}.bias"]
@@ -110,9 +106,55 @@ def test_import_of_a_dense_network_matches_numpy(tmp_path):
         unit = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
         return unit * theirs[f"{name}.weight"] + theirs[f"{name}.bias"]
 
-    x = norm(linear(np.load(data)["observations"].astype(float), "input_layer"), "first_ln").clip(0)
-    x += norm(linear(norm(linear(x, "layers.0"), "lns.0").clip(0), "res_layers.0"), "lns_res.0")
-    np.testing.assert_allclose(np.load(out)["embedding"], linear(x, "output_layer"), atol=1e-3)
+    def forward(cells):
+        x = norm(linear(np.array(cells, float), "input_layer"), "first_ln").clip(0)
+        x += norm(linear(norm(linear(x, "layers.0"), "lns.0").clip(0), "res_layers.0"), "lns_res.0")
+        return linear(x, "output_layer")
+
+    return forward
+
+
+def embedded_after_import(domain, cells, folder):
+    crtr("import", domain, folder / "theirs.safetensors", "--out", folder / "model.safetensors")
+    np.save(folder / "x.npy", np.array([cells], np.int16))
+    crtr("embed", "--model", folder, "--data", folder / "x.npy", "--out", folder / "y.npz")
+    return np.load(folder / "y.npz")["embedding"]
+
+
+def test_an_imported_network_sees_the_cube_as_the_authors_write_it(tmp_path):
+    forward = their_network(tmp_path / "theirs.safetensors", 54)
+    # After R and then U. The authors' faces go U L F R B D, with the colours o y r b g w.
+    ours = ["UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB",
+            "UUUUUUFFFUBBRRRRRRRRRFFDFFDDDBDDBDDBFFDLLLLLLLLLUBBUBB"]  # fmt: skip
+    theirs = ["yyyyyyyyybbbbbbbbbrrrrrrrrrgggggggggooooooooowwwwwwwww",
+              "yyyyyyrrrrrwbbbbbbgggrrwrrwyooggggggbbbyooyoowwowwowwo"]  # fmt: skip
+    assert objects("solve", "cube", "--instance", ours[1])[0]["moves"] == "U' R'"
+    found = embedded_after_import(
+        "cube", [list(map("URFDLB".index, one)) for one in ours], tmp_path
+    )
+    expected = forward([list(map("oyrbgw".index, one)) for one in theirs])
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_an_imported_network_sees_a_blank_first_puzzle_as_it_is_written(tmp_path):
+    forward = their_network(tmp_path / "theirs.safetensors", 9)
+    # The goal and a move from it, which crtr shows its networks turned half round and relabelled.
+    ours = [[1, 2, 3, 4, 5, 6, 7, 8, 0], [1, 2, 3, 4, 5, 0, 7, 8, 6]]
+    theirs = [[0, 1, 2, 3, 4, 5, 6, 7, 8], [3, 1, 2, 0, 4, 5, 6, 7, 8]]
+    found = embedded_after_import("npuzzle:size=3,goal=blank-first", ours, tmp_path)
+    np.testing.assert_allclose(found, forward(theirs), atol=1e-3)
+
+
+def test_import_of_a_dense_network_matches_numpy(tmp_path):
+    forward = their_network(tmp_path / "theirs.safetensors", 9)
+    model, data, out = tmp_path / "model.safetensors", tmp_path / "x.npz", tmp_path / "y.npz"
+    assert "crtr import" in refusal("info", tmp_path / "theirs.safetensors")
+    crtr("import", "npuzzle:size=3", tmp_path / "theirs.safetensors", "--out", model)
+    crtr("generate", "npuzzle:size=3", "--count", 1, "--out", data)
+    crtr("embed", "--model", model, "--data", data, "--out", out)
+
+    expected = forward(np.load(data)["observations"])
+    np.testing.assert_allclose(np.load(out)["embedding"], expected, atol=1e-3)
 
     model = tmp_path / "l1.safetensors"
     crtr(

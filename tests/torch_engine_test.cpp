@@ -1,26 +1,11 @@
-#include <hwy/targets.h>
-
 #include <array>
 
 #include "crtr/estimator.h"
-#include "helpers.h"
+#include "networks.h"
 #include "train/torch/network.h"
 
 namespace crtr {
 namespace {
-
-Observations random_inputs(const Layout& layout, std::size_t count) {
-  Observations inputs{layout};
-  Rng rng(7);
-  for (std::size_t i = 0; i < count * layout.size(); ++i) {
-    if (layout.categorical()) {
-      inputs.cells.push_back(rng.below(layout.categories));
-    } else {
-      inputs.values.push_back(static_cast<float>(4 * rng.uniform() - 2));
-    }
-  }
-  return inputs;
-}
 
 std::vector<float> torch_outputs(const Model& model, Observations inputs) {
   const std::size_t size = inputs.layout.size();
@@ -28,21 +13,8 @@ std::vector<float> torch_outputs(const Model& model, Observations inputs) {
     inputs.values[i] = (inputs.values[i] - model.tensors.at("input.mean").values[i % size]) *
                        model.tensors.at("input.scale").values[i % size];
   }
-  const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU, false);
-  return torch_backend::from_torch(network.forward(inputs, false)).values;
-}
-
-/// The largest difference, relative to the largest expected value.
-double relative_error(std::span<const float> found, std::span<const float> expected) {
-  EXPECT_EQ(found.size(), expected.size());
-  double error = 0;
-  double size = 0;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    if (!std::isfinite(found[i])) return HUGE_VAL;
-    error = std::max<double>(error, std::abs(found[i] - expected[i]));
-    size = std::max<double>(size, std::abs(expected[i]));
-  }
-  return error / size;
+  const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU);
+  return torch_backend::from_torch(network.forward(network.take(inputs), false)).values;
 }
 
 TEST(Engine, AddsUpTermsAsLibTorchDoes) {
@@ -61,67 +33,7 @@ TEST(Engine, AddsUpTermsAsLibTorchDoes) {
   EXPECT_LT(relative_error(Estimator(model).embed(inputs), torch_outputs(model, inputs)), 1e-4);
 }
 
-std::vector<Architecture> every_kind_of_network() {
-  return {
-      {.input = {6, 9, 6}, .width = 512, .depth = 8},
-      {.input = {3, 3, 9}, .width = 37, .depth = 2, .outputs = 5, .normalize = true},
-      {.input = {4, 4, 16}, .one_hot = false, .width = 48, .depth = 0},
-      {.input = {1, 39, 0}, .width = 80},
-      {.head = Head::classifier, .input = {1, 7, 0}, .width = 32, .outputs = 21},
-      {.head = Head::classifier, .input = {5, 5, 2}, .width = 64, .outputs = 50},
-      {.input = {1, 39, 0}, .width = 40, .gated = true},
-      {.encoder = Encoder::window,
-       .input = {6, 7, 7},
-       .width = 48,
-       .depth = 6,
-       .gated = true,
-       .windows = {.radius = 3, .anchors = {3, 5}, .background = 0, .pooled_depth = 2}},
-      // Some of these small boards have no anchor at all.
-      {.encoder = Encoder::window,
-       .head = Head::policy,
-       .input = {2, 3, 9},
-       .width = 21,
-       .depth = 2,
-       .outputs = 4,
-       .windows = {.radius = 1, .anchors = {1}}},
-      {.encoder = Encoder::pairs,
-       .input = {1, 9, 5},
-       .width = 40,
-       .depth = 2,
-       .gated = true,
-       .pair_width = 32},
-      {.encoder = Encoder::pairs,
-       .head = Head::classifier,
-       .input = {2, 2, 4},
-       .width = 16,
-       .pair_width = 5},
-      {.encoder = Encoder::conv, .input = {12, 12, 7}, .width = 64, .depth = 8},
-      {.encoder = Encoder::conv,
-       .head = Head::classifier,
-       .input = {7, 10, 7},
-       .width = 24,
-       .outputs = 30},
-      {.encoder = Encoder::conv,
-       .head = Head::value,
-       .input = {1, 5, 2},
-       .width = 7,
-       .depth = 2,
-       .outputs = 1},
-  };
-}
-
-/// Runs once for each instruction set that this machine has.
-class Engine : public testing::TestWithParam<std::int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-
-std::vector<std::int64_t> supported_targets() {
-  std::vector<std::int64_t> targets;
-  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1)
-    targets.push_back(left & -left);
-  return targets;
-}
+class Engine : public EachInstructionSet {};
 
 INSTANTIATE_TEST_SUITE_P(InstructionSets, Engine, testing::ValuesIn(supported_targets()));
 
@@ -134,6 +46,9 @@ TEST_P(Engine, MatchesLibTorch) {
     const std::vector<float> expected = torch_outputs(model, inputs);
     EXPECT_LT(relative_error(Estimator(model).embed(inputs), expected), 1e-4);
     EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs), expected), 0.06);
+    EXPECT_LT(relative_error(Estimator(model, Precision::bf16).embed(inputs), expected), 0.015);
+    Estimator as_cells(model, Precision::bf16, Device::torch_cpu);
+    EXPECT_LT(relative_error(as_cells.embed(inputs), expected), 0.03);
     Estimator through_torch(model, Precision::fp32, Device::torch_cpu);
     EXPECT_LT(relative_error(through_torch.embed(inputs), expected), 1e-4);
   }
@@ -148,7 +63,7 @@ TEST_P(Engine, AScoreDoesNotDependOnItsBatch) {
                                          .pair_width = 16,
                                          .windows = {.radius = 2, .anchors = {3}}});
     const Observations inputs = random_inputs(model.architecture.input, 53);
-    for (const Precision precision : {Precision::fp32, Precision::int8}) {
+    for (const Precision precision : {Precision::fp32, Precision::int8, Precision::bf16}) {
       Estimator together(model, precision);
       Estimator apart(together);
       const auto all = together.embed(inputs);
@@ -164,10 +79,78 @@ TEST_P(Engine, AScoreDoesNotDependOnItsBatch) {
 TEST_P(Engine, ConvolvesOtherBoardSizesInTurn) {
   const Model model = perturbed_model({.encoder = Encoder::conv, .input = {8, 8, 7}, .width = 16});
   Estimator estimator(model);
+  Estimator halved(model, Precision::bf16);
   for (const Layout layout :
        {Layout{12, 12, 7}, Layout{9, 10, 7}, Layout{64, 3, 7}, Layout{8, 8, 7}}) {
     const Observations inputs = random_inputs(layout, 3);
     EXPECT_LT(relative_error(estimator.embed(inputs), torch_outputs(model, inputs)), 1e-4);
+    EXPECT_LT(relative_error(halved.embed(inputs), torch_outputs(model, inputs)), 0.015);
+  }
+}
+
+TEST_P(Engine, ASumThatWasUpdatedIsTheOneFromNothing) {
+  for (const Encoder encoder : {Encoder::dense, Encoder::window, Encoder::pairs}) {
+    for (const int background : {-1, 0}) {
+      const Model model =
+          perturbed_model({.encoder = encoder,
+                           .input = {5, 4, 4},
+                           .width = 208,
+                           .depth = 0,
+                           .outputs = 8,
+                           .pair_width = 48,
+                           .windows = {.radius = 4, .anchors = {3}, .background = background}});
+      // Each board is the last with up to three cells changed, as in a search.
+      Observations walk = random_inputs(model.architecture.input, 1);
+      Rng rng(1);
+      for (std::size_t step = 1; step < 100; ++step) {
+        walk.append(Observations(walk), step - 1);
+        for (std::size_t left = rng.below(4); left > 0; --left)
+          walk.cells[20 * step + rng.below(20)] = rng.below(4);
+      }
+      EXPECT_LT(relative_error(Estimator(model).embed(walk), torch_outputs(model, walk)), 1e-4);
+      for (const Precision precision : {Precision::fp32, Precision::int8}) {
+        Estimator seasoned(model, precision);
+        const auto all = seasoned.embed(walk);
+        for (std::size_t step = 0; step < walk.count(); ++step)
+          EXPECT_TRUE(std::ranges::equal(Estimator(seasoned).take_goal(walk, step).embedding,
+                                         all.subspan(8 * step, 8)));
+      }
+    }
+  }
+}
+
+TEST_P(Engine, AFirstLayerDoesNotOverflowWhenEveryRowIsLargest) {
+  for (const Encoder encoder : {Encoder::dense, Encoder::pairs}) {
+    for (const int cells : {23, 255, 600}) {
+      if (encoder == Encoder::pairs && cells > 23) continue;
+      Model model = perturbed_model(
+          {.encoder = encoder, .input = {1, cells, 2}, .width = 16, .depth = 0, .pair_width = 16});
+      auto& table =
+          model.tensors.at(encoder == Encoder::pairs ? "pairs.weight" : "stem.weight").values;
+      for (std::size_t i = 0; i < table.size(); ++i) table[i] = i % 16 < 5 ? 3 : -2;
+      const Observations inputs = random_inputs(model.architecture.input, 2);
+      for (const Precision precision : {Precision::fp32, Precision::int8})
+        EXPECT_LT(
+            relative_error(Estimator(model, precision).embed(inputs), torch_outputs(model, inputs)),
+            0.01);
+    }
+  }
+}
+
+TEST_P(Engine, ADistanceIsTheDotProductOfTheEmbeddings) {
+  const Model model = perturbed_model({.input = {3, 3, 9}, .width = 37, .depth = 2, .outputs = 5});
+  const Observations inputs = random_inputs(model.architecture.input, 30);
+  const std::vector<float> points = torch_outputs(model, inputs);
+  std::vector<float> expected(inputs.count());
+  for (std::size_t i = 0; i < points.size(); ++i) expected[i / 5] -= points[i] * points[i % 5];
+  Estimator estimator(model);
+  const Goal taken = estimator.take_goal(inputs, 0);
+  const Goal by_hand{.embedding = taken.embedding};
+  for (const Goal* goal : {&by_hand, &taken}) {
+    std::vector<float> found(inputs.count());
+    estimator.measure(inputs, std::vector(found.size(), goal), found);
+    EXPECT_LT(relative_error(found, expected), 1e-4);
+    EXPECT_TRUE(goal != &taken || found[0] == taken.own_distance);
   }
 }
 
@@ -204,8 +187,8 @@ TEST(Symmetry, TiedWeightsGiveEveryImageOfABoardTheSameDistance) {
        .gated = true,
        .windows = {.radius = 3, .anchors = {2}, .background = 0, .pooled_depth = 2}});
   const auto tie = [](Model model) {
-    const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU, false,
-                                         true);
+    const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU,
+                                         {.symmetric = true});
     for (auto& [name, tensor] : model.tensors)
       tensor = torch_backend::from_torch(network.whole(name));
     return model;

@@ -19,7 +19,8 @@ Word word_at(const std::uint8_t* bytes) {
 }
 
 /// Words that hold all of a state of up to 16 bytes between them, with no loop over the bytes.
-[[gnu::always_inline]] inline std::pair<Word, Word> both_ends(const std::uint8_t* bytes, std::size_t size) {
+[[gnu::always_inline]] inline std::pair<Word, Word> both_ends(const std::uint8_t* bytes,
+                                                              std::size_t size) {
   if (size >= 8) return {word_at(bytes), word_at(bytes + size - 8)};
   if (size >= 4) return {word_at<std::uint32_t>(bytes), word_at<std::uint32_t>(bytes + size - 4)};
   if (size == 0) return {};
@@ -32,7 +33,8 @@ Word mix(Word left, Word right) {
 }
 
 bool same_bytes(const std::uint8_t* left, const std::uint8_t* right, std::size_t size) {
-  return size <= 16 ? both_ends(left, size) == both_ends(right, size) : std::memcmp(left, right, size) == 0;
+  return size <= 16 ? both_ends(left, size) == both_ends(right, size)
+                    : std::memcmp(left, right, size) == 0;
 }
 
 }  // namespace
@@ -66,13 +68,14 @@ std::uint64_t lasting_hash(StateView state) {
   return hash;
 }
 
-[[gnu::always_inline]] inline std::size_t StateStore::probe(const Shard& shard, StateView state, std::uint64_t hash) const {
+[[gnu::always_inline]] inline std::size_t StateStore::probe(const Shard& shard, StateView state,
+                                                            std::uint64_t hash) const {
   const std::size_t mask = shard.slots.size() - 1;
   for (std::size_t index = hash & mask;; index = (index + 1) & mask) {
     const Slot& slot = shard.slots[index];
     if (slot.id == kNone) return index;
-    if (slot.hash == static_cast<std::uint32_t>(hash) &&
-        state.size() == state_size_ && same_bytes(states_.row(slot.id), state.data(), state_size_)) {
+    if (slot.hash == static_cast<std::uint32_t>(hash) && state.size() == state_size_ &&
+        same_bytes(states_.row(slot.id), state.data(), state_size_)) {
       return index;
     }
   }

@@ -29,7 +29,8 @@ std::optional<Plan> shortest_plan(const Problem& board) {
   std::vector<std::uint32_t> seen(outside + 1);
   seen[start] = seen[outside] = 1;
   std::vector<Arrival> queue(outside + 1);
-  queue[0] = {static_cast<std::uint16_t>(start / cols), static_cast<std::uint16_t>(start % cols), 0, 0};
+  queue[0] = {static_cast<std::uint16_t>(start / cols), static_cast<std::uint16_t>(start % cols), 0,
+              0};
   std::size_t queued = 1;
   for (std::uint16_t next = 0; next < queued && seen[outside - 1] == 0; ++next) {
     const int row = queue[next].row;
@@ -39,7 +40,8 @@ std::optional<Plan> shortest_plan(const Problem& board) {
     for (Move direction = 0; direction < kDirections; ++direction) {
       const auto down = static_cast<std::uint16_t>(row + jump * kRowStep[direction]);
       const auto across = static_cast<std::uint16_t>(col + jump * kColStep[direction]);
-      const int beyond = -static_cast<int>(kRowStep[direction] != 0 ? down >= rows : across >= cols);
+      const int beyond =
+          -static_cast<int>(kRowStep[direction] != 0 ? down >= rows : across >= cols);
       queue[queued] = {down, across, next, direction};
       queued += 1 - std::exchange(seen[(beyond & outside) | (~beyond & (down * cols + across))], 1);
     }

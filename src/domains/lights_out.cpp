@@ -20,7 +20,8 @@ void press(const Problem& board, std::span<std::uint8_t> state, int cell) {
   const int cols = board.cols;
   const int col = cell % cols;
   const int below = cell + cols < board.rows * cols ? cell + cols : -1;
-  for (const int next : {cell, cell - cols, below, col > 0 ? cell - 1 : -1, col + 1 < cols ? cell + 1 : -1}) {
+  for (const int next :
+       {cell, cell - cols, below, col > 0 ? cell - 1 : -1, col + 1 < cols ? cell + 1 : -1}) {
     if (next >= 0) toggle(state, next);
   }
 }

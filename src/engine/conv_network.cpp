@@ -65,7 +65,8 @@ struct Canvas {
         cols(board.cols),
         channels(padded_width),
         tiles(round_up(rows, kTile) * round_up(cols, kTile) / (kTile * kTile)),
-        row_stride(static_cast<std::size_t>(tiled ? round_up(cols, kTile) + 2 : cols + 1) * channels),
+        row_stride(static_cast<std::size_t>(tiled ? round_up(cols, kTile) + 2 : cols + 1) *
+                   channels),
         image_stride(((tiled ? round_up(rows, kTile) : rows) + 2) * row_stride + channels) {}
 
   /// Row and column -1 are the border.
@@ -131,7 +132,8 @@ class ConvNetwork final : public Network {
     }
     read_cells(&inputs.cells[first * shape_.planes() * inputs.layout.size()], count, canvas,
                scratch, trunk);
-    const auto convolve = precision_ == Precision::fp32 ? &ConvNetwork::convolve_winograd : &ConvNetwork::convolve_directly;
+    const auto convolve = precision_ == Precision::fp32 ? &ConvNetwork::convolve_winograd
+                                                        : &ConvNetwork::convolve_directly;
     for (std::size_t index = 0; index < layers_.size(); index += 2) {
       (this->*convolve)(layers_[index], trunk, count, canvas, scratch, Finish::relu, branch);
       (this->*convolve)(layers_[index + 1], branch, count, canvas, scratch, Finish::add, trunk);
@@ -155,7 +157,8 @@ class ConvNetwork final : public Network {
       const auto weight = [&](int row, int out) {
         return filter.at(row / padded_, row % padded_, out);
       };
-      layer.direct = NarrowLayer(packer_, products, precision_, {3 * padded_, shape_.width, 3}, weight, filter.bias);
+      layer.direct = NarrowLayer(packer_, products, precision_, {3 * padded_, shape_.width, 3},
+                                 weight, filter.bias);
       return layer;
     }
     for (int plane = 0; plane < kPlanes; ++plane) {
@@ -255,7 +258,8 @@ class ConvNetwork final : public Network {
 
 }  // namespace
 
-std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision, const NarrowProducts& products) {
+std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision,
+                                                 const NarrowProducts& products) {
   return std::make_shared<ConvNetwork>(model, precision, products);
 }
 

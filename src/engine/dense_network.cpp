@@ -36,7 +36,8 @@ class DenseNetwork final : public Network {
     const auto hidden = [&](const Tensor& matrix, const Tensor& bias) -> Weights {
       if (precision == Precision::fp32)
         return packer_.matrix(width, width, weights_of(matrix), bias.values);
-      return NarrowLayer(packer_, products, precision, {width, width}, weights_of(matrix), bias.values);
+      return NarrowLayer(packer_, products, precision, {width, width}, weights_of(matrix),
+                         bias.values);
     };
     for (int index = 0; index <= shape_.depth; ++index) {
       const std::string name = layer_name(index);
@@ -52,8 +53,8 @@ class DenseNetwork final : public Network {
                     packer_.vector(tensors.at(name + ".norm.bias").values)};
     }
     head_ = packer_.matrix(
-        width, shape_.outputs, [&](int input, int col) { return head_weights_[col * width + input]; },
-        head_bias_);
+        width, shape_.outputs,
+        [&](int input, int col) { return head_weights_[col * width + input]; }, head_bias_);
     if (!shape_.input.categorical()) {
       mean_ = tensors.at("input.mean").values;
       scale_ = tensors.at("input.scale").values;
@@ -181,8 +182,8 @@ class DenseNetwork final : public Network {
       kernels_.multiply(in, rows, *matrix, out);
     } else if (const auto* table = std::get_if<Table>(&layers_[0].weights)) {
       for (int bag = 0; bag < rows; ++bag) {
-        kernels_.sum_rows(table->rows, bags[bag].data(), static_cast<int>(bags[bag].size()), padded_,
-                          table->bias, out[bag]);
+        kernels_.sum_rows(table->rows, bags[bag].data(), static_cast<int>(bags[bag].size()),
+                          padded_, table->bias, out[bag]);
       }
     } else {
       return in;
@@ -199,7 +200,8 @@ class DenseNetwork final : public Network {
       if (layer.gate) std::get<NarrowLayer>(*layer.gate).multiply(rounded, rows, units.branch);
       own->multiply(rounded, rows, units.product);
     } else {
-      if (layer.gate) kernels_.multiply(in, rows, std::get<PackedMatrix>(*layer.gate), units.branch);
+      if (layer.gate)
+        kernels_.multiply(in, rows, std::get<PackedMatrix>(*layer.gate), units.branch);
       kernels_.multiply(in, rows, std::get<PackedMatrix>(layer.weights), units.product);
     }
     const Finish inside = layer.gate ? Finish::gate : Finish::relu;
@@ -219,7 +221,8 @@ class DenseNetwork final : public Network {
         for (; part < scratch.sums.ends()[input]; ++part) add(part, input);
       }
     } else {
-      for (std::size_t bag = 0; bag < scratch.bags.count(); ++bag) add(bag, scratch.bags.owner(bag));
+      for (std::size_t bag = 0; bag < scratch.bags.count(); ++bag)
+        add(bag, scratch.bags.owner(bag));
     }
     std::swap(units.trunk, units.branch);
   }

@@ -50,8 +50,9 @@ std::shared_ptr<const engine::Network> make_network(const Model& model, Precisio
                                                     Device device, int gpu) {
   model.check();
   if (device == Device::cpu) {
-    const engine::NarrowProducts& products =
-        precision == Precision::fp32 ? engine::best_kernels().narrow : engine::best_narrow_products();
+    const engine::NarrowProducts& products = precision == Precision::fp32
+                                                 ? engine::best_kernels().narrow
+                                                 : engine::best_narrow_products();
     return model.architecture.encoder == Encoder::conv
                ? engine::make_conv_network(model, precision, products)
                : engine::make_dense_network(model, precision, products);
@@ -91,8 +92,8 @@ struct Estimator::Parts {
       for (std::size_t row = first; row < std::min(first + count, goals.size()); ++row) {
         const auto& [weights, constant] =
             *static_cast<const engine::FoldedHead*>(goals[row]->prepared.get());
-        distances[row] =
-            -constant - dot(features[row - first], weights.data(), static_cast<int>(weights.size()));
+        distances[row] = -constant - dot(features[row - first], weights.data(),
+                                         static_cast<int>(weights.size()));
       }
     });
   }

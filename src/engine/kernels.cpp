@@ -47,7 +47,8 @@ void normalize_to(Rows<const float> in, int rows, LayerNorm norm, Rows<float> ou
   std::array<float, kLanes> scales{};
   for (int first = 0; first < rows; first += kLanes) {
     const int count = std::min(kLanes, rows - first);
-    for (int row = 0; row < count; ++row) scales[row] = dot(in[first + row], in[first + row], padded);
+    for (int row = 0; row < count; ++row)
+      scales[row] = dot(in[first + row], in[first + row], padded);
     const Floats variances = hn::MulAdd(load(scales.data()), share, all(kNormEpsilon));
     store(hn::Div(all(1), hn::Sqrt(variances)), scales.data());
     for (int row = 0; row < count; ++row) {

@@ -1,4 +1,5 @@
-// Matrix products in fp32, and the order of any product's tiles. Highway includes this file once per instruction set.
+// Matrix products in fp32, and the order of any product's tiles. Highway includes this file once
+// per instruction set.
 #if defined(CRTR_MULTIPLY_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRTR_MULTIPLY_INL_H
 #undef CRTR_MULTIPLY_INL_H

@@ -1,4 +1,5 @@
-// Matrix products in int8 and bf16, and the way there from fp32. Highway includes this file once per instruction set.
+// Matrix products in int8 and bf16, and the way there from fp32. Highway includes this file once
+// per instruction set.
 #if defined(CRTR_NARROW_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRTR_NARROW_INL_H
 #undef CRTR_NARROW_INL_H

@@ -67,7 +67,8 @@ NarrowLayer::NarrowLayer(Packer& packer, const NarrowProducts& products, Precisi
         std::memcpy(&bytes[2 * i], &half, sizeof half);
       }
     }
-    const auto [start, step] = place_column(col, bytes.size() / 4, matrix_.cols, products.panel_cols);
+    const auto [start, step] =
+        place_column(col, bytes.size() / 4, matrix_.cols, products.panel_cols);
     for (std::size_t word = 0; word < bytes.size() / 4; ++word)
       std::memcpy(panels + 4 * (start + word * step), &bytes[4 * word], 4);
   }

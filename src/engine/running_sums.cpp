@@ -55,8 +55,9 @@ FixedTable pack_as(Packer& packer, const Tensor& weights, std::span<const std::s
   }
   const Rows<Weight> whole{packer.take<Weight>(choices.back() * width), width};
   for (std::size_t row = 0; row < choices.back(); ++row) {
-    std::transform(exact[row], exact[row + 1], inverses.data(), whole[row],
-                   [](float weight, float inverse) { return static_cast<Weight>(nearest(weight * inverse)); });
+    std::transform(
+        exact[row], exact[row + 1], inverses.data(), whole[row],
+        [](float weight, float inverse) { return static_cast<Weight>(nearest(weight * inverse)); });
   }
   return {sizeof(Weight), static_cast<int>(width), whole.data, scales};
 }
@@ -108,7 +109,7 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
         if (!std::exchange(compared, true)) find_changes(last_, cells, changed_);
         added_.clear();
         removed_.clear();
-        updates = windows                             ? change_window(cells, network, static_cast<int>(place))
+        updates = windows ? change_window(cells, network, static_cast<int>(place))
                   : network.encoder == Encoder::pairs ? change_pairs(cells, kinds)
                                                       : change_cells(cells, kinds);
       }
@@ -120,7 +121,8 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
         fresh_.add_part(cells, network, board, static_cast<int>(place));
         change.added = fresh_[0];
       }
-      kernels.change_sums(table, change, std::exchange(sums, sums + width), results + rows++ * width);
+      kernels.change_sums(table, change, std::exchange(sums, sums + width),
+                          results + rows++ * width);
     }
     ends_.push_back(static_cast<int>(rows));
     std::swap(places_, last_places_);

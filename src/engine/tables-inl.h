@@ -34,7 +34,7 @@ HWY_INLINE int sum_columns(Rows<const float> table, const std::uint32_t* picks, 
 }
 
 inline void sum_rows(Rows<const float> table, const std::uint32_t* picks, int count, int width,
-              const float* start, float* out) {
+                     const float* start, float* out) {
   int col = sum_columns<8>(table, picks, count, 0, width, start, out);
   col = sum_columns<4>(table, picks, count, col, width, start, out);
   col = sum_columns<2>(table, picks, count, col, width, start, out);
@@ -52,7 +52,8 @@ HWY_INLINE int change_columns(const FixedTable& table, const SumChange& change, 
   for (; col + kVectors * kStep <= table.width; col += kVectors * kStep) {
     const Weight* const first = static_cast<const Weight*>(table.rows) + col;
     const auto part_of = [&](std::uint32_t row, int v) {
-      const auto stored = hn::LoadU(hn::Rebind<Weight, decltype(kSums)>(), first + row * width + v * kStep);
+      const auto stored =
+          hn::LoadU(hn::Rebind<Weight, decltype(kSums)>(), first + row * width + v * kStep);
       if constexpr (sizeof(Weight) == sizeof(Sum))
         return stored;
       else
@@ -82,7 +83,8 @@ HWY_INLINE int change_columns(const FixedTable& table, const SumChange& change, 
         whole = stored;
       else
         whole = hn::PromoteTo(kInts, stored);
-      store(hn::MulAdd(hn::ConvertTo(kFloats, whole), load(scales + at), load(bias + at)), out + at);
+      store(hn::MulAdd(hn::ConvertTo(kFloats, whole), load(scales + at), load(bias + at)),
+            out + at);
     }
   }
   return col;
@@ -94,7 +96,8 @@ HWY_NOINLINE void change_sums_of(const FixedTable& table, const SumChange& chang
   auto* sums = static_cast<Sum*>(memory);
   // The table of pairs is beyond the near caches, and more prefetches than loads can be under way.
   if constexpr (sizeof(Weight) == 1) {
-    const Rows<const Weight> rows{static_cast<const Weight*>(table.rows), static_cast<std::size_t>(table.width)};
+    const Rows<const Weight> rows{static_cast<const Weight*>(table.rows),
+                                  static_cast<std::size_t>(table.width)};
     HWY_UNROLL(4)
     for (const std::uint32_t row : change.added) hwy::Prefetch(rows[row]);
   }
@@ -105,8 +108,10 @@ HWY_NOINLINE void change_sums_of(const FixedTable& table, const SumChange& chang
 }
 
 inline void change_sums(const FixedTable& table, const SumChange& change, void* sums, float* out) {
-  if (table.weight_bytes == 1) return change_sums_of<std::int8_t, std::int16_t>(table, change, sums, out);
-  if (table.weight_bytes == 2) return change_sums_of<std::int16_t, std::int16_t>(table, change, sums, out);
+  if (table.weight_bytes == 1)
+    return change_sums_of<std::int8_t, std::int16_t>(table, change, sums, out);
+  if (table.weight_bytes == 2)
+    return change_sums_of<std::int16_t, std::int16_t>(table, change, sums, out);
   change_sums_of<std::int32_t, std::int32_t>(table, change, sums, out);
 }
 

@@ -40,7 +40,8 @@ void multiply_block(const NarrowRows& in, int row, const NarrowMatrix& matrix, i
         constexpr int kRight = 6 + kSum % 2;
         if constexpr (kSum % 2 == 0)
           Tiles::template load<kLeft>(left + k + kSum / 2 * kTileRows * stride, stride);
-        if constexpr (kSum < 2) Tiles::template load<kRight>(panel + kSum * kTileBytes, kPanelStride);
+        if constexpr (kSum < 2)
+          Tiles::template load<kRight>(panel + kSum * kTileBytes, kPanelStride);
         if constexpr (kInt8)
           Tiles::template dot_int8<kSum, kLeft, kRight>();
         else

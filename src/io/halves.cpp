@@ -38,11 +38,13 @@ HWY_EXPORT(widen);
 HWY_EXPORT(narrow);
 
 void from_halves(std::string_view bytes, std::span<float> values) {
-  HWY_DYNAMIC_DISPATCH(widen)(reinterpret_cast<const std::uint8_t*>(bytes.data()), values.size(), values.data());
+  HWY_DYNAMIC_DISPATCH(widen)(reinterpret_cast<const std::uint8_t*>(bytes.data()), values.size(),
+                              values.data());
 }
 
 void to_halves(std::span<const float> values, char* bytes) {
-  HWY_DYNAMIC_DISPATCH(narrow)(values.data(), values.size(), reinterpret_cast<std::uint8_t*>(bytes));
+  HWY_DYNAMIC_DISPATCH(narrow)(values.data(), values.size(),
+                               reinterpret_cast<std::uint8_t*>(bytes));
 }
 
 }  // namespace crtr

@@ -30,7 +30,8 @@ void Bags::fill(const Architecture& network, const Observations& inputs, std::si
     } else if (network.encoder == Encoder::window) {
       find_anchors(cells, network.windows, places_);
       const Layout& board = network.takes_any_size() ? inputs.layout : network.input;
-      for (const std::uint32_t place : places_) add_part(cells, network, board, static_cast<int>(place));
+      for (const std::uint32_t place : places_)
+        add_part(cells, network, board, static_cast<int>(place));
     } else {
       add_part(cells, network, network.input, 0);
     }
@@ -68,10 +69,12 @@ void Bags::add_pairs(std::span<const Cell> cells, std::uint32_t categories) {
   std::uint32_t* const start = open(count * count / 2 + kPairBlock);
   std::uint32_t* pick = start;
   for (std::size_t first = 0; first + 1 < count; pick += count - ++first) {
-    const std::uint32_t with_first = (pick - start - first - 1) * per_pair + cells[first] * categories;
+    const std::uint32_t with_first =
+        (pick - start - first - 1) * per_pair + cells[first] * categories;
     for (std::size_t done = 0; first + 1 + done < count; done += kPairBlock) {
       std::array<std::uint32_t, kPairBlock> block{};
-      for (std::size_t i = 0; i < kPairBlock; ++i) block[i] = with_first + as_second[first + 1 + done + i];
+      for (std::size_t i = 0; i < kPairBlock; ++i)
+        block[i] = with_first + as_second[first + 1 + done + i];
       std::ranges::copy(block, pick + done);
     }
   }

@@ -36,7 +36,8 @@ class Bags {
  private:
   void add_cells(std::span<const Cell> cells, std::uint32_t categories);
   void add_pairs(std::span<const Cell> cells, std::uint32_t categories);
-  void add_window(std::span<const Cell> cells, const Architecture& network, const Layout& board, int place);
+  void add_window(std::span<const Cell> cells, const Architecture& network, const Layout& board,
+                  int place);
   /// Room for up to `most` picks, which `close` makes a bag.
   std::uint32_t* open(std::size_t most);
   void close(const std::uint32_t* end);

@@ -23,7 +23,8 @@ HWY_INLINE Block block_at(std::span<const Cell> cells, std::size_t first) {
   HWY_UNROLL(4)
   for (std::size_t v = 0; v < block.size(); ++v) {
     const std::size_t at = std::min(first + v * kStep, cells.size());
-    block[v] = at + kStep <= cells.size() ? hn::LoadU(kCells, &cells[at]) : hn::LoadN(kCells, cells.data() + at, cells.size() - at);
+    block[v] = at + kStep <= cells.size() ? hn::LoadU(kCells, &cells[at])
+                                          : hn::LoadN(kCells, cells.data() + at, cells.size() - at);
   }
   return block;
 }
@@ -56,7 +57,8 @@ void find_anchors(std::span<const Cell> cells, const Windows& windows,
     for (const Cell kind : windows.anchors) {
       HWY_UNROLL(4)
       for (std::size_t v = 0; v < marks.size(); ++v)
-        marks[v] = hn::Or(marks[v], hn::VecFromMask(kCells, hn::Eq(some[v], hn::Set(kCells, kind))));
+        marks[v] =
+            hn::Or(marks[v], hn::VecFromMask(kCells, hn::Eq(some[v], hn::Set(kCells, kind))));
     }
     return marks;
   });

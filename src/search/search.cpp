@@ -20,6 +20,11 @@ std::size_t Search::nodes_per_round(const SearchSettings& settings) {
   return 1;
 }
 
+bool Search::runs_alone(const SearchSettings& settings) {
+  constexpr std::int64_t kLargestSharedBudget = 100000;
+  return settings.budget > kLargestSharedBudget || settings.seconds > 0;
+}
+
 Search::Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,
                Heuristic& heuristic, std::uint64_t bound)
     : domain_(domain),
@@ -171,7 +176,8 @@ void Search::relink(NodeId node, NodeId parent, Move move) {
 /// Leaves in `ranks_` the children that top-k and the beam's width let through.
 void Search::choose_children() {
   ranks_.resize(children_.size());
-  for (std::uint32_t child = 0; child < ranks_.size(); ++child) ranks_[child] = rank_of(distances_[child], child);
+  for (std::uint32_t child = 0; child < ranks_.size(); ++child)
+    ranks_[child] = rank_of(distances_[child], child);
   if (settings_.top_k > 0) {
     std::size_t kept = 0;
     for (std::size_t first = 0, last = 0; first < children_.size(); first = last) {

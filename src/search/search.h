@@ -20,6 +20,8 @@ class Search {
   static constexpr std::string_view kOutOfMemory = "the memory cap is reached";
 
   static std::size_t nodes_per_round(const SearchSettings& settings);
+  /// Whether a thread takes one such search at a time, to bound its memory or to time it.
+  static bool runs_alone(const SearchSettings& settings);
 
   /// Throws Error if the heuristic cannot rate the problem. Only plans that cost less than `bound`
   /// count.

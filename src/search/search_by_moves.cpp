@@ -30,7 +30,8 @@ void Search::accept_moves() {
     const float so_far = tree_.link(parents_[parent]).estimate;
     for (std::size_t move = 0; move < moves; ++move, ++index) {
       // In this order `min` also replaces NaN, which would break the sorting.
-      ranks_[index] = rank_of(std::min(std::numeric_limits<float>::max(), so_far + distances_[index]), index);
+      ranks_[index] =
+          rank_of(std::min(std::numeric_limits<float>::max(), so_far + distances_[index]), index);
     }
   }
   kept_of_parent_.assign(parents_.size(), 0);
@@ -40,7 +41,8 @@ void Search::accept_moves() {
   };
   // A beam has room for few of the moves, so they are sorted only as far as they are needed.
   for (std::size_t next = 0; next < ranks_.size() && !is_full();) {
-    const std::size_t sorted = forgets_open_nodes() ? std::min(ranks_.size(), next + width_ + width_ / 2) : ranks_.size();
+    const std::size_t sorted =
+        forgets_open_nodes() ? std::min(ranks_.size(), next + width_ + width_ / 2) : ranks_.size();
     sort_lowest(std::span(ranks_).subspan(next), sorted - next);
     for (; next != sorted && !is_full(); ++next) {
       check_stop_at(next);

@@ -56,21 +56,24 @@ class Surroundings {
       if (keeps) starts_.push_back(edges_.size());
     }
     filter_.resize(std::bit_ceil(kFilterBits * states_.size()));
-    for (const std::uint32_t hash : std::exchange(hashes_, {})) filter_[hash & (filter_.size() - 1)] = true;
+    for (const std::uint32_t hash : std::exchange(hashes_, {}))
+      filter_[hash & (filter_.size() - 1)] = true;
   }
 
   const StateStore& states() const { return states_; }
 
   /// The moves from `node` that stay inside. Valid until the next call.
   std::span<const Edge> edges_from(NodeId node) {
-    if (node + 1 < starts_.size()) return std::span(edges_).subspan(starts_[node], starts_[node + 1] - starts_[node]);
+    if (node + 1 < starts_.size())
+      return std::span(edges_).subspan(starts_[node], starts_[node + 1] - starts_[node]);
     expand(node);
     found_.clear();
     for (std::size_t i = 0; i < children_.count(); ++i) {
       // Most lead outside, which one bit tells sooner than the table does.
       const std::uint64_t hash = hash_state(child_state(i));
       if (!filter_[static_cast<std::uint32_t>(hash) & (filter_.size() - 1)]) continue;
-      if (const auto child = states_.find(child_state(i), hash)) found_.push_back({*child, children_.moves[i]});
+      if (const auto child = states_.find(child_state(i), hash))
+        found_.push_back({*child, children_.moves[i]});
     }
     return found_;
   }
@@ -89,7 +92,8 @@ class Surroundings {
   }
 
   StateView child_state(std::size_t index) const {
-    return StateView(children_.states).subspan(index * problem_.start.size(), problem_.start.size());
+    return StateView(children_.states)
+        .subspan(index * problem_.start.size(), problem_.start.size());
   }
 
   const Domain& domain_;
@@ -128,7 +132,8 @@ Plan cheapest_within(const Domain& domain, const Problem& problem, Surroundings 
     if (cost > ways[node].cost) continue;
     if (domain.is_goal(problem, states[node])) return plan_to(node, ways);
     for (const auto [child, move] : allowed.edges_from(node)) {
-      const std::uint64_t total = cost + (has_costs ? domain.move_cost(problem, states[node], move) : 1);
+      const std::uint64_t total =
+          cost + (has_costs ? domain.move_cost(problem, states[node], move) : 1);
       if (total >= ways[child].cost) continue;
       ways[child] = {total, node, move};
       open.emplace_back(total, entries++, child);
@@ -142,7 +147,8 @@ Plan cheapest_within(const Domain& domain, const Problem& problem, Surroundings 
 
 std::int64_t shortener_room(const SearchSettings& settings, const Problem& problem) {
   const std::size_t per_state =
-      problem.start.size() + StateStore::kMostBytesPerEntry + sizeof(Way) + 2 * sizeof(Entry) + 2 * (kKeptEdges * sizeof(Edge) + sizeof(std::size_t)) + kFilterBits / 4;
+      problem.start.size() + StateStore::kMostBytesPerEntry + sizeof(Way) + 2 * sizeof(Entry) +
+      2 * (kKeptEdges * sizeof(Edge) + sizeof(std::size_t)) + kFilterBits / 4;
   const double room = settings.memory_mb * (1 << 20) / static_cast<double>(per_state);
   return std::min(settings.shortener_budget(), static_cast<std::int64_t>(room));
 }

@@ -20,9 +20,6 @@
 namespace crtr {
 namespace {
 
-/// Searches that may grow past this run one to a thread, to bound memory.
-constexpr std::int64_t kLargestSharedBudget = 100000;
-
 constexpr std::size_t kSmallestSlice = 64;
 constexpr std::size_t kLargestSlice = 4096;
 constexpr std::size_t kMostRatingsInSlice = 1 << 18;
@@ -143,7 +140,7 @@ class Worker {
   }
 
   std::size_t gather_queries() {
-    const bool alone = settings_.budget > kLargestSharedBudget;
+    const bool alone = Search::runs_alone(settings_);
     const std::size_t full = heuristic_.efficient_batch();
     const std::size_t most_searches = alone ? 1 : std::clamp<std::size_t>(full / 8, 12, 128);
     queries_.clear();

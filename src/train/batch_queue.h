@@ -50,7 +50,8 @@ class BatchQueue {
     Watch watch([&] { return stop.stop_requested(); });
     std::unique_lock lock(mutex_);
     const auto has_room = [&] { return unclaimed_ - wanted_ < kCapacity; };
-    for (bool failed = false; !failed && has_room_.wait(lock, stop, has_room) && !stop.stop_requested();) {
+    for (bool failed = false;
+         !failed && has_room_.wait(lock, stop, has_room) && !stop.stop_requested();) {
       const std::int64_t step = unclaimed_++;
       lock.unlock();
       Drawn drawn;

@@ -224,8 +224,9 @@ Recipe Recipe::load(std::string_view domain, std::string_view name,
   if (!learner && table.contains("learner"))
     learner = overridden({}, table, source, learner).learner;
   const Recipe inherited = within(place, [&] {
-    find_choice("recipe to extend", base,
-                name_list("fast", "best", "small", "paper", "self", "progress"));
+    find_choice(
+        "recipe to extend", base,
+        name_list("fast", "best", "small", "paper", "self", "progress", "compact", "authors"));
     return load(domain, base, learner);
   });
   return overridden(inherited, table, source, learner);

@@ -177,7 +177,9 @@ void Run::read_results() {
 /// One is enough for a CPU. With none, each batch is drawn when it is needed.
 int Run::sampling_threads() const {
   if (!options_.samples_ahead) return 0;
-  return recipe_.graph && subject_->episodes->serves_threads() ? std::clamp(threads_ - 1, 1, kMostSamplers) : 1;
+  return recipe_.graph && subject_->episodes->serves_threads()
+             ? std::clamp(threads_ - 1, 1, kMostSamplers)
+             : 1;
 }
 
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {

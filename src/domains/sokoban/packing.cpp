@@ -75,7 +75,8 @@ std::vector<Squares> find_order(const Problem& level) {
 const std::vector<Squares>& packing_order(const Problem& level) {
   thread_local std::unordered_map<std::uint64_t, std::vector<Squares>> known;
   const std::uint64_t key =
-      Rng(lasting_hash(level.context), Stream::general, lasting_hash(level.start), level.cols).next();
+      Rng(lasting_hash(level.context), Stream::general, lasting_hash(level.start), level.cols)
+          .next();
   if (const auto found = known.find(key); found != known.end()) return found->second;
   if (known.size() >= kMostOrdersKept) known.clear();
   return known.emplace(key, find_order(level)).first->second;

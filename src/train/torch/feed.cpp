@@ -17,7 +17,9 @@ std::vector<at::Tensor> tensors_of(const Feed& feed) {
 }  // namespace
 
 Feed::Feed(const Batch& batch, const Network& network)
-    : inputs(network.take(batch.inputs)), children(network.take(batch.children)), parts(batch.parts) {
+    : inputs(network.take(batch.inputs)),
+      children(network.take(batch.children)),
+      parts(batch.parts) {
   const auto add = [&]<class Item>(const std::string& name, const auto& values, Item /*type*/) {
     const at::Tensor list = at::empty({std::ssize(values)}, at::dtype<Item>());
     std::ranges::copy(values, list.data_ptr<Item>());

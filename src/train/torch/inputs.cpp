@@ -23,7 +23,9 @@ struct Picks {
   at::Tensor present;  ///< Which of them count, if not all do.
 };
 
-at::Tensor count_to(std::int64_t end, const at::Tensor& like) { return at::arange(end, like.options()); }
+at::Tensor count_to(std::int64_t end, const at::Tensor& like) {
+  return at::arange(end, like.options());
+}
 
 Picks cell_picks(const at::Tensor& cells, std::int64_t kinds) {
   return {cells.add(count_to(cells.size(1), cells), kinds)};
@@ -31,7 +33,8 @@ Picks cell_picks(const at::Tensor& cells, std::int64_t kinds) {
 
 Picks pair_picks(const at::Tensor& cells, std::int64_t kinds) {
   const at::Tensor pairs = at::triu_indices(cells.size(1), cells.size(1), 1, cells.options());
-  return cell_picks(cells.index_select(1, pairs[1]).add_(cells.index_select(1, pairs[0]), kinds), kinds * kinds);
+  return cell_picks(cells.index_select(1, pairs[1]).add_(cells.index_select(1, pairs[0]), kinds),
+                    kinds * kinds);
 }
 
 Picks window_picks(const at::Tensor& cells, const at::Tensor& anchors, const Architecture& network,
@@ -43,10 +46,12 @@ Picks window_picks(const at::Tensor& cells, const at::Tensor& anchors, const Arc
                                                 {radius, radius, radius, radius}, kOutside);
   const std::int64_t stride = framed.size(2);
   const at::Tensor places = anchors.remainder(cells.size(1));
-  const at::Tensor corners = places.add(places.floor_divide(board.cols), 2 * radius)
-                                 .add_(anchors.floor_divide(cells.size(1)), framed.size(1) * stride);
+  const at::Tensor corners =
+      places.add(places.floor_divide(board.cols), 2 * radius)
+          .add_(anchors.floor_divide(cells.size(1)), framed.size(1) * stride);
   const at::Tensor line = count_to(side, cells);
-  const at::Tensor kinds = framed.take(corners.unsqueeze(1).add(line.add(line.unsqueeze(1), stride).flatten()));
+  const at::Tensor kinds =
+      framed.take(corners.unsqueeze(1).add(line.add(line.unsqueeze(1), stride).flatten()));
   Picks picks = cell_picks(kinds.clamp_min(0), network.input.categories);
   picks.present = kinds.ne(kOutside).logical_and_(kinds.ne(network.windows.background));
   if (network.takes_any_size()) return picks;
@@ -73,7 +78,8 @@ at::Tensor input_rows(const Observations& inputs, int planes) {
   return tensor;
 }
 
-Inputs send_cells(const Observations& observations, const Architecture& network, at::Device device) {
+Inputs send_cells(const Observations& observations, const Architecture& network,
+                  at::Device device) {
   Inputs inputs{.layout = network.takes_any_size() ? observations.layout : network.input,
                 .rows = send(input_rows(observations, network.planes()), device, true)};
   if (network.encoder != Encoder::window) return inputs;
@@ -89,17 +95,22 @@ Inputs send_cells(const Observations& observations, const Architecture& network,
 at::Tensor expand_and_sum(const Inputs& inputs, const Architecture& network,
                           const at::Tensor& table, at::ScalarType product_type) {
   const at::Tensor cells = inputs.rows.to(at::kLong);
-  const auto [rows, present] =
-      network.encoder == Encoder::window  ? window_picks(cells, inputs.anchors, network, inputs.layout)
-      : network.encoder == Encoder::pairs ? pair_picks(cells, network.input.categories)
-                                          : cell_picks(cells, network.input.categories);
+  const auto [rows, present] = network.encoder == Encoder::window
+                                   ? window_picks(cells, inputs.anchors, network, inputs.layout)
+                               : network.encoder == Encoder::pairs
+                                   ? pair_picks(cells, network.input.categories)
+                                   : cell_picks(cells, network.input.categories);
   if (table.size(0) <= kMostOneHotInputs) {
     const at::Tensor one_hot = rows.new_zeros({rows.size(0), table.size(0)}, product_type);
-    present.defined() ? one_hot.scatter_(1, rows, present.to(product_type)) : one_hot.scatter_(1, rows, 1);
+    present.defined() ? one_hot.scatter_(1, rows, present.to(product_type))
+                      : one_hot.scatter_(1, rows, 1);
     return one_hot.mm(table.to(product_type)).to(at::kFloat);
   }
-  const auto weights = present.defined() ? std::optional(present.flatten().to(at::kFloat)) : std::nullopt;
-  return std::get<0>(at::embedding_bag(table, rows.flatten(), count_to(rows.size(0), rows).mul_(rows.size(1)), false, 0, false, weights));
+  const auto weights =
+      present.defined() ? std::optional(present.flatten().to(at::kFloat)) : std::nullopt;
+  return std::get<0>(at::embedding_bag(table, rows.flatten(),
+                                       count_to(rows.size(0), rows).mul_(rows.size(1)), false, 0,
+                                       false, weights));
 }
 
 }  // namespace crtr::torch_backend

@@ -141,13 +141,17 @@ at::Tensor Network::stem(const Inputs& inputs, const BagsOf& bags, bool training
                               : sum_of_rows(bags.of_parts, table);
   };
   if (architecture_.encoder == Encoder::conv)
-    return normalize(transform(conv_inputs(rows(), inputs.layout), "stem"), "stem", training).relu_();
+    return normalize(transform(conv_inputs(rows(), inputs.layout), "stem"), "stem", training)
+        .relu_();
   LayerWeights own = weights_of("stem");
-  const at::Tensor in = !architecture_.reads_one_hot()            ? rows().to(at::kFloat)
-                        : architecture_.encoder == Encoder::pairs ? sum(whole("pairs.weight"))
-                                                                  : sum(std::exchange(own.matrix, {}));
+  const at::Tensor in = !architecture_.reads_one_hot() ? rows().to(at::kFloat)
+                        : architecture_.encoder == Encoder::pairs
+                            ? sum(whole("pairs.weight"))
+                            : sum(std::exchange(own.matrix, {}));
   if (fuses_) return fused_layer(in, own);
-  return normalize(own.matrix.defined() ? at::addmm(own.bias, in, own.matrix) : in.add_(own.bias), "stem", training).relu_();
+  return normalize(own.matrix.defined() ? at::addmm(own.bias, in, own.matrix) : in.add_(own.bias),
+                   "stem", training)
+      .relu_();
 }
 
 LayerWeights Network::weights_of(const std::string& layer) const {

@@ -25,7 +25,8 @@ class Scorer final : public engine::Network {
  public:
   Scorer(const Model& model, bool bfloat16, at::Device device)
       : architecture_(model.architecture),
-        network_(architecture_, model.tensors, "", device, {.bfloat16 = bfloat16, .sends_cells = bfloat16}) {
+        network_(architecture_, model.tensors, "", device,
+                 {.bfloat16 = bfloat16, .sends_cells = bfloat16}) {
     if (architecture_.input.categorical()) return;
     mean_ = model.tensors.at("input.mean").values;
     scale_ = model.tensors.at("input.scale").values;
@@ -63,6 +64,8 @@ class Scorer final : public engine::Network {
 }  // namespace
 }  // namespace crtr::torch_backend
 
-crtr::engine::Network* crtr_new_scorer(const crtr::Model& model, crtr::Precision precision, crtr::Device device, int gpu) {
-  return new crtr::torch_backend::Scorer(model, precision == crtr::Precision::bf16, crtr::torch_backend::torch_device(device, gpu));
+crtr::engine::Network* crtr_new_scorer(const crtr::Model& model, crtr::Precision precision,
+                                       crtr::Device device, int gpu) {
+  return new crtr::torch_backend::Scorer(model, precision == crtr::Precision::bf16,
+                                         crtr::torch_backend::torch_device(device, gpu));
 }

@@ -50,11 +50,13 @@ void find_distinct_terms(const Terms& terms, Bags& distinct, Bags& uses) {
 struct Slices {
   Slices(const Bags& all, std::int64_t table_rows, std::int64_t width)
       : bags(all), picks(table_rows / static_cast<std::int64_t>(bags.run())) {
-    const std::int64_t kSliceValues = 1 << 17;
-    step = std::max<std::int64_t>(1, kSliceValues / (width * static_cast<std::int64_t>(bags.run())));
+    constexpr std::int64_t kSliceValues = 1 << 17;
+    step =
+        std::max<std::int64_t>(1, kSliceValues / (width * static_cast<std::int64_t>(bags.run())));
   }
 
-  engine::PickRuns of(std::int64_t first_bag, std::int64_t end_bag, std::int64_t first, std::int64_t end) const {
+  engine::PickRuns of(std::int64_t first_bag, std::int64_t end_bag, std::int64_t first,
+                      std::int64_t end) const {
     return {{bags[first_bag].data() + first, static_cast<std::size_t>(picks)},
             static_cast<int>(end_bag - first_bag),
             static_cast<int>(std::min(step, end - first))};
@@ -88,7 +90,8 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
     at::parallel_for(0, sums.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
       if (bags.run() == 0) {
         for (std::int64_t bag = begin; bag < end; ++bag)
-          gather(weights, {{bags[bag].data()}, 1, static_cast<int>(bags[bag].size())}, width, out.from(bag));
+          gather(weights, {{bags[bag].data()}, 1, static_cast<int>(bags[bag].size())}, width,
+                 out.from(bag));
         return;
       }
       const Slices slices(bags, table.size(0), width);
@@ -101,7 +104,8 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
   /// A thread owns whole rows of the table, so the order of each sum is fixed.
   static torch::autograd::variable_list backward(torch::autograd::AutogradContext* context,
                                                  const torch::autograd::variable_list& outputs) {
-    const auto kept = c10::static_intrusive_pointer_cast<KeptBags>(context->saved_data["bags"].toCapsule());
+    const auto kept =
+        c10::static_intrusive_pointer_cast<KeptBags>(context->saved_data["bags"].toCapsule());
     const Bags& bags = *kept->bags;
     const at::Tensor gradient = outputs[0].contiguous();
     const int width = static_cast<int>(gradient.size(1));
@@ -115,7 +119,8 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
         const bool whole = end - begin == table.size(0);
         for (std::size_t bag = 0; bag < bags.count(); ++bag) {
           std::span own = bags[bag];
-          if (!whole) own = {std::ranges::lower_bound(own, begin), std::ranges::lower_bound(own, end)};
+          if (!whole)
+            own = {std::ranges::lower_bound(own, begin), std::ranges::lower_bound(own, end)};
           scatter(out, {{own.data()}, 1, static_cast<int>(own.size())}, width, gradients.from(bag));
         }
       });
@@ -144,7 +149,8 @@ BagsOf::BagsOf(const Architecture& network, const Observations& inputs) {
     of_parts->fill(network, inputs, 0, inputs.count() / network.planes());
     std::vector<std::uint32_t> own;
     for (std::size_t input = 0, bag = 0; network.sums_parts() && input < inputs.count(); ++input) {
-      for (own.clear(); bag < of_parts->count() && of_parts->owner(bag) == input; ++bag) own.push_back(bag);
+      for (own.clear(); bag < of_parts->count() && of_parts->owner(bag) == input; ++bag)
+        own.push_back(bag);
       of_inputs->add(own);
     }
   }

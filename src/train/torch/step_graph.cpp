@@ -11,7 +11,8 @@
 namespace crtr::torch_backend {
 namespace {
 
-/// Libraries choose their kernels and take their memory in the first steps, which no graph may hold.
+/// Libraries choose their kernels and take their memory in the first steps, which no graph may
+/// hold.
 constexpr int kWarmUpSteps = 3;
 
 #ifdef CRTR_HAS_CUDA_GRAPHS

@@ -79,7 +79,8 @@ class TorchTrainer final : public Trainer {
     std::vector<StepResult> results;
     if (unread_.empty()) return results;
     const std::vector<float> figures = from_torch(at::stack(std::exchange(unread_, {}))).values;
-    for (std::size_t i = 0; i < figures.size(); i += 2) results.push_back({figures[i], figures[i + 1]});
+    for (std::size_t i = 0; i < figures.size(); i += 2)
+      results.push_back({figures[i], figures[i + 1]});
     return results;
   }
 
@@ -149,5 +150,6 @@ class TorchTrainer final : public Trainer {
 crtr::Trainer* crtr_new_trainer(const crtr::TrainerSetup& setup) {
   crtr::torch_backend::keep_freed_memory();
   at::set_num_threads(setup.threads);
-  return new crtr::torch_backend::TorchTrainer(setup, crtr::torch_backend::torch_device(setup.device, setup.peers.local_rank()));
+  return new crtr::torch_backend::TorchTrainer(
+      setup, crtr::torch_backend::torch_device(setup.device, setup.peers.local_rank()));
 }

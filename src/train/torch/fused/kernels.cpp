@@ -74,7 +74,8 @@ void normalize_to(const NormRows layer, Rows<float> out) {
         store(unit, layer.unit[row] + i);
         Floats result = hn::MulAdd(unit, load(layer.norm.gain + i), load(layer.norm.shift + i));
         // Unlike the engine's, this ReLU lets NaN through, so that a run that diverges is noticed.
-        if constexpr (kHow != Finish::add) result = hn::IfThenZeroElse(hn::Lt(result, all(0)), result);
+        if constexpr (kHow != Finish::add)
+          result = hn::IfThenZeroElse(hn::Lt(result, all(0)), result);
         if constexpr (kHow == Finish::add) result = hn::Add(result, load(layer.other[row] + i));
         if constexpr (kHow == Finish::gate) result = hn::Mul(result, load(layer.other[row] + i));
         store(result, out[row] + i);

@@ -10,7 +10,7 @@ struct NormRows {
   LayerNorm norm;
   Finish finish = Finish::relu;
   int rows = 0;
-  Rows<float> unit;        ///< The layer's product, and after the forward pass that normalised.
+  Rows<float> unit;         ///< The layer's product, and after the forward pass that normalised.
   float* scales = nullptr;  ///< One over each row's standard deviation.
   Rows<const float> other;  ///< The block's input or the gate, as `finish` says.
 };
@@ -31,10 +31,12 @@ struct PickRuns {
 
 struct TrainingKernels {
   /// Lays plain rows out in `panels`, and adds them up in `column_sums` if that is given.
-  PackedMatrix (*pack)(Rows<const float> in, int inputs, int cols, float* panels, float* column_sums);
+  PackedMatrix (*pack)(Rows<const float> in, int inputs, int cols, float* panels,
+                       float* column_sums);
   void (*add_product)(Rows<const float> in, int rows, const PackedMatrix& matrix, Rows<float> out);
   /// The same with `in` transposed.
-  void (*add_transposed)(Rows<const float> in, int rows, const PackedMatrix& matrix, Rows<float> out);
+  void (*add_transposed)(Rows<const float> in, int rows, const PackedMatrix& matrix,
+                         Rows<float> out);
 
   void (*normalize)(const NormRows& layer, Rows<float> out);
   void (*normalize_back)(const NormRows& layer, Rows<const float> slopes, const NormGradients& out);

@@ -34,7 +34,8 @@ struct Panels {
     const at::Tensor plain = weights.contiguous();
     memory = plain.new_empty(plain.sizes());
     matrix = engine::best_training_kernels().pack(rows_of(plain), static_cast<int>(plain.size(0)),
-                                                  static_cast<int>(plain.size(1)), values_of(memory), nullptr);
+                                                  static_cast<int>(plain.size(1)),
+                                                  values_of(memory), nullptr);
     matrix.bias = values_of(bias);
   }
   explicit operator bool() const { return memory.defined(); }
@@ -46,7 +47,8 @@ struct Panels {
 /// Each thread takes one run of rows, so the order of every sum depends only on their number.
 struct Shares {
   explicit Shares(std::int64_t all_rows)
-      : rows(all_rows), count(std::clamp<std::int64_t>(rows / kChunkRows, 1, at::get_num_threads())) {}
+      : rows(all_rows),
+        count(std::clamp<std::int64_t>(rows / kChunkRows, 1, at::get_num_threads())) {}
 
   /// Calls `visit(share, first_row, rows)`.
   template <class Visit>
@@ -71,7 +73,8 @@ struct Gradient {
   }
 
   at::Tensor total() const {
-    for (std::size_t share = 1; share < parts.size() && parts[0].defined(); ++share) parts[0].add_(parts[share]);
+    for (std::size_t share = 1; share < parts.size() && parts[0].defined(); ++share)
+      parts[0].add_(parts[share]);
     return parts[0];
   }
 
@@ -118,12 +121,15 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
       pass.other = gate ? new_rows() : residual ? residual->contiguous() : none;
     }
     const auto multiply = engine::best_kernels().multiply;
-    Shares(inputs.size(0)).for_each_chunk([&](std::int64_t /*share*/, std::int64_t first, int rows) {
-      const Rows<const float> in = rows_of(pass.inputs).from(first);
-      if (main) multiply(in, rows, main.matrix, rows_of(gain ? pass.unit : out).from(first));
-      if (gate) multiply(in, rows, gate.matrix, rows_of(pass.other).from(first));
-      if (gain) engine::best_training_kernels().normalize(pass.norm_rows(first, rows), rows_of(out).from(first));
-    });
+    Shares(inputs.size(0))
+        .for_each_chunk([&](std::int64_t /*share*/, std::int64_t first, int rows) {
+          const Rows<const float> in = rows_of(pass.inputs).from(first);
+          if (main) multiply(in, rows, main.matrix, rows_of(gain ? pass.unit : out).from(first));
+          if (gate) multiply(in, rows, gate.matrix, rows_of(pass.other).from(first));
+          if (gain)
+            engine::best_training_kernels().normalize(pass.norm_rows(first, rows),
+                                                      rows_of(out).from(first));
+        });
     context->save_for_backward({pass.inputs, own.matrix, bias, own.gain, own.shift, own.gate_matrix,
                                 own.gate_bias, pass.unit, pass.scales, pass.other});
     return out;
@@ -132,7 +138,11 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
   static variable_list backward(AutogradContext* context, const variable_list& outputs) {
     check_stop();
     const variable_list saved = context->get_saved_variables();
-    const Pass pass{saved[0], {saved[1], saved[2], saved[3], saved[4], saved[5], saved[6]}, saved[7], saved[8], saved[9]};
+    const Pass pass{saved[0],
+                    {saved[1], saved[2], saved[3], saved[4], saved[5], saved[6]},
+                    saved[7],
+                    saved[8],
+                    saved[9]};
     const LayerWeights& own = pass.weights;
     const at::Tensor slopes = outputs[0].contiguous();
     const Shares shares(slopes.size(0));
@@ -147,22 +157,25 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
       thread_local engine::Buffer<float> memory;
       const std::size_t stride = width + engine::kPadding;
       const Rows<float> scratch{memory.at_least(3 * stride * kChunkRows), stride};
-      const Chunk chunk{rows_of(pass.inputs).from(first), rows_of(to_inputs).from(first), rows, share,
-                        scratch[std::size_t{2} * kChunkRows]};
+      const Chunk chunk{rows_of(pass.inputs).from(first), rows_of(to_inputs).from(first), rows,
+                        share, scratch[std::size_t{2} * kChunkRows]};
       Rows<const float> to_product = rows_of(slopes).from(first);
       if (own.gain.defined()) {
         const Rows<float> place = own.matrix.defined() || !passes_on ? scratch : chunk.to_inputs;
         engine::best_training_kernels().normalize_back(
             pass.norm_rows(first, rows), to_product,
-            {place, scratch.from(kChunkRows), values_of(gain.parts[share]), values_of(shift.parts[share])});
+            {place, scratch.from(kChunkRows), values_of(gain.parts[share]),
+             values_of(shift.parts[share])});
         to_product = place;
       }
       main.go_back(chunk, to_product, width, false);
       if (own.gate_matrix.defined()) gate.go_back(chunk, scratch.from(kChunkRows), width, true);
     });
     const bool has_residual = pass.other.defined() && !own.gate_matrix.defined();
-    return {to_inputs,     main.matrix.total(), main.bias.total(), gain.total(),
-            shift.total(), gate.matrix.total(), gate.bias.total(), has_residual ? slopes : at::Tensor()};
+    return {to_inputs,         main.matrix.total(),
+            main.bias.total(), gain.total(),
+            shift.total(),     gate.matrix.total(),
+            gate.bias.total(), has_residual ? slopes : at::Tensor()};
   }
 
  private:
@@ -176,7 +189,8 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
 
   /// The backward pass of inputs times a matrix, plus a bias.
   struct Product {
-    Product(const at::Tensor& weights, const at::Tensor& offsets, const Shares& shares, bool passes_on)
+    Product(const at::Tensor& weights, const at::Tensor& offsets, const Shares& shares,
+            bool passes_on)
         : matrix(weights, shares),
           bias(offsets, shares),
           transposed(passes_on && weights.defined() ? weights.t() : at::Tensor()) {}
@@ -188,7 +202,8 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
       if (const at::Tensor& own = matrix.parts[chunk.share]; own.defined())
         kernels.add_transposed(chunk.inputs, static_cast<int>(own.size(0)), packed, rows_of(own));
       if (!transposed) return;
-      (adds ? kernels.add_product : engine::best_kernels().multiply)(slopes, chunk.rows, transposed.matrix, chunk.to_inputs);
+      (adds ? kernels.add_product : engine::best_kernels().multiply)(
+          slopes, chunk.rows, transposed.matrix, chunk.to_inputs);
     }
 
     Gradient matrix, bias;
@@ -196,7 +211,9 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
   };
 };
 
-Optional if_defined(const at::Tensor& tensor) { return tensor.defined() ? Optional(tensor) : std::nullopt; }
+Optional if_defined(const at::Tensor& tensor) {
+  return tensor.defined() ? Optional(tensor) : std::nullopt;
+}
 
 }  // namespace
 
@@ -209,9 +226,10 @@ bool can_fuse(const Architecture& network) {
 at::Tensor fused_layer(const at::Tensor& inputs, const LayerWeights& weights,
                        const at::Tensor& residual) {
   check_stop();
-  return FusedLayer::apply(inputs, if_defined(weights.matrix), weights.bias, if_defined(weights.gain),
-                           if_defined(weights.shift), if_defined(weights.gate_matrix),
-                           if_defined(weights.gate_bias), if_defined(residual));
+  return FusedLayer::apply(inputs, if_defined(weights.matrix), weights.bias,
+                           if_defined(weights.gain), if_defined(weights.shift),
+                           if_defined(weights.gate_matrix), if_defined(weights.gate_bias),
+                           if_defined(residual));
 }
 
 }  // namespace crtr::torch_backend

@@ -16,8 +16,7 @@ class Classification final : public Objective {
   explicit Classification(std::string labels) : labels_(std::move(labels)) {}
 
   Loss loss(const Network& network, const Feed& batch) override {
-    return classification_loss(network.forward(batch.inputs, true),
-                               batch[labels_]);
+    return classification_loss(network.forward(batch.inputs, true), batch[labels_]);
   }
 
  private:

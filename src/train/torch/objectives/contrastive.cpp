@@ -87,14 +87,12 @@ class Contrastive final : public Objective {
     if (recipe_.ranking > 0) {
       const at::Tensor times = gather_rows(peers_, {batch["steps"]});
       const at::Tensor baselines =
-          recipe_.corrects ? gather_rows(peers_, {batch["baselines"]})
-                           : at::Tensor();
+          recipe_.corrects ? gather_rows(peers_, {batch["baselines"]}) : at::Tensor();
       loss.value = loss.value.add(ranking_loss(all, times, recipe_, baselines), recipe_.ranking);
     }
     if (recipe_.siblings > 0) {
       loss.value = loss.value.add(
-          sibling_loss(own, batch["siblings"], batch["extra_costs"], recipe_),
-          recipe_.siblings);
+          sibling_loss(own, batch["siblings"], batch["extra_costs"], recipe_), recipe_.siblings);
     }
     if (recipe_.spacing > 0) {
       loss.value = loss.value.add(spacing_loss(own, batch["left"], recipe_), recipe_.spacing);
