@@ -9,8 +9,8 @@ dependencies:
   - ninja=1.13.2
   - ccache=4.14
   - libtorch=2.10.0=cuda*
-  - cuda-cudart-dev  # Its headers let training record graphs.
-  - cuda-crt
+  - cuda-cudart-dev=12.9  # Its headers let training record graphs.
+  - cuda-crt-dev_linux-64=12.9
   - libhwy=1.4.0
   - eigen=5.0.1
   - cli11=2.7.2

@@ -5,5 +5,5 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  - pytorch-gpu=2.10.0
+  - pytorch=2.10.0=cuda*
   - numpy=2

@@ -99,8 +99,8 @@ def variants(model: TorchModel, inputs: Floats, folder: Path) -> Iterator[tuple[
     quantise = partial(quantization.quantize_static, activation_type=quantization.QuantType.QUInt8)
     # Quantising a convolution's neighbours lets a runtime keep whole blocks in 8 bits.
     kinds = None if model.conv else ["MatMul"]
-    quantise(exact, static, Calibration(inputs), per_channel=True, op_types_to_quantize=kinds)
-    quantization.quantize_dynamic(exact, dynamic, per_channel=True, op_types_to_quantize=["MatMul"])
+    quantise(exact, static, Calibration(inputs), op_types_to_quantize=kinds)
+    quantization.quantize_dynamic(exact, dynamic, op_types_to_quantize=["MatMul"])
     yield "ONNX Runtime", "fp32", partial(in_onnx_runtime, exact)
     yield "ONNX Runtime", "static int8", partial(in_onnx_runtime, static)
     if not model.conv:

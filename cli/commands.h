@@ -139,7 +139,7 @@ int run_report(const ReportOptions& options);
 struct ReproduceOptions {
   std::string experiment;
   std::string out = "runs/reproduce";
-  std::string recipe = "compact";
+  std::optional<std::string> recipe;
   std::optional<double> minutes;
   std::optional<std::int64_t> steps, budget;
   std::optional<int> count;

@@ -146,7 +146,7 @@ void settle_outputs(ReproduceOptions& options) {
   check_folder(options.out);
   if (options.experiment.empty()) return;
   const Experiment experiment = Experiment::load(options.experiment);
-  Inputs inputs = with_data(options.data, {options.experiment, options.recipe});
+  Inputs inputs = with_data(options.data, {options.experiment, options.recipe.value_or("")});
   for (const std::string& spec : experiment.domains) inputs = with_rules(spec, std::move(inputs));
   check_page(fs::path(options.out) / (experiment.name + ".html"), inputs);
 }

@@ -22,7 +22,7 @@ int run_reproduce(const ReproduceOptions& options) {
     return 0;
   }
   const Experiment experiment = Experiment::load(options.experiment);
-  const ReproductionOptions how{
+  ReproductionOptions how{
       .out = options.out,
       .recipe = {.name = options.recipe,
                  .settings = options.settings,
@@ -39,6 +39,7 @@ int run_reproduce(const ReproduceOptions& options) {
       .read_data =
           [&](const std::string& path) { return read_data({{path}, options.data.choices}); },
       .watch = watch_training};
+  if (!options.recipe) how.recipe.name = default_recipe(experiment, how);
   if (cluster().count() > 1) {
     take_share_of_runs(experiment, how, cluster());
     cluster().wait_for_all();

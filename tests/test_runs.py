@@ -56,16 +56,16 @@ def test_a_run_from_before_its_recipe_changed_resumes_under_that_name(tmp_path):
 
 
 def test_reproduce_names_its_runs_as_release_0_1_did(tmp_path):
-    crtr(
-        "reproduce",
-        ROOT / "tests/formats/run-1/experiment.toml",
-        "--steps",
-        1,
-        "--out",
-        tmp_path,
-        *TINY,
-    )
-    assert sorted(folder.name for folder in (tmp_path / "runs").iterdir()) == RELEASED_NAMES
+    def runs_after(*options):
+        experiment = ROOT / "tests/formats/run-1/experiment.toml"
+        crtr("reproduce", experiment, "--steps", 1, "--out", tmp_path, *TINY, *options)
+        return sorted(folder.name for folder in (tmp_path / "runs").iterdir())
+
+    assert runs_after("--recipe", "small") == RELEASED_NAMES
+    assert runs_after() == RELEASED_NAMES
+    shutil.rmtree(tmp_path / "runs")
+    newer = runs_after()
+    assert newer == runs_after("--recipe", "compact") != RELEASED_NAMES
 
 
 @pytest.mark.parametrize("learner", ["crtr", "policy", "supervised", "deepcubea"])

@@ -116,8 +116,15 @@ def their_network(path, inputs):
 
 def embedded_after_import(domain, cells, folder):
     crtr("import", domain, folder / "theirs.safetensors", "--out", folder / "model.safetensors")
-    np.save(folder / "x.npy", np.array([cells], np.int16))
-    crtr("embed", "--model", folder, "--data", folder / "x.npy", "--out", folder / "y.npz")
+    crtr("generate", domain, "--count", 1, "--out", folder / "x.npz")
+    layout = np.load(folder / "x.npz")["layout"]
+    np.savez(
+        folder / "x.npz",
+        observations=np.array(cells, np.uint16),
+        layout=layout,
+        terminals=np.arange(len(cells)) == len(cells) - 1,
+    )
+    crtr("embed", "--model", folder, "--data", folder / "x.npz", "--out", folder / "y.npz")
     return np.load(folder / "y.npz")["embedding"]
 
 
@@ -167,7 +174,7 @@ def test_import_of_a_dense_network_matches_numpy(tmp_path):
         "l1",
     )
     crtr("embed", "--model", model, "--data", data, "--out", out)
-    apart = abs(linear(x, "output_layer") - linear(x[-1:], "output_layer")).sum(1)
+    apart = abs(expected - expected[-1]).sum(1)
     np.testing.assert_allclose(np.load(out)["distance"], apart, atol=1e-2)
 
 

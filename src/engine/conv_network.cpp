@@ -117,8 +117,6 @@ class ConvNetwork final : public Network {
     return std::max(1, kTileChannelsInCache / (Canvas(layout, padded_, true).tiles * padded_));
   }
 
-  int efficient_batch() const override { return kernels_.narrow.full_rows; }
-
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
     const Canvas canvas(inputs.layout, padded_, precision_ == Precision::fp32);

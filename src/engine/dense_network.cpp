@@ -9,6 +9,9 @@
 namespace crtr::engine {
 namespace {
 
+/// Four tiles high, and enough to hide the wait for a wide layer's weights.
+constexpr int kWideBatch = 64;
+
 /// Each row less its mean. A layer made of these gives results whose mean is 0.
 Tensor centred(Tensor tensor) {
   const std::ptrdiff_t width = tensor.shape.back();
@@ -28,7 +31,7 @@ class DenseNetwork final : public Network {
   DenseNetwork(const Model& model, Precision precision, const NarrowProducts& products)
       : shape_(model.architecture),
         padded_(round_up(shape_.width, kPadding)),
-        full_rows_((precision == Precision::fp32 ? kernels_.narrow : products).full_rows),
+        small_chunk_(products.chunk_rows),
         head_weights_(model.tensors.at("head.weight").values),
         head_bias_(model.tensors.at("head.bias").values) {
     const Tensors& tensors = model.tensors;
@@ -63,13 +66,11 @@ class DenseNetwork final : public Network {
 
   int chunk(const Layout& /*layout*/) const override {
     // Small layers' rows stay in the first cache. Large ones gain more from sharing their weights.
-    const int rows = std::max(shape_.width > 256 ? 96 : 24, full_rows_);
+    const int rows = is_wide() ? 96 : small_chunk_;
     return shape_.sums_parts() ? rows / 2 : rows;
   }
 
-  int efficient_batch() const override {
-    return shape_.width > 256 ? full_rows_ : kernels_.narrow.full_rows;
-  }
+  int efficient_batch() const override { return is_wide() ? kWideBatch : kUsualBatch; }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
@@ -145,6 +146,9 @@ class DenseNetwork final : public Network {
   struct Activations {
     Rows<float> trunk, branch, product;
   };
+
+  /// Whether its weights have to come from beyond the near caches.
+  bool is_wide() const { return shape_.width > 256; }
 
   Weights pack_stem(const Model& model, const Tensor& matrix, const Tensor& bias,
                     Precision precision) {
@@ -232,7 +236,7 @@ class DenseNetwork final : public Network {
   Architecture shape_;
   bool keeps_windows_ = WindowKeys::suit(shape_);
   int padded_;
-  int full_rows_;
+  int small_chunk_;
   std::optional<FixedTable> fixed_;
   std::vector<Layer> layers_;
   std::vector<float> head_weights_, head_bias_;

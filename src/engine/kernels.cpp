@@ -78,7 +78,7 @@ const Kernels* kernel_table() {
                               .multiply = multiply,
                               .narrow = {.panel_cols = 2 * kLanes,
                                          .piece_unit = kInt8Run,
-                                         .full_rows = 20,
+                                         .chunk_rows = 24,
                                          .int8 = multiply_narrow<Int8Product>,
                                          .bf16 = multiply_narrow<Bfloat16Product>},
                               .quantize = quantize,

@@ -72,7 +72,7 @@ struct NarrowProducts {
 
   int panel_cols;
   int piece_unit;  ///< A piece's bytes are a multiple of this.
-  int full_rows;   ///< With fewer rows, a product waits for its weights.
+  int chunk_rows;  ///< Enough to fill them, and a multiple of what they take at once.
   Multiply int8;
   Multiply bf16;
 };

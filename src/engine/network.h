@@ -13,6 +13,8 @@
 
 namespace crtr::engine {
 
+constexpr int kUsualBatch = 20;
+
 /// One thread's working memory, for one network.
 struct Scratch {
   Buffer<float> trunk, branch, product, features, outputs;
@@ -38,7 +40,8 @@ class Network {
 
   /// The most inputs that `forward` takes at once, chosen to stay in cache.
   virtual int chunk(const Layout& layout) const = 0;
-  virtual int efficient_batch() const = 0;
+  /// With fewer inputs at once, the processor waits for the weights.
+  virtual int efficient_batch() const { return kUsualBatch; }
   /// The outputs for `count` inputs from `first` on, in `scratch`.
   virtual Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                                     Scratch& scratch) const = 0;

@@ -79,7 +79,7 @@ void multiply_on_tiles(const NarrowRows& in, int rows, const NarrowMatrix& matri
 template <class Tiles>
 constexpr NarrowProducts kProductsOn{.panel_cols = 2 * kTileCols,
                                      .piece_unit = kTileBytes,
-                                     .full_rows = 4 * kTileRows,
+                                     .chunk_rows = 4 * kTileRows,
                                      .int8 = multiply_on_tiles<Tiles, true>,
                                      .bf16 = multiply_on_tiles<Tiles, false>};
 

@@ -62,6 +62,19 @@ class Reproduction {
     }
   }
 
+  /// Of the domains. Data files are learnt from alike in both default recipes.
+  bool has_begun_a_run() const {
+    for (const Study& study : plan()) {
+      for (const auto& [label, recipe] : study.runs) {
+        if (study.spec != kNoDomain &&
+            std::filesystem::exists(
+                folder_of(make_domain(study.spec, recipe.domain_parameters)->spec(), recipe)))
+          return true;
+      }
+    }
+    return false;
+  }
+
  private:
   /// Checks every setting before any time is spent on training.
   std::vector<Study> plan() const {
@@ -116,16 +129,19 @@ class Reproduction {
 
   /// The folder is named after the settings, so experiments share the runs that they have in
   /// common.
+  std::filesystem::path folder_of(std::string_view identity, const Recipe& recipe) const {
+    return options_.out / "runs" /
+           fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
+                       crc32c(recipe.lasting_toml(), crc32c(identity)));
+  }
+
   template <class Subject>
   std::filesystem::path train_once(const Subject& subject, std::string_view identity,
                                    const Recipe& recipe) const {
-    const RunOptions run{
-        .folder = options_.out / "runs" /
-                  fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
-                              crc32c(recipe.lasting_toml(), crc32c(identity))),
-        .resume = true,
-        .threads = options_.threads,
-        .device = options_.device};
+    const RunOptions run{.folder = folder_of(identity, recipe),
+                         .resume = true,
+                         .threads = options_.threads,
+                         .device = options_.device};
     if (std::filesystem::exists(run.folder / kFinishedFile)) {
       options_.notify("finished earlier, in " + run.folder.string());
     } else {
@@ -179,6 +195,21 @@ class Reproduction {
 };
 
 }  // namespace
+
+std::string default_recipe(const Experiment& experiment, ReproductionOptions options) {
+  options.recipe.name = "small";
+  bool begun = false;
+  try {
+    begun = Reproduction(experiment, options).has_begun_a_run();
+  } catch (const Error&) {
+    return "compact";  // No run was made with settings that this recipe refuses.
+  }
+  if (begun)
+    options.notify(
+        "going on with the recipe small, which the runs in this folder have; --recipe compact is "
+        "newer");
+  return begun ? "small" : "compact";
+}
 
 void take_share_of_runs(const Experiment& experiment, const ReproductionOptions& options,
                         const Peers& peers) {

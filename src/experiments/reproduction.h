@@ -25,6 +25,9 @@ struct ReproductionOptions {
       watch;
 };
 
+/// "compact", unless `out` has runs of this experiment from "small", the default of release 0.1.
+std::string default_recipe(const Experiment& experiment, ReproductionOptions options);
+
 /// Trains and tests this peer's share of the runs, each on its own. `reproduce` then finds them
 /// finished, and their trials cached, so `out` must be a folder that the peers share.
 void take_share_of_runs(const Experiment& experiment, const ReproductionOptions& options,
