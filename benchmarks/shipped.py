@@ -1,4 +1,4 @@
-"""Release 0.1's models and recipes, here and in another build. Start it with ./run benchmark shipped."""
+"""Release 0.1's models and recipes, here and in another build: ./run benchmark shipped."""
 
 import argparse
 import os

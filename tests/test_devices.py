@@ -48,8 +48,8 @@ def test_the_gpus_ways_of_training_give_the_cpus_loss(trial):
 
 
 def test_with_graph_a_loss_that_is_read_late_still_stops_the_run(tmp_path):
-    wild = settings(graph="true", learning_rate=1e6, warmup=0, distance="squared_l2", temperature=1e-6,
-                    loss_scale=1e9, weight_decay=100)  # fmt: skip
+    wild = settings(graph="true", learning_rate=1e6, warmup=0, distance="squared_l2",
+                    temperature=1e-6, loss_scale=1e9, weight_decay=100)  # fmt: skip
     error = refusal(
         "train", "cube", "--recipe", "small", "--steps", 500, "--out", tmp_path, *TINY, *wild
     )

@@ -32,7 +32,8 @@ Word mix(Word left, Word right) {
   return static_cast<Word>(product) ^ static_cast<Word>(product >> 64);
 }
 
-bool same_bytes(const std::uint8_t* left, const std::uint8_t* right, std::size_t size) {
+[[gnu::always_inline]] inline bool same_bytes(const std::uint8_t* left, const std::uint8_t* right,
+                                              std::size_t size) {
   return size <= 16 ? both_ends(left, size) == both_ends(right, size)
                     : std::memcmp(left, right, size) == 0;
 }

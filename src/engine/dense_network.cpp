@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <variant>
@@ -14,10 +15,12 @@ constexpr int kWideBatch = 64;
 
 /// Each row less its mean. A layer made of these gives results whose mean is 0.
 Tensor centred(Tensor tensor) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
   const std::ptrdiff_t width = tensor.shape.back();
   for (auto row = tensor.values.begin(); row != tensor.values.end(); row += width) {
     const double mean = std::accumulate(row, row + width, 0.0) / static_cast<double>(width);
-    for (float& value : std::span(row, width)) value = static_cast<float>(value - mean);
+    for (float& value : std::span(row, width))
+      value = static_cast<float>(std::clamp(value - mean, -kLargest, kLargest));
   }
   return tensor;
 }
@@ -51,7 +54,8 @@ class DenseNetwork final : public Network {
         const std::string gate = gate_name(index);
         layer.gate = hidden(tensors.at(gate + ".weight"), tensors.at(gate + ".bias"));
       }
-      layer.weights = index > 0 ? hidden(matrix, bias) : pack_stem(model, matrix, bias, precision);
+      layer.weights =
+          index > 0 ? hidden(matrix, bias) : pack_stem(model, matrix, bias, precision, products);
       layer.norm = {width, packer_.vector(tensors.at(name + ".norm.weight").values),
                     packer_.vector(tensors.at(name + ".norm.bias").values)};
     }
@@ -119,7 +123,7 @@ class DenseNetwork final : public Network {
     Activations units{{scratch.trunk.at_least(size), stride},
                       {scratch.branch.at_least(size), stride},
                       {scratch.product.at_least(size), stride}};
-    kernels_.normalize(stem(sums, rows, scratch.bags, units.product), rows, layers_[0].norm,
+    kernels_.normalize(stem(sums, rows, scratch, units.product), rows, layers_[0].norm,
                        Finish::relu, units.trunk);
     const int pooled = shape_.first_pooled_layer();
     for (int index = 1; index < pooled; ++index) run_layer(index, rows, scratch, units);
@@ -151,11 +155,14 @@ class DenseNetwork final : public Network {
   bool is_wide() const { return shape_.width > 256; }
 
   Weights pack_stem(const Model& model, const Tensor& matrix, const Tensor& bias,
-                    Precision precision) {
+                    Precision precision, const NarrowProducts& products) {
     const int inputs = static_cast<int>(shape_.stem_inputs());
     if (shape_.encoder == Encoder::pairs) {
       fixed_ = pack_fixed_table(packer_, shape_, model.tensors.at("pairs.weight"),
                                 std::vector<float>(inputs), precision);
+      if (precision == Precision::int8)
+        return NarrowLayer(packer_, products, precision, {inputs, shape_.width}, weights_of(matrix),
+                           bias.values);
     } else if (keeps_windows_ || shape_.encoder == Encoder::terms) {
       return Table{packer_.table(inputs, shape_.width, weights_of(matrix)),
                    packer_.vector(bias.values)};
@@ -181,9 +188,12 @@ class DenseNetwork final : public Network {
     return {numbers, size};
   }
 
-  Rows<const float> stem(Rows<const float> in, int rows, const Bags& bags, Rows<float> out) const {
+  Rows<const float> stem(Rows<const float> in, int rows, Scratch& scratch, Rows<float> out) const {
+    const Bags& bags = scratch.bags;
     if (const auto* matrix = std::get_if<PackedMatrix>(&layers_[0].weights)) {
       kernels_.multiply(in, rows, *matrix, out);
+    } else if (const auto* narrow = std::get_if<NarrowLayer>(&layers_[0].weights)) {
+      narrow->multiply(narrow->narrow(in, rows, scratch.narrow), rows, out);
     } else if (const auto* table = std::get_if<Table>(&layers_[0].weights)) {
       for (int bag = 0; bag < rows; ++bag) {
         kernels_.sum_rows(table->rows, bags[bag].data(), static_cast<int>(bags[bag].size()),

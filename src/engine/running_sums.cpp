@@ -86,8 +86,6 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
   const std::size_t width = table.width;
   const auto kinds = static_cast<std::uint32_t>(network.input.categories);
   const bool windows = network.encoder == Encoder::window;
-  // Among few cells, a move changes most of the pairs.
-  const bool may_update = network.encoder != Encoder::pairs || size >= 2 * kCellsPerChange;
   if (std::exchange(board_, board) != board) last_places_.clear();
   last_ = kept_;
   ends_.clear();
@@ -100,6 +98,8 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
       places_.assign(1, 0);
     std::int32_t* sums = sums_.at_least(places_.size() * width);
     float* results = results_.at_least((rows + places_.size()) * width);
+    const bool may_update = pause_ == 0;
+    if (!may_update) --pause_;
     bool compared = false;
     std::size_t old = 0;
     for (const std::uint32_t place : places_) {
@@ -146,7 +146,12 @@ bool RunningSums::change_cells(std::span<const Cell> cells, std::uint32_t catego
 }
 
 bool RunningSums::change_pairs(std::span<const Cell> cells, std::uint32_t categories) {
-  if (kCellsPerChange * changed_.size() > cells.size()) return false;
+  // Where a move changes many cells, as a cube's does, even comparing is wasted.
+  constexpr int kPause = 15;
+  if (kCellsPerChange * changed_.size() > cells.size()) {
+    pause_ = kPause;
+    return false;
+  }
   const auto count = static_cast<std::uint32_t>(cells.size());
   for (const std::uint32_t place : changed_) {
     for (std::uint32_t other = 0; other < count; ++other) {

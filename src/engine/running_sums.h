@@ -32,6 +32,7 @@ class RunningSums {
   bool change_window(std::span<const Cell> cells, const Architecture& network, int place);
 
   Layout board_;
+  int pause_ = 0;               ///< Inputs to go before an update is tried again.
   std::span<const Cell> last_;  ///< In the inputs, or after those in `kept_`.
   std::vector<Cell> kept_;
   std::vector<std::uint32_t> changed_, added_, removed_;
