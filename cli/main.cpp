@@ -160,7 +160,7 @@ int run_program(int count, char** arguments) {
 int main(int count, char** arguments) {
 #ifdef __GLIBC__
   // Each instance's tables would otherwise go back to the kernel, and be faulted in again.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif
   return crtr::cli::run_program(count, arguments);

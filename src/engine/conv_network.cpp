@@ -152,11 +152,13 @@ class ConvNetwork final : public Network {
   Layer pack(const Filter& filter, const NarrowProducts& products) {
     Layer layer;
     if (precision_ != Precision::fp32) {
-      const auto weight = [&](int row, int out) {
-        return filter.at(row / padded_, row % padded_, out);
-      };
+      std::vector<float> weights;
+      for (int row = 0; row < kTaps * padded_; ++row) {
+        for (int out = 0; out < shape_.width; ++out)
+          weights.push_back(filter.at(row / padded_, row % padded_, out));
+      }
       layer.direct = NarrowLayer(packer_, products, precision_, {3 * padded_, shape_.width, 3},
-                                 weight, filter.bias);
+                                 {weights.data(), filter.bias.size()}, filter.bias);
       return layer;
     }
     for (int plane = 0; plane < kPlanes; ++plane) {

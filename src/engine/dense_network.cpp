@@ -18,11 +18,15 @@ Tensor centred(Tensor tensor) {
   constexpr double kLargest = std::numeric_limits<float>::max();
   const std::ptrdiff_t width = tensor.shape.back();
   for (auto row = tensor.values.begin(); row != tensor.values.end(); row += width) {
-    const double mean = std::accumulate(row, row + width, 0.0) / static_cast<double>(width);
+    const double mean = std::reduce(row, row + width, 0.0) / static_cast<double>(width);
     for (float& value : std::span(row, width))
       value = static_cast<float>(std::clamp(value - mean, -kLargest, kLargest));
   }
   return tensor;
+}
+
+Rows<const float> rows_of(const Tensor& matrix) {
+  return {matrix.values.data(), static_cast<std::size_t>(matrix.shape[1])};
 }
 
 Packer::Weight weights_of(const Tensor& matrix) {
@@ -42,7 +46,7 @@ class DenseNetwork final : public Network {
     const auto hidden = [&](const Tensor& matrix, const Tensor& bias) -> Weights {
       if (precision == Precision::fp32)
         return packer_.matrix(width, width, weights_of(matrix), bias.values);
-      return NarrowLayer(packer_, products, precision, {width, width}, weights_of(matrix),
+      return NarrowLayer(packer_, products, precision, {width, width}, rows_of(matrix),
                          bias.values);
     };
     for (int index = 0; index <= shape_.depth; ++index) {
@@ -161,7 +165,7 @@ class DenseNetwork final : public Network {
       fixed_ = pack_fixed_table(packer_, shape_, model.tensors.at("pairs.weight"),
                                 std::vector<float>(inputs), precision);
       if (precision == Precision::int8)
-        return NarrowLayer(packer_, products, precision, {inputs, shape_.width}, weights_of(matrix),
+        return NarrowLayer(packer_, products, precision, {inputs, shape_.width}, rows_of(matrix),
                            bias.values);
     } else if (keeps_windows_ || shape_.encoder == Encoder::terms) {
       return Table{packer_.table(inputs, shape_.width, weights_of(matrix)),

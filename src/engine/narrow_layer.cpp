@@ -20,13 +20,22 @@ float int8_scale(std::span<const float> column) {
       std::numeric_limits<std::int16_t>::max() / kActivationLevels - kRoundingSlack;
   float scale = std::numeric_limits<float>::min();
   for (std::size_t first = 0; first < column.size(); first += kInt8Run) {
-    std::array<float, 4> sums{};
-    for (int i = 0; i < kInt8Run; ++i) {
-      const float weight = column[first + i];
-      sums[(i & 2) + (weight < 0 ? 1 : 0)] += std::abs(weight);
-      scale = std::max(scale, std::abs(weight) / std::numeric_limits<std::int8_t>::max());
+    std::array<float, 4> above{};
+    std::array<float, 4> below{};
+    std::array<float, 4> largest{};
+    for (int group = 0; group < kInt8Run; group += 4) {
+      for (int i = 0; i < 4; ++i) {
+        const float weight = column[first + group + i];
+        const float size = std::abs(weight);
+        above[i] += 0.5F * size + 0.5F * weight;
+        below[i] += 0.5F * size - 0.5F * weight;
+        largest[i] = std::max(largest[i], size);
+      }
     }
-    scale = std::max(scale, std::ranges::max(sums) / kLargestSum);
+    const float sum = std::max(
+        {above[0] + above[1], above[2] + above[3], below[0] + below[1], below[2] + below[3]});
+    scale = std::max({scale, sum / kLargestSum,
+                      std::ranges::max(largest) / std::numeric_limits<std::int8_t>::max()});
   }
   return scale;
 }
@@ -34,7 +43,7 @@ float int8_scale(std::span<const float> column) {
 }  // namespace
 
 NarrowLayer::NarrowLayer(Packer& packer, const NarrowProducts& products, Precision precision,
-                         Shape shape, const Packer::Weight& weight, std::span<const float> bias)
+                         Shape shape, Rows<const float> weights, std::span<const float> bias)
     : item_bytes_(precision == Precision::int8 ? 1 : 2),
       padded_inputs_(round_up(shape.inputs, kPadding)),
       multiply_(precision == Precision::int8 ? products.int8 : products.bf16),
@@ -45,22 +54,27 @@ NarrowLayer::NarrowLayer(Packer& packer, const NarrowProducts& products, Precisi
   auto* scales = packer.take<float>(matrix_.cols);
   auto* sums = packer.take<float>(matrix_.cols);
   const int per_piece = matrix_.piece_bytes / item_bytes_;
-  std::vector<float> column(matrix_.depth() / item_bytes_);
+  const std::size_t items = matrix_.depth() / item_bytes_;
+  // A cache line's worth of columns at a time.
+  std::vector<float> block(kPadding * (items + kPadding));
+  const Rows<float> columns{block.data(), items + kPadding};
   std::vector<std::uint8_t> bytes(matrix_.depth());
   for (int col = 0; col < shape.cols; ++col) {
-    for (int piece = 0; piece < shape.pieces; ++piece) {
-      for (int input = 0; input < shape.inputs; ++input)
-        column[piece * per_piece + input] = weight(piece * shape.inputs + input, col);
+    for (int input = 0; col % kPadding == 0 && input < shape.pieces * shape.inputs; ++input) {
+      const int place = input / shape.inputs * per_piece + input % shape.inputs;
+      for (int next = 0; next < std::min(kPadding, shape.cols - col); ++next)
+        columns[next][place] = weights[input][col + next];
     }
+    const std::span<const float> column(columns[col % kPadding], items);
     if (precision == Precision::int8) {
-      scales[col] = int8_scale(column);
+      const float scale = scales[col] = int8_scale(column);
       int total = 0;
-      for (std::size_t i = 0; i < column.size(); ++i) {
-        const int level = nearest(column[i] / scales[col]);
-        bytes[i] = static_cast<std::uint8_t>(level);
+      std::ranges::transform(column, bytes.data(), [&total, scale](float weight) {
+        const int level = nearest(weight / scale);
         total += level;
-      }
-      sums[col] = static_cast<float>(total) * scales[col];
+        return static_cast<std::uint8_t>(level);
+      });
+      sums[col] = static_cast<float>(total) * scale;
     } else {
       for (std::size_t i = 0; i < column.size(); ++i) {
         const hwy::bfloat16_t half = hwy::BF16FromF32(column[i]);

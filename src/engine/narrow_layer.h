@@ -19,9 +19,9 @@ class NarrowLayer {
     int pieces = 1;
   };
 
-  /// `weight` counts its inputs through all the pieces.
+  /// `weights` has a row for each input, counted through all the pieces.
   NarrowLayer(Packer& packer, const NarrowProducts& products, Precision precision, Shape shape,
-              const Packer::Weight& weight, std::span<const float> bias);
+              Rows<const float> weights, std::span<const float> bias);
 
   /// Rounds rows that are in one piece, each by itself.
   NarrowRows narrow(Rows<const float> in, int rows, NarrowScratch& scratch) const;

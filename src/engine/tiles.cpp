@@ -82,9 +82,8 @@ std::vector<float> trial_product(const NarrowProducts& products, Precision preci
   for (float& number : numbers) number = static_cast<float>(rng.uniform() - 0.5);
   const Rows<const float> in{numbers.data(), kInputs};
   Packer packer(best_kernels());
-  const NarrowLayer layer(
-      packer, products, precision, {.inputs = kInputs, .cols = kSide},
-      [&](int input, int col) { return in[kSide + col][input]; }, std::span(numbers).first(kSide));
+  const NarrowLayer layer(packer, products, precision, {.inputs = kInputs, .cols = kSide},
+                          {in[kSide], kSide}, std::span(numbers).first(kSide));
   NarrowScratch scratch;
   std::vector<float> results(static_cast<std::size_t>(kSide) * kSide);
   layer.multiply(layer.narrow(in, kSide, scratch), kSide, {results.data(), kSide});
