@@ -21,9 +21,9 @@ TEST(Ranks, SortAsTheirRatingsAndThenTheirNumbersDo) {
 TEST(Ranks, TheLowestComeFirstAndNoneIsLost) {
   Rng rng(0);
   for (const std::size_t size : {0, 1, 49, 65, 3000}) {
-    std::vector<Rank> ranks;
+    std::vector<Rank> ranks(size);
     for (std::uint32_t i = 0; i < size; ++i)
-      ranks.push_back(rank_of(static_cast<float>(rng.below(50)), i));
+      ranks[i] = rank_of(static_cast<float>(rng.below(50)), i);
     std::vector<Rank> sorted = ranks;
     std::ranges::sort(sorted);
     sort_lowest(ranks, size / 3);
