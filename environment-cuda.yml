@@ -27,6 +27,7 @@ dependencies:
   - libcrc32c=1.1.2
   - libmagic=5.48
   - icu=78.3
+  - pugixml=1.15
   - openmpi=5.0.11
   - gtest=1.18.0
   - python=3.13

@@ -125,7 +125,7 @@ CASES = [
     Case("plan_nesting", "verify cube --instance R --plans {}", text("{", ("[", MB)), "nest"),
     Case("puzzle_file", PERM, sparse(b"{", 5000 * MB), "limit of 32 MB"),
     Case("puzzle_nesting", PERM, text(("[", 10 * MB)), "nest"),
-    Case("puzzle_keys", PERM, text("{", ('"a":{', 20), ('"b":1,', MB)), "keys"),
+    Case("puzzle_keys", PERM, text('{"a":[', ('{"b":1},', MB)), "keys"),
     Case("json_moves", PERM, text('{"actions":[', ("[1,0],", MB), "[1,0]]}"), "moves"),
     Case("gap_symbols", PERM, text(("(", 30 * MB)), "symbols"),
     Case("gap_point", PERM, text("a:=(1,4000000000);"), "65535"),

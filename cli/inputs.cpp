@@ -21,13 +21,14 @@ void leave_out_folder(const std::filesystem::path& folder) {
 }  // namespace
 
 void for_each_instance(const Domain& domain, const InstanceOptions& options,
-                       const OnInstance& visit) {
+                       const OnInstance& visit, const std::function<void()>& on_wait) {
   if (!options.text && options.file.empty() && isatty(STDIN_FILENO) != 0) {
     fail("name a file of instances, - for standard input, or give --instance");
   }
   struct Enough {};
   std::int64_t count = 0;
   const auto read = [&](Lines lines) {
+    lines.on_wait(on_wait);
     domain.read(lines, [&](Instance instance) {
       visit(std::move(instance));
       if (++count == options.limit) throw Enough{};

@@ -13,9 +13,9 @@
 // From options to the things that commands work on.
 namespace crtr::cli {
 
-/// Throws Error if there are none.
+/// Throws Error if there are none. `on_wait` runs whenever a pipe has no more for now.
 void for_each_instance(const Domain& domain, const InstanceOptions& options,
-                       const OnInstance& visit);
+                       const OnInstance& visit, const std::function<void()>& on_wait = {});
 std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
 
 /// What a run is to teach itself on.

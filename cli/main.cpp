@@ -18,6 +18,7 @@
 #include "crtr/choice.h"
 #include "destinations.h"
 #include "options.h"
+#include "pythons_torch.h"
 #include "signals.h"
 
 namespace crtr::cli {
@@ -139,6 +140,7 @@ int give_up(std::string_view cause) {
 int run_program(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error with a cause.
   try {
+    borrow_pythons_torch();
     join_cluster();
     const int status = Program().run(count, arguments);
     cluster().leave();

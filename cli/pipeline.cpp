@@ -62,20 +62,26 @@ bool Pipeline::run(const std::function<void(const OnInstance&)>& produce) {
 }
 
 void Pipeline::lead(const std::function<void(const OnInstance&)>& produce) {
-  std::vector<Entry> chunk;
   try {
     produce([&](Instance instance) {
       check_stop();
       std::optional<Result> result = job_.solver.answer_at_once(instance);
-      chunk.push_back({std::move(instance), std::move(result)});
-      if (chunk.size() == kChunkPerRank * cluster().count()) solve_chunk(std::exchange(chunk, {}));
+      waiting_.push_back({std::move(instance), std::move(result)});
+      if (waiting_.size() == kChunkPerRank * cluster().count())
+        solve_chunk(std::exchange(waiting_, {}));
     });
   } catch (const Error&) {
-    solve_chunk(std::move(chunk));
+    solve_chunk(std::exchange(waiting_, {}));
     throw;
   }
-  solve_chunk(std::move(chunk));
+  solve_chunk(std::exchange(waiting_, {}));
   broadcast("");
+  if (model_failure_) std::rethrow_exception(model_failure_);
+}
+
+void Pipeline::catch_up() {
+  if (!waiting_.empty()) solve_chunk(std::exchange(waiting_, {}));
+  // Or the writer would wait for ever for an answer.
   if (model_failure_) std::rethrow_exception(model_failure_);
 }
 

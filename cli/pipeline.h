@@ -29,6 +29,9 @@ class Pipeline {
   /// results that can be had are reported first. Returns false if a signal stopped it.
   bool run(const std::function<void(const OnInstance&)>& produce);
 
+  /// For `produce` to call before it waits: reports the results of all that it has added.
+  void catch_up();
+
   /// Spent searching.
   double seconds() const { return seconds_; }
 
@@ -48,6 +51,7 @@ class Pipeline {
   void follow();
 
   Job job_;
+  std::vector<Entry> waiting_;
   std::optional<Problem> example_;
   std::exception_ptr model_failure_;
   ProgressBar bar_;

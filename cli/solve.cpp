@@ -105,23 +105,25 @@ int run_solve(const SolveOptions& options) {
     if (model.learner == kNoLearner && options.solver.model.empty() && cluster().leads())
       note(fmt::format(
           "No model was given, so a general heuristic guides the search. To learn one: crtr train "
-          "{} --instances FOLDER --out DIR",
-          domain->spec_for(example)));
+          "{}{} --out DIR",
+          domain->spec_for(example), domain->has_file_for_each() ? " --instances FOLDER" : ""));
     return model;
   };
   Solver solver(*domain, open, choices);
   Printer printer(*domain, options);
   std::optional<SignalCatcher> catcher;
   if (options.improve) catcher.emplace();
-  Pipeline({.solver = solver,
-            .on_result = [&](const Instance& instance,
-                             const Result& result) { printer.print(instance, result); }})
-      .run([&](const OnInstance& add) {
-        for_each_instance(*domain, options.instances, [&](Instance instance) {
-          printer.begin_answers();
-          add(std::move(instance));
-        });
-      });
+  Pipeline pipeline(
+      {.solver = solver, .on_result = [&](const Instance& instance, const Result& result) {
+         printer.print(instance, result);
+       }});
+  pipeline.run([&](const OnInstance& add) {
+    const auto take = [&](Instance instance) {
+      printer.begin_answers();
+      add(std::move(instance));
+    };
+    for_each_instance(*domain, options.instances, take, [&] { pipeline.catch_up(); });
+  });
   if (caught_signal() != 0) throw Interrupted{};
   return cluster().leads() ? printer.finish() : 0;
 }

@@ -4,6 +4,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "domains/instance_files.h"
+#include "domains/permutation/permutation.h"
 #include "inputs.h"
 #include "text/json_size.h"
 #include "text/strings.h"
@@ -29,13 +30,16 @@ std::string moves_in(const std::string& line) {
   return object["moves"].get<std::string>();
 }
 
-/// Replays plans under the domain's rules, or those with another goal.
+/// Replays plans under each instance's rules, or those with another goal.
 struct Judge {
-  std::shared_ptr<const Domain> domain;
-  const std::optional<std::string>& goal;
+  std::vector<Instance> instances;
+  std::vector<std::shared_ptr<const Domain>> domains;  ///< Null only for an invalid instance.
+  std::optional<std::string> goal;
 
-  Finding operator()(const Instance& instance,
+  Finding operator()(std::size_t index,
                      const std::function<Verdict(const Domain&)>& replay_under) const {
+    const Instance& instance = instances[index];
+    const auto& domain = domains[index];
     if (!instance.error.empty()) return {Status::invalid, instance.error};
     try {
       const auto rules = within("instance " + instance.name, [&] {
@@ -49,25 +53,52 @@ struct Judge {
     }
   }
 
-  Finding whole(const Instance& instance, const Text& plan) const {
-    return (*this)(instance,
-                   [&](const Domain& rules) { return judge_text(rules, instance.problem, plan); });
+  Finding whole(std::size_t index, const Text& plan) const {
+    return (*this)(index, [&](const Domain& rules) {
+      return judge_text(rules, instances[index].problem, plan);
+    });
   }
 };
 
+Judge judge_for(const VerifyOptions& options) {
+  constexpr std::string_view kFromFile = "perm:";
+  Judge judge{.goal = options.goal};
+  const InstanceOptions& given = options.instances;
+  if (options.domain.starts_with(kFromFile) && !given.text &&
+      std::filesystem::is_regular_file(given.file)) {
+    Lines rows(given.file);
+    perm::read_submission(options.domain.substr(kFromFile.size()), rows,
+                          [&](Instance instance, std::shared_ptr<const Domain> domain) {
+                            if (std::ssize(judge.instances) == given.limit) return;
+                            judge.instances.push_back(std::move(instance));
+                            judge.domains.push_back(std::move(domain));
+                          });
+    if (!judge.instances.empty()) return judge;
+  }
+  const auto domain = make_domain(options.domain);
+  judge.instances = read_instances(*domain, given);
+  judge.domains.assign(judge.instances.size(), domain);
+  return judge;
+}
+
 using FindingFor = std::function<Finding(std::size_t instance)>;
 
-/// A blank line is an empty plan only if the count says so.
+/// A blank line or a comment is an empty plan only if the count says so.
 std::vector<std::size_t> plan_lines(const Text& plans, std::size_t instances) {
   std::vector<std::size_t> lines;
   for (std::size_t line = 0; line < plans.lines.size(); ++line) {
     if (plans.lines.size() == instances || !trim(plans.lines[line]).empty()) lines.push_back(line);
   }
+  if (lines.size() == instances) return lines;
+  std::erase_if(lines, [&](std::size_t line) {
+    const std::string_view text = trim(plans.lines[line]);
+    return text.starts_with("# ") || text.starts_with("//");
+  });
   return lines;
 }
 
-FindingFor one_to_a_line(const Judge& judge, const std::vector<Instance>& instances, Text plans,
-                         bool may_have_more) {
+FindingFor one_to_a_line(const Judge& judge, Text plans, bool may_have_more) {
+  const std::vector<Instance>& instances = judge.instances;
   const auto answered = match_answers(plans, instances);
   std::vector<std::size_t> lines = answered ? *answered : plan_lines(plans, instances.size());
   if (lines.size() < instances.size() || (lines.size() > instances.size() && !may_have_more)) {
@@ -80,7 +111,7 @@ FindingFor one_to_a_line(const Judge& judge, const std::vector<Instance>& instan
     const std::size_t line = lines[i];
     if (line >= plans.lines.size() && instances[i].error.empty())
       return {Status::gave_up, plans.source + ": no row has this id"};
-    return judge(instances[i], [&](const Domain& rules) {
+    return judge(i, [&](const Domain& rules) {
       try {
         const std::string& text = plans.lines[line];
         Verdict verdict = rules.judge(instances[i].problem, only_moves ? text : moves_in(text));
@@ -93,24 +124,24 @@ FindingFor one_to_a_line(const Judge& judge, const std::vector<Instance>& instan
   };
 }
 
-FindingFor match_plans(const Judge& judge, const std::vector<Instance>& instances,
-                       const VerifyOptions& options) {
-  const bool whole_files = judge.domain->has_file_for_each();
+FindingFor match_plans(const Judge& judge, const VerifyOptions& options) {
+  const std::vector<Instance>& instances = judge.instances;
+  const bool whole_files = judge.domains[0] && judge.domains[0]->has_file_for_each();
   if (whole_files && std::filesystem::is_directory(options.plans)) {
     return [&](std::size_t i) -> Finding {
       const auto file = plan_file_for(std::filesystem::path(options.plans) / instances[i].name);
       if (!std::filesystem::exists(file)) return {Status::gave_up, file.string() + " is missing"};
-      return judge.whole(instances[i], Text::read(file));
+      return judge.whole(i, Text::read(file));
     };
   }
   Text plans =
       options.moves ? Text::decode("--moves", *options.moves + '\n') : Text::read(options.plans);
   if (!whole_files || (!plans.lines.empty() && trim(plans.lines[0]).starts_with('{')))
-    return one_to_a_line(judge, instances, std::move(plans), options.instances.limit.has_value());
+    return one_to_a_line(judge, std::move(plans), options.instances.limit.has_value());
   if (instances.size() > 1)
     fail("{}: this is one plan, for {} tasks; name a folder of plans", plans.source,
          instances.size());
-  return [&, plan = std::move(plans)](std::size_t i) { return judge.whole(instances[i], plan); };
+  return [&, plan = std::move(plans)](std::size_t i) { return judge.whole(i, plan); };
 }
 
 }  // namespace
@@ -118,9 +149,9 @@ FindingFor match_plans(const Judge& judge, const std::vector<Instance>& instance
 int run_verify(const VerifyOptions& options) {
   if (!options.moves && options.plans.empty())
     fail("give the plans to verify, with --plans or --moves");
-  const Judge judge{make_domain(options.domain), options.goal};
-  const std::vector<Instance> instances = read_instances(*judge.domain, options.instances);
-  const FindingFor finding_for = match_plans(judge, instances, options);
+  const Judge judge = judge_for(options);
+  const std::vector<Instance>& instances = judge.instances;
+  const FindingFor finding_for = match_plans(judge, options);
   int status = 0;
   for (std::size_t i = 0; i < instances.size(); ++i) {
     const auto [outcome, error, length, cost] = finding_for(i);

@@ -17,9 +17,14 @@ set_target_properties(crtr ${programs} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH ${CRTR_ORIGIN}/../lib INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS ${programs} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(DIRECTORY models DESTINATION share/crtr)
+if(CRTR_WHEEL)
+  # A wheel holds no links, and is not for C++ programs.
+  install(TARGETS crtr LIBRARY DESTINATION lib NAMELINK_SKIP)
+  return()
+endif()
 install(TARGETS crtr EXPORT crtr LIBRARY DESTINATION lib)
 install(DIRECTORY include/crtr DESTINATION include)
-install(DIRECTORY models DESTINATION share/crtr)
 
 # The public headers need no other package, so the exported target is the whole configuration.
 include(CMakePackageConfigHelpers)

@@ -1,11 +1,16 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+  ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
+if(SKBUILD_SABI_COMPONENT)
+  set(stable STABLE_ABI)
+  set(suffix -abi3)
+endif()
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
-nanobind_add_module(crtr_python NB_SUPPRESS_WARNINGS ${sources})
-target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+nanobind_add_module(crtr_python NB_SUPPRESS_WARNINGS ${stable} ${sources})
+target_compile_options(nanobind-static${suffix} PRIVATE -Wno-shadow)
 target_link_libraries(crtr_python PRIVATE crtr crtr_internal)
 target_compile_definitions(crtr_python PRIVATE CRTR_VERSION="${PROJECT_VERSION}")
 if(CRTR_PLUGINS)

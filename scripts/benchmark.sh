@@ -11,11 +11,7 @@ python=$root/.env/pytorch/bin/python
 [[ ${1:-} != shipped ]] || exec "$python" "$root/benchmarks/shipped.py" "${@:2}"
 
 export PYTHONPATH=$root/.env/runtimes ORT_DISABLE_TELEMETRY=1
-if ! cmp -s "$root/benchmarks/runtimes.txt" "$PYTHONPATH/.stamp"; then
-  rm -rf "$PYTHONPATH"
-  "$python" -m pip install --quiet --no-deps --target "$PYTHONPATH" -r "$root/benchmarks/runtimes.txt" >&2
-  cp "$root/benchmarks/runtimes.txt" "$PYTHONPATH/.stamp"
-fi
+locked pip_packages "$python" "$PYTHONPATH" benchmarks/runtimes.txt
 # PyTorch gets the allocator settings that crtr's own training uses.
 export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((1 << 30))
 exec "$python" "$root/benchmarks/speed.py" "$@"

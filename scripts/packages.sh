@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# ./run packages [cmake] [pip] [conda]: installs each package outside the checkout, and there trains
-# a tiny model and solves a cube with the shipped one. pip takes the last commit, not the work tree.
+# ./run packages [wheel] [git] [cmake] [pip] [conda]: installs each package outside the checkout, and
+# tries it there. git and pip take the last commit, not the work tree.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
@@ -38,6 +38,66 @@ check_pip() {
   try_out pip/bin/crtr pip/bin/python
 }
 
+# Usage: plain_python NAME VERSION  A virtual environment that sees none of the project's libraries.
+plain_python() {
+  "$(package_manager)" create --yes --quiet --prefix "$work/$1-base" --override-channels \
+    --channel conda-forge "python=$2" pip
+  "$work/$1-base/bin/python" -m venv "$1"
+}
+
+# With no compiler within reach.
+bare() { env -i HOME="$work" PATH=/nowhere "$@"; }
+
+# Usage: try_with_only_numpy ENVIRONMENT
+try_with_only_numpy() {
+  bare "$1/bin/crtr" solve cube --instance "R U F2 D' L B" --json >plan.jsonl
+  bare "$1/bin/crtr" verify cube --instance "R U F2 D' L B" --plans plan.jsonl
+  local kept=$root/tests/formats/progress-2
+  bare "$1/bin/crtr" progress --model "$kept" --data "$kept/rollouts.npz" --out "$1.parquet"
+  bare "$1/bin/crtr" embed --model "$kept" --data "$kept/rollouts.npz" --out "$1.csv"
+  bare "$1/bin/python" -c 'import crtr; assert crtr.solve("cube", "R U F2")[0].length == 4'
+  refuses "pip install torch==" "$1"
+}
+
+# Usage: refuses WORDS ENVIRONMENT
+refuses() {
+  if bare "$2/bin/crtr" train npuzzle:size=3 --steps 1 --out refused --overwrite 2>refusal; then
+    die "training ran without its back end"
+  fi
+  grep -F "$1" refusal
+}
+
+# Before and after the module's own training, and in the same process.
+try_beside_torch() {
+  try_out "$1/bin/crtr" "$1/bin/python"
+  local train='crtr.train("npuzzle:size=3", steps=2, batch=32, validation_count=1)'
+  local own='import torch; assert (torch.ones(3, 3) @ torch.ones(3, 3)).sum() == 27'
+  "$1/bin/python" -c "import crtr; $train; $own"
+  "$1/bin/python" -c "$own; import crtr; $train"
+}
+
+check_wheel() {
+  "$root/run" wheel dist
+  local version wheel
+  for version in 3.11 3.12 3.13; do
+    plain_python "$version" "$version"
+    [[ $version == 3.11 ]] && wheel=(dist/*cp311*.whl) || wheel=(dist/*abi3*.whl)
+    "$version/bin/pip" install --quiet "${wheel[0]}"
+    try_with_only_numpy "$version"
+  done
+  3.13/bin/pip install --quiet "${wheel[0]}[train]"
+  PATH=/nowhere try_beside_torch 3.13
+  3.11/bin/pip install --quiet torch==2.8.0
+  refuses "needs g++" 3.11
+  XDG_CACHE_HOME=$work/cache try_beside_torch 3.11
+}
+
+check_git() {
+  plain_python git 3.12
+  git/bin/pip install --quiet "git+file://$root"
+  try_with_only_numpy git
+}
+
 check_conda() {
   environment tools environment-tools.yml
   "$root/.env/tools/bin/rattler-build" build --recipe "$root/packaging/conda/recipe.yaml" \
@@ -50,13 +110,15 @@ check_conda() {
   try_out conda/bin/crtr conda/bin/python
 }
 
-(($# > 0)) || set -- cmake pip conda
+(($# > 0)) || set -- wheel git cmake pip conda
 for package; do
   case $package in
+    wheel) check_wheel ;;
+    git) check_git ;;
     cmake) check_cmake ;;
     pip) check_pip ;;
     conda) check_conda ;;
-    *) die "usage: ./run packages [cmake] [pip] [conda]" ;;
+    *) die "usage: ./run packages [wheel] [git] [cmake] [pip] [conda]" ;;
   esac
   echo "The $package package works."
 done

@@ -79,6 +79,15 @@ create_environment() {
 # Usage: environment NAME FILE
 environment() { locked create_environment "$@"; }
 
+# Usage: pip_packages PYTHON FOLDER FILE  Installs what FILE lists, and nothing that those ask for.
+pip_packages() {
+  cmp -s "$root/$3" "$2/.stamp" && return
+  rm -rf "$2"
+  "$1" -m pip install --quiet --no-deps --no-compile --target "$2" -r "$root/$3" ||
+    die "could not install the packages of $3"
+  cp "$root/$3" "$2/.stamp"
+}
+
 build_targets() {
   create_environment "$build_environment" "$build_file"
   export PATH=$root/.env/$build_environment/bin:$PATH CCACHE_BASEDIR=$root

@@ -28,16 +28,10 @@ if(CRTR_FUZZ)
 endif()
 target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
-  crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc tomlplusplus::tomlplusplus
-  ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+  crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc pugixml::pugixml
+  tomlplusplus::tomlplusplus ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
-# The kernels keep vectors in arrays, which scalable instruction sets forbid. The other targets left
-# out would add build time and no speed.
-set_source_files_properties(engine/kernels.cpp io/halves.cpp train/torch/fused/kernels.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_OPTIONS "-O3;-fno-math-errno;-Wno-ignored-attributes"
-  COMPILE_DEFINITIONS
-    "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_SPR|HWY_AVX10_2)")
+crtr_compile_as_kernels(engine/kernels.cpp io/halves.cpp train/torch/fused/kernels.cpp)
 
 # What is loaded only when it is needed.
 set(plugins)
@@ -90,7 +84,10 @@ if(CRTR_TRAIN)
   find_library(CRTR_LIBRARY_torch_cuda torch_cuda)
   if(CRTR_CUDA_HEADERS AND CRTR_LIBRARY_torch_cuda)
     target_include_directories(crtr_torch SYSTEM PRIVATE ${CRTR_CUDA_HEADERS})
-    target_link_libraries(crtr_torch PRIVATE ${CRTR_LIBRARY_torch_cuda})
+    # A wheel's back end must load beside a torch with no CUDA too, and finds these on first use.
+    if(NOT CRTR_WHEEL)
+      target_link_libraries(crtr_torch PRIVATE ${CRTR_LIBRARY_torch_cuda})
+    endif()
   endif()
 endif()
 

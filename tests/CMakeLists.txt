@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(NOT CRTR_TRAIN)
-  list(FILTER sources EXCLUDE REGEX "/torch_[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/(torch_[^/]*|engine_test.cpp)$")
 endif()
 add_library(crtr_fuzz_targets STATIC fuzz/targets.cpp ../cli/answers.cpp ../cli/outputs.cpp)
 target_link_libraries(crtr_fuzz_targets PUBLIC crtr crtr_internal)
@@ -16,6 +16,10 @@ else()
   add_library(crtr_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp)  # Shows it to the linters.
 endif()
 target_link_libraries(crtr_fuzz PRIVATE crtr_fuzz_targets)
+
+add_library(crtr_arm_tests OBJECT EXCLUDE_FROM_ALL arm/recorded_outputs.cpp)  # For the linters too.
+target_include_directories(crtr_arm_tests PRIVATE .)
+target_link_libraries(crtr_arm_tests PRIVATE crtr crtr_internal GTest::gtest)
 
 add_executable(crtr_tests ${sources})
 target_link_libraries(crtr_tests PRIVATE crtr_fuzz_targets GTest::gtest_main)

@@ -1,10 +1,7 @@
-#include <unistd.h>
-
-#include <fstream>
 #include <set>
 
 #include "crtr/search.h"
-#include "helpers.h"
+#include "puzzle_files.h"
 
 namespace crtr {
 namespace {
@@ -20,32 +17,6 @@ constexpr const char* kPuzzles =
     "2,line_4,N0;N1;N2;N3,N1;N0;N2;N3,2\n"
     "3,line_4,X;X;Y;Y,X;Y;X;Y,2\n"
     "4,line_4,A;A;B;B,B;A;B;A,many\n";
-
-class Permutations : public testing::Test {
- protected:
-  void SetUp() override { std::filesystem::create_directories(folder_); }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
-  std::string save(const char* name, std::string_view text) const {
-    std::ofstream(folder_ / name) << text;
-    return "perm:" + (folder_ / name).string();
-  }
-  std::shared_ptr<const Domain> puzzle(std::string_view text,
-                                       const std::string& parameters = "") const {
-    return make_domain(save("a,b:c", text) + parameters);
-  }
-  std::string refusal(std::string_view text, const std::string& parameters = "") const {
-    return error_of([&] { puzzle(text, parameters); });
-  }
-
- private:
-  std::filesystem::path folder_ = testing::TempDir() + "crtr-perm-" + std::to_string(getpid());
-};
-
-std::string after(const Domain& domain, std::string_view labels, std::string_view moves) {
-  const Problem problem = problem_of(domain, labels);
-  return domain.format(problem, replay(domain, problem, domain.parse_plan(problem, moves)).back());
-}
 
 TEST_F(Permutations, EachFormatActsInItsOwnDirection) {
   EXPECT_EQ(after(*puzzle("U:=(1,2,3);", ",goal=A;B;C"), "A B C", "U"), "C A B");
@@ -72,6 +43,30 @@ TEST_F(Permutations, GapIsReadAsPeopleWriteIt) {
   EXPECT_EQ(after(*puzzle("U:=(1,2);", ",goal=A;B;C"), "A B C", "U"), "B A C");
 }
 
+TEST_F(Permutations, AGapTranscriptIsReadWithoutItsAnswers) {
+  const std::string plain = puzzle("U:=(1,2,3);R:=(3,4);")->rules();
+  for (const char* text :
+       {" GAP 4.12.1 of 2022\ngap> U := (1,2,3);\n(1,2,3)\ngap> R := (3,\n> 4);\n(3,4)\n"
+        "gap> G := Group(U, R);\n<permutation group with\n2 generators>\ngap> n := "
+        "Size(G);\n24\ngap>",
+        "U:=(1,2,3);R:=(3,4);G:=GroupWithGenerators([U,R]);",
+        "U:=(1,2,3);R:=(3,4);T:=U*R;L:=[U,R];G:=GroupByGenerators(L,());"}) {
+    EXPECT_EQ(puzzle(text)->rules(), plain) << text;
+  }
+}
+
+TEST_F(Permutations, AlikePiecesShareTheLabelsOfAllTheirStickers) {
+  const auto goal = [&](const char* text) {
+    const auto domain = puzzle(text);
+    const Problem problem = generate_problem(*domain, 0, 0);
+    return domain->format(problem, domain->goal_state(problem).value_or(State{}));
+  };
+  EXPECT_EQ(goal("A:=(1,2,3,4);B:=(4,5,6);ip:=[[1,2,3],[4,5],[6]];"), "1 1 1 4 4 6");
+  EXPECT_EQ(goal("A:=(1,3,6)(2,4,5);B:=(7,8);ip:=[[1,5],[3],[7,8,9]];"), "1 2 3 4 1 2 7 7");
+  // Here the moves show that 1 and 2 are no piece.
+  EXPECT_EQ(goal("A:=(1,2,3,4);ip:=[[1,3]];"), "1 2 1 4");
+}
+
 TEST_F(Permutations, FaultsInAPuzzleNameTheLineAndTheCause) {
   for (const auto& [text, cause] :
        {std::pair{"U:=(1,2);\nR:=(1,2)(2,3);", "c:2: point 2 appears twice"},
@@ -80,7 +75,7 @@ TEST_F(Permutations, FaultsInAPuzzleNameTheLineAndTheCause) {
         {"U:=(1,2);\nR:=U*U;", "c:2: expected a move written in cycles"},
         {"U:=(1,2,3)^2;", "c:1: expected ';', not '^'"},
         {"U:=(1,2);\nU:=(2,3);", "c:2: two moves are called U"},
-        {"U:=(1,2);\nip:=[[1,2]];", "c:2: ip says that some pieces look alike"},
+        {"U:=(1,2);\nip:=[[1,2],[2]];", "c:2: point 2 appears twice in ip"},
         {"", "c:1: found no puzzle"},
         {"{\"actions\": [\n[1,0],\n[1,1]]}", "c:3: move 1 holds 1 twice"},
         {"{\"actions\": [\n[2,1]]}", "c:2: move 0 holds 2; its entries count from 0"},

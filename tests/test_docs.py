@@ -84,7 +84,7 @@ def test_python_examples_run(page, tmp_path):
         pytest.skip("this build has no Python module")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     command = [ROOT / ".env/build/bin/python", "-c", SHORT_TRAINING + blocks(page, "python")]
-    check(command, tmp_path, PYTHONPATH=str(module))
+    check(command, tmp_path, PYTHONPATH=str(module), PATH=f"{PROGRAM.parent}:{os.environ['PATH']}")
 
 
 def test_the_recipe_reference_lists_every_setting():

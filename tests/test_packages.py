@@ -8,6 +8,7 @@ from command import PROGRAM, ROOT
 pytestmark = pytest.mark.skipif(
     not PROGRAM.is_relative_to(ROOT / "build/pinned"), reason="another build is under test"
 )
+SLOW = ["wheel", "git", "pip", "conda"]
 
 
 def run(*command, **options):
@@ -17,10 +18,10 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize(
-    "package", ["cmake", *(pytest.param(name, marks=pytest.mark.slow) for name in ("pip", "conda"))]
+    "package", ["cmake", *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)]
 )
 def test_an_installed_package_trains_and_solves(package):
-    assert "Solved 1 of 1" in run(ROOT / "run", "packages", package)
+    assert f"The {package} package works" in run(ROOT / "run", "packages", package)
 
 
 def test_the_cpp_example_builds_against_an_installation(tmp_path):

@@ -121,3 +121,26 @@ def test_public_puzzles_load(name, places):
         pytest.skip(f"{DATA} is absent")
     labels = crtr("generate", f"perm:{path}", "--count", 1).stdout.split()
     assert sorted(map(int, labels)) == list(range(places))
+
+
+def test_one_command_checks_a_submission_of_many_types_and_goals(tmp_path):
+    (tmp_path / "puzzle_info.csv").write_text(
+        "puzzle_type,allowed_moves\nring,\"{'f': [1, 2, 0]}\"\npair,\"{'x': [1, 0]}\"\n"
+    )
+    puzzles, answers = tmp_path / "puzzles.csv", tmp_path / "answers.csv"
+    puzzles.write_text(
+        "id,puzzle_type,solution_state,initial_state,num_wildcards\n"
+        "0,ring,A;B;C,C;A;B,0\n1,pair,A;B,B;A,0\n2,ring,A;A;B,A;B;A,0\n3,ring,A;B;A,A;A;B,0\n"
+    )
+    answers.write_text("id,moves\n0,f\n1,x.x.x\n2,-f\n3,-f\n")
+    verdicts = objects("verify", f"perm:{puzzles}", puzzles, answers, status=1)
+    assert [each["valid"] for each in verdicts] == [True, True, True, False]
+    assert len(objects("verify", f"perm:{puzzles},type=pair", puzzles, answers)) == 1
+
+
+def test_the_centres_of_the_public_4x4x4_are_alike():
+    path = DATA / "permutation/4x4x4.gap"
+    if not path.exists():
+        pytest.skip(f"{DATA} is absent")
+    labels = crtr("generate", f"perm:{path}", "--count", 1).stdout.split()
+    assert (len(labels), len(set(labels))) == (96, 72 + 6)

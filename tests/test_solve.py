@@ -1,9 +1,10 @@
 import json
 import subprocess
+import sys
 
 import numpy as np
 import pytest
-from command import DATA, PROGRAM, ROOT, crtr, objects, refusal
+from command import DATA, PROGRAM, ROOT, TRAINER, crtr, objects, refusal
 from safetensors.numpy import save_file
 
 EASY = "1 2 3 4 5 6 7 0 8"
@@ -69,6 +70,20 @@ def test_generated_instances_are_solved_and_verified(domain, tmp_path, puzzle_ru
     verdicts = objects("verify", domain, instances, "--plans", plans)
     assert [(each["valid"], each["length"]) for each in verdicts] == [(True, n) for n in lengths]
     assert len(lengths) == 9
+
+
+def test_an_oblong_puzzle_is_solved_with_no_model_and_says_so():
+    instances = crtr("generate", "npuzzle:size=2x5", "--count", 5).stdout
+    done = crtr("solve", "npuzzle", "--json", stdin=instances)
+    assert "general heuristic" in done.stderr
+    assert "crtr train npuzzle:size=2x5" in done.stderr
+    for line, result in zip(instances.splitlines(), done.stdout.splitlines(), strict=True):
+        tiles = [int(tile) for tile in line.replace("|", "").split()]
+        for move in json.loads(result)["moves"]:
+            blank = tiles.index(0)
+            other = blank + {"U": -5, "D": 5, "L": -1, "R": 1}[move]
+            tiles[blank], tiles[other] = tiles[other], 0
+        assert tiles == [*range(1, 10), 0]
 
 
 def test_verify_rejects_wrong_plans():
@@ -193,6 +208,14 @@ def test_public_sets_are_valid_and_solvable(domain, file, count):
         pytest.skip(f"{DATA} is absent")
     results = objects("solve", domain, DATA / file, "--model", "random", "--budget", 1, status=1)
     assert [result["status"] for result in results] == ["gave_up"] * count
+
+
+def test_the_shared_inputs_read_rightly():
+    check = DATA.parent / "inputs/check.py"
+    if not check.exists() or PROGRAM != TRAINER:
+        pytest.skip(f"{check} is absent, or this build cannot train")
+    done = subprocess.run([sys.executable, check, PROGRAM], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
 
 
 def test_run_keeps_the_callers_folder_and_standard_streams(tmp_path):

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace crtr {
@@ -42,9 +43,18 @@ class Lines {
   const std::string* peek(std::size_t ahead = 0);
   std::optional<std::string> take();
 
+  /// Whether the writer of a pipe has stopped short of that line, perhaps to wait for an answer.
+  /// A reader then hands over what is whole, and does not look further. A file never pauses.
+  bool pauses(std::size_t ahead = 0);
+  /// `action` runs whenever `peek` or `take` is about to wait for such a writer.
+  void on_wait(std::function<void()> action) { on_wait_ = std::move(action); }
+
  private:
   std::string source_;
   std::function<std::optional<std::string>()> next_;
+  /// For a pipe: whether the next line, or the end, comes within so many milliseconds.
+  std::function<bool(int)> comes_within_;
+  std::function<void()> on_wait_;
   std::deque<std::string> ahead_;
   std::size_t taken_ = 0;
 };

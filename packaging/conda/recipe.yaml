@@ -41,6 +41,7 @@ requirements:
     - libcrc32c
     - libmagic
     - icu
+    - pugixml
     - openmpi
     - python
     - nanobind >=2.12,<3

@@ -1,4 +1,6 @@
 #include "binding.h"
+#include "core/library_folder.h"
+#include "core/plugin.h"
 #include "crtr/error.h"
 
 namespace crtr::python {
@@ -19,6 +21,13 @@ NB_MODULE(_core, module) {
   using namespace crtr::python;
   const nb::exception<crtr::Error> error(module, "Error", PyExc_ValueError);
   module.attr("version") = CRTR_VERSION;
+  module.def("library_folder", crtr::library_folder);
+  crtr::find_torch_with([] {
+    return calling_python([] {
+      return nb::cast<std::vector<std::filesystem::path>>(
+          nb::module_::import_("crtr._backend").attr("libraries")());
+    });
+  });
   bind_data(module);
   bind_domains(module);
   bind_models(module);

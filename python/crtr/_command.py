@@ -9,4 +9,5 @@ from pathlib import Path
 def main() -> None:
     program = str(Path(__file__).parent / "bin" / "crtr")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and exec would pass that on.
-    os.execv(program, [program, *sys.argv[1:]])
+    # The program asks this Python for its torch, if it comes to need one.
+    os.execve(program, [program, *sys.argv[1:]], os.environ | {"CRTR_PYTHON": sys.executable})

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <string_view>
+#include <vector>
 
 namespace crtr {
 
@@ -18,5 +21,12 @@ constexpr Plugin kTorchPlugin{"crtr_torch", "train, or score through LibTorch", 
 constexpr Plugin kArrowPlugin{"crtr_arrow", "read or write Parquet and Arrow", "CRTR_ARROW"};
 constexpr Plugin kCodecsPlugin{"crtr_codecs", "unpack Zarr, or HDF5's extra filters",
                                "CRTR_CODECS"};
+
+/// Libraries to load in turn: a torch's own, and last a back end that was built against them. With
+/// none, the back end is the one beside this library. Throws Error if no back end can be had.
+using FindTorch = std::function<std::vector<std::filesystem::path>()>;
+
+/// For programs that live among Python's packages. Call it before any thread needs the back end.
+void find_torch_with(FindTorch find);
 
 }  // namespace crtr

@@ -3,7 +3,7 @@
 
 #include "core/fail.h"
 #include "domains/board.h"
-#include "domains/grid_notation.h"
+#include "domains/grid/notation.h"
 #include "text/strings.h"
 
 namespace crtr {

@@ -5,7 +5,7 @@
 
 #include "core/fail.h"
 #include "domains/board.h"
-#include "domains/grid_notation.h"
+#include "domains/grid/notation.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -165,7 +165,8 @@ class LightsOut final : public Domain {
   }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
-    const GridNotation notation{.single_digits = true, .zeros = ".", .size = stated_size_};
+    const GridNotation notation{
+        .single_digits = true, .zeros = ".", .ones = "#*xX", .size = stated_size_};
     const auto build = [](const Grid& grid) {
       Problem problem = dark_board(grid.rows, grid.cols);
       for (int cell = 0; cell < std::ssize(grid.cells); ++cell) {

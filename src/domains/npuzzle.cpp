@@ -3,14 +3,25 @@
 
 #include "core/fail.h"
 #include "crtr/choice.h"
+#include "crtr/heuristic.h"
 #include "domains/board.h"
-#include "domains/grid_notation.h"
+#include "domains/grid/notation.h"
 
 namespace crtr {
 namespace {
 
-constexpr int kSmallestPuzzle = 3;
-constexpr int kLargestPuzzle = 7;
+constexpr int kLargestSquare = 7;
+constexpr int kMostCells = kLargestSquare * kLargestSquare;
+
+BoardSize checked(BoardSize size) {
+  if (std::min(size.rows, size.cols) < 2)
+    fail("the board is {}x{}; each side must be at least 2", size.rows, size.cols);
+  if (size.rows * size.cols > kMostCells) {
+    fail("the board is {0}x{1}; the limit is {2}x{2}, or {3} cells in another shape", size.rows,
+         size.cols, kLargestSquare, kMostCells);
+  }
+  return size;
+}
 
 enum class BlankAt : std::uint8_t { last, first };
 constexpr auto names_of(BlankAt /*tag*/) { return name_list("blank-last", "blank-first"); }
@@ -27,10 +38,10 @@ int position_of(StateView tiles, int tile) {
 }
 
 /// A move swaps two cells and shifts the blank by one, so the two parities change together.
-bool can_reach(State tiles, StateView goal, int side) {
+bool can_reach(State tiles, StateView goal, int cols) {
   const int from = position_of(tiles, 0);
   const int to = position_of(goal, 0);
-  int parity = from / side + from % side + to / side + to % side;
+  int parity = from / cols + from % cols + to / cols + to % cols;
   for (std::size_t cell = 0; cell < tiles.size(); ++cell) {
     if (tiles[cell] == goal[cell]) continue;
     std::swap(tiles[cell], tiles[position_of(tiles, goal[cell])]);
@@ -40,25 +51,49 @@ bool can_reach(State tiles, StateView goal, int side) {
 }
 
 /// With "auto", half as long again as the plans of random boards, which grow with the side cubed.
-int walk_length(Parameters& parameters, int side) {
-  if (parameters.text("walk") == "auto") return 5 * side * side * side / 4;
+int walk_length(Parameters& parameters, BoardSize size) {
+  if (parameters.text("walk") == "auto")
+    return 5 * size.rows * size.cols * std::max(size.rows, size.cols) / 4;
   return parameters.number("walk", 1, 100000).value_or(150);
 }
+
+/// The sum of the rows and columns between each tile and its place in the goal.
+class ManhattanDistance final : public Heuristic {
+ public:
+  void score(std::span<const Query> queries) override {
+    for (const Query& query : queries) {
+      const Problem& problem = *query.problem;
+      const int cells = problem.rows * problem.cols;
+      const int cols = problem.cols;
+      std::array<int, kMostCells> homes{};
+      for (int cell = 0; cell < cells; ++cell) homes[problem.context[cell]] = cell;
+      for (std::size_t i = 0; i < query.count(); ++i) {
+        int sum = 0;
+        for (int cell = 0; cell < cells; ++cell) {
+          const int tile = query.states[i * cells + cell];
+          const int home = tile == 0 ? cell : homes[tile];
+          sum += std::abs(cell / cols - home / cols) + std::abs(cell % cols - home % cols);
+        }
+        query.distances[i] = static_cast<float>(sum);
+      }
+    }
+  }
+};
 
 /// A state is the tile on each cell, 0 for the blank. The context is the goal state.
 class NPuzzle final : public Domain {
  public:
   explicit NPuzzle(Parameters& parameters)
-      : side_(parameters.number("size", kSmallestPuzzle, kLargestPuzzle).value_or(4)),
-        walk_(walk_length(parameters, side_)),
+      : size_(checked(board_size(parameters, 2).value_or(BoardSize{4, 4}))),
+        walk_(walk_length(parameters, size_)),
         blank_(parse_choice<BlankAt>("goal", parameters.text("goal").value_or("blank-last"))) {}
 
   std::string name() const override { return "npuzzle"; }
   std::string spec() const override {
-    return fmt::format("npuzzle:size={},walk={},goal={}", side_, walk_, name_of(blank_));
+    return fmt::format("npuzzle:size={},walk={},goal={}", size_.text(), walk_, name_of(blank_));
   }
   std::string spec_for(const Problem& problem) const override {
-    return fmt::format("npuzzle:size={}", problem.rows);
+    return "npuzzle:size=" + BoardSize{problem.rows, problem.cols}.text();
   }
 
   int move_count(const Problem& /*problem*/) const override { return kDirections; }
@@ -78,10 +113,10 @@ class NPuzzle final : public Domain {
   }
 
   std::optional<std::string> why_unsolvable(const Problem& problem) const override {
-    if (can_reach(problem.start, problem.context, problem.rows)) return std::nullopt;
+    if (can_reach(problem.start, problem.context, problem.cols)) return std::nullopt;
     std::string reason = "the tiles have the wrong parity for this goal";
     const BlankAt other = blank_ == BlankAt::last ? BlankAt::first : BlankAt::last;
-    if (can_reach(problem.start, solved_tiles(problem.rows * problem.cols, other), problem.rows)) {
+    if (can_reach(problem.start, solved_tiles(problem.rows * problem.cols, other), problem.cols)) {
       reason += fmt::format("; they can be solved with npuzzle:goal={}", name_of(other));
     }
     return reason;
@@ -108,6 +143,10 @@ class NPuzzle final : public Domain {
 
   std::optional<State> goal_state(const Problem& problem) const override { return problem.context; }
 
+  std::unique_ptr<Heuristic> plain_heuristic() const override {
+    return std::make_unique<ManhattanDistance>();
+  }
+
   Layout layout(const Problem& problem) const override {
     return {problem.rows, problem.cols, problem.rows * problem.cols};
   }
@@ -127,25 +166,25 @@ class NPuzzle final : public Domain {
   }
 
   Demonstration demonstrate(Rng& rng) const override {
-    return reversed_walk(*this, solved(side_), walk_, opposite, false, rng);
+    return reversed_walk(*this, solved(size_), walk_, opposite, false, rng);
   }
 
   Problem generate(Rng& rng) const override {
-    Problem problem = solved(side_);
+    Problem problem = solved(size_);
     do {
       rng.shuffle(problem.start);
-    } while (!can_reach(problem.start, problem.context, side_));
+    } while (!can_reach(problem.start, problem.context, size_.cols));
     return problem;
   }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
-    const GridNotation notation{
-        .numbered_lines = true, .zeros = "_.xX-", .largest_side = kLargestPuzzle};
+    const GridNotation notation{.zeros = "_.xX-", .largest_side = kLargestSquare, .size = size_};
     read_grids(lines, notation, [this](const Grid& grid) { return build(grid); }, on_instance);
   }
 
   std::string format(const Problem& problem, StateView state) const override {
-    return join_cells(problem, " ", " ", [&](int cell) { return std::to_string(state[cell]); });
+    return join_cells(problem, " ", problem.rows == problem.cols ? " " : " | ",
+                      [&](int cell) { return std::to_string(state[cell]); });
   }
 
   std::string draw(const Problem& problem, StateView state) const override {
@@ -162,16 +201,13 @@ class NPuzzle final : public Domain {
   }
 
  private:
-  Problem solved(int side) const {
-    const State goal = solved_tiles(side * side, blank_);
-    return {side, side, goal, goal};
+  Problem solved(BoardSize size) const {
+    const State goal = solved_tiles(size.rows * size.cols, blank_);
+    return {size.rows, size.cols, goal, goal};
   }
 
   Problem build(const Grid& grid) const {
-    if (grid.rows != grid.cols || grid.rows < kSmallestPuzzle) {
-      fail("the board is {}x{}; it must be a square from 3x3 to 7x7", grid.rows, grid.cols);
-    }
-    Problem problem = solved(grid.rows);
+    Problem problem = solved(checked({grid.rows, grid.cols}));
     problem.start.clear();
     for (const int tile : grid.cells) {
       if (tile >= std::ssize(grid.cells)) {
@@ -184,7 +220,7 @@ class NPuzzle final : public Domain {
     return problem;
   }
 
-  int side_;
+  BoardSize size_;
   int walk_;
   BlankAt blank_;
 };

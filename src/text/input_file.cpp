@@ -15,15 +15,6 @@
 #include "core/watch.h"
 
 namespace crtr {
-namespace {
-
-/// A pipe may stay silent for ever, and the wait must not outlast a stop.
-void wait_for_input(int descriptor) {
-  constexpr int kMilliseconds = 50;
-  for (pollfd wanted{descriptor, POLLIN, 0}; poll(&wanted, 1, kMilliseconds) <= 0;) check_stop();
-}
-
-}  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
     : name_(path == "-" ? "<stdin>" : path.string()),
@@ -44,16 +35,32 @@ void InputFile::check_size(std::size_t most) const {
     fail("{}: the file is over the limit of {} MB", name_, most / limits::kMegabyte);
 }
 
-std::size_t InputFile::read(std::span<char> bytes) {
-  std::size_t filled = 0;
-  while (filled < bytes.size()) {
-    wait_for_input(descriptor_);
-    const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR && errno != EAGAIN) fail("{}: {}", name_, std::strerror(errno));
-    filled += std::max<ssize_t>(count, 0);
+bool InputFile::has_input_within(int milliseconds) const {
+  pollfd wanted{descriptor_, POLLIN, 0};
+  return poll(&wanted, 1, milliseconds) > 0;
+}
+
+std::size_t InputFile::read_some(std::span<char> bytes) {
+  // A pipe may stay silent for ever, and the wait must not outlast a stop.
+  constexpr int kMilliseconds = 50;
+  while (true) {
+    while (!has_input_within(kMilliseconds)) check_stop();
+    const ssize_t count = ::read(descriptor_, bytes.data(), bytes.size());
+    position_ += std::max<ssize_t>(count, 0);
+    if (count >= 0) return count;
+    if (errno != EINTR && errno != EAGAIN) fail("{}: {}", name_, std::strerror(errno));
   }
-  position_ += filled;
+}
+
+std::size_t InputFile::read(std::span<char> bytes, bool may_stop_short) {
+  std::size_t filled = 0;
+  for (bool has_line = false; filled < bytes.size() && !ended_;) {
+    if (may_stop_short && has_line && !has_input_within(0)) break;
+    const std::size_t count = read_some(bytes.subspan(filled));
+    has_line = has_line || std::memchr(&bytes[filled], '\n', count) != nullptr;
+    filled += count;
+    ended_ = count == 0;
+  }
   return filled;
 }
 

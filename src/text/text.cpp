@@ -21,8 +21,8 @@ std::string located(std::string_view source, std::size_t line, std::string_view 
 /// Decodes bytes as they are needed, and cuts them into lines.
 class Splitter {
  public:
-  /// Fills its argument, unless the bytes end first, and returns how many it wrote.
-  using Read = std::function<std::size_t(std::span<char>)>;
+  /// Writes to its argument, and returns how many bytes and whether they are the last.
+  using Read = std::function<std::pair<std::size_t, bool>(std::span<char>)>;
 
   Splitter(std::string source, Read read, std::size_t longest)
       : source_(std::move(source)), read_(std::move(read)), longest_(longest) {}
@@ -44,6 +44,18 @@ class Splitter {
     return line.empty() ? std::nullopt : std::optional(std::move(line));
   }
 
+  /// Whether `next` need not wait, after reading for as long as `has_input` holds.
+  bool has_next(const std::function<bool()>& has_input) {
+    for (std::size_t seen = start_; plain_.find('\n', seen) == std::string::npos;) {
+      if (ended_ || plain_.size() > start_ + longest_) break;
+      if (!has_input()) return false;
+      plain_.erase(0, std::exchange(start_, 0));
+      seen = plain_.size();
+      read_piece();
+    }
+    return true;
+  }
+
   Text whole() {
     Text text{source_, {}};
     while (auto line = next()) {
@@ -62,13 +74,15 @@ class Splitter {
   bool refill() {
     plain_.clear();
     start_ = 0;
-    while (plain_.empty() && !ended_) {
-      std::array<char, kPiece> piece{};
-      const std::size_t count = read_(piece);
-      ended_ = count < piece.size();
-      decoder_.decode({piece.data(), count}, ended_, plain_);
-    }
+    while (plain_.empty() && !ended_) read_piece();
     return !plain_.empty();
+  }
+
+  void read_piece() {
+    std::array<char, kPiece> piece{};
+    const auto [count, last] = read_(piece);
+    ended_ = last;
+    decoder_.decode({piece.data(), count}, ended_, plain_);
   }
 
   std::string source_;
@@ -87,7 +101,7 @@ Text Text::decode(std::string source, std::string_view bytes) {
   const auto read = [&](std::span<char> piece) {
     const std::size_t count = bytes.copy(piece.data(), piece.size());
     bytes.remove_prefix(count);
-    return count;
+    return std::pair(count, bytes.empty());
   };
   return Splitter(std::move(source), read, limits::kLine).whole();
 }
@@ -96,7 +110,8 @@ Text Text::read(const std::filesystem::path& path) {
   InputFile file(path);
   const auto read = [&](std::span<char> piece) {
     file.check_size(limits::kTextFile);
-    return file.read(piece);
+    const std::size_t count = file.read(piece);
+    return std::pair(count, file.ended());
   };
   return Splitter(file.name(), read, limits::kLine).whole();
 }
@@ -113,11 +128,28 @@ Lines::Lines(const Text& text)
 Lines::Lines(const std::filesystem::path& path, std::size_t longest) {
   const auto file = std::make_shared<InputFile>(path);
   source_ = file->name();
-  next_ = [splitter = Splitter(
-               source_, [file](std::span<char> piece) { return file->read(piece); },
-               longest > 0 ? longest : limits::kInstanceLine)]() mutable {
-    return splitter.next();
+  const auto splitter = std::make_shared<Splitter>(
+      source_,
+      [file](std::span<char> piece) {
+        const std::size_t count = file->read(piece, true);
+        return std::pair(count, file->ended());
+      },
+      longest > 0 ? longest : limits::kInstanceLine);
+  next_ = [splitter] { return splitter->next(); };
+  if (file->size() > 0) return;
+  comes_within_ = [file, splitter](int milliseconds) {
+    return splitter->has_next([&] { return file->has_input_within(milliseconds); });
   };
+}
+
+bool Lines::pauses(std::size_t ahead) {
+  // Long enough for a writer that is only slow, and short beside a search.
+  constexpr int kMilliseconds = 10;
+  while (comes_within_ && ahead_.size() <= ahead) {
+    if (!comes_within_(kMilliseconds)) return true;
+    if (peek(ahead_.size()) == nullptr) break;
+  }
+  return false;
 }
 
 std::string Lines::at(std::size_t line, std::string_view cause) const {
@@ -126,6 +158,7 @@ std::string Lines::at(std::size_t line, std::string_view cause) const {
 
 const std::string* Lines::peek(std::size_t ahead) {
   while (ahead_.size() <= ahead) {
+    if (on_wait_ && comes_within_ && !comes_within_(0)) on_wait_();
     auto line = next_();
     if (!line) return nullptr;
     ahead_.push_back(std::move(*line));

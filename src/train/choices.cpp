@@ -128,6 +128,9 @@ Model choose_model(const Domain& domain, const Problem& example, const std::stri
                    std::uint64_t seed, bool usual_goal) {
   const std::string sized = fmt::format("{}-{}x{}", domain.name(), example.rows, example.cols);
   const std::string family = shipped_model_path(sized) ? sized : domain.name();
+  // Too many shapes to ship a model for each.
+  if (name.empty() && family == "npuzzle" && example.rows != example.cols)
+    return choose_model(domain, example, std::string(kNoLearner), seed, usual_goal);
   if (std::optional<Model> found = find_model(family, name, usual_goal)) return std::move(*found);
   if (name.empty()) {
     fail(

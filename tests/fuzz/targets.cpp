@@ -154,6 +154,13 @@ std::shared_ptr<const Domain> use_puzzle(const std::string& file) {
 /// Serves JSON and GAP, which the content tells apart; their corpora differ.
 void puzzle(std::string_view bytes) { use_puzzle(file_of("puzzle", bytes)); }
 
+/// A definition of ksolve's or a KPuzzle, and then its scrambles.
+void pieces(std::string_view bytes) {
+  const std::size_t end = std::min(bytes.find(kNextFile), bytes.size());
+  read_instances(*use_puzzle(file_of("puzzle", bytes.substr(0, end))),
+                 bytes.substr(std::min(end + 1, bytes.size())));
+}
+
 void kaggle(std::string_view bytes) {
   const std::size_t end = std::min(bytes.find(kNextFile), bytes.size());
   const std::string_view rows = bytes.substr(std::min(end + 1, bytes.size()));
@@ -273,6 +280,7 @@ const std::map<std::string_view, Target>& targets() {
                                                       {"plans", plans},
                                                       {"json", puzzle},
                                                       {"gap", puzzle},
+                                                      {"pieces", pieces},
                                                       {"kaggle", kaggle},
                                                       {"npy", data},
                                                       {"csv", data},

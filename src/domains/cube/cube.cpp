@@ -5,12 +5,14 @@
 #include "crtr/choice.h"
 #include "domains/board.h"
 #include "domains/cube/facelets.h"
+#include "domains/cube/list.h"
 #include "domains/cube/macros.h"
 #include "domains/cube/notation.h"
-#include "text/strings.h"
 
 namespace crtr {
 namespace {
+
+using cube::problem_from;
 
 constexpr Layout kFaceletLayout{6, 9, 6};
 constexpr Layout kPieceLayout{1, cube::kPieces, cube::kPieceCodes};
@@ -106,25 +108,7 @@ class Cube final : public Domain {
   }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
-    std::string title;
-    std::size_t count = 0;
-    while (const auto whole = lines.take()) {
-      const std::string_view line =
-          trim(std::string_view(*whole).substr(0, whole->find("//")), " \t\",;");
-      if (line.empty() || line.starts_with("# ")) continue;
-      if (cube::is_title(line)) {
-        title = line;
-        continue;
-      }
-      ++count;
-      Instance instance{title.empty() ? std::to_string(count) : std::exchange(title, "")};
-      try {
-        instance.problem = problem_from(cube::parse_state(line));
-      } catch (const Error& error) {
-        instance.error = lines.at(lines.taken() - 1, error.what());
-      }
-      on_instance(std::move(instance));
-    }
+    cube::read_list(lines, on_instance);
   }
 
   std::string format(const Problem& /*problem*/, StateView state) const override {
@@ -156,8 +140,6 @@ class Cube final : public Domain {
   }
 
  private:
-  static Problem problem_from(State state) { return {6, 9, {}, std::move(state)}; }
-
   int walk_;
   int scramble_;
   bool by_pieces_;

@@ -1,201 +1,176 @@
 #include "domains/cube/notation.h"
 
 #include <algorithm>
-#include <array>
-#include <vector>
+#include <optional>
 
-#include "core/fail.h"
-#include "core/limits.h"
+#include "domains/algorithm.h"
 #include "domains/cube/facelets.h"
+#include "domains/cube/stickers.h"
 #include "text/strings.h"
 
 namespace crtr::cube {
 namespace {
 
-constexpr int kMostRepeats = 100000;
-constexpr std::array<std::string_view, 7> kPrimes{"'", "`", "’", "‘", "′", "´", "ʼ"};
 constexpr std::string_view kMoveLetters = "URFDLBurfdlbMESxyz";
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::size_t kNone = std::string_view::npos;
 
-struct Suffix {
-  int times = 1;
-  bool inverted = false;
+/// Counted from `face`, from 0 to 2.
+struct Layers {
+  int face, nearest, farthest;
 };
 
-/// A cursor over Singmaster notation.
-class ScrambleReader {
- public:
-  explicit ScrambleReader(std::string_view text) : rest_(text) {}
+Layers layers_of(int letter) {
+  if (letter < 12) return {letter % 6, 0, letter / 6};
+  // Slices follow L, D and F; rotations follow R, U and F.
+  const int face = static_cast<int>(kFaces.find("LDFRUF"[letter - 12]));
+  return letter < 15 ? Layers{face, 1, 1} : Layers{face, 0, 2};
+}
 
-  Permutation scramble() {
-    const Permutation all = sequence(0);
-    if (!rest_.empty()) reject();
-    return all;
+/// A move's place in kMoveLetters. "Rw" is "r", and "Ri" is the inverse of "R".
+std::optional<NamedTurn> take_turn(std::string_view& text) {
+  const std::size_t letter = kMoveLetters.find(text[0]);
+  if (letter == kNone) return std::nullopt;
+  const bool is_capital = text[0] < 'a';
+  text.remove_prefix(1);
+  NamedTurn turn{static_cast<int>(letter)};
+  if (letter < 6 && text.starts_with('w')) {
+    turn.move += 6;
+    text.remove_prefix(1);
   }
-
-  Plan face_turns() {
-    Plan plan;
-    while (skip_spaces()) {
-      const std::size_t face = kFaces.find(rest_[0]);
-      if (face == std::string_view::npos) reject();
-      rest_.remove_prefix(1);
-      const auto [times, inverted] = suffix();
-      const bool back = inverted != (times % 4 == 3);
-      plan.insert(plan.end(), times % 4 == 3 ? 1 : times % 4, 2 * face + (back ? 1 : 0));
-    }
-    return plan;
+  if (is_capital && text.starts_with('i')) {
+    turn.times = -1;
+    text.remove_prefix(1);
   }
+  return turn;
+}
 
- private:
-  bool skip_spaces() {
-    rest_ = trim(rest_);
-    return !rest_.empty();
+struct AsTurns : TurnLists {
+  static std::optional<Value> take_move(std::string_view& text) {
+    const auto turn = take_turn(text);
+    return turn ? std::optional(Value{*turn}) : std::nullopt;
   }
-
-  bool take(std::string_view symbol) {
-    if (!rest_.starts_with(symbol)) return false;
-    rest_.remove_prefix(symbol.size());
-    return true;
-  }
-
-  bool take_prime() {
-    return std::ranges::any_of(kPrimes, [&](std::string_view prime) { return take(prime); });
-  }
-
-  [[noreturn]] void reject() const {
-    if (rest_.empty()) fail("a bracket is not closed");
-    fail("'{}' is not a move",
-         rest_.substr(0, std::min<std::size_t>(rest_.find_first_of(" \t"), 40)));
-  }
-
-  Suffix suffix() {
-    Suffix found{.inverted = take_prime()};
-    const std::string_view digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
-    if (!digits.empty()) {
-      found.times = parse_number<int>(digits).value_or(kMostRepeats + 1);
-      if (found.times > kMostRepeats) fail("a repeat count is over {}", kMostRepeats);
-      rest_.remove_prefix(digits.size());
-    }
-    found.inverted = found.inverted || take_prime();
-    return found;
-  }
-
-  Permutation sequence(std::size_t depth) {
-    if (depth > limits::kNesting) fail("brackets nest deeper than {}", limits::kNesting);
-    Permutation all = identity();
-    while (skip_spaces()) {
-      if (depth == 0 && (take(",") || take(";"))) continue;
-      if (is_one_of(rest_[0], ")],:")) break;
-      const Permutation base = item(depth);
-      const auto [times, inverted] = suffix();
-      all = then(all, power(inverted ? inverse(base) : base, times));
-    }
-    return all;
-  }
-
-  Permutation item(std::size_t depth) {
-    if (take("(")) return closed_by(")", sequence(depth + 1));
-    if (!take("[")) return layers();
-    const Permutation a = sequence(depth + 1);
-    const bool commutator = take(",");
-    if (!commutator && !take(":")) return closed_by("]", a);
-    const Permutation b = sequence(depth + 1);
-    const Permutation conjugate = then(then(a, b), inverse(a));
-    return closed_by("]", commutator ? then(conjugate, inverse(b)) : conjugate);
-  }
-
-  Permutation closed_by(std::string_view bracket, const Permutation& inside) {
-    if (!take(bracket)) reject();
-    return inside;
-  }
-
-  Permutation layers() {
-    const std::size_t letter = kMoveLetters.find(rest_[0]);
-    if (letter == std::string_view::npos) reject();
-    rest_.remove_prefix(1);
-    const int index = static_cast<int>(letter);
-    if (index < 6) return turn(index, 0, take("w") ? 1 : 0);
-    if (index < 12) return turn(index - 6, 0, 1);
-    // Slices follow L, D and F; rotations follow R, U and F.
-    const int face = static_cast<int>(kFaces.find("LDFRUF"[index - 12]));
-    return index < 15 ? turn(face, 1, 1) : turn(face, 0, 2);
-  }
-
-  std::string_view rest_;
 };
 
-using Symbols = std::vector<std::string_view>;
+/// Takes no room, however many moves the repeats come to.
+struct AsPermutation {
+  using Value = Permutation;
 
-Symbols symbols_of(std::string_view line) {
-  Symbols symbols;
-  for (std::string_view word : split(line, " \t,;|")) {
-    for (; !word.empty(); word.remove_prefix(symbols.back().size())) {
-      symbols.push_back(first_character(word));
-    }
+  static Value nothing() { return identity(); }
+  static void append(Value& to, const Value& more) { to = then(to, more); }
+  static Value undone(const Value& moves) { return inverse(moves); }
+  static Value repeated(const Value& moves, int times) { return power(moves, times); }
+  static std::optional<Value> take_move(std::string_view& text) {
+    const auto named = take_turn(text);
+    if (!named) return std::nullopt;
+    const auto [face, nearest, farthest] = layers_of(named->move);
+    return power(turn(face, nearest, farthest), named->times & 3);
   }
-  return symbols;
+};
+
+/// "R", "Rw2'", "3Rw", "R+" or "ri", but not "up".
+bool is_like_a_move(std::string_view word) {
+  word = trim(word, "()[]{}:.0123456789");
+  if (word.empty() || !is_one_of(word[0], kMoveLetters)) return false;
+  return word.size() <= 6 && std::ranges::none_of(word.substr(1), [](char c) {
+           return is_letter(c) && !is_one_of(c, "iwW");
+         });
 }
 
-/// Facelets with a few missing are also a legal scramble, so anything near enough counts as
-/// facelets and gets their error.
-bool looks_like_facelets(std::string_view line, const Symbols& symbols) {
-  const auto nine_times = [&](auto symbol) { return std::ranges::count(symbols, symbol) == 9; };
-  if (symbols.size() == kFacelets && std::ranges::all_of(symbols, nine_times)) return true;
-  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-  const auto is_count = [](char before, char c) { return is_letter(before) && is_one_of(c, "23"); };
-  if (std::ranges::any_of(kPrimes, has) || has("(") || has("[") ||
-      std::ranges::adjacent_find(line, is_count) != line.end()) {
-    return false;
-  }
-  const bool spaced = split(line, " \t,;").size() == symbols.size();
-  return symbols.size() >= (spaced ? 45 : 27) && symbols.size() <= 63;
+/// "RUR'U'" or "RiUiFi".
+bool is_like_joined_moves(std::string_view word) {
+  const auto capitals = std::ranges::count_if(word, [](char c) { return is_one_of(c, kFaces); });
+  return capitals >= 3 && std::ranges::none_of(word, [](char c) {
+           return is_letter(c) && !is_one_of(c, kMoveLetters) && !is_one_of(c, "iw");
+         });
 }
 
-template <class Stickers>
-State colours_by_centres(const Stickers& stickers) {
-  State colours(kFacelets);
-  for (int face = 0; face < 6; ++face) {
-    for (int i = 0; i < kFacelets; ++i) {
-      if (stickers[i] != stickers[9 * face + 4]) continue;
-      if (i % 9 == 4 && i / 9 != face) fail("two centres are both '{}'", stickers[i]);
-      colours[i] = face;
-    }
-  }
-  return colours;
+/// "12.34", "(1:02.50+)" or "DNF(9.87)".
+bool is_time(std::string_view word) {
+  word = trim(word, "()+");
+  return word.starts_with("DNF") || (word.find('.') != kNone && is_digit(word.back()) &&
+                                     word.find_first_not_of("0123456789:.") == kNone);
 }
 
-State parse_facelets(const Symbols& symbols) {
-  if (symbols.size() != kFacelets) {
-    fail("a cube has 54 facelets, not {}; if this is a scramble, put it in brackets",
-         symbols.size());
-  }
-  for (const std::string_view symbol : symbols) {
-    const auto count = std::ranges::count(symbols, symbol);
-    if (count != 9) fail("there are {} of '{}'; each colour needs nine", count, symbol);
-  }
-  State colours = colours_by_centres(symbols);
-  find_defect(colours);  // For its errors: an unsolvable cube is still a cube.
-  return colours;
+/// Less a solver's "(20f)", "(18f*, 22q)" or "(20 moves)".
+std::string_view without_length(std::string_view line) {
+  const std::size_t open = line.rfind('(');
+  if (open == kNone || !line.ends_with(')')) return line;
+  const auto words = split(line.substr(open), "(), *");
+  const auto is_unit = [](std::string_view word) {
+    const std::string unit = lowercase(trim(word, kDigits));
+    const bool is_letter_unit = unit.size() == 1 && is_digit(word[0]) && is_one_of(unit[0], "fqsh");
+    return unit.empty() || is_letter_unit || unit.starts_with("move") || unit.ends_with("tm");
+  };
+  const bool is_length =
+      !words.empty() && is_digit(words[0][0]) && std::ranges::all_of(words, is_unit);
+  return is_length ? line.substr(0, open) : line;
 }
 
 }  // namespace
 
-State parse_state(std::string_view line) {
-  if (const Symbols symbols = symbols_of(line); looks_like_facelets(line, symbols)) {
-    return parse_facelets(symbols);
-  }
-  Permutation faces = ScrambleReader(line).scramble();
+State scrambled_by(std::string_view moves) {
+  Permutation faces = AlgorithmReader(moves, AsPermutation{}).read();
   for (std::uint8_t& facelet : faces) facelet /= 9;
   return colours_by_centres(faces);
 }
 
-bool is_title(std::string_view line) {
-  if (looks_like_facelets(line, symbols_of(line))) return false;
-  const auto foreign =
-      std::ranges::count_if(line, [](char c) { return is_one_of(c, "aceghijkmnopqstv"); });
-  return foreign >= 2 && 3 * foreign >= std::ranges::count_if(line, is_letter);
+Plan parse_face_turns(std::string_view moves) {
+  Plan plan;
+  Permutation held = identity();
+  const auto add = [&](int face, int quarters) {
+    const int own = held[9 * face + 4] / 9;
+    plan.insert(plan.end(), quarters == 3 ? 1 : quarters, 2 * own + (quarters == 3 ? 1 : 0));
+  };
+  for (const auto [letter, times] :
+       AlgorithmReader(split_move_line(moves).moves, AsTurns{}).read()) {
+    const auto [face, nearest, farthest] = layers_of(letter);
+    if (farthest == 0) {
+      add(face, times & 3);
+      continue;
+    }
+    // The middle layer moves with the whole cube, and the faces that stay are turned back.
+    if (nearest == 1) add(face, -times & 3);
+    if (farthest == 1) add((face + 3) % 6, times & 3);
+    held = then(held, power(turn(face, 0, 2), times & 3));
+  }
+  return plan;
 }
 
-Plan parse_face_turns(std::string_view text) { return ScrambleReader(text).face_turns(); }
+bool may_hold_moves(std::string_view line) {
+  const auto words = split(line, " \t,;\"");
+  const auto both = [](auto first, auto second) {
+    return is_like_a_move(first) && is_like_a_move(second);
+  };
+  return std::ranges::adjacent_find(words, both) != words.end() ||
+         std::ranges::any_of(words, is_like_joined_moves);
+}
+
+MoveLine split_move_line(std::string_view line) {
+  constexpr std::string_view kPadding = " \t\",;";
+  MoveLine parts;
+  line = trim(line.substr(0, std::min(line.find("//"), line.find(" @"))), kPadding);
+  // "#3 R U" is numbered, and any other # starts a comment.
+  if (line.size() > 1 && line[0] == '#' && is_digit(line[1]) && may_hold_moves(line))
+    line.remove_prefix(1);
+  line = trim(without_length(trim(line.substr(0, line.find('#')))), kPadding);
+
+  const std::string_view head = line.substr(0, line.find_first_of("(["));
+  std::size_t end = std::min(line.find_first_not_of(kDigits), line.size());
+  const bool numbered = end > 0 && end + 1 < line.size() && is_one_of(line[end], ".):,; \t\"") &&
+                        !is_time(line.substr(0, line.find_first_of(kPadding)));
+  if (!numbered) end = std::min(head.find_first_of(":,;\t"), line.size());
+  const std::string_view label = trim(line.substr(0, end), kPadding);
+  const bool is_words = label.find_first_of("aceghjkmnopqstv") != kNone && !may_hold_moves(label);
+  if (end < line.size() && (numbered || (is_words && may_hold_moves(line.substr(end + 1))))) {
+    parts.label = label;
+    line = trim(line.substr(end + 1), kPadding);
+  }
+  const std::size_t gap = line.find_first_of(kPadding);
+  if (gap != kNone && is_time(line.substr(0, gap))) line = trim(line.substr(gap), kPadding);
+  parts.moves = line;
+  return parts;
+}
 
 std::string format_face_turns(const Plan& plan) {
   std::string text;

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/fail.h"
-#include "domains/permutation/puzzle.h"
+#include "domains/permutation/alike_pieces.h"
 #include "text/strings.h"
 
 namespace crtr::perm {
@@ -20,11 +20,18 @@ bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || c ==
 
 std::vector<Token> tokens_of(const Text& text) {
   std::vector<Token> tokens;
+  const bool is_transcript = std::ranges::any_of(
+      text.lines, [](const std::string& line) { return trim(line).starts_with("gap>"); });
   bool continued = false;
   for (std::size_t number = 0; number < text.lines.size(); ++number) {
     std::string_view line = text.lines[number];
     line = line.substr(0, line.find('#'));
-    // A pasted session has prompts, and GAP wraps a long line with a backslash, even in a number.
+    // Between two statements, a line with no prompt that defines nothing is GAP's own answer.
+    const bool between = tokens.empty() || tokens.back().text == ";";
+    if (is_transcript && between && !trim(line).starts_with("gap>") &&
+        line.find(":=") == std::string_view::npos)
+      continue;
+    // GAP wraps a long line with a backslash, even in a number.
     for (const std::string_view prompt : {"gap>", ">"}) {
       if (trim(line).starts_with(prompt)) line = trim(line).substr(prompt.size());
     }
@@ -56,17 +63,21 @@ class GapReader {
     while (next_ < tokens_.size()) {
       if (!accept(";")) read_statement();
     }
-    if (defined_.empty())
-      throw Error(text_.at(
-          0,
-          "found no puzzle: expected JSON with actions, GAP such as U:=(1,2,3); or Kaggle's CSV"));
-    Puzzle puzzle{.first_label = 1, .needs_goal = needs_goal_};
+    // With no list of generators, what was passed over may have been a move.
+    if (listed_.empty() && !passed_over_.empty()) throw Error(passed_over_);
+    if (defined_.empty()) {
+      throw Error(text_.at(0,
+                           "found no puzzle: expected JSON with actions, GAP such as U:=(1,2,3);, "
+                           "ksolve's sets, a KPuzzle or Kaggle's CSV"));
+    }
+    Puzzle puzzle{.first_label = 1};
     for (const Generator& generator : listed_.empty() ? defined_ : listed_) {
       Permutation move = identity(std::max(places_, 2));
       for (const auto& [from, to] : generator.steps) move[to] = from;
       within(fmt::format("{}:{}", text_.source, generator.line + 1),
              [&] { puzzle.add(generator.name, move); });
     }
+    puzzle.goal = label_alike_pieces(alike_, puzzle.moves);
     return puzzle;
   }
 
@@ -104,7 +115,7 @@ class GapReader {
     }
     if (name == "ip") {
       read_identical_pieces();
-    } else if (peek() == "Group" || (!name.empty() && peek() == "[")) {
+    } else if (starts_group() || (!name.empty() && peek() == "[" && starts_generator(1))) {
       read_group(name);
     } else if (!name.empty() && peek() == "(") {
       if (std::ranges::count(defined_, name, &Generator::name) > 0)
@@ -114,10 +125,34 @@ class GapReader {
       // A call such as Size(G) defines nothing.
       while (!peek().empty() && peek() != ";" && peek() != ":=") ++next_;
     } else {
-      refuse(
-          fmt::format("expected a move written in cycles, such as U:=(1,2,3);, not {}", found()));
+      pass_over(name);
     }
     if (!peek().empty()) expect(";");
+  }
+
+  bool starts_group() const {
+    return peek() == "Group" || peek() == "GroupWithGenerators" || peek() == "GroupByGenerators";
+  }
+
+  bool starts_generator(std::size_t ahead) const {
+    return !peek(ahead).empty() && (peek(ahead) == "(" || is_letter(peek(ahead)[0]));
+  }
+
+  /// Such as n := Size(G), or a product.
+  void pass_over(const std::string& name) {
+    const std::string cause =
+        fmt::format("expected a move written in cycles, such as U:=(1,2,3);, not {}", found());
+    if (name.empty() || std::ranges::count(defined_, name, &Generator::name) > 0) refuse(cause);
+    if (passed_over_.empty()) passed_over_ = text_.at(line(), cause);
+    while (!peek().empty() && peek() != ";") ++next_;
+  }
+
+  int take_point() {
+    const int point = parse_number<int>(peek()).value_or(0);
+    if (point < 1 || point > kMostPlaces)
+      refuse(fmt::format("expected a point from 1 to {}, not {}", kMostPlaces, found()));
+    ++next_;
+    return point;
   }
 
   Generator read_cycles(std::string name) {
@@ -129,13 +164,10 @@ class GapReader {
       std::vector<int> cycle;
       while (!accept(")")) {
         if (!cycle.empty()) expect(",");
-        const int point = parse_number<int>(peek()).value_or(0);
-        if (point < 1 || point > kMostPlaces)
-          refuse(fmt::format("expected a point from 1 to {}, not {}", kMostPlaces, found()));
+        const int point = take_point();
         if (!used.insert(point).second)
           refuse(fmt::format("point {} appears twice in {}; cycles must be disjoint", point,
                              generator.name));
-        ++next_;
         cycle.push_back(point - 1);
         places_ = std::max(places_, point);
       }
@@ -147,9 +179,10 @@ class GapReader {
 
   /// A list of generators says which of the named permutations are moves.
   void read_group(const std::string& name) {
-    const bool call = accept("Group");
+    const bool call = starts_group();
+    next_ += call ? 1 : 0;
     if (call) expect("(");
-    if (call && !list_name_.empty() && accept(list_name_)) return expect(")");
+    if (call && !list_name_.empty() && accept(list_name_)) return close_group();
     if (!listed_.empty()) refuse("this is a second list of generators; keep one puzzle to a file");
     list_name_ = name;
     const bool list = accept("[");
@@ -167,15 +200,31 @@ class GapReader {
       ++next_;
     } while (accept(","));
     if (list) expect("]");
-    if (call) expect(")");
+    if (call) close_group();
   }
 
-  /// PuzzleGeometry lists one sticker of each piece, which does not say how the others match.
+  /// The identity may follow a list.
+  void close_group() {
+    if (accept(",")) {
+      expect("(");
+      expect(")");
+    }
+    expect(")");
+  }
+
   void read_identical_pieces() {
-    for (; !peek().empty() && peek() != ";"; ++next_) {
-      if (is_digit(peek()[0]) && peek(1) == ",")
-        needs_goal_ =
-            text_.at(line(), "ip says that some pieces look alike; give their labels with goal=");
+    std::set<int> used;
+    alike_.clear();
+    expect("[");
+    while (!accept("]")) {
+      if (!alike_.empty()) expect(",");
+      expect("[");
+      for (std::vector<int>& pieces = alike_.emplace_back(); !accept("]");) {
+        if (!pieces.empty()) expect(",");
+        pieces.push_back(take_point() - 1);
+        if (!used.insert(pieces.back()).second)
+          refuse(fmt::format("point {} appears twice in ip", pieces.back() + 1));
+      }
     }
   }
 
@@ -183,7 +232,8 @@ class GapReader {
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
   std::vector<Generator> defined_, listed_;
-  std::string list_name_, needs_goal_;
+  std::string list_name_, passed_over_;
+  std::vector<std::vector<int>> alike_;
   int places_ = 0;
 };
 

@@ -8,7 +8,7 @@
 
 #include "core/fail.h"
 #include "crtr/choice.h"
-#include "domains/permutation/json.h"
+#include "domains/permutation/json_file.h"
 #include "text/strings.h"
 
 namespace crtr::perm {
@@ -23,7 +23,8 @@ class Table {
   explicit Table(Lines& lines) : lines_(lines) {
     constexpr std::size_t kLongestPreamble = 10;
     constexpr std::size_t kLongestHeader = 4096;
-    for (; header_ < kLongestPreamble && lines.peek(header_) != nullptr; ++header_) {
+    for (; header_ < kLongestPreamble; ++header_) {
+      if ((header_ > 0 && lines.pauses(header_)) || lines.peek(header_) == nullptr) break;
       for (const char delimiter : {',', ';', '\t'}) {
         delimiter_ = delimiter;
         names_ = split_fields(lowercase(lines.peek(header_)->substr(0, kLongestHeader)), delimiter);
@@ -88,7 +89,9 @@ void add_moves(std::string dict, Puzzle& puzzle) {
   }
 }
 
-Puzzle read_moves(const Text& info, const std::optional<std::string>& type) {
+}  // namespace
+
+Puzzle read_kaggle_moves(const Text& info, const std::optional<std::string>& type) {
   Lines lines(info);
   const Table table(lines);
   const std::size_t type_column = table.column("puzzle_type");
@@ -117,9 +120,12 @@ Puzzle read_moves(const Text& info, const std::optional<std::string>& type) {
   return puzzle;
 }
 
-}  // namespace
-
 bool is_kaggle(Lines& lines) { return Table(lines).has("puzzle_type"); }
+
+Text kaggle_moves_file(const std::filesystem::path& path, const Text& text) {
+  if (Lines lines(text); Table(lines).has("allowed_moves")) return text;
+  return read_puzzle_text(std::filesystem::path(path).replace_filename("puzzle_info.csv"));
+}
 
 void read_kaggle_rows(Lines& lines, const std::function<void(const KaggleRow&)>& visit) {
   const Table table(lines);
@@ -148,13 +154,13 @@ Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
                    std::optional<std::string> type, const std::optional<std::string>& id) {
   Lines lines(text);
   const bool has_rows = !Table(lines).has("allowed_moves");
-  const auto other_path =
-      std::filesystem::path(path).replace_filename(has_rows ? "puzzle_info.csv" : "puzzles.csv");
-  const bool needs_other = has_rows || id || std::filesystem::exists(other_path);
-  const Text other = needs_other ? read_puzzle_text(other_path) : Text{};
-  const Text& puzzles = has_rows ? text : other;
+  const Text info = kaggle_moves_file(path, text);
+  const auto rows_path = std::filesystem::path(path).replace_filename("puzzles.csv");
+  const bool needs_rows = has_rows || id || std::filesystem::exists(rows_path);
+  const Text beside = needs_rows && !has_rows ? read_puzzle_text(rows_path) : Text{};
+  const Text& puzzles = has_rows ? text : beside;
   std::vector<KaggleRow> rows;
-  if (Lines puzzle_lines(puzzles); needs_other)
+  if (Lines puzzle_lines(puzzles); needs_rows)
     read_kaggle_rows(puzzle_lines, [&](const KaggleRow& row) { rows.push_back(row); });
 
   auto row = id ? std::ranges::find(rows, *id, &KaggleRow::id) : rows.end();
@@ -165,7 +171,7 @@ Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
   if (!type && !rows.empty() &&
       std::ranges::count(rows, rows[0].type, &KaggleRow::type) == std::ssize(rows))
     type = rows[0].type;
-  Puzzle puzzle = read_moves(has_rows ? other : text, type);
+  Puzzle puzzle = read_kaggle_moves(info, type);
   if (!id) row = std::ranges::find(rows, puzzle.kaggle_type, &KaggleRow::type);
   if (row == rows.end()) {
     puzzle.needs_goal = text.at(

@@ -19,6 +19,11 @@ struct KaggleRow {
 /// Whether this is puzzle_info.csv or puzzles.csv.
 bool is_kaggle(Lines& lines);
 
+/// puzzle_info.csv, which is `text` itself or lies beside it.
+Text kaggle_moves_file(const std::filesystem::path& path, const Text& text);
+/// A puzzle with no goal yet. `type` is needed if the file has several.
+Puzzle read_kaggle_moves(const Text& info, const std::optional<std::string>& type);
+
 void read_kaggle_rows(Lines& lines, const std::function<void(const KaggleRow&)>& visit);
 
 /// Reads either file, and finds the other beside it. The goal is that of the row with `id`, or else

@@ -11,34 +11,22 @@
 #include "domains/board.h"
 #include "domains/only_instance.h"
 #include "domains/permutation/group.h"
-#include "domains/permutation/kaggle.h"
+#include "domains/permutation/instances.h"
+#include "domains/permutation/turns.h"
 #include "text/strings.h"
 
 namespace crtr::perm {
 namespace {
 
-template <class Value>
-using ByName = std::map<std::string, Value, std::less<>>;
-
-/// Labels are numbered in the order that the goal first has them.
-ByName<Cell> number_labels(const Labels& goal) {
-  ByName<Cell> kinds;
-  for (const std::string& label : goal) kinds.emplace(label, kinds.size());
-  return kinds;
-}
-
-/// A state is each place's kind, in two bytes. The context is the count of wildcards.
 class PermutationPuzzle final : public Domain {
  public:
   PermutationPuzzle(Puzzle puzzle, std::string source, Parameters& parameters)
       : puzzle_(std::move(puzzle)),
         source_(std::move(source)),
-        kind_of_(number_labels(puzzle_.goal)),
-        group_(distinct_moves(), kinds_of(puzzle_.goal, kind_of_)),
-        labels_(kind_of_.size()),
+        arrangements_(puzzle_.goal),
+        group_(distinct_moves(), arrangements_.goal()),
         goal_(problem_from(group_.goal(), 0).start),
         wildcards_(parameters.number("wildcards", 0, kMostPlaces).value_or(0)) {
-    for (const auto& [label, kind] : kind_of_) labels_[kind] = label;
     const auto walk = parameters.number("walk", 1, 100000);
     // Walks wander, so they need more steps than plans do.
     walk_ =
@@ -94,7 +82,7 @@ class PermutationPuzzle final : public Domain {
   std::optional<State> goal_state(const Problem& /*problem*/) const override { return goal_; }
 
   Layout layout(const Problem& problem) const override {
-    return {1, problem.cols, static_cast<int>(labels_.size())};
+    return {1, problem.cols, arrangements_.kinds()};
   }
 
   void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
@@ -113,19 +101,7 @@ class PermutationPuzzle final : public Domain {
   }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
-    if (is_kaggle(lines)) return read_kaggle_instances(lines, on_instance);
-    std::size_t count = 0;
-    while (const auto line = lines.take()) {
-      const Labels labels = split_labels(*line);
-      if (labels.empty() || is_comment(labels)) continue;
-      Instance instance{std::to_string(++count)};
-      try {
-        instance.problem = checked(kinds_of(spelled_out(labels), kind_of_), wildcards_);
-      } catch (const Error& error) {
-        instance.error = lines.at(lines.taken() - 1, error.what());
-      }
-      on_instance(std::move(instance));
-    }
+    read_instances(puzzle_, wildcards_, lines, on_instance);
   }
 
   State parse_goal(const Problem& /*problem*/, std::string_view text) const override {
@@ -133,10 +109,12 @@ class PermutationPuzzle final : public Domain {
   }
 
   std::string format(const Problem& problem, StateView state) const override {
-    return join_cells(problem, " ", "", [&](int place) { return labels_[cell_at(state, place)]; });
+    return join_cells(problem, " ", "",
+                      [&](int place) { return arrangements_.label_of(cell_at(state, place)); });
   }
 
   Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
+    if (!puzzle_.orbits.empty()) return spell_out_turns(text);
     Plan plan;
     for (const std::string_view word : split(text, " \t,")) {
       // Kaggle joins moves with dots.
@@ -172,87 +150,22 @@ class PermutationPuzzle final : public Domain {
     return moves;
   }
 
-  /// A row that starts with a spreadsheet's #N/A is not one.
-  bool is_comment(const Labels& words) const {
-    return words[0].starts_with('#') && !kind_of_.contains(words[0]) &&
-           (words[0] == "#" || words.size() != puzzle_.goal.size());
-  }
-
-  /// Parts labels that are run together, and reads "3.0" as a spreadsheet meant it.
-  Labels spelled_out(Labels labels) const {
-    if (labels.size() == 1 && labels[0].size() == puzzle_.goal.size()) {
-      const std::string letters = labels[0];
-      labels.clear();
-      for (const char letter : letters) labels.emplace_back(1, letter);
+  /// "U2" is two moves, and "U3" one if the puzzle has its inverse.
+  Plan spell_out_turns(std::string_view text) const {
+    constexpr std::size_t kLongestPlan = 1 << 21;
+    Plan plan;
+    for (const auto [named, times] : parse_turns(puzzle_, text)) {
+      const Permutation& move = puzzle_.moves[named];
+      const auto back = std::ranges::find(group_.moves(), inverse(move));
+      const int order = order_of(move);
+      int count = (times % order + order) % order;
+      const bool undoes = back != group_.moves().end() && 2 * count > order;
+      if (undoes) count = order - count;
+      if (plan.size() + count > kLongestPlan) fail("the plan is over {} moves", kLongestPlan);
+      plan.insert(plan.end(), count,
+                  undoes ? back - group_.moves().begin() : move_of_.at(puzzle_.names[named]));
     }
-    for (std::string& label : labels) {
-      const auto number = kind_of_.contains(label) ? std::nullopt : parse_number<double>(label);
-      if (number && kind_of_.contains(fmt::to_string(*number))) label = fmt::to_string(*number);
-    }
-    return labels;
-  }
-
-  Kinds kinds_of(const Labels& labels, const ByName<Cell>& known) const {
-    if (labels.size() != puzzle_.goal.size())
-      fail("expected {} labels, not {}", puzzle_.goal.size(), labels.size());
-    Kinds kinds;
-    for (const std::string& label : labels) {
-      const auto found = known.find(label);
-      if (found == known.end()) {
-        fail("the goal, {} to {}, has no label '{}'; give another with goal=", puzzle_.goal.front(),
-             puzzle_.goal.back(), label);
-      }
-      kinds.push_back(found->second);
-    }
-    return kinds;
-  }
-
-  static Problem problem_from(const Kinds& kinds, int wildcards) {
-    Problem problem{1, static_cast<int>(kinds.size()), State(2), State(2 * kinds.size())};
-    set_cell_at(problem.context, 0, wildcards);
-    for (std::size_t i = 0; i < kinds.size(); ++i) set_cell_at(problem.start, i, kinds[i]);
-    return problem;
-  }
-
-  Problem checked(const Kinds& kinds, int wildcards) const {
-    std::vector<int> surplus(labels_.size());
-    for (const Cell kind : kinds) ++surplus[kind];
-    for (const Cell kind : group_.goal()) --surplus[kind];
-    if (const auto most = std::ranges::max_element(surplus); *most > 0) {
-      const auto kind = static_cast<Cell>(most - surplus.begin());
-      fail("label {} appears {} times, and in the goal {}", labels_[kind],
-           std::ranges::count(kinds, kind), std::ranges::count(group_.goal(), kind));
-    }
-    return problem_from(kinds, wildcards);
-  }
-
-  void read_kaggle_instances(Lines& lines, const OnInstance& on_instance) const {
-    if (puzzle_.kaggle_type.empty())
-      throw Error(lines.at(
-          0, "these are Kaggle's puzzles; name one as the domain, as in perm:puzzles.csv,id=0"));
-    read_kaggle_rows(lines, [&](const KaggleRow& row) {
-      const bool ours = row.type == puzzle_.kaggle_type;
-      // A row of our size and of no known type is more likely mistyped than meant for another
-      // puzzle.
-      const bool mistyped = !ours && row.goal.size() == puzzle_.goal.size() &&
-                            std::ranges::count(puzzle_.kaggle_types, row.type) == 0;
-      if (row.error.empty() && !ours && !mistyped) return;
-      Instance instance{row.id};
-      try {
-        if (!row.error.empty()) throw Error(row.error);
-        if (mistyped)
-          fail("the file of moves has no type {:?}; is it {}?", row.type, puzzle_.kaggle_type);
-        // A goal that only renames the labels is the same puzzle.
-        const ByName<Cell> own = number_labels(row.goal);
-        if (kinds_of(row.goal, own) != group_.goal())
-          fail("this row has another goal, which needs a model of its own: choose it with id={}",
-               row.id);
-        instance.problem = checked(kinds_of(row.start, own), row.wildcards);
-      } catch (const Error& error) {
-        instance.error = lines.at(row.line, error.what());
-      }
-      on_instance(std::move(instance));
-    });
+    return plan;
   }
 
   Demonstration walk_back(int length, Rng& rng) const {
@@ -262,11 +175,10 @@ class PermutationPuzzle final : public Domain {
 
   Puzzle puzzle_;
   std::string source_;
-  ByName<Cell> kind_of_;
+  Arrangements arrangements_;
   ByName<Move> move_of_;
   std::vector<std::string> names_;
   Group group_;
-  Labels labels_;
   State goal_;
   int wildcards_;
   int walk_;

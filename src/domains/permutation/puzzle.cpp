@@ -22,6 +22,12 @@ Permutation inverse(const Permutation& permutation) {
   return undone;
 }
 
+Permutation then(const Permutation& first, const Permutation& second) {
+  Permutation both(first.size());
+  for (std::size_t i = 0; i < both.size(); ++i) both[i] = first[second[i]];
+  return both;
+}
+
 void Puzzle::add(std::string name, Permutation move) {
   if (name.empty() || name.find_first_of(" \t\n,") != std::string::npos) {
     fail("the name {:?} cannot stand in a plan, which spaces and commas divide", name);

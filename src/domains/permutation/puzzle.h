@@ -20,6 +20,15 @@ using Labels = std::vector<std::string>;
 
 Permutation identity(std::size_t places);
 Permutation inverse(const Permutation& permutation);
+/// `first`, then `second`.
+Permutation then(const Permutation& first, const Permutation& second);
+
+/// Pieces that can take each other's places, each turned in one of so many ways.
+struct Orbit {
+  std::string name;
+  int pieces = 0;
+  int turns = 1;
+};
 
 /// What a puzzle's file says, whatever its format.
 struct Puzzle {
@@ -30,6 +39,7 @@ struct Puzzle {
   std::string needs_goal;   ///< Why the file's puzzle has no default goal, if it has none.
   std::string kaggle_type;  ///< Picks this puzzle's rows from a puzzles.csv.
   std::vector<std::string> kaggle_types;  ///< All those in its puzzle_info.csv.
+  std::vector<Orbit> orbits;  ///< If the file speaks of pieces. Each turn of each has a place.
 
   /// Throws Error unless `move` is a permutation like the others, under a new and usable name.
   void add(std::string name, Permutation move);

@@ -15,31 +15,9 @@ namespace {
 constexpr std::size_t kLongestExpansion = 1 << 20;
 /// Indents and tabs make a row longer than its level is wide.
 constexpr std::size_t kLongestRow = 1024;
-constexpr std::size_t kMostRows = 2 * kLargestSide;
-constexpr std::size_t kLongestComment = 10000;
-constexpr std::string_view kBoardCharacters = "# .*$@+pPbB-_\t|0123456789()";
 
 /// A fault in a board, at a line of the file.
-struct BoardError : Error {
-  BoardError(std::size_t at_line, const std::string& cause) : Error(cause), line(at_line) {}
-  std::size_t line;
-};
-
-struct Row {
-  std::size_t line;
-  std::string symbols;
-};
-
-bool is_board_line(std::string_view line) {
-  const std::string_view core = trim(line, " \t-_");
-  if (core.empty() || is_digit(core.back())) return false;  // Such as the title "#1".
-  if (core.find_first_not_of(kBoardCharacters) == std::string_view::npos) {
-    return core.find_first_of("#*") != std::string_view::npos;
-  }
-  // A row with a stray symbol must get an error, not pass for a title. "## Easy set ##" is one.
-  const auto letters = std::ranges::count_if(core, is_letter);
-  return core.front() == '#' && core.back() == '#' && letters < 3;
-}
+using BoardError = ErrorAtLine;
 
 std::vector<Row> expand_rows(const std::vector<Row>& written, std::size_t tab_width) {
   std::vector<Row> rows;
@@ -94,24 +72,72 @@ Problem read_codes(const std::vector<Row>& rows) {
   return level;
 }
 
-/// Turns everything outside the walls into wall. If the player is there, returns the edge cell
-/// that leads to them.
+/// The cells other than walls that `first` is joined to.
+std::vector<int> region_of(const Problem& level, int first, std::vector<bool>& seen) {
+  std::vector<int> region;
+  const auto add = [&](int cell) {
+    if (cell < 0 || seen[cell] || level.context[cell] == kWall) return;
+    seen[cell] = true;
+    region.push_back(cell);
+  };
+  add(first);
+  for (std::size_t next = 0; next < region.size(); ++next) {
+    for (int way = 0; way < kDirections; ++way) add(step_from(level, region[next], way));
+  }
+  return region;
+}
+
+bool is_on_edge(const Problem& level, int cell) {
+  const int row = cell / level.cols;
+  const int col = cell % level.cols;
+  return row == 0 || row == level.rows - 1 || col == 0 || col == level.cols - 1;
+}
+
+/// Whether the player stands between two walls, with only floor from there to the edge.
+bool is_in_doorway(const Problem& level, int player) {
+  const auto holds = [&](int cell, Code code) { return cell >= 0 && level.context[cell] == code; };
+  for (int way = 0; way < kDirections; ++way) {
+    int cell = step_from(level, player, way);
+    const bool at_edge = cell < 0;
+    while (holds(cell, kFloor)) cell = step_from(level, cell, way);
+    const bool between_walls = holds(step_from(level, player, way ^ 2), kWall) &&
+                               holds(step_from(level, player, way ^ 3), kWall);
+    if (at_edge || (cell < 0 && between_walls)) return true;
+  }
+  return false;
+}
+
+/// Turns everything outside the walls into wall. If the player is there and not in a doorway,
+/// returns the edge cell that leads to them.
 std::optional<int> fill_outside(Problem& level) {
+  std::vector<bool> seen(level.context.size());
   for (int edge = 0; edge < std::ssize(level.context); ++edge) {
-    bool on_edge = false;
-    for (int way = 0; way < kDirections; ++way)
-      on_edge = on_edge || step_from(level, edge, way) < 0;
-    std::vector<int> open{on_edge ? edge : -1};
-    while (!open.empty()) {
-      const int cell = open.back();
-      open.pop_back();
-      if (cell < 0 || level.context[cell] == kWall) continue;
-      if (level.context[cell] >= kPlayer) return edge;
-      level.context[cell] = kWall;
-      for (int way = 0; way < kDirections; ++way) open.push_back(step_from(level, cell, way));
-    }
+    if (!is_on_edge(level, edge)) continue;
+    const std::vector<int> region = region_of(level, edge, seen);
+    const auto player =
+        std::ranges::find_if(region, [&](int cell) { return level.context[cell] >= kPlayer; });
+    if (player != region.end() && !is_in_doorway(level, *player)) return edge;
+    if (player != region.end()) continue;
+    for (const int cell : region) level.context[cell] = kWall;
   }
   return std::nullopt;
+}
+
+/// With a row or column of wall on each side where a doorway reaches the edge.
+Problem walled_in(const Problem& level) {
+  std::array<int, kDirections> added{};
+  for (int cell = 0; cell < std::ssize(level.context); ++cell) {
+    for (int way = 0; way < kDirections && level.context[cell] != kWall; ++way)
+      added[way] |= step_from(level, cell, way) < 0 ? 1 : 0;
+  }
+  const auto [above, below, left, right] = added;
+  Problem walled{level.rows + above + below, level.cols + left + right, {}, {}};
+  walled.context.resize(static_cast<std::size_t>(walled.rows) * walled.cols, kWall);
+  for (int row = 0; row < level.rows; ++row) {
+    std::copy_n(&level.context[row * level.cols], level.cols,
+                &walled.context[(row + above) * walled.cols + left]);
+  }
+  return walled;
 }
 
 Problem build_level(const std::vector<Row>& rows) {
@@ -120,14 +146,21 @@ Problem build_level(const std::vector<Row>& rows) {
   if (const auto gap = fill_outside(level)) {
     throw BoardError(line_of(*gap), "the wall is open: the player can leave the level");
   }
+  const auto is_player = [](std::uint8_t code) { return code >= kPlayer; };
+  if (std::ranges::count_if(level.context, is_player) > 1) {
+    const auto last = std::find_if(level.context.rbegin(), level.context.rend(), is_player);
+    throw BoardError(line_of(static_cast<int>(level.context.rend() - last) - 1),
+                     "the level has two players");
+  }
+  level = walled_in(level);
+  if (std::max(level.rows, level.cols) > kLargestSide)
+    throw BoardError(rows[0].line, "with a wall across its doorway, the level is over 64x64");
   int player = -1;
   std::vector<int> boxes;
   for (int cell = 0; cell < std::ssize(level.context); ++cell) {
     std::uint8_t& code = level.context[cell];
     if (code == kBox || code == kBoxOnTarget) boxes.push_back(cell);
-    if (code >= kPlayer && std::exchange(player, cell) >= 0) {
-      throw BoardError(line_of(cell), "the level has two players");
-    }
+    if (is_player(code)) player = cell;
     if (code > kTarget) code = code == kBox || code == kPlayer ? kFloor : kTarget;
   }
   if (player < 0) throw BoardError(rows[0].line, "the level has no player");
@@ -163,33 +196,15 @@ Problem read_level(const std::vector<Row>& written) {
   return wide;
 }
 
-/// After a line that starts a comment, skips a block if "Comment-End:" closes one.
-void skip_comment(Lines& lines) {
-  for (std::size_t ahead = 0; ahead < kLongestComment && lines.peek(ahead) != nullptr; ++ahead) {
-    const std::string lower = lowercase(trim(*lines.peek(ahead)).substr(0, 16));
-    if (lower.starts_with("comment:")) return;
-    if (!lower.starts_with("comment-end") && !lower.starts_with("comment_end")) continue;
-    for (std::size_t skipped = 0; skipped <= ahead; ++skipped) lines.take();
-    return;
-  }
-}
-
-/// The board lines that come next, less any comment after them.
-std::vector<Row> take_board(Lines& lines) {
-  std::vector<Row> rows;
-  for (; lines.peek() != nullptr; lines.take()) {
-    const std::string symbols = lines.peek()->substr(0, lines.peek()->find(';'));
-    if (!is_board_line(symbols)) break;
-    if (rows.size() <= kMostRows) rows.push_back({lines.taken(), symbols});
-  }
-  return rows;
-}
-
-bool is_ruler(const std::vector<Row>& rows) {
-  return rows.size() == 1 && rows[0].symbols.find_first_of("@+pP$b|") == std::string::npos;
-}
-
 }  // namespace
+
+Instance level_from(const std::vector<Row>& rows, const Lines& source) {
+  try {
+    return {.problem = read_level(rows)};
+  } catch (const BoardError& error) {
+    return {.error = source.at(error.line, error.what())};
+  }
+}
 
 std::string expand_run_lengths(std::string_view text) {
   struct Group {
@@ -228,42 +243,6 @@ std::string expand_run_lengths(std::string_view text) {
   if (groups.size() > 1) fail("a bracket is not closed");
   if (count) fail("a count repeats nothing");
   return std::move(groups[0].text);
-}
-
-void read_collection(Lines& lines, const OnInstance& on_instance) {
-  std::optional<Instance> last;  // Held back, as its title may follow it.
-  std::size_t count = 0;
-  std::string title;
-  bool in_solution = false;
-  while (lines.peek() != nullptr) {
-    const std::vector<Row> rows = take_board(lines);
-    if (!rows.empty()) {
-      if (is_ruler(rows)) continue;
-      if (last) on_instance(std::move(*last));
-      ++count;
-      last = Instance{title.empty() ? std::to_string(count) : std::exchange(title, "")};
-      try {
-        last->problem = read_level(rows);
-      } catch (const BoardError& error) {
-        last->error = lines.at(error.line, error.what());
-      }
-      continue;
-    }
-    const std::string line = *lines.take();
-    const std::string_view words = trim(line);
-    const std::string lower = lowercase(words);
-    if (lower.starts_with("comment:")) skip_comment(lines);
-    in_solution =
-        lower.starts_with("solution") || lower.starts_with("snapshot") ||
-        (in_solution && lower.find_first_not_of("lurd0123456789() ") == std::string::npos &&
-         !lower.empty());
-    if (lower.starts_with("title:")) {
-      if (last) last->name = trim(words.substr(6));
-    } else if (!in_solution && words.find(':') == std::string_view::npos) {
-      if (const auto bare = trim(words, " \t;'\""); !bare.empty()) title = bare;
-    }
-  }
-  if (last) on_instance(std::move(*last));
 }
 
 }  // namespace crtr::sokoban

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "crtr/choice.h"
+#include "domains/sokoban/collection.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/level.h"
 #include "domains/sokoban/notation.h"
@@ -103,7 +104,7 @@ class Sokoban final : public Domain {
   Demonstration demonstrate(Rng& rng) const override { return generate_level(kind_, rng); }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
-    read_collection(lines, on_instance);
+    (is_slc(lines) ? read_slc : read_collection)(lines, on_instance);
   }
 
   std::string format(const Problem& level, StateView state) const override {

@@ -54,7 +54,7 @@ at::Device torch_device(Device device, int gpu) {
   if (!cuda.hasCUDART())
     throw Error(
         "--device cuda needs a GPU and a CUDA build of LibTorch, and this one has no CUDA; use "
-        "environment-cuda.yml, as CRTR_CUDA=1 ./run does");
+        "a wheel with a torch that has it, or environment-cuda.yml, as CRTR_CUDA=1 ./run does");
   if (!cuda.hasCUDA())
     throw Error("--device cuda found no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
   return {at::kCUDA, static_cast<c10::DeviceIndex>(gpu % cuda.deviceCount())};

@@ -17,11 +17,13 @@ struct Grid {
 };
 
 struct GridNotation {
-  bool single_digits = false;   ///< Every digit is a cell, separated or not.
-  bool numbered_lines = false;  ///< A line may start with an instance number.
-  std::string_view zeros;       ///< Symbols that stand for 0.
-  int largest_side = kLargestSide;
-  std::optional<BoardSize> size;  ///< Decides between a grid and one board a line, if given.
+  /// Every digit is a cell, separated or not. Otherwise cells are tiles, which all differ, and a
+  /// line of them may start with an instance number.
+  bool single_digits = false;
+  std::string_view zeros;  ///< Symbols that stand for 0.
+  std::string_view ones;
+  int largest_side = kLargestSide;  ///< Of a square board.
+  std::optional<BoardSize> size;    ///< Decides between a grid and one board a line, if given.
 };
 
 /// Reads boards written one a line or as grids between blank lines. `build` throws Error for a
