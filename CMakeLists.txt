@@ -29,6 +29,7 @@ endif()
 if(CRTR_WHEEL)
   # Hidden, since a process may hold the system's C++ library too.
   add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+  link_libraries(gcc)  # Its static half has the 16-bit floats that older systems lack.
 endif()
 
 find_package(CLI11 REQUIRED)

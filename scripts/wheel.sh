@@ -27,6 +27,8 @@ export PATH=$tools/bin:$PATH CCACHE_BASEDIR=$root CCACHE_NAMESPACE=wheel
 export CC=$tools/bin/cc CXX=$tools/bin/c++
 unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH CMAKE_ARGS
 
+PYTHONPATH=$packages locked "$tools/bin/python" "$root/packaging/wheel/loosen_highway.py" "$tools/lib/libhwy.so"
+
 # Usage: build_wheel PYTHON PIP-OPTION...
 build_wheel() {
   rm -rf "${work:?}"/*

@@ -38,8 +38,8 @@ constexpr const char* kKPuzzle = R"({"name": "toy",
 
 constexpr const char* kOlderKPuzzle = R"({"orbits": {"C": {"numPieces": 4, "orientations": 3}},
 "startPieces": {"C": {"permutation": [0, 1, 2, 3], "orientation": [0, 0, 0, 0]}},
-"moves": {"A": {"C": {"permutation": [1, 2, 0, 3], "orientation": [1, 0, 0, 2]}},
-"B": {"C": {"permutation": [0, 3, 2, 1], "orientation": [0, 2, 0, 0]}}}})";
+"moves": {"B": {"C": {"permutation": [0, 3, 2, 1], "orientation": [0, 2, 0, 0]}},
+"A": {"C": {"permutation": [1, 2, 0, 3], "orientation": [1, 0, 0, 2]}}}})";
 
 // Its moves give a turn for the slot that a piece leaves.
 constexpr const char* kKsolve =

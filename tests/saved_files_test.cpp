@@ -133,12 +133,14 @@ TEST(SavedCubes, WhatSurroundsAScrambleIsLeftOut) {
     EXPECT_EQ(reading("cube", text), "1=" + state) << text;
   }
   EXPECT_EQ(reading("cube", "Time List:\n7. R' U2 F'"), "7=" + state);
+  EXPECT_EQ(reading("cube", "Try #2\nR' U2 F'\nTry #3: R' U2 F'"),
+            fmt::format("Try #2={0}, Try #3={0}", state));
   EXPECT_EQ(reading("cube", "Monday: R' U2 F'"), "Monday=" + state);
   EXPECT_EQ(reading("cube", "U perm practice\nR' U2 F'"), "U perm practice=" + state);
   EXPECT_EQ(reading("cube", "R' U2 F'\ngood one\n\nR' U2 F'"), "1=" + state + ", 2=" + state);
-  for (const char* attempt :
-       {"R U then something else", "ri ui fi", "RUR'U' is a nice one", "3Rw 2Uw some more moves",
-        "[g][g][g][o][o][o][w][w][w][g][g][g][o][o][o][w][w][w][y][y][y]"}) {
+  for (const char* attempt : {"R U then something else", "ri ui fi", "R2 ; easy one",
+                              "RU F easy one", "RUR'U' is a nice one", "3Rw 2Uw some more moves",
+                              "[g][g][g][o][o][o][w][w][w][g][g][g][o][o][o][w][w][w][y][y][y]"}) {
     EXPECT_EQ(reading("cube", std::string(attempt) + "\nR' U2 F'"), "1!, 2=" + state) << attempt;
   }
 }
@@ -172,6 +174,7 @@ TEST(SavedCubes, FaceletsAreNeverTakenForScrambles) {
               fmt::format("first one={0}, 2={0}", facelets));
   }
   EXPECT_EQ(reading("cube", net.substr(0, net.size() - 1)), "1!");
+  EXPECT_EQ(reading("cube", net.substr(0, net.size() - 16)), "1!");
   EXPECT_EQ(reading("cube", "  UU\n  UU\nLLFFRRBB\nLLFFRRBB\n  DD\n  DD"), "1!");
   EXPECT_EQ(parse(*domain, "R U F\nD L B\nR U F\nD L B\nR U F\nD L B").size(), 6U);
 }
@@ -202,6 +205,8 @@ TEST(SavedGrids, SizesRemarksAndFramesAreNotCells) {
     EXPECT_EQ(reading("npuzzle", text), "1=1 2 3 4 5 6 7 0 8") << text;
   }
   EXPECT_EQ(reading("npuzzle", "Monday: 1 2 3 4 5 6 7 0 8"), "Monday=1 2 3 4 5 6 7 0 8");
+  EXPECT_EQ(reading("npuzzle", "Try #2\n123456708\n\nTry #3: 123456708"),
+            "Try #2=1 2 3 4 5 6 7 0 8, Try #3=1 2 3 4 5 6 7 0 8");
   EXPECT_EQ(reading("npuzzle", "12\n1 2 3\n4 5 6\n7 0 8"), "12=1 2 3 4 5 6 7 0 8");
   EXPECT_EQ(reading("npuzzle", "2\n1 2\n0 3\n2 3\n1 2 3\n4 0 5"), "1=1 2 0 3, 2=1 2 3 | 4 0 5");
   EXPECT_EQ(reading("lightsout", "3\n110\n100\n000"), "1=110100000");

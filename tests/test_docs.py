@@ -60,7 +60,7 @@ def check(command, folder, **variables):
 
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_shell_examples_run(page, tmp_path):
-    # One is running now, and test_report.py runs the other.
+    # The first is running now, and test_report.py runs the other.
     script = re.sub(r"^\./run (test|demo)\n", "", blocks(page, "sh"), flags=re.M)
     if "$DATA" in script and not DATA.exists():
         pytest.skip(f"{DATA} is absent")

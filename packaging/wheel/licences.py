@@ -8,7 +8,8 @@ import zipfile
 from pathlib import Path
 
 # Their code is compiled into ours, so no file in the wheel shows them.
-BUILT_IN = {"cli11", "eigen", "highfive", "nanobind", "nlohmann_json", "tomlplusplus", "libstdcxx"}
+BUILT_IN = {"cli11", "eigen", "highfive", "nanobind", "nlohmann_json", "tomlplusplus"}
+BUILT_IN |= {"libgcc", "libstdcxx"}
 
 
 def stem(library: str) -> str:

@@ -34,6 +34,17 @@ bool is_title(std::string_view line) {
 /// A line of a frame, such as "+---+", or an empty one.
 bool is_frame(std::string_view line) { return trim(line, " \t,;\"+-|").empty(); }
 
+/// Whether they are the face U and some of the rest, which could pass for short scrambles.
+bool starts_a_net(std::span<const Symbols> rows) {
+  const auto is_of_one_face = [](const Symbols& row) { return row.size() == 3; };
+  if (rows.size() < 5 || rows.size() > 9 || !std::ranges::all_of(rows.first(3), is_of_one_face))
+    return false;
+  const auto is_band = [](const Symbols& row) { return row.size() == 12; };
+  return std::ranges::count_if(rows.subspan(3, std::min<std::size_t>(rows.size() - 3, 3)),
+                               is_band) >= 2 &&
+         (rows.size() <= 6 || is_of_one_face(rows.back()));
+}
+
 class ListReader {
  public:
   ListReader(Lines& lines, const OnInstance& on_instance)
@@ -53,6 +64,7 @@ class ListReader {
     // The top of a net is indented, and its writer will not wait for an answer there.
     const bool is_top_of_net = first.starts_with("   ") && symbols_of(first).size() == 3;
     std::vector<Symbols> rows;
+    std::size_t span = 0;  // Of the lines that are surely one cube, if perhaps a broken one.
     for (std::size_t ahead = 0; ahead < kMostLinesOfOne; ++ahead) {
       if (!(is_top_of_net && ahead < 9) && lines_.pauses(ahead)) break;
       const std::string* line = lines_.peek(ahead);
@@ -61,13 +73,15 @@ class ListReader {
       rows.push_back(
           symbols_of(trim(std::string_view(*line).substr(0, line->find("//")), " \t\"")));
       if (rows.back().size() < 2 || rows.back().size() > 28) break;
-      if (!is_one_cube(rows)) continue;
-      add(lines_.taken(), [&] { return parse_facelets(rows); });
-      for (std::size_t taken = 0; taken <= ahead; ++taken) lines_.take();
-      last_ = Last::cube;
-      return true;
+      const bool is_whole = is_one_cube(rows);
+      if (is_whole || starts_a_net(rows)) span = ahead + 1;
+      if (is_whole) break;
     }
-    return false;
+    if (span == 0) return false;
+    add(lines_.taken(), [&] { return parse_facelets(rows); });
+    for (; span > 0; --span) lines_.take();
+    last_ = Last::cube;
+    return true;
   }
 
   void take_line() {

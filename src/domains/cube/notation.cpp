@@ -68,12 +68,12 @@ struct AsPermutation {
   }
 };
 
-/// "R", "Rw2'", "3Rw", "R+" or "ri", but not "up".
+/// "R", "Rw2'", "3Rw", "R+", "RU" or "ri", but not "up".
 bool is_like_a_move(std::string_view word) {
   word = trim(word, "()[]{}:.0123456789");
   if (word.empty() || !is_one_of(word[0], kMoveLetters)) return false;
   return word.size() <= 6 && std::ranges::none_of(word.substr(1), [](char c) {
-           return is_letter(c) && !is_one_of(c, "iwW");
+           return is_letter(c) && !is_one_of(c, "iwW") && !is_one_of(c, kFaces);
          });
 }
 
@@ -83,6 +83,10 @@ bool is_like_joined_moves(std::string_view word) {
   return capitals >= 3 && std::ranges::none_of(word, [](char c) {
            return is_letter(c) && !is_one_of(c, kMoveLetters) && !is_one_of(c, "iw");
          });
+}
+
+bool is_words(std::string_view text) {
+  return text.find_first_of("aceghjkmnopqstv") != kNone && !may_hold_moves(text);
 }
 
 /// "12.34", "(1:02.50+)" or "DNF(9.87)".
@@ -142,6 +146,10 @@ bool may_hold_moves(std::string_view line) {
   const auto both = [](auto first, auto second) {
     return is_like_a_move(first) && is_like_a_move(second);
   };
+  // "R2 is easy" and "R; easy" may be scrambles, where "U perm" and "F2L cases" are titles.
+  if (!words.empty() && is_like_a_move(words[0]) && is_one_of(words[0][0], kFaces) &&
+      (!is_letter(words[0].back()) || trim(trim(line).substr(words[0].size())).starts_with(';')))
+    return true;
   return std::ranges::adjacent_find(words, both) != words.end() ||
          std::ranges::any_of(words, is_like_joined_moves);
 }
@@ -153,7 +161,12 @@ MoveLine split_move_line(std::string_view line) {
   // "#3 R U" is numbered, and any other # starts a comment.
   if (line.size() > 1 && line[0] == '#' && is_digit(line[1]) && may_hold_moves(line))
     line.remove_prefix(1);
-  line = trim(without_length(trim(line.substr(0, line.find('#')))), kPadding);
+  std::size_t comment = line.find('#');
+  // That of "Scramble #3" is part of a title.
+  if (comment + 1 < line.size() && comment != kNone && is_digit(line[comment + 1]) &&
+      is_words(line.substr(0, comment)))
+    comment = line.find('#', comment + 1);
+  line = trim(without_length(trim(line.substr(0, comment))), kPadding);
 
   const std::string_view head = line.substr(0, line.find_first_of("(["));
   std::size_t end = std::min(line.find_first_not_of(kDigits), line.size());
@@ -161,8 +174,8 @@ MoveLine split_move_line(std::string_view line) {
                         !is_time(line.substr(0, line.find_first_of(kPadding)));
   if (!numbered) end = std::min(head.find_first_of(":,;\t"), line.size());
   const std::string_view label = trim(line.substr(0, end), kPadding);
-  const bool is_words = label.find_first_of("aceghjkmnopqstv") != kNone && !may_hold_moves(label);
-  if (end < line.size() && (numbered || (is_words && may_hold_moves(line.substr(end + 1))))) {
+  if (end < line.size() &&
+      (numbered || (is_words(label) && may_hold_moves(line.substr(end + 1))))) {
     parts.label = label;
     line = trim(line.substr(end + 1), kPadding);
   }

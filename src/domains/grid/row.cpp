@@ -73,6 +73,10 @@ std::vector<int> parts_of(std::string_view line, bool by_character) {
 std::string_view without_comment(std::string_view line, const GridNotation& notation) {
   line = trim(line.substr(0, line.find("//")));
   std::size_t start = line.find('#');
+  // That of "Board #3" is part of a title.
+  if (start != kNone && start + 1 < line.size() && is_digit(line[start + 1]) &&
+      std::ranges::count_if(line.substr(0, start), is_letter) >= 3 && !is_symbol(line[0], notation))
+    start = line.find('#', start + 1);
   if (start == kNone) return line;
   if (is_one_of('#', notation.ones) && std::ranges::none_of(line.substr(0, start), is_digit)) {
     if (has_only_cells(line, notation)) return line;
@@ -135,8 +139,9 @@ bool is_title(std::string_view line, int width, const GridNotation& notation) {
 }
 
 Row read_row(std::string_view line, const GridNotation& notation) {
-  Row row{.as_size = size_in(line), .may_be_comment = line.starts_with('#')};
+  Row row{.may_be_comment = line.starts_with('#')};
   row.label = take_label(line, notation);
+  row.as_size = size_in(line);
   row.has_digits = std::ranges::any_of(line, is_digit);
   row.is_all_hashes = line.find_first_not_of("# ") == kNone;
   auto tokens = split(line, kSeparators);

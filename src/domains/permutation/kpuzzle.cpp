@@ -52,14 +52,30 @@ Pattern pattern_in(const Json& object) {
   return pattern;
 }
 
+/// The order of an object's keys means nothing, so it must not number the moves.
+std::map<std::string, const Json*> by_name(const Json& object) {
+  std::map<std::string, const Json*> entries;
+  for (const auto& entry : object.items()) entries[entry.key()] = &entry.value();
+  return entries;
+}
+
+int count_in(const Json& orbit, Names names) {
+  const auto count = whole_number(needed(orbit, names));
+  if (!count) fail("{} must be a whole number", *names.begin());
+  return *count;
+}
+
 void read_orbits(const Json& orbits, Puzzle& puzzle) {
   if (!orbits.is_structured() || orbits.empty()) fail("expected a list of orbits");
-  for (const auto& [key, orbit] : orbits.items()) {
-    const Json name = orbits.is_object() ? Json(key) : needed(orbit, {"orbitName"});
+  const auto add = [&](const Json& name, const Json& orbit) {
     if (!name.is_string()) fail("an orbit's name must be text");
-    add_orbit(puzzle,
-              {name.get<std::string>(), whole_number(needed(orbit, {"numPieces"})).value_or(0),
-               whole_number(needed(orbit, {"numOrientations", "orientations"})).value_or(0)});
+    add_orbit(puzzle, {name.get<std::string>(), count_in(orbit, {"numPieces"}),
+                       count_in(orbit, {"numOrientations", "orientations"})});
+  };
+  if (orbits.is_array()) {
+    for (const Json& orbit : orbits) add(needed(orbit, {"orbitName"}), orbit);
+  } else {
+    for (const auto& [name, orbit] : by_name(orbits)) add(name, *orbit);
   }
 }
 
@@ -76,24 +92,22 @@ Puzzle read_kpuzzle(const JsonFile& file) {
                        [&] { return labels_of(puzzle, pattern_in(needed(root, kPatternKeys))); });
   if (!root.contains("moves") || !root["moves"].is_object() || root["moves"].empty())
     fail("{}: expected \"moves\", an object with an entry for each move", place_of("moves"));
-  std::size_t at = file.key_at("moves");
-  for (const auto& move : root["moves"].items()) {
-    at = file.key_at(move.key(), at);
+  for (const auto& [name, move] : by_name(root["moves"])) {
     try {
-      puzzle.add(move.key(), move_of(puzzle, pattern_in(move.value())));
+      puzzle.add(name, move_of(puzzle, pattern_in(*move)));
     } catch (const Error& error) {
-      fail("{}: move {}: {}", file.place_of(at), move.key(), error.what());
+      fail("{}: move {}: {}", file.place_of(file.key_at(name, file.key_at("moves"))), name,
+           error.what());
     }
   }
   const char* key = key_among(root, {"derivedMoves", "experimentalDerivedMoves"});
   if (key == nullptr || root[key].is_null()) return puzzle;
+  if (!root[key].is_object()) fail("{}: expected an object of derived moves", place_of(key));
   std::vector<Derived> derived;
-  at = file.key_at(key);
-  for (const auto& move : root[key].items()) {
-    at = file.key_at(move.key(), at);
-    if (!root[key].is_object() || !move.value().is_string())
-      fail("{}: a derived move must be a name and a sequence of moves", file.place_of(at));
-    derived.push_back({move.key(), move.value().get<std::string>(), file.place_of(at)});
+  for (const auto& [name, moves] : by_name(root[key])) {
+    const std::string place = file.place_of(file.key_at(name, file.key_at(key)));
+    if (!moves->is_string()) fail("{}: a derived move must be a sequence of moves, as text", place);
+    derived.push_back({name, moves->get<std::string>(), place});
   }
   add_derived_moves(puzzle, std::move(derived));
   return puzzle;
