@@ -14,7 +14,7 @@ unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
 libraries=$root/.env/arm-libraries
 compiler=aarch64-conda-linux-gnu-g++
 
-cmake -S "$root/tests/arm" -B "$root/build/arm" -G Ninja --log-level=WARNING \
+cmake -S "$root/tests/arm" -B "$root/build/arm" -G Ninja --log-level=WARNING -Wno-deprecated \
   -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
   -DCMAKE_C_COMPILER=aarch64-conda-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$compiler \
   -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2 \
@@ -25,5 +25,5 @@ CRTR_RECORDS=$(mktemp -d)
 export CRTR_RECORDS
 trap 'rm -rf "$CRTR_RECORDS"' EXIT
 "$build_folder/bin/crtr_tests" --gtest_brief=1 --gtest_filter='Engine.*:*/Engine.*/0'
-qemu-aarch64 -cpu max -L "$($compiler -print-sysroot)" -E LD_LIBRARY_PATH="$libraries/lib" \
-  "$root/build/arm/engine_tests" "$@"
+qemu-execve-aarch64 -cpu max -L "$($compiler -print-sysroot)" -E LD_LIBRARY_PATH="$libraries/lib" \
+  "$root/build/arm/engine_tests" --gtest_brief=1 "$@"

@@ -28,7 +28,7 @@ void finish(const float* in, int width, Finish how, float* out) {
 }
 
 HWY_INLINE float dot(const float* left, const float* right, int width) {
-  std::array<Floats, kPadding / kLanes> sums;
+  std::array<Floats, kPadding / kLanes> sums{};
   sums.fill(all(0));
   for (int i = 0; i < width; i += kPadding) {
     HWY_UNROLL(4)

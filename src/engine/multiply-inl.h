@@ -40,7 +40,7 @@ struct FloatProduct {
   template <int kRows, int kVectors>
   HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
     const Rows<float> result{out[row] + col, out.stride};
-    std::array<Floats, kRows * kVectors> sums;
+    std::array<Floats, kRows * kVectors> sums{};
     HWY_UNROLL(12)
     for (int i = 0; i < kRows * kVectors; ++i) {
       const int at = i % kVectors * kLanes;

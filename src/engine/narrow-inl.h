@@ -52,7 +52,7 @@ struct Int8Product {
   template <int kRows, int kVectors>
   static HWY_INLINE void run(Rows<const std::uint8_t> left, const std::uint8_t* panel,
                              Lookahead& ahead, std::array<Ints, kRows * kVectors>& sums) {
-    std::array<Shorts, kRows * kVectors> partial;
+    std::array<Shorts, kRows * kVectors> partial{};
     HWY_UNROLL(8)
     for (std::size_t k = 0; k < kInt8Run; k += 4, panel += 4 * kVectors * kLanes) {
       // Where the additions fill every slot of the processor, a prefetch each step costs a tenth.
@@ -85,7 +85,7 @@ struct Int8Product {
 
   template <int kRows, int kVectors>
   HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
-    std::array<Ints, kRows * kVectors> sums;
+    std::array<Ints, kRows * kVectors> sums{};
     HWY_UNROLL(12)
     for (int i = 0; i < kRows * kVectors; ++i) sums[i] = hn::Zero(kInts);
     const std::uint8_t* panel = matrix.panels + col * matrix.depth();
@@ -127,7 +127,7 @@ struct Bfloat16Product {
 
   template <int kRows, int kVectors>
   HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
-    std::array<Floats, kRows * kVectors> sums;
+    std::array<Floats, kRows * kVectors> sums{};
     HWY_UNROLL(12)
     for (int i = 0; i < kRows * kVectors; ++i)
       sums[i] = load(matrix.bias + col + i % kVectors * kLanes);

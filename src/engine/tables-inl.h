@@ -19,7 +19,7 @@ template <int kVectors>
 HWY_INLINE int sum_columns(Rows<const float> table, const std::uint32_t* picks, int count, int col,
                            int width, const float* start, float* out) {
   for (; col + kVectors * kLanes <= width; col += kVectors * kLanes) {
-    std::array<Floats, kVectors> sums;
+    std::array<Floats, kVectors> sums{};
     HWY_UNROLL(8)
     for (int v = 0; v < kVectors; ++v) sums[v] = load(start + col + v * kLanes);
     for (int i = 0; i < count; ++i) {
@@ -59,7 +59,7 @@ HWY_INLINE int change_columns(const FixedTable& table, const SumChange& change, 
       else
         return hn::PromoteTo(kSums, stored);
     };
-    std::array<hn::Vec<decltype(kSums)>, kVectors> total;
+    std::array<hn::Vec<decltype(kSums)>, kVectors> total{};
     HWY_UNROLL(8)
     for (int v = 0; v < kVectors; ++v)
       total[v] = before == nullptr ? hn::Zero(kSums) : hn::LoadU(kSums, before + col + v * kStep);

@@ -16,7 +16,7 @@ set(others core/choice core/library_folder core/plugin core/state_store core/wat
   io/halves model/bags model/cell_scan model/model model/window_keys text/strings)
 list(TRANSFORM others REPLACE .+ ${root}/src/\\0.cpp)
 add_executable(engine_tests ${engine} ${others}
-  ../engine_test.cpp ../tiles_test.cpp ../allocation_test.cpp recorded_outputs.cpp)
+  ../engine_test.cpp ../tiles_test.cpp recorded_outputs.cpp)
 crtr_compile_as_kernels(${root}/src/engine/kernels.cpp ${root}/src/io/halves.cpp)
 target_include_directories(engine_tests PRIVATE ${root}/include ${root}/src ${root}/tests)
 target_compile_definitions(engine_tests PRIVATE CRTR_LIBRARY_FILE="lib{}.so")

@@ -152,7 +152,7 @@ HWY_INLINE int move_columns(Rows<TableItem> table, const PickRuns runs, int col,
     for (int bag = 0; bag < runs.bags; ++bag) {
       const bool looks_ahead = bag + 2 * kBagsAhead < runs.bags;
       if (looks_ahead) hwy::Prefetch(runs.picks[bag + 2 * kBagsAhead] + runs.count - 1);
-      std::array<Floats, kVectors> own;
+      std::array<Floats, kVectors> own{};
       HWY_UNROLL(8)
       for (int v = 0; v < kVectors; ++v) own[v] = load(bags[bag] + col + v * kLanes);
       for (int i = 0; i < runs.count; ++i) {
