@@ -133,8 +133,8 @@ TEST(SavedCubes, WhatSurroundsAScrambleIsLeftOut) {
     EXPECT_EQ(reading("cube", text), "1=" + state) << text;
   }
   EXPECT_EQ(reading("cube", "Time List:\n7. R' U2 F'"), "7=" + state);
-  EXPECT_EQ(reading("cube", "Try #2\nR' U2 F'\nTry #3: R' U2 F'"),
-            fmt::format("Try #2={0}, Try #3={0}", state));
+  EXPECT_EQ(reading("cube", "Attempt #2\nR' U2 F'\nAttempt #3: R' U2 F'"),
+            fmt::format("Attempt #2={0}, Attempt #3={0}", state));
   EXPECT_EQ(reading("cube", "Monday: R' U2 F'"), "Monday=" + state);
   EXPECT_EQ(reading("cube", "U perm practice\nR' U2 F'"), "U perm practice=" + state);
   EXPECT_EQ(reading("cube", "R' U2 F'\ngood one\n\nR' U2 F'"), "1=" + state + ", 2=" + state);

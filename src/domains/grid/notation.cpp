@@ -1,44 +1,16 @@
 #include "domains/grid/notation.h"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
+#include <cstdlib>
 #include <utility>
 
 #include "core/fail.h"
-#include "domains/grid/row.h"
+#include "domains/grid/shapes.h"
 #include "text/strings.h"
 
 namespace crtr {
 namespace grid {
 namespace {
-
-int square_side(std::size_t cells) {
-  const auto side = static_cast<std::size_t>(std::lround(std::sqrt(cells)));
-  return side * side == cells ? static_cast<int>(side) : 0;
-}
-
-/// Keeps those rows that start with '#' and fit the others.
-void drop_comments(std::vector<Row>& block) {
-  constexpr int kWiderThanANumber = 5;
-  const auto sure = std::ranges::find(block, false, &Row::may_be_comment);
-  if (sure == block.end()) {
-    const bool alone = block.size() == 1;
-    std::erase_if(block, [&](const Row& row) {
-      return row.has_digits || row.width() < 2 || (alone && square_side(row.width()) < 3);
-    });
-    return;
-  }
-  const Row other = *sure;
-  std::erase_if(block, [&](const Row& row) {
-    if (!row.may_be_comment) return false;
-    const bool is_ruler = row.is_all_hashes && other.has_digits;
-    const bool is_number =
-        row.has_digits && row.line < other.line && row.width() < kWiderThanANumber;
-    return is_ruler || is_number ||
-           (row.width() != other.width() && (row.has_digits || row.is_all_hashes));
-  });
-}
 
 class Reader {
  public:
@@ -49,7 +21,8 @@ class Reader {
   void read() {
     while (const auto line = lines_.take()) {
       take_line(*line);
-      if (!block_.empty() && is_whole_board(block_.back()) && lines_.pauses() && !is_grid())
+      if (!block_.empty() && shapes().is_whole_board(block_.back()) && lines_.pauses() &&
+          !shapes().is_grid(block_))
         add_lines();
     }
     end_block();
@@ -100,7 +73,7 @@ class Reader {
     block_.push_back(std::move(row));
     if (block_.size() < kMostHeldRows && !too_wide) return;
     drop_comments(block_);
-    overlong_ = is_grid() ? Overlong::grid : Overlong::list;
+    overlong_ = shapes().is_grid(block_) ? Overlong::grid : Overlong::list;
     if (overlong_ == Overlong::list) return add_lines();
     add_invalid(block_[0].line,
                 fmt::format("the board is over the limit of {0}x{0}", notation_.largest_side));
@@ -112,7 +85,7 @@ class Reader {
     if (!first.as_size || heading_) return false;
     if (notation_.single_digits) {
       // A short row of a grid, such as "10", is no size.
-      const bool fits = first.as_size->cols == second.width() || is_whole_board(second);
+      const bool fits = first.as_size->cols == second.width() || shapes().is_whole_board(second);
       return (first.width() != second.width() || !first.error.empty()) &&
              (fits || first.width() + 1 < second.width());
     }
@@ -137,38 +110,9 @@ class Reader {
     block_.clear();
   }
 
-  std::optional<BoardSize> stated_size() const {
-    return heading_ && heading_->as_size->rows > 1 ? heading_->as_size : notation_.size;
-  }
-
-  bool is_grid() const {
-    if (block_.size() < 2) return false;
-    std::set<int> tiles;
-    const auto is_new = [&](int tile) { return tiles.insert(tile).second; };
-    if (!notation_.single_digits && std::ranges::all_of(block_, [&](auto& row) {
-          return std::ranges::all_of(row.cells, is_new);
-        }))
-      return true;
-    const auto whole =
-        std::ranges::count_if(block_, [&](auto& row) { return is_whole_board(row); });
-    return 2 * whole < std::ssize(block_);
-  }
-
-  /// Bars between single cells are only separators, unless the board has one column.
-  bool has_rows(const Row& row) const {
-    if (row.parts.empty()) return false;
-    if (std::ranges::max(row.parts) > 1)
-      return row.width() > notation_.largest_side || row.parts.back() > 1;
-    return notation_.size && notation_.size->cols == 1;
-  }
-
-  bool is_whole_board(const Row& row) const {
-    if (has_rows(row) || row.width() > notation_.largest_side) return true;
-    if (const auto size = stated_size()) {
-      if (row.width() == size->rows * size->cols) return true;
-      if (row.width() == size->cols) return false;
-    }
-    return square_side(row.width()) >= 3;
+  Shapes shapes() const {
+    return {notation_,
+            heading_ && heading_->as_size->rows > 1 ? heading_->as_size : notation_.size};
   }
 
   void end_block() {
@@ -180,10 +124,10 @@ class Reader {
     if (block_.size() == 1 && first.as_size && first.as_size->rows > 1 && !heading_ &&
         (width < 3 || !first.error.empty())) {
       take_heading();
-    } else if (is_grid()) {
+    } else if (shapes().is_grid(block_)) {
       add_grid();
-    } else if (std::ssize(block_) == width && width > 1 && !has_rows(first) && !stated_size() &&
-               width <= notation_.largest_side) {
+    } else if (std::ssize(block_) == width && width > 1 && !shapes().has_rows(first) &&
+               !shapes().size && width <= notation_.largest_side) {
       add_invalid(first.line, fmt::format("{0} lines of {0} cells are one board or {0}; add "
                                           "size={0} or size={1} to the domain",
                                           width, square_side(width)));
@@ -213,48 +157,15 @@ class Reader {
     add(block_[0].line, grid);
   }
 
-  void take_instance_number(Row& row) {
-    const auto size = stated_size();
-    const int rest = row.width() - 1;
-    std::vector<int>& parts = row.parts;
-    bool numbered = square_side(rest) >= 3 || (size && size->rows * size->cols == rest);
-    if (parts.size() > 1 && parts.back() > 1)
-      numbered = parts[0] == 1 || parts[0] == parts.back() + 1;
-    else if (size && size->rows * size->cols == row.width())
-      numbered = false;
-    if (!numbered) return;
-    title_ = std::to_string(row.cells.front());
-    row.cells.erase(row.cells.begin());
-    if (!parts.empty() && --parts[0] == 0) parts.erase(parts.begin());
-    if (parts.size() == 1) parts.clear();
-  }
-
-  /// Of a board that is written on one line. Throws Error if the line does not say.
-  int rows_in(const Row& row) const {
-    const int count = row.width();
-    if (has_rows(row)) {
-      if (std::ranges::count(row.parts, row.parts[0]) != std::ssize(row.parts))
-        fail("the rows on this line have from {} to {} cells", std::ranges::min(row.parts),
-             std::ranges::max(row.parts));
-      return static_cast<int>(row.parts.size());
-    }
-    if (const auto size = stated_size(); size && size->rows * size->cols == count)
-      return size->rows;
-    if (row.words > 0) return row.words;
-    if (square_side(count) > 0) return square_side(count);
-    if (count > notation_.largest_side * notation_.largest_side)
-      fail("{0} cells are over the limit of {1}x{1}", count, notation_.largest_side);
-    if (std::ssize(row.parts) == count && notation_.single_digits) return count;
-    fail("{} cells make no square board; put | between the rows of an oblong one", count);
-  }
-
   void add_line(Row& row) {
     if (!row.label.empty()) title_ = row.label;
     if (!row.error.empty()) return add_invalid(row.line, row.error);
-    if (!notation_.single_digits) take_instance_number(row);
+    if (const auto number =
+            notation_.single_digits ? std::nullopt : shapes().take_instance_number(row))
+      title_ = std::to_string(*number);
     int rows = 0;
     try {
-      rows = rows_in(row);
+      rows = shapes().rows_in(row);
     } catch (const Error& error) {
       return add_invalid(row.line, error.what());
     }
