@@ -14,6 +14,7 @@ namespace {
 
 /// The shell reads the interpreter's name from the environment, so it needs no quoting here.
 std::vector<std::filesystem::path> ask_python() {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
   FILE* pipe = popen(R"("$CRTR_PYTHON" -P -m crtr._backend)", "r");
   if (pipe == nullptr) fail("cannot start Python, to find its torch");
   std::string answer;

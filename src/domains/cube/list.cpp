@@ -66,7 +66,8 @@ class ListReader {
     std::vector<Symbols> rows;
     std::size_t span = 0;  // Of the lines that are surely one cube, if perhaps a broken one.
     for (std::size_t ahead = 0; ahead < kMostLinesOfOne; ++ahead) {
-      if (!(is_top_of_net && ahead < 9) && lines_.pauses(ahead)) break;
+      const bool is_within_net = is_top_of_net && ahead < 9;
+      if (!is_within_net && lines_.pauses(ahead)) break;
       const std::string* line = lines_.peek(ahead);
       if (line == nullptr || line->size() > kLongestRow || has_marks_of_moves(*line)) break;
       if (is_frame(*line)) continue;

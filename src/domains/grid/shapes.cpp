@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "core/fail.h"
 
@@ -23,14 +24,13 @@ void drop_comments(std::vector<Row>& block) {
     });
     return;
   }
-  const Row other = *sure;
+  // Erasing moves the rows, so these are read first.
+  const auto [line, width, has_digits] = std::tuple(sure->line, sure->width(), sure->has_digits);
   std::erase_if(block, [&](const Row& row) {
     if (!row.may_be_comment) return false;
-    const bool is_ruler = row.is_all_hashes && other.has_digits;
-    const bool is_number =
-        row.has_digits && row.line < other.line && row.width() < kWiderThanANumber;
-    return is_ruler || is_number ||
-           (row.width() != other.width() && (row.has_digits || row.is_all_hashes));
+    const bool is_ruler = row.is_all_hashes && has_digits;
+    const bool is_number = row.has_digits && row.line < line && row.width() < kWiderThanANumber;
+    return is_ruler || is_number || (row.width() != width && (row.has_digits || row.is_all_hashes));
   });
 }
 

@@ -24,21 +24,24 @@ class InstanceReader {
   void read() {
     if (is_kaggle(lines_)) return read_kaggle_instances();
     while (lines_.peek() != nullptr) {
-      const std::size_t line = lines_.taken();
-      if (puzzle_.orbits.empty()) {
-        take_labels();
-      } else if (auto scramble = take_ksolve_scramble(puzzle_, lines_)) {
-        add(scramble->name, line, [&] { return scramble->labels; }, scramble->error);
-      } else if (trim(*lines_.peek()).starts_with('{')) {
-        const std::string object = take_object();
-        add("", line, [&] { return parse_kpattern(puzzle_, object); });
-      } else {
-        take_labels();
-      }
+      if (puzzle_.orbits.empty() || !take_pieces()) take_labels();
     }
   }
 
  private:
+  /// Takes a ksolve scramble or a KPattern, if one comes next.
+  bool take_pieces() {
+    const std::size_t line = lines_.taken();
+    if (auto scramble = take_ksolve_scramble(puzzle_, lines_)) {
+      add(scramble->name, line, [&] { return scramble->labels; }, scramble->error);
+      return true;
+    }
+    if (!trim(*lines_.peek()).starts_with('{')) return false;
+    const std::string object = take_object();
+    add("", line, [&] { return parse_kpattern(puzzle_, object); });
+    return true;
+  }
+
   void take_labels() {
     const std::string line = lines_.take().value_or("");
     const Labels labels = split_labels(line);
