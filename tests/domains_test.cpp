@@ -233,7 +233,7 @@ TEST(NPuzzle, BothGoalsLookAlikeToTheNetwork) {
 TEST(Specs, ErrorsListTheChoices) {
   EXPECT_TRUE(mentions(error_of([] { make_domain("sokobn"); }), "did you mean 'sokoban'"));
   EXPECT_TRUE(mentions(error_of([] { make_domain("npuzzle:sise=3"); }), "size, walk, goal"));
-  EXPECT_TRUE(mentions(error_of([] { make_domain("npuzzle:size=8"); }), "between 3 and 7"));
+  EXPECT_TRUE(mentions(error_of([] { make_domain("npuzzle:size=8"); }), "the limit is 7x7"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "crtr/estimator.h"
 #include "crtr/search.h"
 #include "helpers.h"
+#include "search/blind.h"
 
 namespace crtr {
 namespace {
@@ -143,7 +144,7 @@ TEST(LazySearch, SolvesAPuzzleThatHasNoAdviser) {
   const auto domain = make_domain("npuzzle:size=3,walk=10");
   const std::vector<Problem> problems = generate_problems(*domain, 3, 0);
   const std::vector<Result> results = solve(
-      *domain, problems, [&] { return domain->plain_heuristic(); },
+      *domain, problems, [] { return make_blind(); },
       {.algorithm = Algorithm::lazy, .budget = 200'000, .shorten = 0}, 1);
   for (std::size_t i = 0; i < problems.size(); ++i)
     EXPECT_EQ(std::ssize(results[i].plan), shortest_length(*domain, problems[i]));
