@@ -20,32 +20,34 @@ def plans_of(folder, name="plans.jsonl"):
     return [json.loads(line) for line in (folder / name).read_text().splitlines()]
 
 
-def test_it_learns_to_solve_what_it_could_not_and_keeps_the_plans(boards, tmp_path):
-    run = tmp_path / "run"
+def test_it_learns_to_solve_what_it_could_not_and_keeps_the_plans(tmp_path):
+    # This puzzle has no heuristic of its own, so the first round's search is blind.
+    places = list(range(9))
+    moves = [places[1:] + places[:1], places[-1:] + places[:-1], [1, 0, *places[2:]]]
+    (tmp_path / "lrx.json").write_text(json.dumps({"actions": moves}))
+    puzzle, rows, run = f"perm:{tmp_path}/lrx.json", tmp_path / "rows.txt", tmp_path / "run"
+    crtr("generate", puzzle, "--count", 12, "--seed", 7, "--out", rows)
     rounds = settings(round_steps=100, round_nodes=20000, practice_budget=300, validation_count=3)
-    done = crtr("train", "npuzzle", "--instances", boards, "--steps", 1500, "--out", run,
+    done = crtr("train", puzzle, "--instances", rows, "--steps", 1500, "--out", run,
                 "--threads", 1, *rounds)  # fmt: skip
     assert "solved 12 of 12" in done.stderr
     assert metrics(run)[0]["solved"] < 3
-    crtr("verify", "npuzzle", boards, run / "plans.jsonl")
-    [info] = objects("info", run)
-    assert (info["teacher"], info["architecture"]["rows"]) == ("self", 3)
+    crtr("verify", puzzle, rows, run / "plans.jsonl")
+    assert objects("info", run)[0]["teacher"] == "self"
 
     def share_solved(model):
-        return objects(
-            "eval",
-            "npuzzle:size=3",
-            "--model",
-            model,
-            "--count",
-            30,
-            "--budget",
-            2000,
-            status=[0, 1],
-        )[0]["solved"]["2000"]
+        options = ["--model", model, "--count", 30, "--budget", 2000]
+        return objects("eval", puzzle, *options, status=[0, 1])[0]["solved"]["2000"]
 
     assert share_solved(run) > 0.9
     assert share_solved("none") < 0.2
+
+
+def test_the_network_takes_the_size_of_the_instances(boards, tmp_path):
+    crtr(
+        "train", "npuzzle", "--instances", boards, "--steps", 20, "--out", tmp_path / "run", *QUICK
+    )
+    assert objects("info", tmp_path / "run")[0]["architecture"]["rows"] == 3
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])

@@ -12,8 +12,9 @@ using Json = nlohmann::ordered_json;
 std::shared_ptr<const Domain> domain_to_evaluate(std::string_view spec, const Model* model,
                                                  bool generates) {
   if (!spec.empty()) {
-    const bool inherits =
-        generates && model != nullptr && domain_name(model->domain) == domain_name(spec);
+    // With learning off, the model may have only the domain's name, and so no parameters to give.
+    const bool inherits = generates && model != nullptr && model->domain != domain_name(spec) &&
+                          domain_name(model->domain) == domain_name(spec);
     if (!inherits) return make_domain(spec);
     // Lengths stay in the moves that `spec` asks for, even if the model searches in larger ones.
     const bool has_own_moves =
