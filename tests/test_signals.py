@@ -27,10 +27,19 @@ def wait_for(process, text):
     assert any(text in line for line in iter(process.stderr.readline, ""))
 
 
+def wait_on_terminal(terminal, text):
+    screen = b""
+    try:
+        while text.encode() not in screen:
+            screen += os.read(terminal, 4096)
+    except OSError:  # How a terminal says that the program has ended.
+        pytest.fail(f"it ended without showing {text!r}: {screen!r}")
+
+
 @pytest.mark.parametrize(
     ("phase", "options"),
     [
-        ("setting up", ["sokoban:size=64,boxes=64,plays=100000"]),
+        ("setting up", ["sokoban:size=64,boxes=16,plays=100000"]),
         ("to validate on", ["sokoban", "--set", "validation_count=1000000"]),
         ("making demonstrations", ["sokoban", "--set", "batch=65536", "--set", "repetition=1",
                                    "--set", "pool=0", "--set", "validation_count=1",
@@ -43,9 +52,7 @@ def test_training_names_what_it_waits_for_and_stops_there(phase, options, tmp_pa
     process = launch("train", *options, "--steps", 1, "--out", tmp_path, stderr=theirs,
                      env=os.environ | {"TERM": "xterm"})  # fmt: skip
     os.close(theirs)
-    screen = b""
-    while phase.encode() not in screen:
-        screen += os.read(ours, 4096)
+    wait_on_terminal(ours, phase)
     process.terminate()
     assert process.wait(PATIENCE) == 143
     os.close(ours)
@@ -73,9 +80,7 @@ def test_ctrl_c_at_a_terminal_ends_a_shells_loop(tmp_path):
     if shell == 0:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.execvp("bash", ["bash", "-c", f"for s in 1 2; do {train} --out {tmp_path}/$s; done"])
-    screen = b""
-    while b"solved" not in screen:
-        screen += os.read(terminal, 4096)
+    wait_on_terminal(terminal, "solved")
     os.write(terminal, b"\x03")
     deadline = time.monotonic() + PATIENCE
     while os.waitpid(shell, os.WNOHANG) == (0, 0) and time.monotonic() < deadline:
