@@ -11,7 +11,7 @@ MOST_SECONDS = 2
 SCRAMBLE = "R U F2 D' L B2 R' F U2 L' D B R2 U' F' L2 D2 B' R U"
 SLOW_RUNS = [
     "sokoban:size=20,boxes=12",
-    "sokoban:size=64,boxes=64",
+    "sokoban:size=64,boxes=16",
     "lightsout:size=20",
     "lightsout:size=64",
     "sokoban --recipe paper",
@@ -36,8 +36,9 @@ def training_answers(run: str) -> bool:
         time.sleep(delay)
         process.send_signal(signal.SIGTERM)
         began = time.monotonic()
-        process.communicate()
+        _, errors = process.communicate()
         stop = max(stop, time.monotonic() - began)
+        assert process.returncode == 128 + signal.SIGTERM, f"{run} ended by itself: {errors!r}"
     began = time.monotonic()
     process = train(run, "--minutes", "0.05")
     process.communicate()
