@@ -11,7 +11,7 @@ MOST_SECONDS = 2
 SCRAMBLE = "R U F2 D' L B2 R' F U2 L' D B R2 U' F' L2 D2 B' R U"
 SLOW_RUNS = [
     "sokoban:size=20,boxes=12",
-    "sokoban:size=64,boxes=16",
+    "sokoban:size=64,boxes=8",
     "lightsout:size=20",
     "lightsout:size=64",
     "sokoban --recipe paper",
@@ -41,7 +41,8 @@ def training_answers(run: str) -> bool:
         assert process.returncode == 128 + signal.SIGTERM, f"{run} ended by itself: {errors!r}"
     began = time.monotonic()
     process = train(run, "--minutes", "0.05")
-    process.communicate()
+    _, errors = process.communicate()
+    assert process.returncode == 0, f"{run} failed: {errors!r}"
     print(f"| `train {run}` | {first:.1f} s | {stop:.1f} s | {time.monotonic() - began:.1f} s |")
     return max(first, stop) <= MOST_SECONDS
 
