@@ -59,8 +59,9 @@ package_manager() {
   echo "$root/.env/micromamba"
 }
 
-# An environment is current if it was made from this very file, in this very place.
-environment_stamp() { echo "$root" && cat "$root/$1"; }
+# An environment is current if it was made from this very file, in this very place. A worktree may link
+# its .env to another's.
+environment_stamp() { dirname "$(readlink -f "$root/.env")" && cat "$root/$1"; }
 
 create_environment() {
   local prefix=$root/.env/$1 file=$2 manager log=$root/.env/$1.log
