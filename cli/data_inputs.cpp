@@ -5,7 +5,7 @@
 #include "cluster.h"
 #include "console.h"
 #include "data/open.h"
-#include "model/model_file.h"
+#include "data/reading_file.h"
 #include "train/choices.h"
 
 namespace crtr::cli {

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "console.h"
+#include "core/costs.h"
 #include "core/fail.h"
 #include "text/input_file.h"
 
@@ -16,7 +17,7 @@ std::string json_line(const Domain& domain, const Instance& instance, const Resu
       {"status", name_of(result.status)},
       {"moves", solved ? domain.format_plan(instance.problem, result.plan) : ""},
       {"length", result.plan.size()},
-      {"cost", result.cost},
+      {"cost", json_of_cost(result.cost)},
       {"nodes", result.nodes},
       {"expanded", result.expanded},
       {"evaluated", result.evaluated},

@@ -2,6 +2,7 @@
 
 #include "answers.h"
 #include "console.h"
+#include "core/costs.h"
 #include "core/fail.h"
 #include "domains/instance_files.h"
 #include "domains/permutation/permutation.h"
@@ -16,7 +17,7 @@ struct Finding {
   Status status;
   std::string error;
   std::size_t length = 0;
-  std::uint64_t cost = 0;
+  Cost cost = 0;
 };
 
 /// The line itself, or its "moves" if it is a line of `solve --json`.
@@ -157,8 +158,10 @@ int run_verify(const VerifyOptions& options) {
     const auto [outcome, error, length, cost] = finding_for(i);
     const bool correct = outcome == Status::solved;
     if (options.json) {
-      nlohmann::ordered_json object{
-          {"name", instances[i].name}, {"valid", correct}, {"length", length}, {"cost", cost}};
+      nlohmann::ordered_json object{{"name", instances[i].name},
+                                    {"valid", correct},
+                                    {"length", length},
+                                    {"cost", json_of_cost(cost)}};
       if (!correct) object["error"] = error;
       say_json(object);
     } else {

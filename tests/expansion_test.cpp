@@ -67,13 +67,13 @@ TEST(Costs, ValueIterationLooksPastADearLastMove) {
   const std::vector<Demonstration> given{{problem, {1}}};
   Rng rng(0);
   Observations children{grid.layout(problem)};
-  std::vector<std::int64_t> costs;
+  std::vector<Cost> costs;
   EXPECT_EQ(generated_episodes(grid, {.given_share = 1}, given)
                 ->draw(0, rng)
                 ->look_ahead(0, children, costs),
             27);
   EXPECT_EQ(children.cells, (std::vector<Cell>{47, 54}));
-  EXPECT_EQ(costs, (std::vector<std::int64_t>{1, 1}));
+  EXPECT_EQ(costs, (std::vector<Cost>{1, 1}));
 }
 
 /// Counts to 200. Of 20,000 moves, the ten that add 1 to 10 have numbers that depend on the state.

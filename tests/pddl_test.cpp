@@ -102,7 +102,7 @@ TEST_F(Courier, RegretTellsAnotherOrderFromAMistake) {
       "(unload dry warm1)");
   const Plan others{plan_of("(load dry s1 warm1)")[0], plan_of("(load dry s1 cold)")[0]};
   EXPECT_EQ(domain_->adviser(smallest_)->regrets(smallest_.start, plan, others),
-            (std::vector<std::optional<std::int64_t>>{0, std::nullopt}));
+            (std::vector<std::optional<Cost>>{0, std::nullopt}));
 }
 
 std::shared_ptr<const Domain> domain_from(std::string_view text) {

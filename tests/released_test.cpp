@@ -75,6 +75,8 @@ Json draw_again(const std::string& spec, bool with_rules, const Recipe& recipe) 
     Batch batch = sampler.sample(step);
     add("cells", batch.inputs.cells);
     add("children", batch.children.cells);
+    for (const double known : batch.reals["known"])
+      batch.numbers["known"].push_back(static_cast<std::int64_t>(known));
     for (const char* labels : {"steps", "gaps", "known", "moves"})
       add("labels", batch.numbers[labels]);
     add("parents", batch.numbers["parents"]);

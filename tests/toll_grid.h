@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "crtr/domain.h"
 
@@ -51,8 +52,8 @@ class TollGrid final : public Domain {
   }
 
   /// The oracle: Dijkstra's search on the cells, which shares no code with the product's.
-  std::uint64_t cheapest(const Problem& grid) const {
-    std::vector<std::uint64_t> costs(kCells, UINT64_MAX);
+  Cost cheapest(const Problem& grid) const {
+    std::vector<Cost> costs(kCells, HUGE_VAL);
     std::vector<bool> done(kCells);
     costs[grid.start[0]] = 0;
     while (!done.back()) {

@@ -24,9 +24,8 @@ class Adviser {
   virtual std::optional<Plan> lead(std::size_t part) = 0;
   /// Only this needs no `look_at`. `plan` leads from `state` to a goal. For each of the `others`
   /// moves: how much dearer the plan becomes if that goes first, or nothing if it then fails.
-  virtual std::vector<std::optional<std::int64_t>> regrets(StateView state,
-                                                           std::span<const Move> plan,
-                                                           std::span<const Move> others) = 0;
+  virtual std::vector<std::optional<Cost>> regrets(StateView state, std::span<const Move> plan,
+                                                   std::span<const Move> others) = 0;
   /// About the nanoseconds that it has spent. They are counted and not timed, so a search repeats.
   virtual std::uint64_t work() const = 0;
 };

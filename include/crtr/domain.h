@@ -21,7 +21,8 @@ using State = std::vector<std::uint8_t>;
 using StateView = std::span<const std::uint8_t>;
 using Move = std::uint16_t;
 using Plan = std::vector<Move>;
-using Cost = std::uint32_t;
+/// Finite, and never negative.
+using Cost = double;
 
 struct Problem {
   int rows = 0;
@@ -42,7 +43,9 @@ struct Demonstration {
 struct Instance {
   std::string name;
   Problem problem;
-  std::string error;  ///< "file:line: cause" if the entry is invalid, else empty.
+  std::string error;   ///< "file:line: cause" if the entry is invalid, else empty.
+  std::string unread;  ///< The limit that ended its reading, if one did. It then has no problem.
+  double megabytes_to_read = 0;  ///< They count against the search's memory.
 };
 
 using OnInstance = std::function<void(Instance)>;
@@ -90,7 +93,7 @@ class NoGenerator : public Error {
 struct Verdict {
   std::string fault;  ///< Empty if the plan is legal and reaches the goal.
   std::size_t length = 0;
-  std::uint64_t cost = 0;
+  Cost cost = 0;
   std::size_t line = 0;  ///< Of the fault, counted from 0.
 };
 
@@ -119,6 +122,8 @@ class Domain {
   virtual std::string spec_for(const Problem& /*problem*/) const { return spec(); }
   /// Rules that came from a file. A model keeps them, and refuses a domain that has others.
   virtual std::string rules() const { return {}; }
+  /// Whether `stored`, which some domain gave as its `rules`, means the same as this one's.
+  virtual bool has_rules(std::string_view stored) const { return stored == rules(); }
 
   /// Moves are numbered from 0. Not all need be legal in a given state.
   virtual int move_count(const Problem& problem) const = 0;
@@ -128,6 +133,10 @@ class Domain {
   virtual bool is_goal(const Problem& problem, StateView state) const = 0;
   /// A reason, if a quick test proves that there is no plan.
   virtual std::optional<std::string> why_unsolvable(const Problem& /*problem*/) const {
+    return std::nullopt;
+  }
+  /// The cause in the user's own words, once a search has proved that there is no plan.
+  virtual std::optional<std::string> why_no_plan(const Problem& /*problem*/) const {
     return std::nullopt;
   }
   /// A plan with the same effect, less any moves that the rules say cancel.
@@ -251,7 +260,7 @@ std::vector<State> replay(const Domain& domain, const Problem& problem, const Pl
 State end_of(const Domain& domain, const Problem& problem, const Plan& plan);
 
 /// The sum of the moves' costs, which is their number where they have none.
-std::uint64_t plan_cost(const Domain& domain, const Problem& problem, const Plan& plan);
+Cost plan_cost(const Domain& domain, const Problem& problem, const Plan& plan);
 
 /// Number `index` of those that `generate_problems` makes.
 Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,

@@ -55,7 +55,9 @@ struct Provenance {
   struct Episode {
     std::string id;  ///< The file's own, or empty.
     std::uint32_t file = 0;
-    std::optional<bool> success;  ///< As the file labels it. Training never looks at this.
+    std::optional<bool> success;   ///< As the file labels it. Training never looks at this.
+    std::string task;              ///< Empty if the files name none.
+    std::optional<bool> held_out;  ///< By the files' own split, if they have one.
   };
   /// A step's numbers in LeRobot's columns `index` and `frame_index`.
   struct Frame {

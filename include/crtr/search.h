@@ -21,7 +21,7 @@ constexpr auto names_of(Status /*tag*/) {
 struct Detour {
   State on_plan;
   State astray;
-  std::int64_t extra_cost = 0;  ///< Of reaching `astray`, over that of reaching `on_plan`.
+  Cost extra_cost = 0;  ///< Of reaching `astray`, over that of reaching `on_plan`.
 };
 
 struct Result {
@@ -31,8 +31,8 @@ struct Result {
   std::int64_t expanded = 0;   ///< States whose children were generated.
   std::int64_t evaluated = 0;  ///< States scored by the heuristic.
   double seconds = 0;
-  std::string reason;      ///< Why there is no plan.
-  std::uint64_t cost = 0;  ///< Of the plan: its length, unless moves have costs.
+  std::string reason;  ///< Why there is no plan.
+  Cost cost = 0;       ///< Of the plan: its length, unless moves have costs.
   std::vector<Detour> detours;
 };
 

@@ -28,6 +28,9 @@ struct SolverChoices {
   std::string model_name;
   bool improve = false;
   int detours = 0;
+  /// Hears a few times a second, from any one thread at a time, how a long search stands. The
+  /// result is `solved` once a plan is in hand.
+  std::function<void(std::size_t instance, const Result& so_far)> on_progress;
 
   /// These choices on top of a model's own settings. Throws Error for a value out of range.
   SearchSettings settings_over(const SearchSettings& stored) const;

@@ -79,8 +79,9 @@ class AdaptedDomain final : public Domain {
     return calling_python([&] {
       const nb::object result = move_cost_(context_of(problem), array_of(state), move);
       Cost cost = 0;
-      return nb::try_cast(result, cost, false) ? cost
-                                               : nb::cast<Cost>(adapter_.attr("cost")(result));
+      const bool is_plain = PyLong_Check(result.ptr()) || PyFloat_Check(result.ptr());
+      if (is_plain && nb::try_cast(result, cost) && cost >= 0 && std::isfinite(cost)) return cost;
+      return nb::cast<Cost>(adapter_.attr("cost")(result));
     });
   }
 

@@ -21,7 +21,7 @@ std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Pr
   return {to_bytes(start), to_bytes(goal), layout.rows, layout.cols};
 }
 
-std::tuple<std::string, std::size_t, std::uint64_t> fields_of(const Verdict& verdict) {
+std::tuple<std::string, std::size_t, Cost> fields_of(const Verdict& verdict) {
   return {verdict.fault, verdict.length, verdict.cost};
 }
 

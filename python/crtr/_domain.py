@@ -58,7 +58,7 @@ class Domain(ABC):
         children = ((move, self.apply(context, state, move)) for move in range(len(self.moves)))
         return [(move, child) for move, child in children if child is not None]
 
-    def move_cost(self, context: Bytes, state: Bytes, move: int) -> int:
+    def move_cost(self, context: Bytes, state: Bytes, move: int) -> float:
         """A whole number, from 0 up, for making a legal move in `state`."""
         return 1
 
@@ -156,8 +156,11 @@ class Adapter:
             raise _core.Error(f"expand must return moves from 0 to {self.move_count - 1}")
         return pairs
 
-    def cost(self, cost: ArrayLike) -> int:
-        return int(whole_numbers(cost, 1 << 32, np.int64, "what move_cost returns"))
+    def cost(self, cost: ArrayLike) -> float:
+        number = np.asarray(cost)
+        if number.size != 1 or number.dtype.kind not in "biuf" or not 0 <= number.item() < np.inf:
+            raise _core.Error(f"what move_cost returns must be a number from 0 up, not {cost!r}")
+        return float(number.item())
 
     def encode(self, context: Bytes, state: Bytes) -> bytes:
         return self._cells(self.domain.encode(context, state), "encode").tobytes()

@@ -6,6 +6,7 @@
 #include "crtr/evaluate.h"
 #include "data/decide/collector.h"
 #include "data/formats/files.h"
+#include "data/reading_file.h"
 #include "model/model_file.h"
 #include "text/input_file.h"
 #include "text/strings.h"

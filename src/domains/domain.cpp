@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/costs.h"
 #include "core/fail.h"
 #include "core/watch.h"
 #include "crtr/adviser.h"
@@ -151,9 +152,9 @@ State end_of(const Domain& domain, const Problem& problem, const Plan& plan) {
   return state;
 }
 
-std::uint64_t plan_cost(const Domain& domain, const Problem& problem, const Plan& plan) {
-  if (!domain.has_move_costs()) return plan.size();
-  std::uint64_t cost = 0;
+Cost plan_cost(const Domain& domain, const Problem& problem, const Plan& plan) {
+  if (!domain.has_move_costs()) return static_cast<Cost>(plan.size());
+  Cost cost = 0;
   State state = problem.start;
   State child = state;
   for (std::size_t i = 0; i < plan.size(); ++i) {
@@ -161,7 +162,7 @@ std::uint64_t plan_cost(const Domain& domain, const Problem& problem, const Plan
     cost += domain.move_cost(problem, state, plan[i]);
     state.swap(child);
   }
-  return cost;
+  return tidy_cost(cost);
 }
 
 Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,

@@ -16,6 +16,7 @@ class Twin : public Domain {
     return original_->spec_for(problem);
   }
   std::string rules() const override { return original_->rules(); }
+  bool has_rules(std::string_view stored) const override { return original_->has_rules(stored); }
 
   int move_count(const Problem& problem) const override { return original_->move_count(problem); }
   int moves_in(const Problem& problem, StateView state) const override {
@@ -37,6 +38,9 @@ class Twin : public Domain {
   }
   std::optional<std::string> why_unsolvable(const Problem& problem) const override {
     return original_->why_unsolvable(problem);
+  }
+  std::optional<std::string> why_no_plan(const Problem& problem) const override {
+    return original_->why_no_plan(problem);
   }
   Plan cancel_moves(const Problem& problem, Plan plan) const override {
     return original_->cancel_moves(problem, std::move(plan));

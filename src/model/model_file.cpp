@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/run_files.h"
+#include "data/reading_file.h"
 #include "io/atomic_file.h"
 #include "io/safetensors.h"
 
@@ -18,17 +19,6 @@ using Json = nlohmann::ordered_json;
 constexpr bool kOptional = true;
 
 constexpr std::string_view kReferencePrefix = "reference.";
-
-template <class AnyReading, class Visit>
-void for_each_field_of_reading(AnyReading& reading, const Visit& visit) {
-  visit("arrays", reading.arrays);
-  visit("left_out", reading.left_out);
-  visit("origin", reading.origin);
-  visit("episode_columns", reading.episode_columns);
-  visit("time_column", reading.time_column);
-  visit("axes", reading.axes);
-  visit("as_released", reading.as_released);
-}
 
 /// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
 template <class AnyModel, class Visit>
@@ -71,9 +61,6 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/rules", model.rules, kOptional);
   visit("/recipe", model.recipe);
   visit("/corrects", model.corrects, kOptional);
-  for_each_field_of_reading(model.reading, [&](const char* name, auto& field) {
-    visit(fmt::format("/data/reading/{}", name).c_str(), field, kOptional);
-  });
 }
 
 /// Unlike the JSON library's own conversions, refuses a number that the field cannot hold.
@@ -105,27 +92,9 @@ Json describe(const Model& model) {
         }
       });
   if (!model.corrects) description.erase("corrects");
-  if (model.reading.arrays.empty()) description["data"].erase("reading");
+  if (!model.reading.arrays.empty())
+    description["data"]["reading"] = Json::parse(format_reading(model.reading));
   return description;
-}
-
-std::string format_reading(const Reading& reading) {
-  Json fields;
-  for_each_field_of_reading(reading,
-                            [&](const char* name, const auto& field) { fields[name] = field; });
-  return fields.dump();
-}
-
-Reading parse_reading(std::string_view text) {
-  Reading reading;
-  try {
-    const auto fields = nlohmann::json::parse(text);
-    for_each_field_of_reading(
-        reading, [&](const char* name, auto& field) { read_field(name, fields.at(name), field); });
-  } catch (const Json::exception& error) {
-    fail("the file is damaged: {}", error.what());
-  }
-  return reading;
 }
 
 std::string format_model(const Model& model) {
@@ -162,6 +131,8 @@ Model parse_model(std::string_view bytes) {
       if (!optional || description.contains(place))
         read_field(pointer, description.at(place), field);
     });
+    if (const auto& data = description.at("data"); data.contains("reading"))
+      model.reading = parse_reading(data["reading"].dump());
   } catch (const Json::exception& error) {
     fail("the model's description is damaged: {}", error.what());
   }

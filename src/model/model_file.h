@@ -14,8 +14,4 @@ Model parse_model(std::string_view bytes);
 /// Everything in a model but its tensors, as its file and `crtr info` give it.
 nlohmann::ordered_json describe(const Model& model);
 
-/// As JSON, the same that a model's description holds.
-std::string format_reading(const Reading& reading);
-Reading parse_reading(std::string_view text);
-
 }  // namespace crtr

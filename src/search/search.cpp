@@ -26,7 +26,7 @@ bool Search::runs_alone(const SearchSettings& settings) {
 }
 
 Search::Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-               Heuristic& heuristic, std::uint64_t bound)
+               Heuristic& heuristic, Cost bound)
     : domain_(domain),
       problem_(problem),
       settings_(settings),
@@ -42,9 +42,8 @@ Search::Search(const Domain& domain, const Problem& problem, const SearchSetting
 }
 
 Cost Search::cost_via(NodeId parent, Move move) const {
-  const std::uint64_t step =
-      has_costs_ ? domain_.move_cost(problem_, tree_.states()[parent], move) : 1;
-  return std::min<std::uint64_t>(tree_.link(parent).cost + step, std::numeric_limits<Cost>::max());
+  return tree_.link(parent).cost +
+         (has_costs_ ? domain_.move_cost(problem_, tree_.states()[parent], move) : 1);
 }
 
 float Search::priority(const Link& link) const {
@@ -168,7 +167,7 @@ bool Search::is_first_this_round(std::size_t child) {
 void Search::relink(NodeId node, NodeId parent, Move move) {
   Link& link = tree_.link(node);
   const Cost cost = cost_via(parent, move);
-  if (cost >= link.cost) return;
+  if (!is_cheaper(cost, link.cost)) return;
   link = {parent, cost, link.estimate, move};
   open_.push(rank_of(priority(link), node));
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <unordered_set>
 #include <vector>
 
+#include "core/costs.h"
 #include "crtr/search.h"
 #include "search/ranking.h"
 #include "search/tree.h"
@@ -16,7 +18,7 @@ namespace crtr {
 /// instead, and only the children that get into the tree are made.
 class Search {
  public:
-  static constexpr std::uint64_t kNoBound = ~std::uint64_t{0};
+  static constexpr Cost kNoBound = std::numeric_limits<Cost>::infinity();
   static constexpr std::string_view kOutOfMemory = "the memory cap is reached";
 
   static std::size_t nodes_per_round(const SearchSettings& settings);
@@ -26,7 +28,7 @@ class Search {
   /// Throws Error if the heuristic cannot rate the problem. Only plans that cost less than `bound`
   /// count.
   Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-         Heuristic& heuristic, std::uint64_t bound = kNoBound);
+         Heuristic& heuristic, Cost bound = kNoBound);
 
   /// The states to score next, or nothing once the search has ended.
   std::optional<Query> propose();
@@ -63,7 +65,7 @@ class Search {
   void succeed(NodeId goal);
   void note_detours(NodeId last);
   bool within_bound(NodeId parent, Move move) const {
-    return bound_ == kNoBound || cost_via(parent, move) < bound_;
+    return bound_ == kNoBound || is_cheaper(cost_via(parent, move), bound_);
   }
   bool within_limits();
   /// Gives up unless the memory cap has room for a round of so many bytes.
@@ -90,7 +92,7 @@ class Search {
   std::size_t state_size_;
   std::size_t width_;
   bool has_costs_;
-  std::uint64_t bound_;
+  Cost bound_;
   Tree tree_;
   OpenList open_;
 

@@ -33,8 +33,8 @@ void Search::note_detours(NodeId last) {
     if (waiting == 0 || std::ranges::binary_search(path, NodeId{link.parent}) ||
         priority(link) >= priority(tree_.link(waiting)))
       continue;
-    result_.detours.push_back({tree_.copy_of(waiting), tree_.copy_of(node),
-                               std::int64_t{link.cost} - tree_.link(waiting).cost});
+    result_.detours.push_back(
+        {tree_.copy_of(waiting), tree_.copy_of(node), link.cost - tree_.link(waiting).cost});
   }
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/costs.h"
 #include "core/state_store.h"
 #include "core/watch.h"
 #include "crtr/error.h"
@@ -15,13 +16,13 @@ namespace {
 
 /// The cheapest way known to a state.
 struct Way {
-  std::uint64_t cost = std::numeric_limits<std::uint64_t>::max();
+  Cost cost = std::numeric_limits<Cost>::infinity();
   NodeId parent = 0;
   Move move = 0;
 };
 
 /// A cost, how many entries came before, and a state. Of equal costs, the oldest goes first.
-using Entry = std::tuple<std::uint64_t, std::uint32_t, NodeId>;
+using Entry = std::tuple<Cost, std::uint32_t, NodeId>;
 
 struct Edge {
   NodeId child;
@@ -132,8 +133,7 @@ Plan cheapest_within(const Domain& domain, const Problem& problem, Surroundings 
     if (cost > ways[node].cost) continue;
     if (domain.is_goal(problem, states[node])) return plan_to(node, ways);
     for (const auto [child, move] : allowed.edges_from(node)) {
-      const std::uint64_t total =
-          cost + (has_costs ? domain.move_cost(problem, states[node], move) : 1);
+      const Cost total = cost + (has_costs ? domain.move_cost(problem, states[node], move) : 1);
       if (total >= ways[child].cost) continue;
       ways[child] = {total, node, move};
       open.emplace_back(total, entries++, child);
@@ -160,7 +160,8 @@ Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64
   plan = cheapest_within(domain, problem, {domain, problem, plan, 0});
   while (true) {
     Plan cheaper = cheapest_within(domain, problem, {domain, problem, plan, budget});
-    if (plan_cost(domain, problem, cheaper) == plan_cost(domain, problem, plan)) return plan;
+    if (!is_cheaper(plan_cost(domain, problem, cheaper), plan_cost(domain, problem, plan)))
+      return plan;
     plan = std::move(cheaper);
   }
 }

@@ -62,7 +62,7 @@ void Yardstick::add(const Domain& domain, const Demonstration& demonstration) {
   const auto& [problem, plan] = demonstration;
   episodes_.steps.layout = domain.layout(problem);
   const std::vector<State> states = replay(domain, problem, plan);
-  std::uint64_t left = plan_cost(domain, problem, plan);
+  Cost left = plan_cost(domain, problem, plan);
   for (std::size_t i = 0; i < plan.size(); ++i) {
     domain.encode(problem, states[i], episodes_.steps.add_cells());
     left_.push_back(static_cast<float>(left));

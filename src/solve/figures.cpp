@@ -51,7 +51,7 @@ void Figures::add(const Result& result) {
   if (result.status != Status::solved) return;
   ++plans_;
   moves_ += static_cast<double>(result.plan.size());
-  cost_ += static_cast<double>(result.cost);
+  cost_ += result.cost;
   for (auto& [nodes, solved] : solved_within_) solved += result.nodes <= nodes ? 1 : 0;
 }
 

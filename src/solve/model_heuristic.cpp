@@ -191,7 +191,7 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
   if (domain_name(model.domain) != domain.name() && !from_cells) {
     fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
   }
-  if (model.rules != domain.rules() && !from_cells) {
+  if (!domain.has_rules(model.rules) && !from_cells) {
     fail("this model was trained on {}", model.architecture.input.of_terms()
                                              ? "another domain, or another version of this one"
                                              : "other moves or another goal");

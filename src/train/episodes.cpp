@@ -117,8 +117,8 @@ class StoredEpisodes final : public EpisodeSource {
 
 }  // namespace
 
-std::int64_t Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/,
-                                 std::vector<std::int64_t>& /*costs*/) const {
+Cost Episode::look_ahead(std::size_t /*time*/, Observations& /*out*/,
+                         std::vector<Cost>& /*costs*/) const {
   fail("value iteration needs a domain's rules, which trajectories alone do not give");
 }
 

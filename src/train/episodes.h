@@ -26,8 +26,7 @@ class Episode {
   /// The cost of the cheapest way from `time` to a goal in one move or none, or -1. Adds the
   /// children that might lead to a cheaper one to `out`, and their moves' costs to `costs`. Needs
   /// rules.
-  virtual std::int64_t look_ahead(std::size_t time, Observations& out,
-                                  std::vector<std::int64_t>& costs) const;
+  virtual Cost look_ahead(std::size_t time, Observations& out, std::vector<Cost>& costs) const;
   /// Adds up to `most` states that the step into `time` could have reached instead, and how much
   /// more it would have cost to reach each, in usual moves, plus how much higher its baseline
   /// is. Needs rules.

@@ -18,8 +18,8 @@ constexpr double kHarmlessMargin = 1.5;
 
 double usual_cost(const Domain& domain, const Demonstration& demonstration) {
   const auto& [problem, plan] = demonstration;
-  return std::max(1.0, static_cast<double>(plan_cost(domain, problem, plan)) /
-                           std::max(1.0, static_cast<double>(plan.size())));
+  return std::max(
+      1.0, plan_cost(domain, problem, plan) / std::max(1.0, static_cast<double>(plan.size())));
 }
 
 PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, const Recipe& recipe,
@@ -68,13 +68,12 @@ double PlanEpisode::baseline_of(StateView state) const {
   return distance;
 }
 
-std::int64_t PlanEpisode::look_ahead(std::size_t time, Observations& out,
-                                     std::vector<std::int64_t>& costs) const {
+Cost PlanEpisode::look_ahead(std::size_t time, Observations& out, std::vector<Cost>& costs) const {
   if (time > moves_ || domain_.is_goal(problem_, state(time))) return 0;
   Successors children;
   domain_.expand(problem_, state(time), children);
   const auto cost_of = [&](std::size_t child) { return cost_from(time, children.moves[child]); };
-  std::int64_t known = -1;
+  Cost known = -1;
   for (std::size_t i = 0; i < children.count(); ++i) {
     if (domain_.is_goal(problem_, children.state(i)) && (known < 0 || cost_of(i) < known))
       known = cost_of(i);
@@ -104,7 +103,7 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   const auto own = std::ranges::equal_range(rivals_, time, {}, &Rival::time);
   for (std::size_t left = std::min<std::size_t>(own.size(), (most + 1) / 2); left > 0; --left) {
     const Rival& rival = own[static_cast<std::ptrdiff_t>(rng.below(own.size()))];
-    add(rival.state, static_cast<double>(rival.extra_cost));
+    add(rival.state, rival.extra_cost);
   }
   Plan moves(domain_.moves_in(problem_, state(time - 1)));
   std::iota(moves.begin(), moves.end(), 0);
@@ -119,19 +118,18 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
     // It may well be as good as the move taken. If it is not, it turns up among the rivals.
     return !corrects_ || baseline_of(child) > own_baseline;
   };
-  const std::vector<std::optional<std::int64_t>> regrets = regrets_at(time - 1, moves, most);
+  const std::vector<std::optional<Cost>> regrets = regrets_at(time - 1, moves, most);
   for (std::size_t i = 0; i < moves.size() && most > 0; ++i) {
     // A move that spoils nothing need not come out behind by as much, nor at all if it is as good.
-    const std::optional<std::int64_t> regret = i < regrets.size() ? regrets[i] : std::nullopt;
+    const std::optional<Cost> regret = i < regrets.size() ? regrets[i] : std::nullopt;
     if ((regret && *regret <= 0) || !leads_to_rival(moves[i])) continue;
-    add(child,
-        static_cast<double>(cost_from(time - 1, moves[i]) - cost_from(time - 1, plan_[time - 1])) +
-            (regret ? kHarmlessMargin * cost_unit_ : 0));
+    add(child, cost_from(time - 1, moves[i]) - cost_from(time - 1, plan_[time - 1]) +
+                   (regret ? kHarmlessMargin * cost_unit_ : 0));
   }
 }
 
-std::vector<std::optional<std::int64_t>> PlanEpisode::regrets_at(std::size_t time, Plan& moves,
-                                                                 int most) const {
+std::vector<std::optional<Cost>> PlanEpisode::regrets_at(std::size_t time, Plan& moves,
+                                                         int most) const {
   const std::unique_ptr<Adviser> adviser = domain_.adviser(problem_);
   if (!adviser) return {};
   moves.resize(std::min<std::size_t>(moves.size(), most));

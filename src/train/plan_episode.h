@@ -9,7 +9,7 @@ namespace crtr {
 struct Rival {
   std::uint32_t time = 0;
   State state;
-  std::int64_t extra_cost = 0;  ///< Of reaching it, over that of reaching the plan's state.
+  Cost extra_cost = 0;  ///< Of reaching it, over that of reaching the plan's state.
 };
 
 /// The mean cost of a plan's moves, and at least 1.
@@ -34,8 +34,7 @@ class PlanEpisode final : public Episode {
     if (rivals_.empty()) return std::nullopt;
     return rivals_[rng.below(rivals_.size())].time;
   }
-  std::int64_t look_ahead(std::size_t time, Observations& out,
-                          std::vector<std::int64_t>& costs) const override;
+  Cost look_ahead(std::size_t time, Observations& out, std::vector<Cost>& costs) const override;
   void add_siblings(std::size_t time, int most, Rng& rng, Observations& out,
                     std::vector<double>& extra_costs) const override;
   const Plan& plan() const override { return plan_; }
@@ -44,13 +43,12 @@ class PlanEpisode final : public Episode {
   StateView state(std::size_t time) const {
     return StateView(states_).subspan(time * problem_.start.size(), problem_.start.size());
   }
-  std::int64_t cost_from(std::size_t time, Move move) const {
+  Cost cost_from(std::size_t time, Move move) const {
     return domain_.has_move_costs() ? domain_.move_cost(problem_, state(time), move) : 1;
   }
   double baseline_of(StateView state) const;
   /// If the domain has an adviser, cuts `moves` to `most` and gives its regret for each.
-  std::vector<std::optional<std::int64_t>> regrets_at(std::size_t time, Plan& moves,
-                                                      int most) const;
+  std::vector<std::optional<Cost>> regrets_at(std::size_t time, Plan& moves, int most) const;
 
   const Domain& domain_;
   Problem problem_;

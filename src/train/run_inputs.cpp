@@ -1,6 +1,7 @@
 #include "train/run_inputs.h"
 
 #include "core/run_files.h"
+#include "data/reading_file.h"
 #include "io/atomic_file.h"
 #include "io/packing.h"
 #include "io/sealed_file.h"
@@ -23,7 +24,7 @@ RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
   };
   const std::string instances =
       stored(kInstancesFile, options.instances.empty(),
-             [](const auto& file) { return read_sealed(file, kInstancesFormat); });
+             [](const auto& file) { return read_sealed(file, kInstancesFormat).bytes; });
   if (!instances.empty())
     options.instances = instances_ = unpacked<std::vector<Instance>>(instances);
   const std::string start = stored(kStartFile, options.start_from == nullptr, read_safetensors);

@@ -1,18 +1,35 @@
 // The part of a Run that teaches itself.
+#include <bit>
+
 #include "io/sealed_file.h"
 #include "train/run.h"
 
 namespace crtr {
 namespace {
 
-constexpr ArchiveFormat kPracticeFormat{"crtr-practice", 1};
+constexpr ArchiveFormat kPracticeFormat{"crtr-practice", 2};
+
+std::string read_practice(const std::filesystem::path& file) {
+  Sealed sealed = read_sealed(file, kPracticeFormat);
+  if (sealed.version == kPracticeFormat.version) return std::move(sealed.bytes);
+  // Version 1 has whole numbers where costs now stand.
+  auto known = within(file.string(), [&] { return unpacked<Knowledge>(sealed.bytes); });
+  const auto widen = [](Cost& cost) {
+    cost = static_cast<Cost>(std::bit_cast<std::int64_t>(cost));
+  };
+  for (Standing& standing : known.standings) widen(standing.cost);
+  for (Example& example : known.examples) {
+    for (Rival& rival : example.rivals) widen(rival.extra_cost);
+  }
+  return packed(known);
+}
 
 }  // namespace
 
 void Run::restore_knowledge() {
   const std::filesystem::path file = options_.folder / kPracticeFile;
   const bool has = folder_ && std::filesystem::exists(file);
-  const std::string bytes = team_.gather(has ? read_sealed(file, kPracticeFormat) : "")[0];
+  const std::string bytes = team_.gather(has ? read_practice(file) : "")[0];
   if (bytes.empty()) return;
   within(file.string(), [&] { subject_->teacher->restore(unpacked<Knowledge>(bytes)); });
   validator_->take_latest_plans();

@@ -83,8 +83,7 @@ Steps without_needless_steps(Mover& mover, StateView start, Steps steps) {
   return steps;
 }
 
-std::optional<std::int64_t> regret_of(Mover& mover, StateView start, Step first,
-                                      const Steps& steps) {
+std::optional<Cost> regret_of(Mover& mover, StateView start, Step first, const Steps& steps) {
   const auto cost_of_steps = [&] {
     std::int64_t cost = 0;
     for (const PlanStep& step : steps) {

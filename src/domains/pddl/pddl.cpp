@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "core/fail.h"
 #include "core/watch.h"
@@ -56,8 +55,7 @@ class Pddl final : public Domain {
   bool has_move_costs() const override { return rules_->has_costs; }
   Cost move_cost(const Problem& problem, StateView state, Move move) const override {
     Mover& mover = at(problem, state);
-    return std::min<std::uint64_t>(mover.cost_of(mover.step_of(move).value()).value(),
-                                   std::numeric_limits<Cost>::max());
+    return static_cast<Cost>(mover.cost_of(mover.step_of(move).value()).value());
   }
   Plan cancel_moves(const Problem& problem, Plan plan) const override {
     Mover& mover = mover_for(problem);

@@ -31,7 +31,6 @@ Verdict judge_steps(Mover& mover, StateView start, const Steps& steps);
 Steps without_needless_steps(Mover& mover, StateView start, Steps steps);
 /// How much dearer `steps` become after `first`, less those that are then illegal. Nothing if they
 /// no longer reach the goal.
-std::optional<std::int64_t> regret_of(Mover& mover, StateView start, Step first,
-                                      const Steps& steps);
+std::optional<Cost> regret_of(Mover& mover, StateView start, Step first, const Steps& steps);
 
 }  // namespace crtr::pddl

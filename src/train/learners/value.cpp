@@ -24,9 +24,9 @@ class Value final : public Lesson {
     // from.
     const std::size_t depths = std::min<std::size_t>(episode.length(), 3 + step / target_every_);
     const std::size_t time = episode.length() - 1 - rng.below(depths);
-    std::vector<std::int64_t>& known = out.numbers("known");
+    std::vector<Cost>& known = out.reals("known");
     episode.observe(time, out.rows("states"));
-    known.push_back(episode.look_ahead(time, out.batch.children, out.numbers("costs")));
+    known.push_back(episode.look_ahead(time, out.batch.children, out.reals("costs")));
     out.numbers("parents").resize(out.batch.children.count(), std::ssize(known) - 1);
   }
 

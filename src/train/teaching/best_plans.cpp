@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/costs.h"
 #include "core/run_files.h"
 #include "io/atomic_file.h"
 
@@ -70,13 +71,14 @@ const std::string& BestPlans::line_for(std::size_t instance) {
   const Standing& best = best_[instance];
   const bool solved = best.status == Status::solved;
   const std::size_t length = solved ? domain_.spell_out(problem, best.plan, 0).size() : 0;
-  const Json line{{"name", name},
-                  {"status", name_of(best.status)},
-                  {"moves", solved ? domain_.format_plan(problem, best.plan) : ""},
-                  {"length", length},
-                  {"cost", domain_.has_move_costs() ? best.cost : length},
-                  {"index", instance},
-                  {"plan", best.plan}};
+  const Json line{
+      {"name", name},
+      {"status", name_of(best.status)},
+      {"moves", solved ? domain_.format_plan(problem, best.plan) : ""},
+      {"length", length},
+      {"cost", json_of_cost(domain_.has_move_costs() ? best.cost : static_cast<Cost>(length))},
+      {"index", instance},
+      {"plan", best.plan}};
   return lines_[instance] = line.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 

@@ -18,7 +18,7 @@ struct Example {
 struct Standing {
   Status status = Status::gave_up;
   Plan plan;  ///< The cheapest so far.
-  std::uint64_t cost = 0;
+  Cost cost = 0;
   std::int64_t effort = 0;  ///< Nodes allowed to it so far.
 };
 

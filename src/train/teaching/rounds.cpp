@@ -126,9 +126,7 @@ SelfTeacher::Finding SelfTeacher::finding_of(const Exercise& exercise, const Res
     for (const Detour& detour : result.detours) {
       const auto time = time_of.find(detour.on_plan);
       if (time == time_of.end() || time_of.contains(detour.astray)) continue;
-      finding.example.rivals.push_back(
-          {time->second, detour.astray,
-           std::llround(counted * static_cast<double>(detour.extra_cost))});
+      finding.example.rivals.push_back({time->second, detour.astray, counted * detour.extra_cost});
     }
     std::ranges::stable_sort(finding.example.rivals, {}, &Rival::time);
   }

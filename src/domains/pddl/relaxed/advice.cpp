@@ -89,11 +89,11 @@ bool RelaxedAdviser::is_undisturbed(Node goal) const {
   return true;
 }
 
-std::vector<std::optional<std::int64_t>> RelaxedAdviser::regrets(StateView state,
-                                                                 std::span<const Move> plan,
-                                                                 std::span<const Move> others) {
+std::vector<std::optional<Cost>> RelaxedAdviser::regrets(StateView state,
+                                                         std::span<const Move> plan,
+                                                         std::span<const Move> others) {
   const Steps steps = steps_of(*mover_, state, {plan.begin(), plan.end()});
-  std::vector<std::optional<std::int64_t>> found;
+  std::vector<std::optional<Cost>> found;
   for (const Move move : others) {
     mover_->stand_at(state);
     const std::optional<Step> first = mover_->step_of(move);

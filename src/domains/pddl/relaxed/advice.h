@@ -19,8 +19,8 @@ class RelaxedAdviser final : public Adviser {
   std::span<const Move> preferred() override;
   std::span<const std::uint32_t> facts() const override { return relaxed_->true_nodes(); }
   std::optional<Plan> lead(std::size_t part) override;
-  std::vector<std::optional<std::int64_t>> regrets(StateView state, std::span<const Move> plan,
-                                                   std::span<const Move> others) override;
+  std::vector<std::optional<Cost>> regrets(StateView state, std::span<const Move> plan,
+                                           std::span<const Move> others) override;
   std::uint64_t work() const override { return work_ + (relaxed_ ? relaxed_->work() : 0); }
 
  private:

@@ -1,0 +1,49 @@
+#include "data/reading_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+
+namespace crtr {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class AnyReading, class Visit>
+void for_each_field(AnyReading& reading, const Visit& visit) {
+  visit("arrays", reading.arrays);
+  visit("left_out", reading.left_out);
+  visit("origin", reading.origin);
+  visit("episode_columns", reading.episode_columns);
+  visit("time_column", reading.time_column);
+  visit("axes", reading.axes);
+  visit("as_released", reading.as_released);
+}
+
+}  // namespace
+
+std::string format_reading(const Reading& reading) {
+  Json fields;
+  for_each_field(reading, [&](const char* name, const auto& field) { fields[name] = field; });
+  return fields.dump();
+}
+
+Reading parse_reading(std::string_view text) {
+  Reading reading;
+  try {
+    const auto fields = nlohmann::json::parse(text);
+    if (!fields.contains("arrays")) fail("the way of reading is damaged: it names no arrays");
+    // The JSON library would turn a negative or a real number into a place.
+    for (const auto& place : fields.value("left_out", nlohmann::json::array())) {
+      if (!place.is_number_unsigned()) fail("the way of reading is damaged at left_out");
+    }
+    for_each_field(reading, [&](const char* name, auto& field) {
+      if (fields.contains(name)) fields[name].get_to(field);
+    });
+  } catch (const Json::exception& error) {
+    fail("the way of reading is damaged: {}", error.what());
+  }
+  return reading;
+}
+
+}  // namespace crtr
