@@ -39,7 +39,7 @@ double mean_of(std::span<const Result> results, std::int64_t Result::* count);
 /// Tells whether a model was trained on these trajectories.
 std::uint32_t checksum(const Dataset& data);
 
-/// If `model` was trained on `data`, drops all but the episodes that it never saw, and returns
+/// If `data` has episodes that `model` was kept from in training, drops all the others, and returns
 /// true.
 bool keep_held_out(const Model& model, Dataset& data);
 

@@ -105,6 +105,14 @@ struct Calibration {
   float to_moves(float distance) const;
 };
 
+/// Salted hashes of episodes' values, by which a model knows them again in any file and order. They
+/// are far too short to give a step back.
+struct Fingerprints {
+  std::uint32_t salt = 0;
+  std::vector<std::uint64_t> trained_on;  ///< Empty in a model that was made before these were.
+  std::vector<std::uint64_t> held_out;
+};
+
 /// The domain of a model that learnt from trajectories without rules.
 constexpr std::string_view kNoDomain = "data";
 
@@ -134,8 +142,9 @@ struct Model {
   bool corrects = false;
   /// How its trajectories were read. Its inputs are the features less the reading's origin.
   Reading reading;
-  /// What it keeps of its demonstrations, for a ProgressMeter to compare other episodes with.
+  /// Statistics of its demonstrations, for a ProgressMeter to compare other episodes with.
   Tensors reference;
+  Fingerprints fingerprints;
 
   /// Throws Error unless the tensors are finite and fit the architecture.
   void check() const;
@@ -154,7 +163,7 @@ Tensors initial_weights(const Architecture& architecture, std::uint64_t seed);
 Model load_model(const std::filesystem::path& path);
 /// The same, but also takes a run's folder or the name of a shipped model.
 Model open_model(const std::filesystem::path& place);
-/// Replaces the file atomically.
+/// Replaces the file atomically. Steps that a model of an earlier version kept are pooled first.
 void save_model(const Model& model, const std::filesystem::path& path);
 /// Rounds the weights to fp16, which halves the model's file.
 void round_to_half(Tensors& tensors);

@@ -37,11 +37,15 @@ class ProgressMeter {
  public:
   /// Throws Error if the model keeps no reference to its demonstrations.
   explicit ProgressMeter(const Model& model);
+  /// Judges every episode as one of `task`, whatever its data says. Throws Error if the model has
+  /// several tasks, and this is not among them.
+  ProgressMeter(const Model& model, const std::string& task);
   ProgressMeter(const ProgressMeter& other);
   ProgressMeter& operator=(const ProgressMeter&) = delete;
   ~ProgressMeter();
 
-  /// `data` must be read as the model's was, which `open_data` sees to.
+  /// `data` must be read as the model's was, which `open_data` sees to. An episode is compared with
+  /// the demonstrations of its own task. Throws Error if the model saw none of those.
   EpisodeProgress measure(const Dataset& data, std::size_t episode);
 
  private:

@@ -56,6 +56,10 @@ struct RunOptions {
   /// What a recipe with `teacher = self` solves and learns from. With none it takes the domain's
   /// own problems. A run that resumes finds these, and `start_from`, in its folder.
   std::span<const Instance> instances;
+  /// The time that the caller took to read the inputs. It is part of the run's.
+  double reading_seconds = 0;
+  /// True if the recipe's minutes begin only once the run is set up, however long that takes.
+  bool set_up_is_extra = false;
 };
 
 struct Outcome {
@@ -64,10 +68,13 @@ struct Outcome {
   bool interrupted = false;
   /// If the run seems to have learnt nothing, or less than a baseline: that, and the likely cause.
   std::string warning;
+  /// False if the model has no validation score, as when the time ran out.
+  bool scored = false;
 };
 
 /// Trains on the domain's demonstrations or teaches itself, as the recipe says, and writes the
-/// model, settings, metrics and checkpoint into the run's folder.
+/// model, settings, metrics and checkpoint into the run's folder. Throws Error if the recipe's time
+/// is up before the run could begin.
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options);
 
 /// The same for trajectories that come without rules. Some episodes are held out for validation.
