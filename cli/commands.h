@@ -119,7 +119,7 @@ struct EmbedOptions {
 int run_embed(const EmbedOptions& options);
 
 struct ProgressOptions {
-  std::string model, out, episodes, report;
+  std::string model, out, episodes, report, task;
   DataOptions data;
   int worst = 10;
   bool lerobot = false;

@@ -7,6 +7,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "core/limits.h"
+#include "core/watch.h"
 #include "domains/instance_files.h"
 #include "text/strings.h"
 
@@ -61,6 +62,7 @@ Homework gather_instances(const Domain& domain, const std::vector<std::string>& 
   Homework homework;
   for (const std::filesystem::path& file : files) {
     for_each_instance(domain, {.file = file}, [&](Instance instance) {
+      check_stop();
       if (files.size() > 1 && !domain.has_file_for_each())
         instance.name = file.filename().string() + ": " + instance.name;
       if (!instance.error.empty())

@@ -222,6 +222,8 @@ void define(CLI::App& command, ProgressOptions& options) {
                        "A row for each step: .csv, .parquet, or - for CSV on standard output");
   add_text(command, "--episodes", "FILE", options.episodes, "Likewise a row for each episode");
   add_text(command, "--report", "FILE", options.report, "An HTML page with every episode's curve");
+  add_text(command, "--task", "NAME", options.task,
+           "Judge every episode as one of this task, whatever its file says");
   command
       .add_flag("--lerobot", options.lerobot,
                 "Add the columns that LeRobot's weighted training reads")

@@ -70,6 +70,8 @@ class Recipe:
 
 class RunOptions:
     samples_ahead: bool
+    reading_seconds: float
+    set_up_is_extra: bool
     source: str
     def __init__(
         self, folder: _Path, resume: bool, overwrite: bool, threads: int, device: str, /
@@ -130,6 +132,10 @@ def train(
     on_progress: Callable[..., None],
     /,
 ) -> tuple[Model, str]: ...
+def meter_for_task(model: Model, task: str, /) -> ProgressMeter: ...
+def read_in_time(
+    recipe: Recipe, run: RunOptions, what: str, read: Callable[[], None], /
+) -> None: ...
 def draw_pairs(lengths: bytes, recipe: Recipe, step: int, /) -> bytes: ...
 def solve_by_model(
     domain: Domain, instances: Sequence[Instance], model: Model | None, choices: SolverChoices, /
