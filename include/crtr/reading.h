@@ -20,6 +20,10 @@ struct DataChoices {
   std::string time_column;
   /// What an array's first axes count: "episodes,steps", "steps,envs" or "steps".
   std::string axes;
+  /// What the files cannot settle: "resets", "no-resets", "no-padding", "whole", "same-order" or
+  /// "same-rate".
+  std::vector<std::string> assume;
+  double fps = 0;  ///< Episodes are resampled to this many steps a second.
 };
 
 /// How a data set was read, so that a model's later data can be read alike.
@@ -33,6 +37,13 @@ struct Reading {
   std::string time_column;
   std::string axes;
   bool as_released = false;  ///< By the rules of release 0.1, which a run begun then keeps.
+  /// Rises when the same files would give other steps. A run keeps the rules that it began with.
+  int rules = 1;
+  /// Empty, or for each array the files' names for its values, of which there may be none.
+  std::vector<std::vector<std::string>> value_names;
+  double rate = 0;                  ///< Steps a second; 0 if the files do not say.
+  std::vector<std::string> assume;  ///< Like the next, as the user chose.
+  double fps = 0;
 };
 
 /// What the reader understood, in words.

@@ -18,6 +18,11 @@ void for_each_field(AnyReading& reading, const Visit& visit) {
   visit("time_column", reading.time_column);
   visit("axes", reading.axes);
   visit("as_released", reading.as_released);
+  visit("rules", reading.rules);
+  visit("value_names", reading.value_names);
+  visit("rate", reading.rate);
+  visit("assume", reading.assume);
+  visit("fps", reading.fps);
 }
 
 }  // namespace
