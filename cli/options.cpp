@@ -61,7 +61,12 @@ CLI::Option* add_data(CLI::App& command, DataOptions& options, const char* help 
         add_text(command, "--time-column", "A", choices.time_column,
                  "What orders the steps, or none to keep the file's order"),
         add_text(command, "--axes", "NAME", choices.axes,
-                 "What an array's first axes count: episodes,steps or steps,envs or steps")})
+                 "What an array's first axes count: episodes,steps or steps,envs or steps"),
+        add_names(
+            command, "--assume", choices.assume,
+            "What the files cannot settle, as an error suggests: resets, no-padding and others"),
+        add_number(command, "--fps", choices.fps,
+                   "Resample the episodes to this many steps a second")})
     choice->needs(data);
   return data;
 }

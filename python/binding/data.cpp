@@ -20,9 +20,10 @@ Dataset interruptibly(const Open& open) {
 
 void poll() { check_stop(); }
 
-Dataset open_files(const std::vector<Path>& paths,
-                   const std::tuple<Names, Names, Names, std::string, std::string>& choices,
-                   const Model* model, const Path& resumed_run) {
+Dataset open_files(
+    const std::vector<Path>& paths,
+    const std::tuple<Names, Names, Names, std::string, std::string, Names, double>& choices,
+    const Model* model, const Path& resumed_run) {
   return interruptibly([&] {
     return open_data({paths, std::make_from_tuple<DataChoices>(choices), model, resumed_run, poll});
   });

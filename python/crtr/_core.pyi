@@ -99,7 +99,7 @@ def adapt_domain(adapter: object, /) -> Domain: ...
 def open_dataset(path: _Path, /) -> Dataset: ...
 def open_data(
     paths: list[_Path],
-    choices: tuple[list[str], list[str], list[str], str, str],
+    choices: tuple[list[str], list[str], list[str], str, str, list[str], float],
     model: Model | None,
     resumed_run: _Path,
     /,

@@ -24,9 +24,19 @@ class Files:
         episode_column: str | Sequence[str] = (),
         time_column: str = "",
         axes: str = "",
+        assume: str | Sequence[str] = (),
+        fps: float = 0,
     ) -> None:
         self.paths = list(paths)
-        self._choices = (_names(keys), _names(ignore), _names(episode_column), time_column, axes)
+        self._choices = (
+            _names(keys),
+            _names(ignore),
+            _names(episode_column),
+            time_column,
+            axes,
+            _names(assume),
+            fps,
+        )
 
     def __repr__(self) -> str:
         return f"<crtr.Files: {', '.join(os.fspath(path) for path in self.paths)}>"
