@@ -67,12 +67,12 @@ void BestPlans::offer(std::size_t instance, const Standing& standing) {
 
 const std::string& BestPlans::line_for(std::size_t instance) {
   if (!lines_[instance].empty()) return lines_[instance];
-  const auto& [name, problem, error] = instances_[instance];
+  const Problem& problem = instances_[instance].problem;
   const Standing& best = best_[instance];
   const bool solved = best.status == Status::solved;
   const std::size_t length = solved ? domain_.spell_out(problem, best.plan, 0).size() : 0;
   const Json line{
-      {"name", name},
+      {"name", instances_[instance].name},
       {"status", name_of(best.status)},
       {"moves", solved ? domain_.format_plan(problem, best.plan) : ""},
       {"length", length},
