@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from shutil import move
 from typing import Any
@@ -20,6 +21,30 @@ def __getattr__(hook: str) -> Any:
     if importlib.util.find_spec("scikit_build_core") is None:
         raise AttributeError(hook)
     return getattr(importlib.import_module("scikit_build_core.build"), hook)
+
+
+def prepare_metadata_for_build_wheel(metadata_directory: str, *others: Any, **named: Any) -> str:
+    """Without this, pip would build everything only to learn what crtr depends on."""
+    if importlib.util.find_spec("scikit_build_core") is not None:
+        return str(
+            __getattr__("prepare_metadata_for_build_wheel")(metadata_directory, *others, **named)
+        )
+    project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lines = [
+        "Metadata-Version: 2.1",
+        f"Name: {project['name']}",
+        f"Version: {project['version']}",
+        f"Summary: {project['description']}",
+        f"Requires-Python: {project['requires-python']}",
+        *(f"Requires-Dist: {package}" for package in project["dependencies"]),
+    ]
+    for extra, packages in project["optional-dependencies"].items():
+        lines.append(f"Provides-Extra: {extra}")
+        lines += [f'Requires-Dist: {package}; extra == "{extra}"' for package in packages]
+    folder = Path(metadata_directory, f"{project['name']}-{project['version']}.dist-info")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "METADATA").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return folder.name
 
 
 def build_wheel(wheel_directory: str, *others: Any, **named: Any) -> str:

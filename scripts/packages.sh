@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # ./run packages [wheel] [git] [cmake] [pip] [conda]: installs each package outside the checkout, and
-# tries it there. git and pip take the last commit, not the work tree.
+# tries it there. git and pip take the last commit, not the work tree. CRTR_WHEELS names a folder of
+# wheels to try in place of new ones.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
+wheels=${CRTR_WHEELS:+$(readlink -e "$CRTR_WHEELS")} || die "there is no folder $CRTR_WHEELS"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -34,7 +36,7 @@ check_pip() {
   # A virtual environment on top of the pinned one, so that the pinned one stays as it is.
   "$tools/python" -m venv --system-site-packages --without-pip pip
   PATH=$tools:$PATH CMAKE_PREFIX_PATH=$root/.env/build \
-    pip/bin/python -m pip install --quiet --no-build-isolation "git+file://$root"
+    pip/bin/python -m pip install --quiet --no-build-isolation "git+file://localhost$root"
   try_out pip/bin/crtr pip/bin/python
 }
 
@@ -77,7 +79,7 @@ try_beside_torch() {
 }
 
 check_wheel() {
-  "$root/run" wheel dist
+  if [[ -n $wheels ]]; then ln -s "$wheels" dist; else "$root/run" wheel dist; fi
   local version wheel
   for version in 3.11 3.12 3.13; do
     plain_python "$version" "$version"
@@ -94,7 +96,7 @@ check_wheel() {
 
 check_git() {
   plain_python git 3.12
-  git/bin/pip install --quiet "git+file://$root"
+  git/bin/pip install --quiet "git+file://localhost$root"
   try_with_only_numpy git
 }
 

@@ -14,6 +14,10 @@ fi
 build_folder=$root/build/$preset
 micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0
 
+# Where a user wants pip to install is not meant for the environments here. A 0 also overrides pip.conf.
+export PIP_USER=0 PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_REQUIRE_HASHES=0
+unset PIP_TARGET PIP_PREFIX PIP_ROOT PIP_PYTHON
+
 die() {
   echo "run: $*" >&2
   exit 2
@@ -32,25 +36,34 @@ locked() {
   ) 9>"$root/.env/lock"
 }
 
+sha256_of() { { sha256sum || shasum -a 256; } <"$1" 2>/dev/null | cut -c 1-64; }
+
+# Only a file with the pinned hash is ever run.
 fetch_micromamba() {
-  local platform target=$root/.env/micromamba
+  local platform hash target=$root/.env/micromamba
   case "$(uname -sm)" in
-    "Linux x86_64") platform=linux-64 ;;
-    "Linux aarch64") platform=linux-aarch64 ;;
-    "Darwin x86_64") platform=osx-64 ;;
-    "Darwin arm64") platform=osx-arm64 ;;
+    "Linux x86_64") platform=linux-64 hash=9496f94a8b78c536573c93d946ec9bba74bd9ff79ee55aaa4b546e30db8f511b ;;
+    "Linux aarch64") platform=linux-aarch64 hash=0289350c2c89f7410554041e25b444cce30df326b227e70ead3e4a1e0b316286 ;;
+    "Darwin x86_64") platform=osx-64 hash=d61b4b752be3464e7162688f568327888cd826c5ec14462e44f42816660e77fd ;;
+    "Darwin arm64") platform=osx-arm64 hash=aa23d0e01d6f492f43aa86720c0f4c8db91978b81f8af46a852f6c4fcf6737d5 ;;
     *) return 1 ;;
   esac
+  [[ -x $target && $(sha256_of "$target") == "$hash" ]] && return
   local address=$micromamba_release/micromamba-$platform
   echo "Fetching $address" >&2
   curl -fsSL --connect-timeout 15 -o "$target.partial" "$address" 2>/dev/null ||
     wget -q -T 15 -t 1 -O "$target.partial" "$address" 2>/dev/null || return 1
+  if [[ $(sha256_of "$target.partial") != "$hash" ]]; then
+    rm "$target.partial"
+    echo "run: that file does not have the SHA-256 hash $hash, so it was deleted." >&2
+    return 1
+  fi
   chmod +x "$target.partial" && mv "$target.partial" "$target"
 }
 
 package_manager() {
   local name
-  for name in micromamba "${MAMBA_EXE:-mamba}" mamba "${CONDA_EXE:-conda}" conda "$root/.env/micromamba"; do
+  for name in micromamba "${MAMBA_EXE:-mamba}" mamba "${CONDA_EXE:-conda}" conda; do
     command -v "$name" && return
   done
   fetch_micromamba || die "found no micromamba, mamba or conda, and could not download micromamba." \

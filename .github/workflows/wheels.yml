@@ -18,7 +18,7 @@ jobs:
       - name: Build
         run: ./run wheel dist
       - name: Try them in plain virtual environments
-        run: ./run packages wheel
+        run: CRTR_WHEELS=dist ./run packages wheel
       - uses: actions/upload-artifact@v4
         with:
           name: wheels
