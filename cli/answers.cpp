@@ -54,7 +54,12 @@ std::string row_of(const std::string& id, const std::string& moves) {
 
 /// Whether writing the file anew would lose nothing but answers.
 bool holds_only_answers(const std::string& path) {
-  const Text text = Text::read(path);
+  Text text;
+  try {
+    text = Text::read(path);
+  } catch (const Error&) {
+    return false;
+  }
   const auto header = find_header(text);
   return header && header->line == 0 && split_fields(text.lines[0], header->delimiter).size() == 2;
 }

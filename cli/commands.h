@@ -14,7 +14,7 @@ constexpr int kUnsolved = 1;
 constexpr int kBadInput = 2;
 
 struct InstanceOptions {
-  std::string file;
+  std::vector<std::string> paths;
   std::optional<std::string> text;
   std::optional<int> limit;
 };

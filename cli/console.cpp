@@ -8,9 +8,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <thread>
 #include <utility>
 
 #include "core/fail.h"
+#include "core/stopwatch.h"
 #include "io/atomic_file.h"
 #include "text/strings.h"
 
@@ -58,6 +61,40 @@ bool bar_is_shown = false;
 /// Work that has lost its terminal must still get to save itself, so a failure here is none.
 void to_standard_error(std::string_view bytes) noexcept { write_all(STDERR_FILENO, bytes); }
 
+/// Open MPI 5 holds back a line that it has read in part, and if the other stream speaks just then,
+/// gives it that part (openpmix issue 3858). So under a launcher the streams keep apart in time.
+class Relay {
+ public:
+  void before_result() {
+    if (is_used_ && since_note_) wait_until(*std::exchange(since_note_, std::nullopt));
+  }
+  void after_result() { since_result_.emplace(); }
+
+  void note(std::string_view bytes) {
+    held_ += bytes;
+    if (!is_used_ || !since_result_ || since_result_->seconds() >= kGapSeconds) flush();
+  }
+
+  void flush() noexcept {
+    if (held_.empty()) return;
+    if (is_used_ && since_result_) wait_until(*since_result_);
+    to_standard_error(held_);
+    held_.clear();
+    since_note_.emplace();
+  }
+
+ private:
+  static constexpr double kGapSeconds = 0.25;
+
+  static void wait_until(const Stopwatch& since) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(kGapSeconds - since.seconds()));
+  }
+
+  bool is_used_ = std::getenv("PMIX_RANK") != nullptr;
+  std::optional<Stopwatch> since_result_, since_note_;
+  std::string held_;
+} relay;
+
 void erase_bar() noexcept {
   if (std::exchange(bar_is_shown, false)) to_standard_error("\r\x1b[K");
 }
@@ -66,8 +103,10 @@ void erase_bar() noexcept {
 
 void say(std::string_view line) {
   erase_bar();
+  relay.before_result();
   if (const int problem = write_all(results, inert(line) + '\n'))
     fail("cannot write to standard output: {}", std::strerror(problem));
+  relay.after_result();
 }
 
 void leave_standard_output_to_a_file() { results = STDERR_FILENO; }
@@ -78,12 +117,14 @@ void say_json(const nlohmann::ordered_json& object) {
 
 void note(std::string_view line) {
   erase_bar();
-  to_standard_error(inert(line) + '\n');
+  relay.note(inert(line) + '\n');
 }
+
+void flush_notes() noexcept { relay.flush(); }
 
 void complain(std::string_view message) noexcept {
   try {
-    note(fmt::format("crtr: {}", message.substr(0, message.find('\n'))));
+    note(fmt::format("crtr: {}", message));
   } catch (const std::exception&) {
     to_standard_error("crtr: out of memory\n");
   }

@@ -14,7 +14,9 @@ void say_json(const nlohmann::ordered_json& object);
 void leave_standard_output_to_a_file();
 /// A line of progress, on standard error. It is dropped if nobody is there to read it.
 void note(std::string_view line);
-/// A one-line error, on standard error.
+/// Under a launcher, a note may have been held back. Call this before the command ends.
+void flush_notes() noexcept;
+/// An error, on standard error.
 void complain(std::string_view message) noexcept;
 
 /// Marked for `say` to show in green or red, if it writes to a terminal and NO_COLOR is not set.

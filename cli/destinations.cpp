@@ -8,9 +8,11 @@
 #include "console.h"
 #include "core/fail.h"
 #include "data/formats/files.h"
+#include "domains/instance_files.h"
 #include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "experiments/experiment.h"
+#include "io/output_kinds.h"
 #include "io/precious.h"
 
 namespace crtr::cli {
@@ -41,8 +43,9 @@ Inputs with_data(const DataOptions& data, Inputs others) {
   return others;
 }
 
-fs::path file_of(const InstanceOptions& instances) {
-  return instances.file.empty() && !instances.text ? "-" : instances.file;
+Inputs files_of(const InstanceOptions& instances) {
+  if (instances.paths.empty() && !instances.text) return {"-"};
+  return {instances.paths.begin(), instances.paths.end()};
 }
 
 /// Under any name.
@@ -71,6 +74,24 @@ void settle_file(std::string& out, const Inputs& inputs,
   check(out);
 }
 
+void settle_file(std::string& out, const Inputs& inputs, OutputKind kind) {
+  settle_file(out, inputs);
+  check_same_kind(out, kind);
+}
+
+/// Whether all that the file holds is instances of this domain.
+bool holds_instances(const fs::path& file, std::string_view spec) {
+  const auto domain = make_domain(spec);
+  try {
+    read_instances(*domain, {file, file}, false, {}, [](const Instance& instance) {
+      if (!instance.error.empty()) throw Error(instance.error);
+    });
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
 void check_folder(const std::string& out) {
   if (out == "-") fail("--out must name a folder, which standard output is not");
 }
@@ -84,6 +105,7 @@ void check_not_for_a_terminal(const std::string& out) {
 void check_page(const fs::path& page, const Inputs& inputs) {
   check_not_input(page, inputs);
   check_replaceable(page);
+  check_same_kind(page, OutputKind::report);
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(csv_folder_of(page), absent)) {
     if (entry.path().extension() == ".csv") check_not_input(entry.path(), inputs);
@@ -93,38 +115,51 @@ void check_page(const fs::path& page, const Inputs& inputs) {
 }  // namespace
 
 void settle_outputs(SolveOptions& options) {
-  const Inputs inputs = with_rules(options.domain, {file_of(options.instances)});
+  const Inputs inputs = with_rules(options.domain, files_of(options.instances));
   settle_file(options.answers, inputs);
   if (options.plans.empty()) return;
-  if (!fs::is_directory(options.instances.file) && !fs::is_directory(options.plans) &&
-      !options.plans.ends_with('/'))
-    return settle_file(options.plans, inputs);
+  const std::vector<std::string>& tasks = options.instances.paths;
+  const bool has_many = tasks.size() > 1 || (!tasks.empty() && fs::is_directory(tasks[0]));
+  if (!has_many && !fs::is_directory(options.plans) && !options.plans.ends_with('/'))
+    return settle_file(options.plans, inputs, OutputKind::plan);
+  if (fs::exists(options.plans) && !fs::is_directory(options.plans))
+    fail("{}: --plans must name a folder for several tasks, and this is a file", options.plans);
   if (options.plans == "-") fail("--plans must name a folder, which standard output is not");
   if (!options.plans.ends_with('/')) options.plans += '/';
 }
 
 void settle_outputs(EvalOptions& options) {
-  settle_file(options.results, with_rules(options.domain, {options.instances.file}));
+  settle_file(options.results, with_rules(options.domain, {options.instances.paths.begin(),
+                                                           options.instances.paths.end()}));
 }
 
 void settle_outputs(TrainOptions& options) { check_folder(options.out); }
 
-void settle_outputs(DemoOptions& options) { check_folder(options.out); }
+void settle_outputs(DemoOptions& options) {
+  check_folder(options.out);
+  check_page(fs::path(options.out) / "report.html", {});
+}
 
 void settle_outputs(GenerateOptions& options) {
   if (options.trajectories) check_not_for_a_terminal(options.out);
   // Instances go there anyway, and `say` keeps their labels from being obeyed.
   if (options.out == "-" && !options.trajectories) options.out.clear();
   settle_file(options.out, with_rules(options.domain, {}));
+  if (options.trajectories || options.out.ends_with(".npz"))
+    check_same_kind(options.out, OutputKind::puzzle_trajectories);
+  else if (has_content(options.out) && !holds_instances(options.out, options.domain))
+    fail("{}: this is not a file of such instances, so it is not replaced; choose another name",
+         options.out);
 }
 
 void settle_outputs(ImportOptions& options) {
   check_not_for_a_terminal(options.out);
   settle_file(options.out, with_rules(options.domain, {options.weights}), check_not_of_a_run);
+  check_same_kind(options.out, OutputKind::model);
 }
 
 void settle_outputs(EmbedOptions& options) {
-  settle_file(options.out, with_data(options.data, {options.model}));
+  settle_file(options.out, with_data(options.data, {options.model}), OutputKind::embeddings);
 }
 
 void settle_outputs(ProgressOptions& options) {
@@ -137,10 +172,12 @@ void settle_outputs(ProgressOptions& options) {
         !places.insert(fs::weakly_canonical(fs::absolute(*out), unknown)).second)
       fail("{}: two outputs would go there; give each a name of its own", *out);
   }
+  check_same_kind(options.out, OutputKind::table_of_steps);
+  check_same_kind(options.episodes, OutputKind::table_of_episodes);
   if (!options.report.empty()) check_page(options.report, inputs);
 }
 
-void settle_outputs(ReportOptions& options) { settle_file(options.out, {}); }
+void settle_outputs(ReportOptions& options) { settle_file(options.out, {}, OutputKind::report); }
 
 void settle_outputs(ReproduceOptions& options) {
   check_folder(options.out);

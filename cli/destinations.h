@@ -3,7 +3,7 @@
 #include "commands.h"
 
 // Settles where each command writes, before it does any work. "-" becomes standard output, and an
-// output that would replace an input, a model or a run's file is an Error.
+// output that would replace an input, a run's file or a file of another kind is an Error.
 namespace crtr::cli {
 
 void settle_outputs(SolveOptions& options);

@@ -8,7 +8,7 @@
 #include "signals.h"
 #include "solve/data_evaluation.h"
 #include "solve/evaluation.h"
-#include "train/choices.h"
+#include "solve/model_choice.h"
 
 namespace crtr::cli {
 namespace {
@@ -56,13 +56,14 @@ int eval_on_data(const EvalOptions& options, const SolverChoices& choices) {
 
 class Evaluation {
  public:
-  Evaluation(const EvalOptions& options, const SolverChoices& choices)
+  Evaluation(const EvalOptions& options, const SolverChoices& choices, StatusLine& status)
       : options_(options),
         model_(find_model(domain_name(options.domain), options.solver.model)),
         domain_(domain_to_evaluate(options.domain, model_ ? &*model_ : nullptr, generates())),
         solver_(
             *domain_, [this](const Problem& example) { return take_model(example); }, choices),
         pipeline_({.solver = solver_,
+                   .status = status,
                    .always_opens_model = true,
                    .on_result = [this](const Instance& instance, const Result& result) {
                      record(instance, result);
@@ -90,7 +91,7 @@ class Evaluation {
   }
 
  private:
-  bool generates() const { return options_.instances.file.empty(); }
+  bool generates() const { return options_.instances.paths.empty(); }
 
   Model take_model(const Problem& example) {
     if (model_ && !options_.solver.model.empty()) return std::move(*model_);
@@ -98,7 +99,9 @@ class Evaluation {
   }
 
   void produce(const OnInstance& add) const {
-    if (!generates()) return for_each_instance(*domain_, options_.instances, add);
+    if (!generates())
+      return InstanceSource(*domain_, options_.instances)
+          .for_each(reading_limits(solver_.choices()), add);
     const int count = std::min(options_.count, options_.instances.limit.value_or(options_.count));
     for (int index = 0; index < count; ++index)
       add({std::to_string(index + 1), generate_problem(*domain_, index, options_.solver.seed)});
@@ -106,12 +109,12 @@ class Evaluation {
 
   void record(const Instance& instance, const Result& result) {
     if (!options_.results.empty() && !file_) file_ = open_results(options_.results);
-    if (file_) file_->add(json_line(*domain_, instance, result));
+    if (file_) file_->add(json_line(instance, result, written_plan(*domain_, instance, result)));
     // A model that refuses one instance mostly refuses all, and saying so once is enough.
     const bool refused = result.status == Status::invalid && instance.error.empty();
     if (!refused || !std::exchange(model_refused_, true))
       status_ = std::max(status_, judge_result(instance, result));
-    if (!instance.error.empty() || solver_.model() == nullptr) return;
+    if (!instance.error.empty() || (solver_.model() == nullptr && instance.unread.empty())) return;
     if (!figures_) figures_.emplace(solver_.settings().budget);
     figures_->add(result);
   }
@@ -130,8 +133,10 @@ class Evaluation {
 }  // namespace
 
 int run_eval(const EvalOptions& options) {
-  const SolverChoices choices = solver_choices(options.solver);
-  return options.data.given() ? eval_on_data(options, choices) : Evaluation(options, choices).run();
+  StatusLine status(options.solver.seconds.value_or(0));
+  const SolverChoices choices = solver_choices(options.solver, status);
+  return options.data.given() ? eval_on_data(options, choices)
+                              : Evaluation(options, choices, status).run();
 }
 
 }  // namespace crtr::cli

@@ -8,15 +8,27 @@
 #include "crtr/model.h"
 #include "crtr/recipe.h"
 #include "crtr/search.h"
+#include "domains/instance_files.h"
 #include "io/packing.h"
 
 // From options to the things that commands work on.
 namespace crtr::cli {
 
-/// Throws Error if there are none. `on_wait` runs whenever a pipe has no more for now.
-void for_each_instance(const Domain& domain, const InstanceOptions& options,
-                       const OnInstance& visit, const std::function<void()>& on_wait = {});
-std::vector<Instance> read_instances(const Domain& domain, const InstanceOptions& options);
+/// The instances that a command was given, in files or written out. Both arguments must outlive it.
+class InstanceSource {
+ public:
+  InstanceSource(const Domain& domain, const InstanceOptions& options);
+
+  std::span<const InstanceFile> files() const { return files_; }
+  /// Throws Error for a file that has none. `on_wait` runs whenever a pipe has no more for now.
+  void for_each(const ReadingLimits& limits, const OnInstance& visit,
+                const std::function<void()>& on_wait = {}) const;
+
+ private:
+  const Domain& domain_;
+  const InstanceOptions& options_;
+  std::vector<InstanceFile> files_;
+};
 
 /// What a run is to teach itself on.
 struct Homework {

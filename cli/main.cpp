@@ -133,6 +133,7 @@ int give_up(std::string_view cause) {
   defer_to_leader();
   if (!cluster().leads()) std::fprintf(stderr, "rank %d: ", cluster().rank());
   complain(cause);
+  flush_notes();
   cluster().abort(kBadInput);
   return kBadInput;
 }
@@ -143,16 +144,22 @@ int run_program(int count, char** arguments) {
     borrow_pythons_torch();
     join_cluster();
     const int status = Program().run(count, arguments);
+    flush_notes();
     cluster().leave();
     return status;
   } catch (const Interrupted&) {
     defer_to_leader();
+    flush_notes();
     cluster().abort(interrupted_status());
     return interrupted_status();
   } catch (const std::bad_alloc&) {
     return give_up("out of memory");
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     return give_up(error.what());
+  } catch (const std::exception& error) {
+    // A library's message may go on with a trace of its stack.
+    const std::string_view message = error.what();
+    return give_up(message.substr(0, message.find('\n')));
   }
 }
 

@@ -38,17 +38,16 @@ int describe_data(const InfoOptions& options) {
 int run_import(const ImportOptions& options) {
   constexpr int kCheckedEpisodes = 20;
   const Recipe paper = Recipe::load(make_domain(options.domain)->name(), "paper");
-  const auto domain = make_domain(options.domain, paper.domain_parameters);
+  // The authors' code has the blank first.
+  const bool has_blank = domain_name(options.domain) == "npuzzle";
+  const auto domain =
+      make_domain(options.domain, paper.domain_parameters + (has_blank ? ",goal=blank-first" : ""));
   const Trajectories trajectories = generate_trajectories(*domain, kCheckedEpisodes, 0);
   const Distance distance =
       options.distance ? parse_choice<Distance>("distance", *options.distance) : paper.distance;
   Model model = import_model(options.weights, trajectories.steps.layout, distance);
   model.domain = domain->spec();
   read_our_cells(model);
-  if (model.domain.ends_with("goal=blank-last"))
-    note(
-        "note: for a network from the authors' code, whose goal has the blank first, import it as "
-        "npuzzle:goal=blank-first");
   model.search.top_k = paper.top_k;
   if (model.architecture.gives_embedding()) {
     // The two learners' networks look alike, so only the user or the file's name can tell.

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "crtr/recipe.h"
+#include "domains/parameters.h"
 #include "option_values.h"
 #include "text/strings.h"
 
@@ -8,11 +9,18 @@ namespace crtr::cli {
 namespace {
 
 constexpr const char* kDomainHelp =
-    "sokoban, cube, npuzzle, lightsout, digitjumper, perm:FILE or pddl:FILE, with any parameters: "
+    "sokoban, cube, npuzzle, lightsout, digitjumper, perm:FILE or DOMAIN.pddl, with any "
+    "parameters: "
     "npuzzle:size=5";
 constexpr const char* kDataHelp =
     "Trajectories: LeRobot, Minari, HDF5, Zarr, Parquet, npy, npz, CSV or a folder; may be "
     "repeated";
+
+CLI::Option* add_domain(CLI::App& command, std::string& domain, const char* help) {
+  return add_value(command, "DOMAIN", "DOMAIN", help, [&domain](const std::string& value) {
+    domain = full_spec(not_empty("DOMAIN", value));
+  });
+}
 
 void add_threads(CLI::App& command, int& threads) {
   add_whole(command, "--threads", threads, "Default: all cores", 1, 1024);
@@ -33,8 +41,10 @@ CLI::Option* add_written(CLI::App& command, const char* name, std::optional<std:
 }
 
 void add_instances(CLI::App& command, InstanceOptions& options) {
-  auto* file = add_text(command, "FILE", "FILE", options.file,
-                        "Instances, or a folder of PDDL tasks; - or nothing for standard input");
+  auto* file = add_texts(command, "FILE", "FILE", options.paths,
+                         "Files or folders of instances; - or nothing for standard input")
+                   ->expected(0, -1)
+                   ->allow_extra_args();
   add_written(command, "--instance", options.text, "One instance, written out")->excludes(file);
   add_count(command, "--limit", options.limit, "Take only this many instances, from the start");
 }
@@ -110,13 +120,12 @@ void add_training(CLI::App& command, Options& options) {
 }  // namespace
 
 void define(CLI::App& command, SolveOptions& options) {
-  add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp)->required();
+  add_domain(command, options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
   add_solver(command, options.solver);
   add_text(command, "--goal", "TEXT", options.goal,
            "Another state to reach, written as an instance is");
-  command.add_flag("--improve", options.improve,
-                   "Spend --seconds on a cheaper plan; Ctrl-C prints the best so far");
+  command.add_flag("--improve", options.improve, "Spend --seconds on a cheaper plan");
   add_text(command, "--plans", "PATH", options.plans,
            "PDDL: also write the plan to this file, or each to TASK.plan in this folder");
   add_text(command, "--answers", "FILE", options.answers,
@@ -125,9 +134,9 @@ void define(CLI::App& command, SolveOptions& options) {
 }
 
 void define(CLI::App& command, EvalOptions& options) {
-  add_text(command, "DOMAIN", "DOMAIN", options.domain, "Default: the model's");
-  auto* file =
-      add_text(command, "--instances", "FILE", options.instances.file, "A file of instances");
+  add_domain(command, options.domain, "Default: the model's");
+  auto* file = add_texts(command, "--instances", "PATH", options.instances.paths,
+                         "A file or folder of instances; may be repeated");
   auto* count = add_count(command, "--count", options.count, "Instances to generate; default 100")
                     ->excludes(file);
   auto* data = add_data(command, options.data)->excludes(file, count);
@@ -143,7 +152,7 @@ void define(CLI::App& command, EvalOptions& options) {
 }
 
 void define(CLI::App& command, TrainOptions& options) {
-  auto* domain = add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp);
+  auto* domain = add_domain(command, options.domain, kDomainHelp);
   add_data(command, options.data)->excludes(domain);
   add_text(command, "--out", "FOLDER", options.out, "The run's folder")->required();
   add_texts(command, "--instances", "PATH", options.instances,
@@ -173,7 +182,7 @@ void define(CLI::App& command, DemoOptions& options) {
 }
 
 void define(CLI::App& command, GenerateOptions& options) {
-  add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp)->required();
+  add_domain(command, options.domain, kDomainHelp)->required();
   add_count(command, "--count", options.count, "How many; default 10");
   add_number(command, "--seed", options.seed, "Default 0");
   auto* out = add_text(command, "--out", "FILE", options.out,
@@ -183,11 +192,11 @@ void define(CLI::App& command, GenerateOptions& options) {
 }
 
 void define(CLI::App& command, VerifyOptions& options) {
-  add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp)->required();
+  add_domain(command, options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
-  auto* plans = add_text(command, "PLANS,--plans", "FILE", options.plans,
+  auto* plans = add_text(command, "--plans", "FILE", options.plans,
                          "A plan a line, the output of solve --json, Kaggle's id,moves, or a PDDL "
-                         "plan or a folder of them");
+                         "plan or a folder of them; by default the last FILE");
   add_written(command, "--moves", options.moves, "One plan, written out")->excludes(plans);
   add_text(command, "--goal", "TEXT", options.goal,
            "The state that the plans reach, as given to solve");
@@ -195,7 +204,7 @@ void define(CLI::App& command, VerifyOptions& options) {
 }
 
 void define(CLI::App& command, ImportOptions& options) {
-  add_text(command, "DOMAIN", "DOMAIN", options.domain, kDomainHelp)->required();
+  add_domain(command, options.domain, kDomainHelp)->required();
   add_text(command, "WEIGHTS", "WEIGHTS", options.weights, "A state dict saved as safetensors")
       ->required();
   add_text(command, "--out", "FILE", options.out, "The model to write")->required();

@@ -35,7 +35,7 @@ std::string broadcast(const std::string& message) {
 
 }  // namespace
 
-SolverChoices solver_choices(const SolverOptions& options) {
+SolverChoices solver_choices(const SolverOptions& options, const StatusLine& status) {
   SolverChoices choices{.budget = options.budget,
                         .shorten = options.shorten,
                         .top_k = options.top_k,
@@ -52,6 +52,9 @@ SolverChoices solver_choices(const SolverOptions& options) {
     choices.greedy_rule = parse_choice<GreedyRule>("greedy rule", *options.greedy_rule);
   if (options.precision)
     choices.precision = parse_choice<Precision>("precision", *options.precision);
+  choices.on_progress = [&status](std::size_t index, const Result& so_far) {
+    status.show(index, so_far);
+  };
   choices.settings_over({});
   return choices;
 }
@@ -66,29 +69,46 @@ void Pipeline::lead(const std::function<void(const OnInstance&)>& produce) {
     produce([&](Instance instance) {
       check_stop();
       std::optional<Result> result = job_.solver.answer_at_once(instance);
+      waiting_bytes_ += instance.problem.context.size();
       waiting_.push_back({std::move(instance), std::move(result)});
-      if (waiting_.size() == kChunkPerRank * cluster().count())
-        solve_chunk(std::exchange(waiting_, {}));
+      if (has_enough_waiting()) solve_waiting();
     });
   } catch (const Error&) {
-    solve_chunk(std::exchange(waiting_, {}));
+    solve_waiting();
     throw;
   }
-  solve_chunk(std::exchange(waiting_, {}));
+  solve_waiting();
   broadcast("");
   if (model_failure_) std::rethrow_exception(model_failure_);
 }
 
 void Pipeline::catch_up() {
-  if (!waiting_.empty()) solve_chunk(std::exchange(waiting_, {}));
+  if (!waiting_.empty()) solve_waiting();
   // Or the writer would wait for ever for an answer.
   if (model_failure_) std::rethrow_exception(model_failure_);
+}
+
+bool Pipeline::has_enough_waiting() const {
+  // A task that has been read takes some tens of times its text, and counts against the memory.
+  constexpr double kMostTextPerMegabyte = 2000;
+  const SolverChoices& choices = job_.solver.choices();
+  const std::size_t ranks = cluster().count();
+  const double most_text = kMostTextPerMegabyte * job_.solver.settings().memory_mb;
+  return waiting_.size() == kChunkPerRank * ranks ||
+         (static_cast<double>(waiting_bytes_) > most_text &&
+          waiting_.size() >= ranks * thread_count(choices.threads));
+}
+
+void Pipeline::solve_waiting() {
+  waiting_bytes_ = 0;
+  solve_chunk(std::exchange(waiting_, {}));
 }
 
 void Pipeline::solve_chunk(std::vector<Entry> chunk) {
   const auto example = std::ranges::find_if(chunk, [&](const Entry& entry) {
     return job_.solver.opens_model_for(entry.result) ||
-           (job_.always_opens_model && entry.result->status != Status::invalid);
+           (job_.always_opens_model && entry.result->status != Status::invalid &&
+            entry.instance.unread.empty());
   });
   if (example != chunk.end() && !example_) {
     open_model(example->instance.problem);
@@ -100,12 +120,14 @@ void Pipeline::solve_chunk(std::vector<Entry> chunk) {
   const Stopwatch clock;
   const double before = seconds_;
   const std::vector<Instance> own = deal(chunk);
+  job_.status.begin(own, taken_);
   std::size_t next = 0;
   report(chunk, next);
   auto entry = chunk.begin();
   job_.solver.solve(own, [&](std::size_t /*index*/, const Result& result) {
     entry = std::ranges::find(entry, chunk.end(), 0, &Entry::rank);
     (entry++)->result = result;
+    job_.status.note_searched();
     seconds_ = before + clock.seconds();
     report(chunk, next);
   });
@@ -154,7 +176,7 @@ void Pipeline::report(std::vector<Entry>& chunk, std::size_t& next) {
     if (!entry.result) return;
     job_.on_result(entry.instance, *entry.result);
     entry.result.reset();
-    bar_.show(++reported_, taken_);
+    job_.status.note_reported();
   }
 }
 

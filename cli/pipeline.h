@@ -4,13 +4,13 @@
 #include <functional>
 
 #include "commands.h"
-#include "console.h"
 #include "crtr/solver.h"
+#include "status_line.h"
 
 namespace crtr::cli {
 
 /// Throws Error for bad usage, which is reported even if nothing needs a search.
-SolverChoices solver_choices(const SolverOptions& options);
+SolverChoices solver_choices(const SolverOptions& options, const StatusLine& status);
 
 /// Solves instances a thousand or so at a time, so that memory does not grow with their number. The
 /// leader reads them, deals them out to all ranks in turn, and reports the results in order.
@@ -18,6 +18,7 @@ class Pipeline {
  public:
   struct Job {
     Solver& solver;
+    StatusLine& status;
     /// Whether every valid instance needs the model, even one that takes no search.
     bool always_opens_model = false;
     std::function<void(const Instance&, const Result&)> on_result;
@@ -43,6 +44,8 @@ class Pipeline {
   };
 
   void lead(const std::function<void(const OnInstance&)>& produce);
+  bool has_enough_waiting() const;
+  void solve_waiting();
   void solve_chunk(std::vector<Entry> chunk);
   void open_model(const Problem& example);
   std::vector<Instance> deal(std::vector<Entry>& chunk) const;
@@ -52,11 +55,10 @@ class Pipeline {
 
   Job job_;
   std::vector<Entry> waiting_;
+  std::size_t waiting_bytes_ = 0;
   std::optional<Problem> example_;
   std::exception_ptr model_failure_;
-  ProgressBar bar_;
   std::size_t taken_ = 0;
-  std::size_t reported_ = 0;
   double seconds_ = 0;
 };
 

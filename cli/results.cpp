@@ -7,21 +7,24 @@
 #include "core/costs.h"
 #include "core/fail.h"
 #include "text/input_file.h"
+#include "text/user_names.h"
 
 namespace crtr::cli {
 
-std::string json_line(const Domain& domain, const Instance& instance, const Result& result) {
-  const bool solved = result.status == Status::solved;
-  nlohmann::ordered_json object{
-      {"name", instance.name},
-      {"status", name_of(result.status)},
-      {"moves", solved ? domain.format_plan(instance.problem, result.plan) : ""},
-      {"length", result.plan.size()},
-      {"cost", json_of_cost(result.cost)},
-      {"nodes", result.nodes},
-      {"expanded", result.expanded},
-      {"evaluated", result.evaluated},
-      {"seconds", result.seconds}};
+std::string written_plan(const Domain& domain, const Instance& instance, const Result& result) {
+  return result.status == Status::solved ? domain.format_plan(instance.problem, result.plan) : "";
+}
+
+std::string json_line(const Instance& instance, const Result& result, const std::string& moves) {
+  nlohmann::ordered_json object{{"name", instance.name},
+                                {"status", name_of(result.status)},
+                                {"moves", moves},
+                                {"length", result.plan.size()},
+                                {"cost", json_of_cost(result.cost)},
+                                {"nodes", result.nodes},
+                                {"expanded", result.expanded},
+                                {"evaluated", result.evaluated},
+                                {"seconds", result.seconds}};
   if (!result.reason.empty())
     object[result.status == Status::gave_up ? "reason" : "error"] = result.reason;
   return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -29,8 +32,9 @@ std::string json_line(const Domain& domain, const Instance& instance, const Resu
 
 int judge_result(const Instance& instance, const Result& result) {
   if (result.status != Status::invalid) return result.status == Status::solved ? 0 : kUnsolved;
-  complain(instance.error.empty() ? fmt::format("instance {}: {}", instance.name, result.reason)
-                                  : result.reason);
+  complain(instance.error.empty()
+               ? fmt::format("instance {}: {}", shown_name(instance.name), result.reason)
+               : result.reason);
   return kBadInput;
 }
 

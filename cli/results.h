@@ -8,7 +8,9 @@
 namespace crtr::cli {
 
 /// A line of `solve --json`.
-std::string json_line(const Domain& domain, const Instance& instance, const Result& result);
+std::string json_line(const Instance& instance, const Result& result, const std::string& moves);
+/// Empty if there is none.
+std::string written_plan(const Domain& domain, const Instance& instance, const Result& result);
 
 /// Says why, if the instance is invalid, and returns the exit status that the result calls for.
 int judge_result(const Instance& instance, const Result& result);

@@ -1,14 +1,18 @@
+#include <set>
+
 #include "answers.h"
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
-#include "domains/instance_files.h"
+#include "domains/pddl/pddl.h"
 #include "inputs.h"
 #include "pipeline.h"
+#include "plan_files.h"
 #include "results.h"
 #include "signals.h"
+#include "solve/model_choice.h"
 #include "text/strings.h"
-#include "train/choices.h"
+#include "text/user_names.h"
 
 namespace crtr::cli {
 namespace {
@@ -19,7 +23,10 @@ class Printer {
   Printer(const Domain& domain, const SolveOptions& options) : domain_(domain), options_(options) {
     if (!options.answers.empty() && domain.name() != "perm")
       fail("--answers is for permutation puzzles");
-    if (!options.plans.empty() && !domain.has_file_for_each()) fail("--plans is for PDDL");
+  }
+
+  void begin_plans(std::span<const InstanceFile> tasks) {
+    if (!options_.plans.empty()) plans_.emplace(options_.plans, tasks);
   }
 
   /// Not at the start, so that earlier answers outlive a mistyped name for the instances.
@@ -30,8 +37,9 @@ class Printer {
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
     if (solved && answers_) answers_->add(answer_line(domain_, instance, result.plan));
-    if (solved && !options_.plans.empty()) write_plan(instance, result);
-    say(options_.json ? json_line(domain_, instance, result) : text_for(instance, result));
+    const std::string moves = written_plan(domain_, instance, result);
+    if (plans_) plans_->record(domain_, instance, result, moves);
+    say(options_.json ? json_line(instance, result, moves) : text_for(instance, result, moves));
     status_ = std::max(status_, judge_result(instance, result));
     ++printed_;
     solved_ += solved ? 1 : 0;
@@ -49,37 +57,30 @@ class Printer {
   }
 
  private:
-  void write_plan(const Instance& instance, const Result& result) const {
-    std::filesystem::path file = options_.plans;
-    if (!file.has_filename()) {
-      make_folder(file);
-      file = plan_file_for(file / instance.name);
-    }
-    const std::string moves = domain_.format_plan(instance.problem, result.plan);
-    write_atomically(file,
-                     fmt::format("{}{}; cost = {} ({} cost)\n", moves, moves.empty() ? "" : "\n",
-                                 result.cost, domain_.has_move_costs() ? "general" : "unit"));
-  }
-
-  std::string text_for(const Instance& instance, const Result& result) const {
+  std::string text_for(const Instance& instance, const Result& result,
+                       const std::string& moves) const {
+    const std::string name = shown_name(instance.name);
     if (result.status == Status::invalid)
-      return fmt::format("{}: {}\n", instance.name, coloured("invalid", false));
+      return fmt::format("{}: {}\n", name, coloured("invalid", false));
     const bool solved = result.status == Status::solved;
-    const std::string moves = solved ? domain_.format_plan(instance.problem, result.plan) : "";
+    // A task that was cut short may not even be set up, and would be now for its picture.
+    const bool is_drawn = instance.unread.empty() && (solved || !domain_.has_file_for_each());
+    const std::string picture =
+        is_drawn ? domain_.draw(instance.problem, instance.problem.start) + '\n' : "";
     const std::string cost =
         domain_.has_move_costs() ? fmt::format(" at a cost of {}", result.cost) : "";
     const std::string verdict = solved
                                     ? "solved in " + counted(result.plan.size(), "move") + cost
                                     : fmt::format("{}: {}", name_of(result.status), result.reason);
-    return fmt::format("{}: {} ({}, {} evaluated, {:.3f} s)\n{}\n{}{}", instance.name,
+    return fmt::format("{}: {} ({}, {} evaluated, {:.3f} s)\n{}{}{}", name,
                        coloured(verdict, solved), counted(result.nodes, "node"), result.evaluated,
-                       result.seconds, domain_.draw(instance.problem, instance.problem.start),
-                       moves, moves.empty() ? "" : "\n");
+                       result.seconds, picture, moves, moves.empty() ? "" : "\n");
   }
 
   const Domain& domain_;
   const SolveOptions& options_;
   std::optional<LineFile> answers_;
+  std::optional<PlanFiles> plans_;
   Stopwatch clock_;
   std::size_t printed_ = 0;
   std::size_t solved_ = 0;
@@ -87,45 +88,62 @@ class Printer {
   int status_ = 0;
 };
 
+std::string why_no_model(const Domain& domain, const Problem& example) {
+  const bool is_task = domain.has_file_for_each();
+  return fmt::format("{}. To learn one: crtr train {}{} --out DIR",
+                     is_task
+                         ? "No model was given, so a general heuristic guides the search"
+                         : "No model is shipped for this size, so a hand-written method stands in",
+                     domain.spec_for(example), is_task ? " --instances FOLDER" : "");
+}
+
 }  // namespace
 
 int run_solve(const SolveOptions& options) {
-  const auto domain = make_domain(options.domain);
-  SolverChoices choices = solver_choices(options.solver);
+  StatusLine status(options.solver.seconds.value_or(0));
+  SolverChoices choices = solver_choices(options.solver, status);
+  choices.reports_stopped = true;
   if (options.improve && choices.seconds.value_or(0) == 0)
     fail("--improve needs --seconds, the time to spend on each instance");
   choices.improve = options.improve;
+  if (!options.plans.empty() && domain_name(options.domain) != pddl::kName)
+    fail("--plans is for PDDL");
+  if (cluster().leads()) set_plan_aside(options.plans);
+  const auto domain = make_domain(options.domain);
   if (options.goal)
     choices.goal = [&](const Problem& problem) {
       return domain->parse_goal(problem, *options.goal);
     };
+  std::set<std::string> unshipped;
   const auto open = [&](const Problem& example) {
     Model model =
         choose_model(*domain, example, options.solver.model, options.solver.seed, !options.goal);
-    if (model.learner == kNoLearner && options.solver.model.empty() && cluster().leads())
-      note(fmt::format(
-          "No model was given, so a general heuristic guides the search. To learn one: crtr train "
-          "{}{} --out DIR",
-          domain->spec_for(example), domain->has_file_for_each() ? " --instances FOLDER" : ""));
+    if (model.learner == kNoLearner && options.solver.model.empty() && cluster().leads() &&
+        unshipped.insert(domain->spec_for(example)).second)
+      note(why_no_model(*domain, example));
     return model;
   };
   Solver solver(*domain, open, choices);
   Printer printer(*domain, options);
   std::optional<SignalCatcher> catcher;
-  if (options.improve) catcher.emplace();
-  Pipeline pipeline(
-      {.solver = solver, .on_result = [&](const Instance& instance, const Result& result) {
-         printer.print(instance, result);
-       }});
+  if (options.improve || cluster().count() == 1) catcher.emplace();
+  Pipeline pipeline({.solver = solver,
+                     .status = status,
+                     .on_result = [&](const Instance& instance, const Result& result) {
+                       printer.print(instance, result);
+                     }});
   pipeline.run([&](const OnInstance& add) {
     const auto take = [&](Instance instance) {
       printer.begin_answers();
       add(std::move(instance));
     };
-    for_each_instance(*domain, options.instances, take, [&] { pipeline.catch_up(); });
+    const InstanceSource source(*domain, options.instances);
+    printer.begin_plans(source.files());
+    source.for_each(reading_limits(choices), take, [&] { pipeline.catch_up(); });
   });
+  const int exit_status = cluster().leads() ? printer.finish() : 0;
   if (caught_signal() != 0) throw Interrupted{};
-  return cluster().leads() ? printer.finish() : 0;
+  return exit_status;
 }
 
 }  // namespace crtr::cli

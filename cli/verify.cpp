@@ -9,6 +9,7 @@
 #include "inputs.h"
 #include "text/json_size.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr::cli {
 namespace {
@@ -36,6 +37,7 @@ struct Judge {
   std::vector<Instance> instances;
   std::vector<std::shared_ptr<const Domain>> domains;  ///< Null only for an invalid instance.
   std::optional<std::string> goal;
+  std::vector<InstanceFile> files;
 
   Finding operator()(std::size_t index,
                      const std::function<Verdict(const Domain&)>& replay_under) const {
@@ -43,7 +45,7 @@ struct Judge {
     const auto& domain = domains[index];
     if (!instance.error.empty()) return {Status::invalid, instance.error};
     try {
-      const auto rules = within("instance " + instance.name, [&] {
+      const auto rules = within("instance " + shown_name(instance.name), [&] {
         return goal ? with_goal(domain, domain->parse_goal(instance.problem, *goal)) : domain;
       });
       const Verdict verdict = replay_under(*rules);
@@ -65,9 +67,9 @@ Judge judge_for(const VerifyOptions& options) {
   constexpr std::string_view kFromFile = "perm:";
   Judge judge{.goal = options.goal};
   const InstanceOptions& given = options.instances;
-  if (options.domain.starts_with(kFromFile) && !given.text &&
-      std::filesystem::is_regular_file(given.file)) {
-    Lines rows(given.file);
+  if (options.domain.starts_with(kFromFile) && given.paths.size() == 1 &&
+      std::filesystem::is_regular_file(given.paths[0])) {
+    Lines rows(given.paths[0]);
     perm::read_submission(options.domain.substr(kFromFile.size()), rows,
                           [&](Instance instance, std::shared_ptr<const Domain> domain) {
                             if (std::ssize(judge.instances) == given.limit) return;
@@ -77,7 +79,9 @@ Judge judge_for(const VerifyOptions& options) {
     if (!judge.instances.empty()) return judge;
   }
   const auto domain = make_domain(options.domain);
-  judge.instances = read_instances(*domain, given);
+  const InstanceSource source(*domain, given);
+  source.for_each({}, [&](Instance instance) { judge.instances.push_back(std::move(instance)); });
+  judge.files.assign(source.files().begin(), source.files().end());
   judge.domains.assign(judge.instances.size(), domain);
   return judge;
 }
@@ -130,7 +134,9 @@ FindingFor match_plans(const Judge& judge, const VerifyOptions& options) {
   const bool whole_files = judge.domains[0] && judge.domains[0]->has_file_for_each();
   if (whole_files && std::filesystem::is_directory(options.plans)) {
     return [&](std::size_t i) -> Finding {
-      const auto file = plan_file_for(std::filesystem::path(options.plans) / instances[i].name);
+      const auto file = options.plans / (i < judge.files.size() && judge.files[i].path != "-"
+                                             ? plan_name_for(judge.files[i])
+                                             : std::filesystem::path(instances[i].name + ".plan"));
       if (!std::filesystem::exists(file)) return {Status::gave_up, file.string() + " is missing"};
       return judge.whole(i, Text::read(file));
     };
@@ -147,7 +153,13 @@ FindingFor match_plans(const Judge& judge, const VerifyOptions& options) {
 
 }  // namespace
 
-int run_verify(const VerifyOptions& options) {
+int run_verify(const VerifyOptions& given) {
+  VerifyOptions options = given;
+  if (auto& paths = options.instances.paths;
+      !options.moves && options.plans.empty() && paths.size() > 1) {
+    options.plans = paths.back();
+    paths.pop_back();
+  }
   if (!options.moves && options.plans.empty())
     fail("give the plans to verify, with --plans or --moves");
   const Judge judge = judge_for(options);
@@ -165,7 +177,7 @@ int run_verify(const VerifyOptions& options) {
       if (!correct) object["error"] = error;
       say_json(object);
     } else {
-      say(instances[i].name +
+      say(shown_name(instances[i].name) +
           (correct ? ": valid, " + counted(length, "move") : ": not valid: " + error));
     }
     if (outcome == Status::invalid) complain(error);

@@ -15,6 +15,11 @@ target_compile_options(crtr PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=d
 set_source_files_properties(core/plugin.cpp PROPERTIES COMPILE_DEFINITIONS
   CRTR_LIBRARY_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}{}${CMAKE_SHARED_LIBRARY_SUFFIX}")
 
+if(CRTR_FUZZ)
+  set_source_files_properties(core/memory_meter.cpp PROPERTIES COMPILE_DEFINITIONS CRTR_SANITIZED
+    SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 # The internal headers, which the command, the tests and the benchmarks use too.
 add_library(crtr_internal INTERFACE)
 target_include_directories(crtr_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -12,8 +13,6 @@ MPIRUN = ROOT / ".env/build/bin/mpirun"
 LAUNCH = [MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 # Waiting ranks spin, and there may be more of them than cores.
 LAUNCH += ["--mca", "mpi_yield_when_idle", "1"]
-# As in ./run mpirun.
-LAUNCH += ["--stream-buffering", "0"]
 
 
 def settings(**values):
@@ -43,10 +42,21 @@ def objects(*arguments, **options):
 
 def refusal(*arguments, **options):
     """The error of a command that must fail with status 2."""
-    lines = crtr(*arguments, status=2, **options).stderr.splitlines()
-    errors = [line for line in lines if line.startswith("crtr: ")]
-    assert errors == lines[-1:]
-    return errors[0]
+    said = "\n" + crtr(*arguments, status=2, **options).stderr
+    [_, error] = said.split("\ncrtr: ")
+    return "crtr: " + error.rstrip("\n")
+
+
+# A process's peak starts at its parent's, so a small parent stands between.
+MEASURE = """import os, sys
+print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"""
+
+
+def measured(*arguments):
+    """The result, and the most memory that the process held, in MB."""
+    command = [sys.executable, "-S", "-c", MEASURE, PROGRAM, *map(str, arguments), "--json"]
+    result, kilobytes = subprocess.run(command, capture_output=True).stdout.splitlines()
+    return json.loads(result), int(kilobytes) / 1024
 
 
 def metrics(folder):

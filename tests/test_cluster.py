@@ -134,6 +134,14 @@ def test_ranks_share_the_searches_of_a_run_that_teaches_itself(tmp_path):
     on_ranks(2, *run, tmp_path / "two", "--resume")
 
 
+def test_no_result_is_cut_by_the_errors_between_them(tmp_path):
+    (tmp_path / "cubes").write_text("R R'\nR U 2'\n" * 3000)
+    done = on_ranks(2, "solve", "cube", tmp_path / "cubes", "--json", status=2)
+    statuses = [json.loads(line)["status"] for line in done.stdout.splitlines()]
+    assert statuses == ["solved", "invalid"] * 3000
+    assert sum(line.startswith("crtr: ") for line in done.stderr.splitlines()) == 3000
+
+
 def test_a_timed_run_goes_by_one_clock(tmp_path):
     on_ranks(2, "train", "npuzzle:size=3", "--minutes", 0.02, *SMALL, "--out", tmp_path)
     assert objects("info", tmp_path)[0]["train_seconds"] >= 1.2

@@ -44,11 +44,14 @@ def test_an_output_never_replaces_an_input(command, linked, tmp_path):
 def test_a_link_stays_and_its_file_is_written(name, start, exists, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     if exists:
-        (tmp_path / "elsewhere/file").write_text("earlier")
+        crtr("generate", "sokoban", "--count", 2, "--seed", 1, "--out", tmp_path / name)
+        (tmp_path / name).rename(tmp_path / "elsewhere/file")
+    earlier = contents(tmp_path / "elsewhere")
     (tmp_path / name).symlink_to("elsewhere/file")
     crtr("generate", "sokoban", "--count", 1, "--out", tmp_path / name)
     assert (tmp_path / name).is_symlink()
     assert (tmp_path / "elsewhere/file").read_bytes().startswith(start)
+    assert contents(tmp_path / "elsewhere") != earlier
 
 
 def test_redirected_standard_output_is_added_to(tmp_path):
@@ -99,6 +102,46 @@ def test_an_output_never_replaces_a_model_or_a_runs_file(command, writers, puzzl
     assert " model" in refusal(*writers[command], tmp_path / "model.npz").split(": ")[-1]
     assert contents(tmp_path) == before
     crtr(*writers[command], run / "mine.npz")
+
+
+STRANGERS = {"notes": b"Call the supplier.\n", "table": b"episode,step,x\n0,0,1.5\n"}
+
+
+@pytest.mark.parametrize("stranger", [*STRANGERS, "arrays"])
+@pytest.mark.parametrize("command", WRITERS)
+def test_an_output_replaces_only_its_own_kind(command, stranger, writers, tmp_path):
+    out = tmp_path / "out.npz"
+    if stranger == "arrays":
+        np.savez(out, observations=np.zeros((4, 2)), terminals=np.ones(4))
+    else:
+        out.write_bytes(STRANGERS[stranger])
+    before = out.read_bytes()
+    assert "not replaced" in refusal(*writers[command], out)
+    assert out.read_bytes() == before
+    if stranger == "notes":
+        out.unlink()
+        crtr(*writers[command], out)
+        crtr(*writers[command], out)
+
+
+def test_generate_replaces_only_instances_of_its_domain(tmp_path):
+    out = tmp_path / "instances.txt"
+    crtr("generate", "sokoban", "--count", 1, "--out", out)
+    assert "not replaced" in refusal("generate", "npuzzle", "--out", out)
+    crtr("generate", "sokoban", "--count", 2, "--out", out)
+    assert out.read_text().count("@") + out.read_text().count("+") == 2
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_a_table_of_progress_replaces_only_its_like(ending, tmp_path):
+    stored = ROOT / "tests/formats/progress-2"
+    command = ["progress", "--model", stored, "--data", stored / "rollouts.npz"]
+    steps, episodes = tmp_path / f"steps.{ending}", tmp_path / f"episodes.{ending}"
+    for _ in range(2):
+        crtr(*command, "--out", steps, "--episodes", episodes)
+    assert "not replaced" in refusal(*command, "--out", episodes)
+    assert "not replaced" in refusal(*command, "--episodes", steps)
+    assert "not replaced" in refusal(*command, "--report", steps)
 
 
 def test_import_replaces_another_model_only_when_told_to(writers, puzzle_run, tmp_path):

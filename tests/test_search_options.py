@@ -3,32 +3,21 @@
 import json
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from command import PROGRAM, TINY, crtr, objects, refusal, settings
+from command import PROGRAM, TINY, crtr, measured, objects, refusal, settings
 
 SCRAMBLE = "R U F2 D' L B2 R' F U2 L' D B R2 U' F' L2 D2 B' R U"
 SOLVED_CUBE = "".join(face * 9 for face in "URFDLB")
 SPIRAL = "1 2 3 4 12 13 14 5 11 0 15 6 10 9 8 7"
-# A process's peak starts at its parent's, so a small parent stands between.
-MEASURE = """import os, sys
-print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"""
 
 
 def solve(*arguments):
     [result] = objects("solve", *arguments, status=[0, 1])
     return result
-
-
-def measured(*arguments):
-    """The result, and the most memory that the process held, in MB."""
-    command = [sys.executable, "-S", "-c", MEASURE, PROGRAM, *map(str, arguments), "--json"]
-    result, kilobytes = subprocess.run(command, capture_output=True).stdout.splitlines()
-    return json.loads(result), int(kilobytes) / 1024
 
 
 @pytest.fixture(scope="module")

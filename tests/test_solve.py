@@ -44,8 +44,10 @@ def test_bad_input_gets_one_line_and_status_2(puzzle_run, tmp_path):
         ([*puzzle, "--model", cut], "truncated"),
         (["solve", "cube", "--instance", "R", "--model", model], "for npuzzle, not cube"),
         (["solve", "npuzzle", "--instance", larger, "--model", model], "train npuzzle:size=4"),
-        (puzzle, "crtr train npuzzle:size=3"),
-        (["solve", "lightsout", "--instance", "110100000"], "crtr train lightsout:size=3"),
+        (
+            ["solve", "lightsout", "--instance", "110100000", "--model", "lightsout"],
+            "lightsout:size=3",
+        ),
         ([*puzzle, "--search", "astra"], "did you mean 'astar'"),
         ([*puzzle, "--budget", "0"], "budget must be"),
         (["solv"], "did you mean 'solve'"),
@@ -75,7 +77,7 @@ def test_generated_instances_are_solved_and_verified(domain, tmp_path, puzzle_ru
 def test_an_oblong_puzzle_is_solved_with_no_model_and_says_so():
     instances = crtr("generate", "npuzzle:size=2x5", "--count", 5).stdout
     done = crtr("solve", "npuzzle", "--json", stdin=instances)
-    assert "general heuristic" in done.stderr
+    assert "No model is shipped for this size" in done.stderr
     assert "crtr train npuzzle:size=2x5" in done.stderr
     for line, result in zip(instances.splitlines(), done.stdout.splitlines(), strict=True):
         tiles = [int(tile) for tile in line.replace("|", "").split()]
@@ -163,7 +165,7 @@ def test_an_imported_network_sees_a_blank_first_puzzle_as_it_is_written(tmp_path
     # The goal and a move from it, which crtr shows its networks turned half round and relabelled.
     ours = [[1, 2, 3, 4, 5, 6, 7, 8, 0], [1, 2, 3, 4, 5, 0, 7, 8, 6]]
     theirs = [[0, 1, 2, 3, 4, 5, 6, 7, 8], [3, 1, 2, 0, 4, 5, 6, 7, 8]]
-    found = embedded_after_import("npuzzle:size=3,goal=blank-first", ours, tmp_path)
+    found = embedded_after_import("npuzzle:size=3", ours, tmp_path)
     np.testing.assert_allclose(found, forward(theirs), atol=1e-3)
 
 
@@ -171,7 +173,9 @@ def test_import_of_a_dense_network_matches_numpy(tmp_path):
     forward = their_network(tmp_path / "theirs.safetensors", 9)
     model, data, out = tmp_path / "model.safetensors", tmp_path / "x.npz", tmp_path / "y.npz"
     assert "crtr import" in refusal("info", tmp_path / "theirs.safetensors")
-    crtr("import", "npuzzle:size=3", tmp_path / "theirs.safetensors", "--out", model)
+    crtr(
+        "import", "npuzzle:size=3,goal=blank-last", tmp_path / "theirs.safetensors", "--out", model
+    )
     crtr("generate", "npuzzle:size=3", "--count", 1, "--out", data)
     crtr("embed", "--model", model, "--data", data, "--out", out)
 
@@ -181,7 +185,7 @@ def test_import_of_a_dense_network_matches_numpy(tmp_path):
     model = tmp_path / "l1.safetensors"
     crtr(
         "import",
-        "npuzzle:size=3",
+        "npuzzle:size=3,goal=blank-last",
         tmp_path / "theirs.safetensors",
         "--out",
         model,
@@ -210,8 +214,9 @@ def test_public_sets_are_valid_and_solvable(domain, file, count):
     assert [result["status"] for result in results] == ["gave_up"] * count
 
 
-def test_the_shared_inputs_read_rightly():
-    check = DATA.parent / "inputs/check.py"
+@pytest.mark.parametrize("folder", ["inputs", "cases"])
+def test_the_shared_inputs_read_rightly(folder):
+    check = DATA.parent / folder / "check.py"
     if not check.exists() or PROGRAM != TRAINER:
         pytest.skip(f"{check} is absent, or this build cannot train")
     done = subprocess.run([sys.executable, check, PROGRAM], capture_output=True, text=True)

@@ -31,6 +31,9 @@ struct SolverChoices {
   /// Hears a few times a second, from any one thread at a time, how a long search stands. The
   /// result is `solved` once a plan is in hand.
   std::function<void(std::size_t instance, const Result& so_far)> on_progress;
+  /// Whether the searches that a stop cuts short still get results, with any plan that they had in
+  /// hand. Under `improve` they always do.
+  bool reports_stopped = false;
 
   /// These choices on top of a model's own settings. Throws Error for a value out of range.
   SearchSettings settings_over(const SearchSettings& stored) const;
@@ -76,7 +79,6 @@ class Solver {
 
   Task task_for(const Instance& instance) const;
   void search(std::span<const Task> tasks, const OnResult& on_result) const;
-  void finish(const Task& task, Result& result) const;
   HeuristicFactory heuristics_for(const Domain& domain) const;
 
   const Domain& domain_;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "binding.h"
 
@@ -35,6 +36,7 @@ class AdaptedDomain final : public Domain {
         apply_(adapter_.attr("own_apply")),
         expand_(adapter_.attr("own_expand")),
         move_cost_(adapter_.attr("own_move_cost")),
+        plain_heuristic_(adapter_.attr("own_plain_heuristic")),
         encode_(adapter_.attr("own_encode")),
         names_(nb::cast<std::vector<std::string>>(adapter_.attr("move_names"))),
         encodes_goal_(nb::cast<bool>(adapter_.attr("encodes_goal"))),
@@ -116,6 +118,11 @@ class AdaptedDomain final : public Domain {
     });
   }
 
+  std::unique_ptr<Heuristic> plain_heuristic() const override {
+    if (plain_heuristic_.is_none()) return Domain::plain_heuristic();
+    return std::make_unique<OwnHeuristic>(*this);
+  }
+
   std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
     std::vector<std::string_view> names;
     for (const Move move : plan) names.emplace_back(names_.at(move));
@@ -137,6 +144,30 @@ class AdaptedDomain final : public Domain {
   }
 
  private:
+  class OwnHeuristic final : public Heuristic {
+   public:
+    explicit OwnHeuristic(const AdaptedDomain& domain) : domain_(domain) {}
+
+    void score(std::span<const Query> queries) override {
+      calling_python([&] {
+        for (const Query& query : queries) {
+          const std::size_t size = query.problem->start.size();
+          for (std::size_t i = 0; i < query.count(); ++i)
+            query.distances[i] =
+                domain_.estimate(*query.problem, query.states.subspan(i * size, size));
+        }
+      });
+    }
+
+   private:
+    const AdaptedDomain& domain_;
+  };
+
+  float estimate(const Problem& problem, StateView state) const {
+    const nb::object result = plain_heuristic_(context_of(problem), array_of(state));
+    return nb::cast<float>(PyLong_Check(result.ptr()) ? result : adapter_.attr("estimate")(result));
+  }
+
   /// A read-only copy, since the callee may keep it.
   nb::object array_of(StateView bytes) const { return frombuffer_(to_bytes(bytes), byte_); }
 
@@ -180,7 +211,8 @@ class AdaptedDomain final : public Domain {
   std::vector<Cell> anchors_;
   std::optional<Cell> padding_;
   nb::object is_goal_;
-  nb::object apply_, expand_, move_cost_, encode_;  ///< None unless the user's class has its own.
+  nb::object apply_, expand_, move_cost_, plain_heuristic_,
+      encode_;  ///< None unless the user's class has its own.
   std::vector<std::string> names_;
   bool encodes_goal_, demonstrates_, generates_;
   nb::object frombuffer_, byte_;

@@ -2,6 +2,7 @@
 #include "crtr/dataset.h"
 #include "crtr/model.h"
 #include "domains/instance_files.h"
+#include "domains/parameters.h"
 
 namespace crtr::python {
 namespace {
@@ -23,6 +24,37 @@ std::tuple<nb::bytes, nb::bytes, int, int> encode(const Domain& domain, const Pr
 
 std::tuple<std::string, std::size_t, Cost> fields_of(const Verdict& verdict) {
   return {verdict.fault, verdict.length, verdict.cost};
+}
+
+std::vector<Instance> parse(const Domain& domain, std::string source, std::string_view text,
+                            const SolverChoices* choices) {
+  std::vector<Instance> instances;
+  run_interruptibly([&] {
+    const Text decoded = Text::decode(std::move(source), text);
+    Lines lines(decoded);
+    read_instances(domain, lines, choices != nullptr ? reading_limits(*choices) : ReadingLimits{},
+                   [&](Instance instance) { instances.push_back(std::move(instance)); });
+  });
+  return instances;
+}
+
+/// Each instance in a file or a folder, with its file.
+std::vector<std::tuple<Instance, std::filesystem::path>> read(const Domain& domain,
+                                                              const std::filesystem::path& path,
+                                                              bool for_training,
+                                                              const SolverChoices* choices) {
+  std::vector<std::tuple<Instance, std::filesystem::path>> found;
+  run_interruptibly([&] {
+    const auto files =
+        instance_files(domain, {&path, 1}, for_training ? Purpose::training : Purpose::solving);
+    for (const InstanceFile& file : files) {
+      read_instances(
+          domain, file, std::filesystem::is_directory(path),
+          choices != nullptr ? reading_limits(*choices) : ReadingLimits{},
+          [&](Instance instance) { found.emplace_back(std::move(instance), file.path); });
+    }
+  });
+  return found;
 }
 
 Dataset demonstrate(const Domain& domain, std::size_t count, std::uint64_t seed) {
@@ -52,20 +84,13 @@ void bind_domains(nb::module_& module) {
       .def("name", &Domain::name)
       .def("spec", &Domain::spec)
       .def("spec_for", &Domain::spec_for)
-      .def("parse",
-           [](const Domain& domain, std::string source, std::string_view text) {
-             return domain.parse(Text::decode(std::move(source), text));
-           })
-      .def("read", [](const Domain& domain,
-                      const std::filesystem::path& path) { return domain.parse(Text::read(path)); })
+      .def("parse", parse, nb::arg(), nb::arg(), nb::arg().none())
+      .def("read", read, nb::arg(), nb::arg(), nb::arg().none())
       .def("format", [](const Domain& domain,
                         const Problem& problem) { return domain.format(problem, problem.start); })
       .def("format_plan", &Domain::format_plan)
-      .def("has_file_for_each", &Domain::has_file_for_each)
-      .def("files_in",
-           [](const Domain& domain, const std::filesystem::path& folder) {
-             return instance_files(domain, folder, [](const std::filesystem::path& /*inner*/) {});
-           })
+      .def("has_rules_of", [](const Domain& domain,
+                              const Domain& other) { return domain.has_rules(other.rules()); })
       .def("plan_beside", plan_beside)
       .def("judge",
            [](const Domain& domain, const Problem& problem, std::string_view plan) {
@@ -78,6 +103,7 @@ void bind_domains(nb::module_& module) {
       .def("encode", encode)
       .def("generate", generate);
   module.def("make_domain", make_domain);
+  module.def("full_spec", full_spec);
   module.def("adapt_domain", adapt_domain);
   module.def("generate_trajectories", demonstrate);
 }

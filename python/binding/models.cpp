@@ -4,7 +4,7 @@
 #include "crtr/evaluate.h"
 #include "model/model_file.h"
 #include "solve/data_evaluation.h"
-#include "train/choices.h"
+#include "solve/model_choice.h"
 
 namespace crtr::python {
 namespace {

@@ -2,7 +2,7 @@
 #include "crtr/evaluate.h"
 #include "search/blind.h"
 #include "solve/evaluation.h"
-#include "train/choices.h"
+#include "solve/model_choice.h"
 
 namespace crtr::python {
 namespace {

@@ -1,8 +1,10 @@
 """A planning problem written as a Python class."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from operator import itemgetter
 from typing import Any
 
@@ -14,6 +16,18 @@ from ._arrays import whole_numbers
 
 Bytes = NDArray[np.uint8]
 Children = Iterable[tuple[int, ArrayLike]] | Mapping[int, ArrayLike]
+
+_ONLY_IN_CPP = {
+    "adviser",
+    "cancel_moves",
+    "list_terms",
+    "moves_in",
+    "simplify",
+    "spell_out",
+    "sum_of_terms",
+    "why_unsolvable",
+    "with_moves_of",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +73,15 @@ class Domain(ABC):
         return [(move, child) for move, child in children if child is not None]
 
     def move_cost(self, context: Bytes, state: Bytes, move: int) -> float:
-        """A whole number, from 0 up, for making a legal move in `state`."""
+        """A number, from 0 up, for making a legal move in `state`."""
         return 1
+
+    def plain_heuristic(self, context: Bytes, state: Bytes) -> float:
+        """An estimate of the cost that is left, which guides the search with learning off.
+
+        With the setting `corrects`, a model learns what to add to it.
+        """
+        return 0
 
     @abstractmethod
     def is_goal(self, context: Bytes, state: Bytes) -> bool: ...
@@ -103,10 +124,28 @@ def _own(domain: Domain, name: str) -> object:
     return None if getattr(method, "__func__", None) is getattr(Domain, name) else method
 
 
+def _refuse_what_would_be_ignored(domain: Domain) -> None:
+    if getattr(domain, "corrects", False):
+        raise _core.Error(f"{domain.name}: corrects is a setting; pass corrects=True to train")
+    kind = type(domain)
+    names = set(dir(kind)) - set(dir(Domain))
+    others = [name for name in names if name[0] != "_" and callable(getattr(kind, name))]
+    if hooks := _ONLY_IN_CPP.intersection(others):
+        raise _core.Error(
+            f"{domain.name}: crtr calls {min(hooks)} only on a domain in C++; rename or remove it"
+        )
+    for known in ("move_cost", "encode_goal", "goal_state", "plain_heuristic"):
+        if not _own(domain, known) and (near := get_close_matches(known, others, 1, 0.9)):
+            raise _core.Error(
+                f"{domain.name}: crtr would not call {near[0]}; did you mean {known}?"
+            )
+
+
 class Adapter:
     """Stands between the bytes of the C++ side and a Domain's arrays."""
 
     def __init__(self, domain: Domain) -> None:
+        _refuse_what_would_be_ignored(domain)
         self.domain = domain
         self.name = domain.name
         self.move_count = len(domain.moves)
@@ -116,6 +155,7 @@ class Adapter:
         self.own_apply = _own(domain, "apply")
         self.own_expand = _own(domain, "expand")
         self.own_move_cost = _own(domain, "move_cost")
+        self.own_plain_heuristic = _own(domain, "plain_heuristic")
         self.own_encode = _own(domain, "encode")
         self.move_names = [str(move) for move in domain.moves]
         self.encodes_goal = bool(_own(domain, "encode_goal"))
@@ -162,6 +202,12 @@ class Adapter:
             raise _core.Error(f"what move_cost returns must be a number from 0 up, not {cost!r}")
         return float(number.item())
 
+    def estimate(self, estimate: ArrayLike) -> float:
+        number = np.asarray(estimate)
+        if number.size != 1 or number.dtype.kind not in "biuf" or np.isnan(number):
+            raise _core.Error(f"what plain_heuristic returns must be a number, not {estimate!r}")
+        return float(number.item())
+
     def encode(self, context: Bytes, state: Bytes) -> bytes:
         return self._cells(self.domain.encode(context, state), "encode").tobytes()
 
@@ -177,7 +223,16 @@ class Adapter:
         return self.native(self.domain.generate(np.random.default_rng(seed)))
 
 
+def whole_if_it_is(cost: float) -> float:
+    return int(cost) if cost.is_integer() else cost
+
+
+def spec_of(domain: str) -> str:
+    """With the prefix that the name of a PDDL domain's file may go without."""
+    return _core.full_spec(os.fspath(domain))
+
+
 def native_domain(domain: str | Domain) -> _core.Domain:
     if isinstance(domain, Domain):
         return _core.adapt_domain(Adapter(domain))
-    return _core.make_domain(domain, "")
+    return _core.make_domain(spec_of(domain), "")

@@ -1,9 +1,7 @@
 """Instances in the forms that callers have them."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -26,54 +24,50 @@ def text_of(board: NDArray[Any], place: str) -> str:
 
 
 def _entries_of(
-    domain: str | Domain, native: _core.Domain, one: One, place: str, on_read: OnRead | None
+    domain: str | Domain,
+    native: _core.Domain,
+    one: One,
+    place: str,
+    on_read: OnRead | None,
+    limits: _core.SolverChoices | None,
 ) -> list[_core.Instance]:
     if isinstance(domain, Domain) and isinstance(one, Problem):
         return [_core.Instance(Adapter(domain).native(one))]
     if isinstance(domain, Domain) or not isinstance(one, str | os.PathLike | np.ndarray):
         wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
         raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
-    if isinstance(one, os.PathLike) and os.path.isdir(one):
-        return _entries_in(Path(one), domain, native, place, on_read)
-    if isinstance(one, np.ndarray):
-        one = text_of(one, place)
-    found = native.parse(place, one) if isinstance(one, str) else native.read(one)
-    if isinstance(one, str) and (not found or found[0].error) and os.path.isfile(one):
-        raise _core.Error(f"a str is an instance's own text; to read {one}, pass a pathlib.Path")
-    if not found:
-        raise _core.Error(f"{place}: there is no {native.name()} instance here")
-    if on_read and isinstance(one, os.PathLike) and not found[0].error:
-        on_read(found[0].problem, one)
+    if isinstance(one, os.PathLike):
+        read = native.read(one, on_read is not None, limits)
+        for entry, file in read:
+            if on_read and not entry.error:
+                on_read(entry.problem, file)
+        return [entry for entry, _ in read]
+    text = text_of(one, place) if isinstance(one, np.ndarray) else one
+    as_a_name = f"a str is an instance's own text; to read {text}, pass a pathlib.Path"
+    try:
+        found = native.parse(place, text, limits)
+    except _core.Error:
+        if os.path.isfile(text):
+            raise _core.Error(as_a_name) from None
+        raise
+    if found[0].error and os.path.isfile(text):
+        raise _core.Error(as_a_name)
     return found
 
 
-def _entries_in(
-    folder: Path, domain: str, native: _core.Domain, place: str, on_read: OnRead | None
-) -> list[_core.Instance]:
-    entries = []
-    files = sorted(folder.glob("[!.]*"))
-    if native.has_file_for_each():
-        # A domain's folder often has its tests in one of these.
-        for inner in filter(Path.is_dir, files):
-            warnings.warn(f"left out: the folder {inner}", RuntimeWarning, stacklevel=5)
-        files = native.files_in(folder)
-    for file in files:
-        for entry in _entries_of(domain, native, file, place, on_read):
-            if not native.has_file_for_each():
-                entry.name = f"{file.name}: {entry.name}"
-            entries.append(entry)
-    return entries
-
-
 def read_entries(
-    domain: str | Domain, native: _core.Domain, instances: Instances, on_read: OnRead | None = None
+    domain: str | Domain,
+    native: _core.Domain,
+    instances: Instances,
+    on_read: OnRead | None = None,
+    limits: _core.SolverChoices | None = None,
 ) -> list[_core.Instance]:
-    """`on_read` is given each file, with its first problem."""
+    """`on_read` is for training, and gets each problem that came from a file, with that file."""
     if isinstance(instances, str | os.PathLike | Problem | np.ndarray):
         instances = [instances]
     entries: list[_core.Instance] = []
     for number, one in enumerate(instances, 1):
-        found = _entries_of(domain, native, one, f"instance {number}", on_read)
+        found = _entries_of(domain, native, one, f"instance {number}", on_read, limits)
         if len(found) == 1 and found[0].name in ("", "1", f"instance {number}"):
             found[0].name = str(number)
         entries += found

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import Cells, cells_of
 from ._data import Data, native_data
-from ._domain import Adapter, Domain, Problem, native_domain
+from ._domain import Adapter, Domain, Problem, native_domain, spec_of, whole_if_it_is
 from ._instances import Instances, read_entries, text_of
 from ._model import Model, load
 
@@ -52,7 +52,7 @@ class Result:
     seconds: float = 0
     error: str = ""
     reason: str = ""
-    cost: int = 0
+    cost: float = 0
 
     @property
     def length(self) -> int:
@@ -120,7 +120,7 @@ def _result(native: _core.Domain, entry: _core.Instance, found: _core.Result) ->
         found.seconds,
         error,
         reason,
-        found.cost,
+        whole_if_it_is(found.cost),
     )
 
 
@@ -140,8 +140,8 @@ def solve(
     `goal` is a state to reach in place of the usual goal, written as an instance is.
     """
     native = native_domain(domain)
-    entries = read_entries(domain, native, instances)
     choices = _choices(options)
+    entries = read_entries(domain, native, instances, limits=choices)
     if goal is not None:
         _aim(choices, domain, native, goal)
     found = _search(native, entries, model, choices)
@@ -183,11 +183,11 @@ def evaluate(
     if isinstance(domain, Domain):
         native = native_domain(domain)
     else:
-        native = _core.domain_to_evaluate(domain or "", model._native, generates)
+        native = _core.domain_to_evaluate(spec_of(domain or ""), model._native, generates)
     if instances is None:
         entries = [_core.Instance(problem) for problem in native.generate(count, seed)]
     else:
-        entries = read_entries(domain or native.name(), native, instances)
+        entries = read_entries(domain or native.name(), native, instances, limits=_choices(options))
     if errors := [entry.error for entry in entries if entry.error]:
         raise _core.Error(errors[0])
     if not entries:

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from . import _core
-from ._domain import Domain, native_domain
+from ._domain import Domain, native_domain, whole_if_it_is
 from ._instances import One, read_entries
 
 
@@ -14,7 +14,7 @@ class Verdict:
 
     valid: bool
     length: int
-    cost: int
+    cost: float
     error: str = ""
 
 
@@ -31,4 +31,4 @@ def verify(domain: str | Domain, instance: One, plan: str | os.PathLike[str]) ->
         raise _core.Error(entries[0].error)
     judge = native.judge if isinstance(plan, str) else native.judge_file
     fault, length, cost = judge(entries[0].problem, os.fspath(plan))
-    return Verdict(not fault, length, cost, fault)
+    return Verdict(not fault, length, whole_if_it_is(cost), fault)

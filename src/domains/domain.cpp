@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/costs.h"
 #include "core/fail.h"
 #include "core/watch.h"
 #include "crtr/adviser.h"
@@ -13,16 +12,6 @@
 #include "text/strings.h"
 
 namespace crtr {
-namespace {
-
-void apply_move(const Domain& domain, const Problem& problem, const Plan& plan, std::size_t index,
-                StateView state, State& child) {
-  if (plan[index] >= domain.move_count(problem) ||
-      !domain.apply(problem, state, plan[index], child))
-    fail("move {} is illegal", index + 1);
-}
-
-}  // namespace
 
 void Domain::encode_goal(const Problem& problem, std::span<Cell> cells) const {
   const int categories = layout(problem).categories;
@@ -133,36 +122,6 @@ void observe(const Domain& domain, const Problem& problem, StateView state, Obse
 void observe_goal(const Domain& domain, const Problem& problem, Observations& out) {
   out.layout.of_terms() ? out.terms.end_observation()
                         : domain.encode_goal(problem, out.add_cells());
-}
-
-std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {
-  std::vector<State> states(plan.size() + 1, problem.start);
-  for (std::size_t i = 0; i < plan.size(); ++i)
-    apply_move(domain, problem, plan, i, states[i], states[i + 1]);
-  return states;
-}
-
-State end_of(const Domain& domain, const Problem& problem, const Plan& plan) {
-  State state = problem.start;
-  State child = state;
-  for (std::size_t i = 0; i < plan.size(); ++i) {
-    apply_move(domain, problem, plan, i, state, child);
-    state.swap(child);
-  }
-  return state;
-}
-
-Cost plan_cost(const Domain& domain, const Problem& problem, const Plan& plan) {
-  if (!domain.has_move_costs()) return static_cast<Cost>(plan.size());
-  Cost cost = 0;
-  State state = problem.start;
-  State child = state;
-  for (std::size_t i = 0; i < plan.size(); ++i) {
-    apply_move(domain, problem, plan, i, state, child);
-    cost += domain.move_cost(problem, state, plan[i]);
-    state.swap(child);
-  }
-  return tidy_cost(cost);
 }
 
 Problem generate_problem(const Domain& domain, std::size_t index, std::uint64_t seed,

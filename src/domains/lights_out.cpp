@@ -6,6 +6,8 @@
 #include "core/fail.h"
 #include "domains/board.h"
 #include "domains/grid/notation.h"
+#include "domains/lights_algebra.h"
+#include "search/blind.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -13,56 +15,9 @@ namespace {
 
 constexpr int kLargestGroup = 8;
 
-bool is_lit(StateView state, unsigned cell) { return ((state[cell / 8] >> (cell % 8)) & 1) != 0; }
-void toggle(std::span<std::uint8_t> state, unsigned cell) { state[cell / 8] ^= 1 << (cell % 8); }
-
-void press(const Problem& board, std::span<std::uint8_t> state, int cell) {
-  const int cols = board.cols;
-  const int col = cell % cols;
-  const int below = cell + cols < board.rows * cols ? cell + cols : -1;
-  for (const int next :
-       {cell, cell - cols, below, col > 0 ? cell - 1 : -1, col + 1 < cols ? cell + 1 : -1}) {
-    if (next >= 0) toggle(state, next);
-  }
-}
+using lights::chase_down, lights::is_lit, lights::is_solvable, lights::press, lights::toggle;
 
 Problem dark_board(int rows, int cols) { return {rows, cols, {}, State((rows * cols + 7) / 8)}; }
-
-/// Presses below every light, row by row, and adds the presses to `plan`.
-void chase_down(const Problem& board, State& state, Plan& plan) {
-  for (int below = board.cols; below < board.rows * board.cols; ++below) {
-    if (!is_lit(state, below - board.cols)) continue;
-    press(board, state, below);
-    plan.push_back(below);
-  }
-}
-
-/// What stays lit in the last row after a chase.
-std::uint64_t chase(const Problem& board, State state) {
-  Plan presses;
-  chase_down(board, state, presses);
-  const int last_row = (board.rows - 1) * board.cols;
-  std::uint64_t left = 0;
-  for (int col = 0; col < board.cols; ++col) {
-    if (is_lit(state, last_row + col)) left |= std::uint64_t{1} << col;
-  }
-  return left;
-}
-
-/// Chasing is linear, so a board is solvable if first-row presses can cancel what it leaves.
-bool is_solvable(const Problem& board) {
-  std::vector<std::uint64_t> basis;
-  const auto reduce = [&](std::uint64_t lights) {
-    for (const std::uint64_t vector : basis) lights = std::min(lights, lights ^ vector);
-    return lights;
-  };
-  for (int col = 0; col < board.cols; ++col) {
-    State pressed(board.start.size());
-    press(board, pressed, col);
-    basis.push_back(reduce(chase(board, pressed)));
-  }
-  return reduce(chase(board, board.start)) == 0;
-}
 
 /// A state is one bit per light, and a move is the number of the cell pressed.
 class LightsOut final : public Domain {
@@ -138,6 +93,17 @@ class LightsOut final : public Domain {
     auto twin = std::make_shared<LightsOut>(*this);
     twin->group_ = group;
     return twin;
+  }
+
+  /// A board that no model takes is solved by algebra. With learning off the search stays blind.
+  std::shared_ptr<const Domain> with_moves_of(std::string_view spec) const override {
+    if (spec != lights::kByAlgebra) return nullptr;
+    auto twin = std::make_shared<LightsOut>(*this);
+    twin->by_algebra_ = true;
+    return twin;
+  }
+  std::unique_ptr<Heuristic> plain_heuristic() const override {
+    return by_algebra_ ? lights::solution_follower() : make_blind();
   }
 
   void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
@@ -242,6 +208,7 @@ class LightsOut final : public Domain {
   int scramble_;  ///< Presses that make a test board; with 0 the board is uniformly random.
   bool chases_;
   int group_;  ///< Lights that the network reads as one cell.
+  bool by_algebra_ = false;
 };
 
 }  // namespace

@@ -38,4 +38,11 @@ void Parameters::check_all_known() const {
   for (const auto& [key, value] : values_) find_choice("parameter", key, known_);
 }
 
+std::string size_in(std::string_view spec) {
+  for (const std::string_view part : split(spec, ":,")) {
+    if (part.starts_with("size=")) return std::string(part.substr(part.find('=') + 1));
+  }
+  return "";
+}
+
 }  // namespace crtr

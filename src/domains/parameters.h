@@ -24,4 +24,10 @@ class Parameters {
   std::vector<std::string_view> known_;
 };
 
+/// With the prefix that the name of a PDDL domain's file may go without.
+std::string full_spec(std::string_view spec);
+
+/// The value of a spec's `size` parameter, or nothing.
+std::string size_in(std::string_view spec);
+
 }  // namespace crtr

@@ -9,6 +9,7 @@
 #include "domains/parameters.h"
 #include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
+#include "text/strings.h"
 
 namespace crtr {
 
@@ -30,7 +31,17 @@ constexpr std::array kDomains{
     Entry{"digitjumper", make_digit_jumper},
 };
 
+bool is_known(std::string_view name) {
+  return name == kFromFile || name == pddl::kName ||
+         std::ranges::count(kDomains, name, &Entry::name) > 0;
+}
+
 }  // namespace
+
+std::string full_spec(std::string_view spec) {
+  const bool lacks_prefix = !is_known(domain_name(spec)) && lowercase(spec).ends_with(".pddl");
+  return lacks_prefix ? fmt::format("{}:{}", pddl::kName, spec) : std::string(spec);
+}
 
 std::vector<std::string_view> domain_names() {
   std::vector<std::string_view> names;
@@ -40,6 +51,7 @@ std::vector<std::string_view> domain_names() {
 }
 
 std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_view defaults) {
+  if (const std::string full = full_spec(spec); full != spec) return make_domain(full, defaults);
   const std::string_view name = domain_name(spec);
   if (name == kFromFile)
     return perm::load_domain(spec.substr(std::min(name.size() + 1, spec.size())), defaults);
@@ -51,6 +63,9 @@ std::shared_ptr<const Domain> make_domain(std::string_view spec, std::string_vie
   }
   std::vector names = domain_names();
   names.insert(names.end(), {kFromFile, pddl::kName});
+  std::error_code absent;
+  if (!is_known(name) && std::filesystem::is_regular_file(spec, absent))
+    fail("{0}: to take the rules from this file, write pddl:{0} or perm:{0}", spec);
   const Entry& entry = kDomains.at(find_choice("domain", name, names));
   return within(name, [&] {
     Parameters parameters(fmt::format("{},{}", defaults, spec.substr(name.size())));

@@ -13,6 +13,13 @@
 namespace crtr {
 namespace {
 
+bool is_run_file(const std::filesystem::path& path) {
+  return std::ranges::count(kRunFiles, path.filename().string()) > 0 &&
+         is_run_folder(path.parent_path());
+}
+
+}  // namespace
+
 /// Some of the names are common, so one of those alone does not make a folder a run's.
 bool is_run_folder(const std::filesystem::path& folder) {
   const auto has = [&](std::string_view name) {
@@ -21,13 +28,6 @@ bool is_run_folder(const std::filesystem::path& folder) {
   };
   return has(kEventsFile) || has(kCheckpointFile) || (has(kModelFile) && has(kConfigFile));
 }
-
-bool is_run_file(const std::filesystem::path& path) {
-  return std::ranges::count(kRunFiles, path.filename().string()) > 0 &&
-         is_run_folder(path.parent_path());
-}
-
-}  // namespace
 
 bool holds_weights(const std::filesystem::path& path) {
   std::error_code absent;

@@ -5,6 +5,8 @@
 // Files that took a training run to make, and that no other output may replace.
 namespace crtr {
 
+bool is_run_folder(const std::filesystem::path& folder);
+
 /// Whether the file starts as a model or a checkpoint does, ours or another program's.
 bool holds_weights(const std::filesystem::path& path);
 

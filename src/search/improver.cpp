@@ -16,102 +16,97 @@ constexpr double kSafeShare = 0.85;
 constexpr double kWeightKept = 0.75;
 /// The shortener's budget grows for as long as it takes less than this share of a pass.
 constexpr double kShortenerShare = 0.2;
+constexpr std::int64_t kLargestShortener = 1'000'000'000;
+
+class Improver {
+ public:
+  Improver(Attempt& attempt, Heuristic& heuristic, const Score& score)
+      : attempt_(attempt), settings_(attempt.settings()), heuristic_(heuristic), score_(score) {
+    if (settings_.shorten < 0)
+      settings_.shorten = SearchSettings::defaults_for(Algorithm::beam).shortener_budget();
+  }
+
+  void run() {
+    if (!attempt_.has_other_moves()) return search_ever_wider();
+    // Fewer large moves may take more small ones, so half of the time goes to the small ones alone.
+    run_until([&] { return has_usual_plan_ && 2 * attempt_.seconds_left() < settings_.seconds; },
+              [&] { search_ever_wider(); }, 0);
+    for (std::int64_t before = room(); widen_shortener(), room() > before; before = room())
+      attempt_.translate(room());
+  }
+
+ private:
+  std::int64_t room() const { return shortener_room(settings_, attempt_.problem()); }
+  void widen_shortener() { settings_.shorten = std::min(4 * settings_.shorten, kLargestShortener); }
+
+  void search_ever_wider() {
+    if (settings_.algorithm == Algorithm::lazy) {
+      search_lazily(attempt_, heuristic_);
+      if (!attempt_.has_plan() || attempt_.cost() == 0) return;
+      has_usual_plan_ = true;
+      settings_.algorithm = Algorithm::astar;
+    }
+    for (bool more = true; more;) {
+      const Result last = search_once(attempt_, settings_, heuristic_, score_);
+      if (attempt_.has_plan()) shorten(last.seconds);
+      more = widen(last);
+    }
+  }
+
+  void shorten(double seconds_of_pass) {
+    const Stopwatch clock;
+    const bool is_first = !has_usual_plan_;
+    if (is_first) finish_plan(attempt_);
+    has_usual_plan_ = true;
+    if (!is_first || attempt_.settings().shortener_budget() != settings_.shorten) {
+      attempt_.shorten(room());
+      attempt_.translate(room());
+    }
+    if (kGrowth * clock.seconds() < kShortenerShare * seconds_of_pass) widen_shortener();
+  }
+
+  /// Returns false if there is no wider search.
+  bool widen(const Result& last) {
+    const bool solved = attempt_.has_plan();
+    const bool at_a_limit = last.nodes >= settings_.budget || last.reason == kOutOfMemory;
+    if (at_a_limit || last.status == Status::invalid || (solved && attempt_.cost() == 0))
+      return false;
+    // Of all searches only A* finds a cheaper way to a state again, so only its proof counts for
+    // costs.
+    if (last.status == Status::unsolvable && (!solved || settings_.algorithm == Algorithm::astar))
+      return false;
+    const bool stays_a_beam =
+        !attempt_.domain().has_move_costs() &&
+        (settings_.algorithm == Algorithm::beam || settings_.algorithm == Algorithm::greedy ||
+         heuristic_.rates_moves());
+    settings_.top_k = 0;
+    if (!stays_a_beam) {
+      settings_.weight *= std::exchange(settings_.algorithm, Algorithm::astar) == Algorithm::astar
+                              ? kWeightKept
+                              : 1;
+      return true;
+    }
+    // One wide beam beats two of half its width, so the last pass takes all the time that is left.
+    const double fits = kSafeShare * attempt_.seconds_left() / last.seconds;
+    const double factor = fits > kGrowth + kGrowth * kGrowth ? kGrowth : fits;
+    const auto width = static_cast<double>(Search::nodes_per_round(settings_));
+    if (factor * width < width + 1 || width >= kWidestBeam) return false;
+    settings_.algorithm = Algorithm::beam;
+    settings_.width = static_cast<int>(std::min<double>(factor * width, kWidestBeam));
+    return true;
+  }
+
+  Attempt& attempt_;
+  SearchSettings settings_;
+  Heuristic& heuristic_;
+  const Score& score_;
+  bool has_usual_plan_ = false;  ///< The one that a solve without improving gives.
+};
 
 }  // namespace
 
-Improver::Improver(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-                   Heuristic& heuristic, Score score)
-    : domain_(domain),
-      problem_(problem),
-      settings_(settings),
-      heuristic_(heuristic),
-      score_(std::move(score)) {
-  settings_.seconds -= domain.seconds_to_read(problem);
-  if (settings.shorten < 0)
-    settings_.shorten = SearchSettings::defaults_for(Algorithm::beam).shortener_budget();
-}
-
-void Improver::run() {
-  run_within(settings_.seconds, [&] {
-    for (bool more = settings_.algorithm != Algorithm::lazy || search_lazily(); more;) {
-      const Result last = search();
-      if (last.status == Status::solved) take(last.plan);
-      if (best_.status == Status::solved) {
-        const Stopwatch shortening;
-        take(shorten(domain_, problem_, best_.plan, shortener_room(settings_, problem_)));
-        if (kGrowth * shortening.seconds() < kShortenerShare * last.seconds)
-          settings_.shorten = std::min<std::int64_t>(4 * settings_.shorten, 1e9);
-      }
-      more = widen(last);
-      if (!more && best_.status != Status::solved)
-        std::tie(best_.status, best_.reason) = std::tie(last.status, last.reason);
-    }
-  });
-}
-
-bool Improver::search_lazily() {
-  LazySearch search(domain_, problem_, settings_, heuristic_);
-  try {
-    search.run();
-  } catch (const Stopped&) {
-    best_ = search.result();
-    throw;
-  }
-  best_ = search.result();
-  settings_.algorithm = Algorithm::astar;
-  return best_.status == Status::solved && best_.cost > 0;
-}
-
-Result Improver::search() {
-  const Stopwatch clock;
-  Search search(domain_, problem_, settings_, heuristic_,
-                best_.status == Status::solved ? best_.cost : Search::kNoBound);
-  const auto count = [&] {
-    best_.nodes += search.result().nodes;
-    best_.expanded += search.result().expanded;
-    best_.evaluated += search.result().evaluated;
-  };
-  try {
-    while (const auto query = search.propose()) {
-      score_(*query);
-      search.accept();
-    }
-  } catch (const Stopped&) {
-    search.give_up("");
-    if (search.result().status == Status::solved) take(search.result().plan);
-    count();
-    throw;
-  }
-  count();
-  search.result().seconds = clock.seconds();
-  return search.result();
-}
-
-bool Improver::widen(const Result& last) {
-  const bool solved = best_.status == Status::solved;
-  const bool at_a_limit = last.nodes >= settings_.budget || last.reason == Search::kOutOfMemory;
-  if (at_a_limit || (solved && best_.cost == 0)) return false;
-  // Of all searches only A* finds a cheaper way to a state again, so only its proof counts for
-  // costs.
-  if (last.status == Status::unsolvable && (!solved || settings_.algorithm == Algorithm::astar))
-    return false;
-  const bool stays_a_beam = !domain_.has_move_costs() &&
-                            (settings_.algorithm == Algorithm::beam ||
-                             settings_.algorithm == Algorithm::greedy || heuristic_.rates_moves());
-  settings_.top_k = 0;
-  if (!stays_a_beam) {
-    settings_.weight *=
-        std::exchange(settings_.algorithm, Algorithm::astar) == Algorithm::astar ? kWeightKept : 1;
-    return true;
-  }
-  // One wide beam beats two of half its width, so the last pass takes all the time that is left.
-  const double room = kSafeShare * (settings_.seconds - clock_.seconds()) / last.seconds;
-  const double factor = room > kGrowth + kGrowth * kGrowth ? kGrowth : room;
-  const auto width = static_cast<double>(Search::nodes_per_round(settings_));
-  if (factor * width < width + 1 || width >= kWidestBeam) return false;
-  settings_.algorithm = Algorithm::beam;
-  settings_.width = static_cast<int>(std::min<double>(factor * width, kWidestBeam));
-  return true;
+void improve(Attempt& attempt, Heuristic& heuristic, const Score& score) {
+  Improver(attempt, heuristic, score).run();
 }
 
 }  // namespace crtr

@@ -32,15 +32,25 @@ class Ledger {
     }
   }
 
-  /// Runs `work`, and keeps the first exception that any thread's work throws.
+  /// Runs `work`, and keeps the first exception that any thread's work throws. Returns whether it
+  /// ran to its end.
   template <class Work>
-  void attempt(const Work& work) {
+  bool attempt(const Work& work) {
     try {
       work();
+      return true;
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!failed_.exchange(true)) failure_ = std::current_exception();
+      return false;
     }
+  }
+
+  /// Runs `work` while no result is being delivered.
+  template <class Work>
+  void in_turn(const Work& work) {
+    const std::scoped_lock lock(mutex_);
+    work();
   }
 
   bool failed() const { return failed_; }

@@ -22,7 +22,8 @@ std::size_t Search::nodes_per_round(const SearchSettings& settings) {
 
 bool Search::runs_alone(const SearchSettings& settings) {
   constexpr std::int64_t kLargestSharedBudget = 100000;
-  return settings.budget > kLargestSharedBudget || settings.seconds > 0;
+  return settings.budget > kLargestSharedBudget || settings.seconds > 0 || settings.improve ||
+         settings.algorithm == Algorithm::lazy;
 }
 
 Search::Search(const Domain& domain, const Problem& problem, const SearchSettings& settings,

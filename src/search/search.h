@@ -19,7 +19,6 @@ namespace crtr {
 class Search {
  public:
   static constexpr Cost kNoBound = std::numeric_limits<Cost>::infinity();
-  static constexpr std::string_view kOutOfMemory = "the memory cap is reached";
 
   static std::size_t nodes_per_round(const SearchSettings& settings);
   /// Whether a thread takes one such search at a time, to bound its memory or to time it.
@@ -37,6 +36,7 @@ class Search {
   /// Ends the search, with a plan only if it was waiting to prove one the cheapest.
   void give_up(std::string reason);
   Result& result() { return result_; }
+  std::int64_t nodes() const { return std::ssize(tree_); }
 
  private:
   struct Child {

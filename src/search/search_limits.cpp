@@ -1,6 +1,7 @@
 // How a Search ends, and the limits that end it.
 #include <algorithm>
 
+#include "search/attempt.h"
 #include "search/search.h"
 
 namespace crtr {
@@ -50,7 +51,7 @@ bool Search::within_limits() {
     end(proved ? Status::unsolvable : Status::gave_up,
         proved ? "no reachable state is a goal" : "the search reached a dead end");
   }
-  if (std::ssize(tree_) >= settings_.budget) give_up("the node budget is spent");
+  if (std::ssize(tree_) >= settings_.budget) give_up(std::string(kOutOfNodes));
   return has_room(0);
 }
 

@@ -10,6 +10,7 @@
 #include "core/state_store.h"
 #include "core/watch.h"
 #include "crtr/error.h"
+#include "domains/replay.h"
 
 namespace crtr {
 namespace {
@@ -44,7 +45,7 @@ class Surroundings {
     states_.reserve(likely);
     hashes_.reserve(likely);
     edges_.reserve(kKeptEdges * likely);
-    for (const State& state : replay(domain, problem, plan)) add(state);
+    for_each_state(domain, problem, plan, [&](StateView state) { add(state); });
     const std::size_t limit = states_.size() + budget;
     for (NodeId next = 0; next < states_.size() && states_.size() < limit; ++next) {
       check_stop_at(next);
@@ -153,17 +154,22 @@ std::int64_t shortener_room(const SearchSettings& settings, const Problem& probl
   return std::min(settings.shortener_budget(), static_cast<std::int64_t>(room));
 }
 
-Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget) {
-  if (!domain.is_goal(problem, end_of(domain, problem, plan)))
-    throw Error("the plan to shorten does not reach the goal");
-  plan = domain.cancel_moves(problem, std::move(plan));
+void shorten_in_place(const Domain& domain, const Problem& problem, Plan& plan,
+                      std::int64_t budget) {
+  plan = domain.cancel_moves(problem, plan);
   plan = cheapest_within(domain, problem, {domain, problem, plan, 0});
   while (true) {
     Plan cheaper = cheapest_within(domain, problem, {domain, problem, plan, budget});
-    if (!is_cheaper(plan_cost(domain, problem, cheaper), plan_cost(domain, problem, plan)))
-      return plan;
+    if (!is_cheaper(plan_cost(domain, problem, cheaper), plan_cost(domain, problem, plan))) return;
     plan = std::move(cheaper);
   }
+}
+
+Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget) {
+  if (!domain.is_goal(problem, end_of(domain, problem, plan)))
+    throw Error("the plan to shorten does not reach the goal");
+  shorten_in_place(domain, problem, plan, budget);
+  return plan;
 }
 
 }  // namespace crtr

@@ -1,9 +1,7 @@
-#include <sched.h>
+#include "search/solve.h"
 
 #include <algorithm>
-#include <cmath>
 #include <list>
-#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -13,9 +11,7 @@
 #include "search/improver.h"
 #include "search/lazy/lazy_search.h"
 #include "search/ledger.h"
-#include "search/search.h"
 #include "search/shared_scoring.h"
-#include "search/shorten.h"
 
 namespace crtr {
 namespace {
@@ -25,22 +21,21 @@ constexpr std::size_t kLargestSlice = 4096;
 constexpr std::size_t kMostRatingsInSlice = 1 << 18;
 constexpr double kSliceSeconds = 0.02;
 
-/// One thread's searches, advanced together so that their states share a batch.
+/// One thread's searches. Small ones advance together, so that their states share a batch.
 class Worker {
  public:
-  Worker(const Domain& domain, std::span<const Problem> problems, const SearchSettings& settings,
-         Heuristic& heuristic, Ledger& ledger, SharedScoring& scoring)
+  Worker(const Domain& domain, const Workload& workload, const SearchSettings& settings,
+         Heuristic& heuristic, Ledger& ledger, SharedScoring& scoring, MemoryMeter& memory)
       : domain_(domain),
-        problems_(problems),
+        workload_(workload),
         settings_(settings),
         heuristic_(heuristic),
         ledger_(ledger),
-        scoring_(scoring) {}
+        scoring_(scoring),
+        memory_(memory) {}
 
   void run() {
-    if (settings_.improve) return improve_each();
-    if (settings_.algorithm == Algorithm::lazy) return search_each_lazily();
-    if (settings_.seconds > 0) return run_against_the_clock();
+    if (Search::runs_alone(settings_) || domain_.has_file_for_each()) return solve_in_turn();
     while (!ledger_.failed()) {
       const Stopwatch round;
       const std::size_t states = gather_queries();
@@ -61,67 +56,70 @@ class Worker {
   struct Task {
     Task(std::size_t problem, const Worker& worker)
         : index(problem),
-          search(worker.domain_, worker.problems_[problem], worker.settings_, worker.heuristic_) {}
+          search(worker.domain_, worker.workload_.problems[problem], worker.settings_,
+                 worker.heuristic_) {}
     std::size_t index;
     Search search;
   };
 
-  /// One search at a time, since its time is its own.
-  void run_against_the_clock() {
-    while (!ledger_.failed() && start_next()) {
-      Search& search = tasks_.back().search;
-      const Stopwatch clock;
-      const bool ended = run_within(settings_.seconds - search.result().seconds, [&] {
-        while (const auto query = search.propose()) {
-          score({&*query, 1});
-          search.accept();
+  /// Delivers the outcome of `work` on one instance.
+  void attempt(std::size_t index, const std::function<void(Attempt&)>& work) {
+    Attempt::OnProgress on_progress;
+    if (workload_.on_progress) {
+      on_progress = [&](const Result& so_far) {
+        ledger_.in_turn([&] { workload_.on_progress(index, so_far); });
+      };
+    }
+    Attempt own(domain_, workload_.problems[index], settings_, memory_,
+                workload_.target_of ? workload_.target_of(index) : std::nullopt, on_progress);
+    const bool is_whole = ledger_.attempt([&] {
+      own.run([&] {
+        work(own);
+        if (own.status() != Status::unsolvable) return;
+        if (const auto cause = domain_.why_no_plan(own.problem())) own.explain(*cause);
+      });
+    });
+    if (!is_whole && !workload_.reports_stopped) return;
+    if (!is_whole) own.end(Status::gave_up, kWasStopped);
+    const Unwatched last_words;
+    ledger_.deliver(index, own.result());
+  }
+
+  void solve_in_turn() {
+    while (!ledger_.failed()) {
+      const std::optional<std::size_t> index = ledger_.take();
+      if (!index) return;
+      attempt(*index, [&](Attempt& own) {
+        try {
+          solve_alone(own);
+        } catch (const Error& error) {
+          // A mistake in a task, such as a cost below 0, may come to light only in its search.
+          if (!domain_.has_file_for_each()) throw;
+          own.end(Status::invalid, error.what());
         }
       });
-      if (!ended) search.give_up("the time is up");
-      search.result().seconds += clock.seconds();
-      finish(tasks_.begin());
     }
   }
 
-  void search_each_lazily() {
-    solve_each([&](const Problem& problem) {
-      LazySearch search(domain_, problem, settings_, heuristic_);
-      run_within(
-          settings_.seconds > 0 ? settings_.seconds - domain_.seconds_to_read(problem) : HUGE_VAL,
-          [&] { search.run(); });
-      return search.result();
-    });
-  }
-
-  void improve_each() {
-    solve_each([&](const Problem& problem) {
-      Improver improver(domain_, problem, settings_, heuristic_,
-                        [&](const Query& query) { score({&query, 1}); });
-      ledger_.attempt([&] { improver.run(); });
-      if (ledger_.failed() && improver.result().status == Status::gave_up)
-        improver.result().reason = "it was stopped";
-      return std::move(improver.result());
-    });
-  }
-
-  void solve_each(const std::function<Result(const Problem&)>& solve_one) {
-    while (!ledger_.failed()) {
-      const std::optional<std::size_t> index = take_next([&](const Problem& problem) {
-        // Only to learn whether it can be rated. One that repeats the adviser can rate any.
-        if (!heuristic_.repeats_adviser()) heuristic_.take_goal(problem);
-      });
-      if (!index) return;
-      const Stopwatch clock;
-      Result result = solve_one(problems_[*index]);
-      result.seconds = clock.seconds() + domain_.seconds_to_read(problems_[*index]);
-      const Unwatched last_words;
-      deliver(*index, std::move(result));
-    }
+  void solve_alone(Attempt& own) {
+    const Problem& problem = own.problem();
+    own.charge(domain_.seconds_to_read(problem));
+    if (domain_.is_goal(problem, problem.start))
+      return own.add({.status = Status::solved, .nodes = 1});
+    if (const auto reason = domain_.why_unsolvable(problem))
+      return own.end(Status::unsolvable, *reason);
+    const Score score_one = [&](const Query& query) { score({&query, 1}); };
+    if (settings_.improve) return improve(own, heuristic_, score_one);
+    if (settings_.algorithm == Algorithm::lazy) return search_lazily(own, heuristic_);
+    search_once(own, settings_, heuristic_, score_one);
+    finish_plan(own);
   }
 
   /// A large round goes in slices, which bound the heuristic's own buffers and the wait for a stop.
   void score(std::span<const Query> queries) {
-    const std::size_t least = std::max(heuristic_.efficient_batch(), kSmallestSlice);
+    // One state of a task that has a file of its own may take long.
+    const std::size_t least =
+        domain_.has_file_for_each() ? 2 : std::max(heuristic_.efficient_batch(), kSmallestSlice);
     if (std::ranges::all_of(queries, [&](const Query& query) { return query.count() <= least; }))
       return scoring_.score(heuristic_, queries);
     for (const Query& query : queries) {
@@ -140,9 +138,8 @@ class Worker {
   }
 
   std::size_t gather_queries() {
-    const bool alone = Search::runs_alone(settings_);
     const std::size_t full = heuristic_.efficient_batch();
-    const std::size_t most_searches = alone ? 1 : std::clamp<std::size_t>(full / 8, 12, 128);
+    const std::size_t most_searches = std::clamp<std::size_t>(full / 8, 12, 128);
     queries_.clear();
     std::size_t states = 0;
     for (auto task = tasks_.begin();;) {
@@ -160,65 +157,48 @@ class Worker {
     }
   }
 
+  /// Starts the next problem that may have a plan, and that the heuristic can rate.
   bool start_next() {
-    const auto start = [&](const Problem& problem) {
-      const Stopwatch starting;
-      Result& result = tasks_.emplace_back(&problem - problems_.data(), *this).search.result();
-      result.seconds = starting.seconds();
-      seconds_apart_ += result.seconds;
-      result.seconds += domain_.seconds_to_read(problem);
-    };
-    return take_next(start).has_value();
-  }
-
-  /// The next problem that may have a plan, and for which `start` throws no Error.
-  std::optional<std::size_t> take_next(const std::function<void(const Problem&)>& start) {
     while (const auto index = ledger_.take()) {
-      if (auto reason = domain_.why_unsolvable(problems_[*index])) {
+      if (auto reason = domain_.why_unsolvable(workload_.problems[*index])) {
         ledger_.deliver(*index, {.status = Status::unsolvable, .reason = std::move(*reason)});
         continue;
       }
       try {
-        start(problems_[*index]);
-        return index;
+        const Stopwatch starting;
+        Result& result = tasks_.emplace_back(*index, *this).search.result();
+        result.seconds = starting.seconds();
+        seconds_apart_ += result.seconds;
+        return true;
       } catch (const Error& error) {
         ledger_.deliver(*index, {.status = Status::invalid, .reason = error.what()});
       }
     }
-    return std::nullopt;
+    return false;
   }
 
   /// Returns the task after it.
   std::list<Task>::iterator finish(std::list<Task>::iterator task) {
     const Stopwatch finishing;
     const std::size_t index = task->index;
-    const Problem& problem = problems_[index];
     Result result = std::move(task->search.result());
     task = tasks_.erase(task);  // The shortener gets the tree's memory.
-    if (const std::int64_t room = shortener_room(settings_, problem);
-        room > 0 && result.status == Status::solved)
-      result.plan = shorten(domain_, problem, std::move(result.plan), room);
-    result.seconds += finishing.seconds();
-    deliver(index, std::move(result));
+    attempt(index, [&](Attempt& own) {
+      own.charge(result.seconds);
+      own.add(std::move(result));
+      finish_plan(own);
+    });
     seconds_apart_ += finishing.seconds();
     return task;
   }
 
-  void deliver(std::size_t index, Result result) {
-    if (const Problem& problem = problems_[index]; result.status == Status::solved) {
-      if (!domain_.is_goal(problem, end_of(domain_, problem, result.plan)))
-        throw std::logic_error("search returned a plan that does not reach the goal");
-      result.cost = plan_cost(domain_, problem, result.plan);
-    }
-    ledger_.deliver(index, std::move(result));
-  }
-
   const Domain& domain_;
-  std::span<const Problem> problems_;
+  const Workload& workload_;
   const SearchSettings& settings_;
   Heuristic& heuristic_;
   Ledger& ledger_;
   SharedScoring& scoring_;
+  MemoryMeter& memory_;
   std::list<Task> tasks_;
   std::vector<Query> queries_;
   std::size_t slice_ = 0;
@@ -227,19 +207,19 @@ class Worker {
 
 }  // namespace
 
-void solve(const Domain& domain, std::span<const Problem> problems,
-           const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads,
-           const std::function<void(std::size_t, const Result&)>& on_result) {
+void solve(const Domain& domain, const Workload& workload, const HeuristicFactory& make_heuristic,
+           const SearchSettings& settings, int threads) {
   settings.check();
   threads = thread_count(threads);
-  Ledger ledger(problems.size(), on_result);
+  Ledger ledger(workload.problems.size(), workload.on_result);
+  MemoryMeter memory(settings.memory_mb, workload.megabytes_to_read);
   SharedScoring scoring(threads);
   const auto work = [&] {
     std::unique_ptr<Heuristic> heuristic;
     Watch others([&] { return ledger.failed(); });
     ledger.attempt([&] {
       heuristic = make_heuristic();
-      Worker(domain, problems, settings, *heuristic, ledger, scoring).run();
+      Worker(domain, workload, settings, *heuristic, ledger, scoring, memory).run();
     });
     ledger.attempt([&] { scoring.help(ledger.failed() ? nullptr : heuristic.get()); });
   };
@@ -249,6 +229,13 @@ void solve(const Domain& domain, std::span<const Problem> problems,
     work();
   }
   ledger.rethrow_failure();
+}
+
+void solve(const Domain& domain, std::span<const Problem> problems,
+           const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads,
+           const std::function<void(std::size_t, const Result&)>& on_result) {
+  solve(domain, {.problems = problems, .on_result = on_result, .reports_stopped = settings.improve},
+        make_heuristic, settings, threads);
 }
 
 std::vector<Result> solve(const Domain& domain, std::span<const Problem> problems,

@@ -4,18 +4,10 @@
 #include "core/fail.h"
 #include "crtr/estimator.h"
 #include "domains/canvas.h"
-#include "text/strings.h"
+#include "domains/parameters.h"
 
 namespace crtr {
 namespace {
-
-/// The value of a spec's `size` parameter, or nothing.
-std::string size_in(std::string_view spec) {
-  for (const std::string_view part : split(spec, ":,")) {
-    if (part.starts_with("size=")) return std::string(part.substr(part.find('=') + 1));
-  }
-  return "";
-}
 
 /// Joins a domain to the engine, so that search sees no model and the engine no domain.
 class ModelHeuristic final : public Heuristic {

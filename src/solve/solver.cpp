@@ -6,7 +6,7 @@
 #include "core/watch.h"
 #include "crtr/estimator.h"
 #include "domains/twin.h"
-#include "search/shorten.h"
+#include "search/solve.h"
 
 namespace crtr {
 namespace {
@@ -24,10 +24,28 @@ struct Solver::Task {
   std::optional<Result> answer;
   std::optional<State> goal;
   std::optional<Relabelled> relabelled;
+  std::size_t place = 0;  ///< Among the instances.
+  double megabytes_to_read = 0;
 
   const Problem& to_search() const { return relabelled ? relabelled->problem : *problem; }
   /// The goal that search itself has to be given.
   std::optional<State> aim() const { return relabelled ? std::nullopt : goal; }
+
+  /// How a plan that was found in `searched` becomes one for the instance, unless it is one
+  /// already.
+  std::optional<Target> target(const Domain& own, const Domain& searched) const {
+    if (!relabelled && &searched == &own) return std::nullopt;
+    const auto domain = goal ? with_goal(borrowed(own), *goal) : borrowed(own);
+    const auto translate = [this, domain, &searched](const Plan& found,
+                                                     std::optional<std::int64_t> room) {
+      Plan plan =
+          searched.spell_out(to_search(), found, room ? std::max(*room, kLeastSpellingRoom) : 0);
+      if (!relabelled || relabelled->last_moves.empty()) return plan;
+      plan.insert(plan.end(), relabelled->last_moves.begin(), relabelled->last_moves.end());
+      return shorten(*domain, *problem, std::move(plan), room.value_or(0));
+    };
+    return Target{domain, problem, translate, &searched != &own};
+  }
 };
 
 Solver::Solver(const Domain& domain, OpenModel open, SolverChoices choices)
@@ -64,7 +82,15 @@ Solver::Task Solver::task_for(const Instance& instance) const {
                                  .reason = std::move(reason)}};
   };
   if (!instance.error.empty()) return answered(Status::invalid, instance.error);
+  if (!instance.unread.empty()) {
+    Task task = answered(Status::gave_up, instance.unread);
+    if (instance.unread == kOutOfTime) task.answer->seconds = choices_.seconds.value_or(0);
+    return task;
+  }
   if (!choices_.goal) {
+    // On a large task even the quick tests take a share of a limit, so the search makes them.
+    if (domain_.has_file_for_each() && (choices_.seconds || choices_.memory_mb))
+      return Task{&problem};
     if (domain_.is_goal(problem, problem.start)) return answered(Status::solved);
     auto reason = domain_.why_unsolvable(problem);
     return reason ? answered(Status::unsolvable, std::move(*reason)) : Task{&problem};
@@ -135,32 +161,25 @@ HeuristicFactory Solver::heuristics_for(const Domain& domain) const {
 void Solver::search(std::span<const Task> tasks, const OnResult& on_result) const {
   const std::optional<State> aim = tasks[0].aim();
   const auto domain = aim ? with_goal(borrowed(domain_), *aim) : searched_;
+  Workload workload{.on_result = on_result,
+                    .reports_stopped = choices_.reports_stopped || choices_.improve};
   std::vector<Problem> problems;
-  for (const Task& task : tasks) problems.push_back(task.to_search());
-  const auto report = [&](std::size_t index, Result result) {
-    if (result.status == Status::solved && !aim) finish(tasks[index], result);
-    on_result(index, result);
-  };
-  crtr::solve(*domain, problems, aim ? heuristics_for(*domain) : heuristic_, settings_,
-              choices_.threads, report);
-}
-
-/// Turns a plan for the problem that was searched into one for the instance.
-void Solver::finish(const Task& task, Result& result) const {
-  if (!task.relabelled && searched_.get() == &domain_) return;
-  const Stopwatch clock;
-  const Problem& problem = *task.problem;
-  const std::int64_t room = shortener_room(settings_, problem);
-  result.plan = searched_->spell_out(task.to_search(), std::move(result.plan),
-                                     std::max(room, kLeastSpellingRoom));
-  const Plan last = task.relabelled ? task.relabelled->last_moves : Plan{};
-  result.plan.insert(result.plan.end(), last.begin(), last.end());
-  const auto domain = task.goal ? with_goal(borrowed(domain_), *task.goal) : borrowed(domain_);
-  if (!domain->is_goal(problem, end_of(*domain, problem, result.plan)))
-    throw std::logic_error("a plan was lost in translation");
-  if (!last.empty()) result.plan = shorten(*domain, problem, std::move(result.plan), room);
-  result.cost = plan_cost(domain_, problem, result.plan);
-  result.seconds += clock.seconds();
+  for (const Task& task : tasks) {
+    problems.push_back(task.to_search());
+    workload.megabytes_to_read = std::max(workload.megabytes_to_read, task.megabytes_to_read);
+  }
+  workload.problems = problems;
+  if (choices_.on_progress) {
+    workload.on_progress = [&](std::size_t index, const Result& so_far) {
+      choices_.on_progress(tasks[index].place, so_far);
+    };
+  }
+  if (!aim)
+    workload.target_of = [&](std::size_t index) {
+      return tasks[index].target(domain_, *searched_);
+    };
+  crtr::solve(*domain, workload, aim ? heuristics_for(*domain) : heuristic_, settings_,
+              choices_.threads);
 }
 
 bool Solver::solve(std::span<const Instance> instances, const OnResult& on_result) {
@@ -175,7 +194,9 @@ bool Solver::solve(std::span<const Instance> instances, const OnResult& on_resul
       if (example == nullptr && opens_model_for(task.answer)) example = &instance.problem;
       answers.push_back(task.answer);
       if (task.answer) continue;
-      places.push_back(answers.size() - 1);
+      task.place = answers.size() - 1;
+      task.megabytes_to_read = instance.megabytes_to_read;
+      places.push_back(task.place);
       tasks.push_back(std::move(task));
     }
     std::size_t next = 0;

@@ -8,16 +8,18 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 
 #include "core/fail.h"
 #include "core/limits.h"
 #include "core/watch.h"
+#include "text/user_names.h"
 
 namespace crtr {
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path == "-" ? "<stdin>" : path.string()),
+    : name_(path == "-" ? "<stdin>" : shown_name(path.string(), PATH_MAX)),
       descriptor_(path == "-" ? dup(STDIN_FILENO)
                               : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) fail("{}: {}", name_, std::strerror(errno));

@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
+#include "core/watch.h"
 #include "text/decoder.h"
 #include "text/input_file.h"
 
@@ -79,6 +80,7 @@ class Splitter {
   }
 
   void read_piece() {
+    check_stop();
     std::array<char, kPiece> piece{};
     const auto [count, last] = read_(piece);
     ended_ = last;

@@ -4,10 +4,8 @@
 
 #include "core/fail.h"
 #include "core/run_files.h"
-#include "domains/pddl/pddl.h"
 #include "domains/permutation/permutation.h"
 #include "text/strings.h"
-#include "train/design.h"
 
 namespace crtr {
 namespace {
@@ -102,50 +100,6 @@ std::string file_of_rules(std::string_view spec) {
   constexpr std::string_view kFromFile = "perm:";
   return spec.starts_with(kFromFile) ? file_name(perm::file_named(spec.substr(kFromFile.size())))
                                      : "";
-}
-
-std::optional<Model> find_model(std::string_view domain, const std::string& name, bool usual_goal) {
-  if (name == "random") return std::nullopt;
-  if (domain == pddl::kName && (name.empty() || name == kNoLearner)) {
-    return Model{.domain = std::string(domain),
-                 .learner = std::string(kNoLearner),
-                 .search = SearchSettings::defaults_for(Algorithm::lazy)};
-  }
-  if (name == kNoLearner) {
-    const Model shipped =
-        find_model(domain, "", usual_goal)
-            .value_or(Model{.domain = std::string(domain),
-                            .search = SearchSettings::defaults_for(Algorithm::astar)});
-    return Model{.domain = shipped.domain, .learner = name, .search = shipped.search};
-  }
-  if (!name.empty()) return open_model(name);
-  auto shipped = usual_goal ? shipped_model_path(fmt::format("{}-pushes", domain)) : std::nullopt;
-  if (!shipped) shipped = shipped_model_path(domain);
-  return shipped ? std::optional(load_model(*shipped)) : std::nullopt;
-}
-
-Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
-                   std::uint64_t seed, bool usual_goal) {
-  const std::string sized = fmt::format("{}-{}x{}", domain.name(), example.rows, example.cols);
-  const std::string family = shipped_model_path(sized) ? sized : domain.name();
-  // Too many shapes to ship a model for each.
-  if (name.empty() && family == "npuzzle" && example.rows != example.cols)
-    return choose_model(domain, example, std::string(kNoLearner), seed, usual_goal);
-  if (std::optional<Model> found = find_model(family, name, usual_goal)) return std::move(*found);
-  if (name.empty()) {
-    fail(
-        "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
-        "DIR",
-        domain.name(), domain.spec_for(example));
-  }
-  Recipe recipe = Recipe::load(domain.name(), "small", Learner::random);
-  recipe.seed = static_cast<std::int64_t>(seed);
-  if (const Layout input = domain.layout(example); input.of_terms())
-    return design_model(recipe, input, domain);
-  if (!domain.rules().empty()) return untrained_model(domain, recipe);
-  // A board that can be padded fits any convolutional network, and might be too odd to generate.
-  return untrained_model(*make_domain(domain.padding() ? domain.spec() : domain.spec_for(example)),
-                         recipe);
 }
 
 }  // namespace crtr

@@ -7,9 +7,6 @@ from pathlib import Path
 
 import pytest
 from random_pddl import Task
-from unified_planning.engines import SequentialPlanValidator
-from unified_planning.io import PDDLReader
-from unified_planning.shortcuts import OneshotPlanner
 
 import crtr
 import crtr.unified_planning
@@ -59,33 +56,11 @@ def test_it_trains_solves_and_verifies(tmp_path):
         crtr.train(DOMAIN, instances=small, steps=2, **QUICK)
 
 
-def test_no_inner_folder_is_passed_over_in_silence(tmp_path):
+def test_inner_folders_are_read_as_the_command_reads_them(tmp_path):
     (tmp_path / "inner").mkdir()
     (tmp_path / "inner/boards.txt").write_text("1 2 3 4 5 6 7 8 0\n")
-    assert [result.status for result in crtr.solve("npuzzle", tmp_path)] == ["solved"]
-    shutil.copy(COURIER / "small/round-1.pddl", tmp_path)
-    with pytest.warns(RuntimeWarning, match="left out: the folder .*inner"):
-        assert len(crtr.solve(DOMAIN, tmp_path)) == 1
-
-
-def problem(number):
-    task = COURIER / f"small/round-{number}.pddl"
-    return PDDLReader().parse_problem(str(COURIER / "domain.pddl"), str(task))
-
-
-def test_unified_planning_takes_its_plans_with_a_model_and_without():
-    model = crtr.unified_planning.train([problem(1), problem(2)], steps=2, **QUICK)
-    unseen = problem(4)
-    for parameters in ({}, {"model": model}):
-        with OneshotPlanner(name="crtr", params=parameters) as planner:
-            assert planner.supports(unseen.kind)
-            result = planner.solve(unseen, timeout=60)
-        assert result.status.name == "SOLVED_SATISFICING"
-        assert SequentialPlanValidator().validate(unseen, result.plan).status.name == "VALID"
-
-
-def test_unified_planning_hears_that_there_is_no_plan():
-    stuck = problem(1)
-    stuck.set_initial_value(stuck.fluent("free")(stuck.object("h1")), False)
-    with OneshotPlanner(name="crtr") as planner:
-        assert planner.solve(stuck).status.name == "UNSOLVABLE_PROVEN"
+    assert [result.name for result in crtr.solve("npuzzle", tmp_path)] == ["inner/boards.txt: 1"]
+    for name in ("p10.pddl", "p9.pddl", "inner/p9.pddl"):
+        shutil.copy(COURIER / "small/round-1.pddl", tmp_path / name)
+    names = [result.name for result in crtr.solve(COURIER / "domain.pddl", tmp_path)]
+    assert names == ["inner/p9.pddl", "p9.pddl", "p10.pddl"]

@@ -108,8 +108,9 @@ def test_a_domain_with_expand_and_costs_gets_its_cheapest_plan():
 @pytest.mark.parametrize(
     ("method", "result", "cause"),
     [
-        ("move_cost", -1, "what move_cost returns must be from 0"),
-        ("move_cost", 1.5, "what move_cost returns must hold whole numbers"),
+        ("move_cost", -1, "what move_cost returns must be a number from 0 up"),
+        ("move_cost", float("nan"), "what move_cost returns must be a number from 0 up"),
+        ("move_cost", "3", "what move_cost returns must be a number from 0 up"),
         ("expand", [(2, [1])], "moves from 0 to 1"),
         ("expand", {0: [1, 2]}, "expand returned 2 values, not 1"),
     ],
@@ -118,6 +119,42 @@ def test_a_wrong_cost_or_child_is_refused(method, result, cause):
     faulty = type("Faulty", (Ladder,), {method: lambda *_: result})()
     with pytest.raises(crtr.Error, match=cause):
         crtr.solve(faulty, crtr.Problem([7]), zero)
+
+
+class CheapLadder(Ladder):
+    def move_cost(self, context, state, move):
+        return np.float64(0.1) if move == 0 else 0.25
+
+
+def test_a_cost_may_be_a_real_number():
+    [result] = crtr.solve(CheapLadder(), crtr.Problem([8]), "none")
+    assert (result.cost, result.moves.count("three")) == (0.7, 2)
+    assert repr(crtr.solve(Ladder(), crtr.Problem([1]), "none")[0].cost) == "2"
+
+
+class GuidedLadder(Ladder):
+    def plain_heuristic(self, context, state):
+        return state[0] * 5 / 3
+
+
+def test_a_plain_heuristic_guides_the_search_with_learning_off():
+    options = {"search": "greedy", "shorten": 0}
+    assert crtr.solve(Ladder(), crtr.Problem([6]), "none", **options)[0].moves[:3] == "one"
+    assert crtr.solve(GuidedLadder(), crtr.Problem([6]), "none", **options)[0].moves[:5] == "three"
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        ({"corrects": True}, "corrects is a setting"),
+        ({"why_unsolvable": lambda *_: "no"}, "only on a domain in C"),
+        ({"plain_heuristics": lambda *_: 0}, "did you mean plain_heuristic"),
+        ({"plain_heuristic": lambda *_: None}, "must be a number"),
+    ],
+)
+def test_nothing_in_a_domain_is_ignored_in_silence(members, cause):
+    with pytest.raises(crtr.Error, match=cause):
+        crtr.solve(type("Odd", (Ladder,), members)(), crtr.Problem([7]), "none")
 
 
 def test_with_one_thread_callbacks_run_on_the_callers():

@@ -1,5 +1,7 @@
 #include "domains/cube/stickers.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -38,6 +40,40 @@ bool is_cross(std::span<const Symbols> rows, std::ptrdiff_t slack) {
   for (std::ptrdiff_t row = 0; row < 3 * side; ++row)
     slack -= std::abs(std::ssize(rows[row]) - (row / side == 1 ? 4 : 1) * side);
   return slack >= 0;
+}
+
+/// `order` names the faces as they are written.
+Symbols in_our_order(const Symbols& symbols, std::string_view order) {
+  Symbols ours;
+  for (const char face : kFaces)
+    std::copy_n(&symbols[9 * order.find(face)], 9, std::back_inserter(ours));
+  return ours;
+}
+
+std::optional<State> solvable_cube_in(const Symbols& symbols, std::string_view order) {
+  try {
+    State colours = colours_by_centres(in_our_order(symbols, order));
+    return find_defect(colours) ? std::nullopt : std::optional(std::move(colours));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// For facelets that make no cube in our order. Stickers hardly ever make one by chance, so if they
+/// do in the order of their centres' letters, or of an unfolded cube, that is how they were meant.
+std::optional<State> in_another_order(const Symbols& symbols) {
+  std::string centres;
+  for (int face = 0; face < 6; ++face) centres += symbols[9 * face + 4];
+  for (char& letter : centres) letter &= ~0x20;
+  const bool names_faces = std::ranges::is_permutation(centres, kFaces);
+  if (auto cube = solvable_cube_in(symbols, names_faces ? centres : "ULFRBD")) return cube;
+  std::string order(kFaces);
+  while (std::ranges::next_permutation(order), order != kFaces) {
+    if (solvable_cube_in(symbols, order))
+      fail("these faces seem to be in the order {}; write them in the order U R F D L B",
+           fmt::join(order, " "));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -85,7 +121,12 @@ State parse_facelets(const Symbols& symbols) {
     if (count != 9) fail("there are {} of '{}'; each colour needs nine", count, symbol);
   }
   State colours = colours_by_centres(symbols);
-  find_defect(colours);  // For its errors: an unsolvable cube is still a cube.
+  try {
+    find_defect(colours);  // For its errors: an unsolvable cube is still a cube.
+  } catch (const Error&) {
+    if (std::optional<State> cube = in_another_order(symbols)) return std::move(*cube);
+    throw;
+  }
   return colours;
 }
 

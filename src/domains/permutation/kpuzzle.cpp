@@ -52,6 +52,18 @@ Pattern pattern_in(const Json& object) {
   return pattern;
 }
 
+/// As in cubing.js, an orbit that the puzzle does not list is not part of it. But where a listed
+/// one is missing, the other may be its name misspelt, and stays to be refused.
+Pattern pattern_for(const Puzzle& puzzle, const Json& object) {
+  Pattern pattern = pattern_in(object);
+  Pattern listed;
+  for (const Orbit& orbit : puzzle.orbits) {
+    if (!pattern.contains(orbit.name)) return pattern;
+    listed[orbit.name] = pattern[orbit.name];
+  }
+  return listed;
+}
+
 /// The order of an object's keys means nothing, so it must not number the moves.
 std::map<std::string, const Json*> by_name(const Json& object) {
   std::map<std::string, const Json*> entries;
@@ -88,13 +100,14 @@ Puzzle read_kpuzzle(const JsonFile& file) {
   };
   Puzzle puzzle;
   within(place_of("orbits"), [&] { read_orbits(root["orbits"], puzzle); });
-  puzzle.goal = within(place_of(key_among(root, kPatternKeys)),
-                       [&] { return labels_of(puzzle, pattern_in(needed(root, kPatternKeys))); });
+  puzzle.goal = within(place_of(key_among(root, kPatternKeys)), [&] {
+    return labels_of(puzzle, pattern_for(puzzle, needed(root, kPatternKeys)));
+  });
   if (!root.contains("moves") || !root["moves"].is_object() || root["moves"].empty())
     fail("{}: expected \"moves\", an object with an entry for each move", place_of("moves"));
   for (const auto& [name, move] : by_name(root["moves"])) {
     try {
-      puzzle.add(name, move_of(puzzle, pattern_in(*move)));
+      puzzle.add(name, move_of(puzzle, pattern_for(puzzle, *move)));
     } catch (const Error& error) {
       fail("{}: move {}: {}", file.place_of(file.key_at(name, file.key_at("moves"))), name,
            error.what());
@@ -117,8 +130,8 @@ Labels parse_kpattern(const Puzzle& puzzle, std::string_view text) {
   check_json_size(text);
   const Json object = Json::parse(text, nullptr, false);
   if (object.is_discarded()) fail("this is not JSON");
-  return labels_of(puzzle,
-                   pattern_in(object.contains("patternData") ? object["patternData"] : object));
+  return labels_of(
+      puzzle, pattern_for(puzzle, object.contains("patternData") ? object["patternData"] : object));
 }
 
 }  // namespace crtr::perm

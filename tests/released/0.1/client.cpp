@@ -228,7 +228,7 @@ void use_text(const Path& folder) {
 void use_domains() {
   const FullLine line;
   const Instance instance = line.parse(Text::decode("file", "3")).at(0);
-  const auto& [name, problem, error] = instance;
+  const auto& [name, problem, error] = std::tie(instance.name, instance.problem, instance.error);
   const auto& [rows, cols, context, start] = problem;
   expect(name == "3" && error.empty() && rows == 1 && cols == 1 && context.empty());
   expect(problem == Problem{.rows = 1, .cols = 1, .context = {}, .start = start});

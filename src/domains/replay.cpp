@@ -1,0 +1,64 @@
+#include "domains/replay.h"
+
+#include "core/costs.h"
+#include "core/fail.h"
+#include "core/watch.h"
+
+namespace crtr {
+namespace {
+
+/// Calls `on_move(before, move, after)`, and returns the last state.
+template <class OnMove>
+State walk(const Domain& domain, const Problem& problem, const Plan& plan, const OnMove& on_move) {
+  // A move of a large task can take milliseconds, and one of a puzzle less than a look at the
+  // clock.
+  constexpr std::size_t kMovesPerLook = 8;
+  State state = problem.start;
+  State child = state;
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (i % kMovesPerLook == kMovesPerLook - 1) check_stop();
+    if (plan[i] >= domain.move_count(problem) || !domain.apply(problem, state, plan[i], child))
+      fail("move {} is illegal", i + 1);
+    on_move(state, plan[i], child);
+    state.swap(child);
+  }
+  return state;
+}
+
+}  // namespace
+
+void for_each_state(const Domain& domain, const Problem& problem, const Plan& plan,
+                    const std::function<void(StateView)>& visit) {
+  visit(problem.start);
+  walk(domain, problem, plan,
+       [&](StateView /*before*/, Move /*move*/, StateView after) { visit(after); });
+}
+
+std::pair<State, Cost> follow_plan(const Domain& domain, const Problem& problem, const Plan& plan) {
+  const bool has_costs = domain.has_move_costs();
+  Cost cost = 0;
+  State end = walk(domain, problem, plan, [&](StateView before, Move move, StateView /*after*/) {
+    cost += has_costs ? domain.move_cost(problem, before, move) : 1;
+  });
+  return {std::move(end), tidy_cost(cost)};
+}
+
+std::vector<State> replay(const Domain& domain, const Problem& problem, const Plan& plan) {
+  std::vector<State> states;
+  states.reserve(plan.size() + 1);
+  for_each_state(domain, problem, plan,
+                 [&](StateView state) { states.emplace_back(state.begin(), state.end()); });
+  return states;
+}
+
+State end_of(const Domain& domain, const Problem& problem, const Plan& plan) {
+  return walk(domain, problem, plan,
+              [](StateView /*before*/, Move /*move*/, StateView /*after*/) {});
+}
+
+Cost plan_cost(const Domain& domain, const Problem& problem, const Plan& plan) {
+  return domain.has_move_costs() ? follow_plan(domain, problem, plan).second
+                                 : static_cast<Cost>(plan.size());
+}
+
+}  // namespace crtr

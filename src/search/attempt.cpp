@@ -1,0 +1,139 @@
+#include "search/attempt.h"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "core/costs.h"
+#include "core/watch.h"
+#include "domains/replay.h"
+#include "search/shorten.h"
+
+namespace crtr {
+namespace {
+
+constexpr double kSecondsBetweenReports = 0.2;
+/// A plan that is found as the time ends may take this much longer to be replayed.
+constexpr double kGraceSeconds = 0.05;
+
+Cost cost_to_goal(const Domain& domain, const Problem& problem, const Plan& plan) {
+  const auto [end, cost] = follow_plan(domain, problem, plan);
+  if (!domain.is_goal(problem, end))
+    throw std::logic_error("search returned a plan that does not reach the goal");
+  return cost;
+}
+
+}  // namespace
+
+Attempt::Attempt(const Domain& domain, const Problem& problem, const SearchSettings& settings,
+                 MemoryMeter& memory, std::optional<Target> target, OnProgress on_progress)
+    : domain_(domain),
+      problem_(problem),
+      settings_(settings),
+      memory_(memory),
+      target_(std::move(target)),
+      on_progress_(std::move(on_progress)) {}
+
+double Attempt::seconds_left() const {
+  return settings_.seconds > 0 ? settings_.seconds - seconds() - replay_seconds_ : HUGE_VAL;
+}
+
+void Attempt::run(const std::function<void()>& work) {
+  // What a search says of itself as it is cut short is not the cause.
+  if (!run_until([this] { return is_at_a_limit(); }, work, 0)) end(Status::gave_up, limit_);
+}
+
+bool Attempt::is_at_a_limit() {
+  if (seconds_left() <= 0) limit_ = kOutOfTime;
+  if (since_weighing_.seconds() < MemoryMeter::kInterval) return !limit_.empty();
+  if (memory_.is_over()) limit_ = kOutOfMemory;
+  since_weighing_ = {};
+  if (on_progress_ && since_report_.seconds() >= kSecondsBetweenReports) {
+    on_progress_(so_far());
+    since_report_ = {};
+  }
+  return !limit_.empty();
+}
+
+void Attempt::take(Plan plan, bool if_as_cheap) {
+  const auto is_kept = [&](Cost cost) {
+    return !has_plan_ || is_cheaper(cost, cost_) || (if_as_cheap && !is_cheaper(cost_, cost));
+  };
+  if (has_plan_ && plan == plan_) return;
+  if (!domain_.has_move_costs() && !is_kept(static_cast<Cost>(plan.size()))) return;
+  const Unwatched even_after_a_stop;
+  const Stopwatch replaying;
+  Cost cost = 0;
+  if (!run_within(std::max(seconds_left(), 0.0) + kGraceSeconds,
+                  [&] { cost = cost_to_goal(domain_, problem_, plan); }))
+    return end(Status::gave_up, kOutOfTime);
+  if (!is_kept(cost)) return;
+  replay_seconds_ = replaying.seconds();
+  has_plan_ = true;
+  is_translated_ = false;
+  plan_ = std::move(plan);
+  cost_ = cost;
+}
+
+void Attempt::shorten(std::int64_t room) {
+  if (!has_plan_ || room <= 0) return;
+  Plan plan = plan_;
+  try {
+    shorten_in_place(domain_, problem_, plan, room);
+  } catch (const Stopped&) {
+    offer(std::move(plan));
+    throw;
+  }
+  take(std::move(plan), true);
+}
+
+void Attempt::translate(std::optional<std::int64_t> room) {
+  if (!has_plan_ || !target_) return;
+  Plan plan = target_->translate(plan_, room);
+  const Cost cost = cost_to_goal(*target_->domain, *target_->problem, plan);
+  is_translated_ = true;
+  if (result_.status == Status::solved && !is_cheaper(cost, result_.cost)) return;
+  result_.status = Status::solved;
+  result_.plan = std::move(plan);
+  result_.cost = cost;
+}
+
+void Attempt::add(Result search) {
+  nodes_under_way_ = 0;
+  result_.nodes += search.nodes;
+  result_.expanded += search.expanded;
+  result_.evaluated += search.evaluated;
+  if (!search.detours.empty() && result_.detours.empty())
+    result_.detours = std::move(search.detours);
+  if (search.status == Status::solved)
+    offer(std::move(search.plan));
+  else
+    end(search.status, search.reason);
+}
+
+void Attempt::end(Status status, std::string_view reason) {
+  if (has_plan_ || result_.status == Status::unsolvable) return;
+  result_.status = status;
+  result_.reason = reason;
+}
+
+Result Attempt::result() {
+  if (!is_translated_) {
+    const Unwatched even_after_a_stop;
+    translate(std::nullopt);
+  }
+  return so_far();
+}
+
+/// Calls no domain, since it may run in the middle of a domain's own work.
+Result Attempt::so_far() const {
+  Result result = result_;
+  result.nodes += nodes_under_way_;
+  result.seconds = seconds();
+  if (!has_plan_) return result;
+  result.status = Status::solved;
+  result.reason.clear();
+  if (!target_) std::tie(result.plan, result.cost) = std::tie(plan_, cost_);
+  return result;
+}
+
+}  // namespace crtr

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+
+#include "core/memory_meter.h"
+#include "core/stopwatch.h"
+#include "crtr/search.h"
+
+namespace crtr {
+
+// The reasons for which a limit ends the work on an instance.
+constexpr std::string_view kOutOfTime = "the time is up";
+constexpr std::string_view kOutOfMemory = "the memory cap is reached";
+constexpr std::string_view kOutOfNodes = "the node budget is spent";
+constexpr std::string_view kWasStopped = "it was stopped";
+
+/// What the plans of a search are for, where that is not the very problem that it searches.
+struct Target {
+  std::shared_ptr<const Domain> domain;
+  const Problem* problem = nullptr;
+  /// May visit `room` states to make the target's plan cheaper. With none it is quick.
+  std::function<Plan(const Plan& searched, std::optional<std::int64_t> room)> translate;
+  /// Whether the search counts other moves than the target does, so that its proofs say nothing.
+  bool has_other_moves = false;
+};
+
+/// The work on one instance: its limits of time and memory, and the best plan so far, which has
+/// always been replayed through the rules.
+class Attempt {
+ public:
+  using OnProgress = std::function<void(const Result&)>;
+
+  Attempt(const Domain& domain, const Problem& problem, const SearchSettings& settings,
+          MemoryMeter& memory, std::optional<Target> target, OnProgress on_progress);
+
+  const Domain& domain() const { return domain_; }
+  const Problem& problem() const { return problem_; }
+  const SearchSettings& settings() const { return settings_; }
+  bool has_other_moves() const { return target_ && target_->has_other_moves; }
+
+  /// Cuts `work` short at a limit.
+  void run(const std::function<void()>& work);
+  /// For time that was spent before the attempt began.
+  void charge(double seconds) { charged_ += seconds; }
+  double seconds() const { return charged_ + clock_.seconds(); }
+  /// Leaves time to write the plan out. Without a limit it is infinite.
+  double seconds_left() const;
+
+  /// Of the problem that is searched.
+  bool has_plan() const { return has_plan_; }
+  const Plan& plan() const { return plan_; }
+  Cost cost() const { return cost_; }
+  /// Keeps a plan if it is the cheapest so far. It may be called after a stop.
+  void offer(Plan plan) { take(std::move(plan), false); }
+  /// Shortens the best plan among `room` more states.
+  void shorten(std::int64_t room);
+  /// Turns the best plan into the target's, if there is a target.
+  void translate(std::optional<std::int64_t> room);
+
+  /// Takes over what a search has counted and found, or why it found nothing.
+  void add(Result search);
+  /// Of the search under way, for reports of progress.
+  void note_nodes(std::int64_t nodes) { nodes_under_way_ = nodes; }
+  /// Says how it ended, which counts only if it has no plan.
+  void end(Status status, std::string_view reason);
+  /// Puts a better reason in the place of the one that it ended with.
+  void explain(std::string reason) { result_.reason = std::move(reason); }
+  Status status() const { return has_plan_ ? Status::solved : result_.status; }
+
+  Result result();
+
+ private:
+  bool is_at_a_limit();
+  Result so_far() const;
+  void take(Plan plan, bool if_as_cheap);
+
+  const Domain& domain_;
+  const Problem& problem_;
+  const SearchSettings& settings_;
+  MemoryMeter::Share memory_;
+  std::optional<Target> target_;
+  OnProgress on_progress_;
+
+  Stopwatch clock_, since_report_, since_weighing_;
+  double charged_ = 0;
+  double replay_seconds_ = 0;
+  std::int64_t nodes_under_way_ = 0;
+  std::string_view limit_;
+
+  bool has_plan_ = false;
+  bool is_translated_ = false;
+  Plan plan_;
+  Cost cost_ = 0;
+  Result result_;  ///< Its plan is the target's.
+};
+
+}  // namespace crtr
