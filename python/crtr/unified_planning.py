@@ -4,8 +4,12 @@ Importing this module registers the engine as "crtr", so `OneshotPlanner(name="c
 """
 
 import contextlib
+import itertools
+import math
 import os
+import re
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -21,10 +25,13 @@ from unified_planning.engines import (
 )
 from unified_planning.engines.mixins import OneshotPlannerMixin
 from unified_planning.environment import get_environment
-from unified_planning.io import PDDLReader, PDDLWriter
-from unified_planning.model import Problem, ProblemKind
+from unified_planning.io import PDDLWriter
+from unified_planning.model import FNode, Problem, ProblemKind
+from unified_planning.model.fluent import get_all_fluent_exp
+from unified_planning.plans import ActionInstance, SequentialPlan
 
 import crtr
+from crtr import _core
 
 FEATURES = {
     "ACTION_BASED",
@@ -46,28 +53,104 @@ FEATURES = {
 }
 
 
-@contextlib.contextmanager
-def _domain_of(problem: Problem) -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "domain.pddl"
-        file.write_text(_writer(problem).get_domain(), encoding="utf-8")
-        yield f"pddl:{file}"
+class _OutOfTime(Exception):
+    pass
 
 
-def _writer(problem: Problem) -> PDDLWriter:
+class _InitialValues:
+    """Only those that are not false. A problem's own list has every atom that could be formed."""
+
+    def __init__(self, problem: Problem, deadline: float) -> None:
+        self._problem = problem
+        self._deadline = deadline
+
+    def items(self) -> Iterator[tuple[FNode, FNode]]:
+        stated = self._problem.explicit_initial_values
+        by_default = (
+            (atom, value)
+            for fluent, value in self._problem.fluents_defaults.items()
+            if not value.is_false()
+            for atom in get_all_fluent_exp(self._problem, fluent)
+            if atom not in stated
+        )
+        for pair in itertools.chain(stated.items(), by_default):
+            if time.monotonic() > self._deadline:
+                raise _OutOfTime
+            yield pair
+
+
+class _ProblemToWrite:
+    """A problem as the writer is to see it, with no copy made."""
+
     # The writer names the domain after the problem, and a model refuses another domain.
-    renamed = problem.clone()
-    renamed.name = "crtr"
-    return PDDLWriter(renamed)
+    name = "crtr"
+
+    def __init__(self, problem: Problem, deadline: float) -> None:
+        self._problem = problem
+        self.kind = problem.kind
+        self.initial_values = _InitialValues(problem, deadline)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._problem, name)
+
+
+_CONSTANTS = re.compile(r"\(\s*:constants([^)]*)\)")
+
+
+def _constants_in(domain: str) -> list[tuple[str, str]]:
+    found = _CONSTANTS.search(domain)
+    groups = re.findall(r"(.+?)\s-\s+(\S+)", found[1] if found else "", re.S)
+    return [(name, kind) for names, kind in groups for name in names.split()]
+
+
+def _with_constants_in_order(domain: str, trained_on: str) -> str:
+    """The writer's order changes with each process, and a model knows a constant by its place."""
+    own, wanted = sorted(_constants_in(domain)), _constants_in(trained_on)
+    groups = itertools.groupby(wanted if sorted(wanted) == own else own, key=lambda each: each[1])
+    listed = " ".join(f"{' '.join(name for name, _ in group)} - {kind}" for kind, group in groups)
+    return _CONSTANTS.sub(lambda _: f"(:constants {listed}\n )", domain)
+
+
+class _Pddl:
+    """One writer makes both texts, the domain first, since that settles the names in the task."""
+
+    def __init__(self, problem: Problem, deadline: float = math.inf, trained_on: str = "") -> None:
+        self._writer = PDDLWriter(_ProblemToWrite(problem, deadline))
+        self._environment = problem.environment
+        self.domain = _with_constants_in_order(self._writer.get_domain(), trained_on)
+        self.task: str = self._writer.get_problem()
+
+    @contextlib.contextmanager
+    def domain_file(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "domain.pddl"
+            file.write_text(self.domain, encoding="utf-8")
+            try:
+                yield file
+            except crtr.Error as error:
+                raise crtr.Error(str(error).replace(str(file), "the written domain")) from None
+
+    def plan_of(self, moves: str) -> SequentialPlan:
+        steps = [
+            [self._writer.get_item_named(name) for name in line.strip("()").split()]
+            for line in moves.splitlines()
+        ]
+        actions = [ActionInstance(action, tuple(objects)) for action, *objects in steps]
+        return SequentialPlan(actions, self._environment)
 
 
 def train(problems: Sequence[Problem], **options: Any) -> crtr.Model:
     """`crtr.train` on problems of one domain, for the engine's parameter `model`."""
     if not problems:
         raise crtr.Error("there are no problems")
-    with _domain_of(problems[0]) as domain:
-        tasks = [_writer(problem).get_problem() for problem in problems]
-        return crtr.train(domain, instances=tasks, **options)
+    written = [_Pddl(problem) for problem in problems]
+    with written[0].domain_file() as domain:
+        first = _core.make_domain(f"pddl:{domain}", "")
+        for problem, own in zip(problems, written, strict=True):
+            with own.domain_file() as other:
+                if not first.has_rules_of(_core.make_domain(f"pddl:{other}", "")):
+                    raise crtr.Error(f"{problem.name} has another domain than {problems[0].name}")
+        return crtr.train(f"pddl:{domain}", instances=[own.task for own in written], **options)
 
 
 class Planner(Engine, OneshotPlannerMixin):
@@ -76,7 +159,10 @@ class Planner(Engine, OneshotPlannerMixin):
     def __init__(self, model: crtr.Model | str | os.PathLike[str] = "none", **options: Any) -> None:
         Engine.__init__(self)
         OneshotPlannerMixin.__init__(self)
-        self._model = model
+        self._model = (
+            model if isinstance(model, crtr.Model) or model == "none" else crtr.load(model)
+        )
+        self._trained_on = self._model.info["rules"] if isinstance(self._model, crtr.Model) else ""
         self._options = options
 
     @property
@@ -104,25 +190,36 @@ class Planner(Engine, OneshotPlannerMixin):
     ) -> PlanGenerationResult:
         if heuristic is not None:
             warnings.warn("crtr ignores the heuristic", UserWarning, stacklevel=2)
-        options = self._options | ({"seconds": timeout} if timeout else {})
-        writer = _writer(problem)
-        writer.get_domain()  # Settles the names that the task must use too.
-        with _domain_of(problem) as domain:
-            result = crtr.solve(domain, writer.get_problem(), self._model, **options)[0]
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
         plan = None
-        if result.status == "solved":
-            plan = PDDLReader(problem.environment).parse_plan_string(
-                problem, result.moves, lambda name: _in_problem(problem, writer, name)
+        try:
+            written = _Pddl(problem, deadline, self._trained_on)
+            result = self._search(written, deadline)
+            plan = written.plan_of(result.moves) if result.status == "solved" else None
+        except _OutOfTime:
+            result = crtr.Result(problem.name or "", "gave_up", reason="the time is up")
+        why = result.error or result.reason
+        if output_stream is not None:
+            print(
+                f"{result.status}: {why}" if why else f"{result.status}\n{result.moves}",
+                file=output_stream,
             )
-        messages = [LogMessage(LogLevel.INFO, why) for why in (result.error, result.reason) if why]
+        messages = [LogMessage(LogLevel.INFO, why)] if why else []
         metrics = {"engine_internal_time": str(result.seconds), "nodes": str(result.nodes)}
         return PlanGenerationResult(_status_of(result), plan, self.name, metrics, messages)
 
-
-def _in_problem(problem: Problem, writer: PDDLWriter, name: str) -> Any:
-    """The caller's own action or object, and not the copy that the writer was given."""
-    item = writer.get_item_named(name)
-    return problem.action(item.name) if hasattr(item, "parameters") else item
+    def _search(self, written: _Pddl, deadline: float) -> crtr.Result:
+        try:
+            with written.domain_file() as domain:
+                _core.make_domain(f"pddl:{domain}", "")
+        except crtr.Error as error:
+            return crtr.Result("", "invalid", error=str(error))
+        left = deadline - time.monotonic()
+        if left <= 0:
+            raise _OutOfTime
+        options = self._options | ({"seconds": left} if left < math.inf else {})
+        with written.domain_file() as domain:
+            return crtr.solve(f"pddl:{domain}", written.task, self._model, **options)[0]
 
 
 def _status_of(result: crtr.Result) -> PlanGenerationResultStatus:
