@@ -22,7 +22,18 @@ constexpr bool kCanCapture = true;
 std::function<void()> capture(const std::function<void()>& work) {
   const auto graph = std::make_shared<at::cuda::CUDAGraph>();
   graph->capture_begin();
-  work();
+  try {
+    work();
+  } catch (...) {
+    // A stream that is left capturing refuses all later work. Ending may fail too, and says less.
+    const std::exception_ptr cause = std::current_exception();
+    try {
+      graph->capture_end();
+    } catch (const std::exception&) {
+      std::rethrow_exception(cause);
+    }
+    throw;
+  }
   graph->capture_end();
   return [graph] { graph->replay(); };
 }
