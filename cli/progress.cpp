@@ -7,8 +7,10 @@
 #include "core/fail.h"
 #include "data_inputs.h"
 #include "progress/tables.h"
+#include "progress/tasks.h"
 #include "solve/data_evaluation.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr::cli {
 namespace {
@@ -25,6 +27,20 @@ nlohmann::ordered_json json_of(const std::string& id, const EpisodeProgress& jud
           {"doubts", judged.doubts}};
 }
 
+constexpr std::size_t kLongestId = 48;
+
+std::size_t letters_in(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+/// Refuses an episode of an unknown task before anything is written.
+ProgressMeter meter_for(const Model& model, const Dataset& data, const std::string& task) {
+  if (!task.empty()) return {model, task};
+  const progress::References references(model);
+  for (std::size_t episode = 0; episode < data.count(); ++episode) references.of(data, episode);
+  return ProgressMeter(model);
+}
+
 /// Counts the episodes, and keeps the worst.
 class Summary {
  public:
@@ -35,7 +51,8 @@ class Summary {
     failures_ += judged.success < 0.5 ? 1 : 0;
     doubtful_ += progress::is_doubtful(judged) ? 1 : 0;
     idle_ += judged.idle_spans.empty() ? 0 : 1;
-    worst_.emplace(judged.quality, Row{id, judged.success, progress::doubts_of(judged)});
+    worst_.emplace(judged.quality,
+                   Row{shown_name(id, kLongestId), judged.success, progress::doubts_of(judged)});
     if (worst_.size() > most_) worst_.erase(std::prev(worst_.end()));
   }
 
@@ -44,7 +61,7 @@ class Summary {
                     counted(episodes_, "episode"), failures_, doubtful_ - failures_, idle_));
     if (worst_.empty()) return;
     std::size_t width = std::string_view("episode").size();
-    for (const auto& [quality, row] : worst_) width = std::max(width, row.id.size());
+    for (const auto& [quality, row] : worst_) width = std::max(width, letters_in(row.id));
     say(fmt::format("The worst:\n{:<{}}  success  quality  why", "episode", width));
     for (const auto& [quality, row] : worst_) {
       say(fmt::format("{:<{}}  {:>7.2f}  {:>7.2f}  {}", row.id, width, row.success, quality,
@@ -69,8 +86,8 @@ class Summary {
 int run_progress(const ProgressOptions& options) {
   const Model model = open_model(options.model);
   const Dataset data = read_data(options.data, &model);
-  ProgressMeter meter =
-      within(options.model, [&] { return ProgressMeter(with_reference(model, data)); });
+  ProgressMeter meter = within(
+      options.model, [&] { return meter_for(with_reference(model, data), data, options.task); });
   progress::Tables tables(data, options.out, options.episodes, options.lerobot);
   std::optional<ProgressPage> page;
   if (!options.report.empty()) page.emplace(data.count());

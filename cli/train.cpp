@@ -9,6 +9,7 @@
 #include "io/packing.h"
 #include "text/strings.h"
 #include "train/choices.h"
+#include "train/timetable.h"
 #include "training_display.h"
 
 namespace crtr::cli {
@@ -35,6 +36,7 @@ void mention_best(const std::filesystem::path& path, const Model& last) {
 
 int run_train(const TrainOptions& options) {
   if (options.domain.empty() && !options.data.given()) fail("name a domain, or give --data");
+  const Stopwatch clock;
   RunOptions run{
       .folder = options.out,
       .resume = options.resume,
@@ -54,30 +56,42 @@ int run_train(const TrainOptions& options) {
   const std::optional<Model> start =
       options.from ? std::optional(open_model(*options.from)) : std::nullopt;
   run.start_from = start ? &*start : nullptr;
+  run.set_up_is_extra = !choices.gives_minutes();
+  const auto read = [&](const Recipe& recipe, std::string_view what, const auto& work) {
+    run.reading_seconds = clock.seconds();
+    Timetable(recipe, run).before_start(what, work);
+    run.reading_seconds = clock.seconds();
+  };
   Outcome outcome;
   if (!options.data.given()) {
     Recipe recipe = choose_recipe(make_domain(options.domain)->name(), choices, run);
-    const auto [instances, plans] = homework_for(options);
-    run.instances = instances;
-    run.demonstrations = plans;
-    const auto domain = domain_to_train(options.domain, recipe, instances);
+    Homework homework;
+    std::shared_ptr<const Domain> domain;
+    read(recipe, "reading the instances", [&] {
+      homework = homework_for(options);
+      domain = domain_to_train(options.domain, recipe, homework.instances);
+    });
+    run.instances = homework.instances;
+    run.demonstrations = homework.plans;
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
   } else {
-    choose_recipe(kNoDomain, choices, run);  // A slip in a setting should not wait for the data.
-    const Dataset data = read_data(options.data, run.start_from, options.resume ? options.out : "");
-    choices.for_cells = data.layout().categorical();
+    std::optional<Dataset> data;
+    read(choose_recipe(kNoDomain, choices, run), "reading the data", [&] {
+      data = read_data(options.data, run.start_from, options.resume ? options.out : "");
+    });
+    choices.for_cells = data->layout().categorical();
     const Recipe recipe = choose_recipe(kNoDomain, choices, run);
     outcome = watch_training(
-        run, [&](const RunOptions& watched) { return train(data, recipe, watched); });
+        run, [&](const RunOptions& watched) { return train(*data, recipe, watched); });
   }
   if (!cluster().leads()) return 0;
   say(fmt::format("Wrote {} after {} in {:.0f} s.", (run.folder / kModelFile).string(),
-                  counted(outcome.model.steps, "step"), outcome.model.train_seconds));
+                  counted(outcome.model.steps, "step"), outcome.progress.seconds));
   if (const Progress& last = outcome.progress; last.instances > 0)
     say(fmt::format("Solved {} of {}; the best plans are in {}.", last.solved,
                     counted(last.instances, "instance"), (run.folder / kPlansFile).string()));
-  mention_best(run.folder / kBestModelFile, outcome.model);
+  if (outcome.scored) mention_best(run.folder / kBestModelFile, outcome.model);
   return 0;
 }
 

@@ -12,9 +12,10 @@ namespace {
 std::string reading(const char* spec, std::string_view text) {
   const auto domain = make_domain(spec);
   std::vector<std::string> found;
-  for (const auto& [name, problem, error] : parse(*domain, text))
-    found.push_back(error.empty() ? name + "=" + domain->format(problem, problem.start)
-                                  : name + "!");
+  for (const Instance& each : parse(*domain, text))
+    found.push_back(each.error.empty()
+                        ? each.name + "=" + domain->format(each.problem, each.problem.start)
+                        : each.name + "!");
   std::string all = fmt::to_string(fmt::join(found, ", "));
   std::ranges::replace(all, '\n', '|');
   return all;

@@ -3,8 +3,10 @@
 import csv
 import json
 import re
+import runpy
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from command import ROOT, TINY, crtr, metrics, objects, refusal, settings
@@ -128,9 +130,96 @@ def test_names_stay_text_in_the_table_the_page_and_the_terminal(run, tmp_path):
     with (tmp_path / "e.csv").open(newline="") as file:
         assert [row["episode"] for row in csv.DictReader(file)] == ["'=1+1", *names[1:]]
     curves = sections(tmp_path / "page.html")[0]["charts"][0]["rows"]
+    names = [name.replace("\x1b", "\\u001b") for name in names]
     assert {(row[0], row[5]) for row in curves} == {(name, 1) for name in names}
     seen = visit(tmp_path / "page.html")
     assert (seen["images"], seen["broken"]) == (0, 0) and set(names) <= set(seen["cells"])
+
+
+def table(path, episodes, **columns):
+    """Each of the `columns` has a value for each episode."""
+    with path.open("w", newline="") as file:
+        rows = [
+            [*labels, *step]
+            for *labels, steps in zip(*columns.values(), episodes, strict=True)
+            for step in steps
+        ]
+        csv.writer(file).writerows([[*columns, *"abcde"], *rows])
+    return path
+
+
+def test_an_id_takes_one_short_line_of_the_summary(run, tmp_path):
+    names = ["two\nlines", "a" * 1500 + "1" + "a" * 1500, "a" * 1500 + "2" + "a" * 1500]
+    data = table(tmp_path / "x.csv", ROLLOUTS[:3], episode=names)
+    done = crtr("progress", "--model", run, "--data", data, "--report", tmp_path / "page.html")
+    rows = done.stdout.splitlines()[3:]
+    assert len(rows) == 3 and max(map(len, rows)) < 200
+    assert any(row.startswith("two\\nlines ") for row in rows)
+    assert len({row[0] for row in sections(tmp_path / "page.html")[0]["charts"][0]["rows"]}) == 3
+    assert [
+        each["episode"] for each in objects("progress", "--model", run, "--data", data)
+    ] == names
+
+
+def test_each_episode_is_judged_by_its_own_task(tmp_path):
+    # The rare task is the usual one backwards.
+    back = [x[::-1] for x in DEMONSTRATIONS[30:]]
+    tasks = ["go"] * 30 + ["come back"] * 10
+    data = table(tmp_path / "a.csv", DEMONSTRATIONS[:30] + back, episode=range(40), task=tasks)
+    done = crtr("train", "--data", data, "--out", tmp_path / "run", *SHORT)
+    assert "left out" not in done.stderr.splitlines()[-1]
+
+    def command(*tasks):
+        episodes = [ROLLOUTS[0], ROLLOUTS[1][::-1]]
+        path = table(tmp_path / "b.csv", episodes, episode=[0, 1], task=tasks)
+        return ["progress", "--model", tmp_path / "run", "--data", path]
+
+    def succeed(*arguments):
+        return [each["success"] > 0.5 for each in objects(*arguments)]
+
+    assert succeed(*command("go", "come back")) == [True, True]
+    assert succeed(*command("come back", "go")) == [False, False]
+    assert '"fly", which the model never saw' in refusal(*command("go", "fly"))
+    assert succeed(*command("go", "fly"), "--task", "come back") == [False, True]
+    assert "none of the model's 2 tasks" in refusal(*command("go", "go"), "--task", "fly")
+    unnamed = save(tmp_path / "c.npz", ROLLOUTS)
+    assert "--task" in refusal("progress", "--model", tmp_path / "run", "--data", unnamed)
+
+
+def test_names_that_only_describe_episodes_are_no_tasks(tmp_path):
+    words = [f"reach, take {i}" for i in range(20)]
+    data = table(tmp_path / "a.csv", DEMONSTRATIONS[:20], episode=range(20), task=words)
+    crtr("train", "--data", data, "--out", tmp_path / "run", "--steps", 1, *TINY)
+    other = table(tmp_path / "b.csv", ROLLOUTS[:1], episode=[0], task=["reach again"])
+    assert len(objects("progress", "--model", tmp_path / "run", "--data", other)) == 1
+
+
+def test_lerobot_gets_no_index_twice(run, tmp_path):
+    for name, steps in zip("ab", ROLLOUTS, strict=False):
+        frames = np.arange(len(steps))
+        columns = {"episode_index": 0 * frames, "frame_index": frames, "index": frames}
+        rows = pa.table(columns | {"observation.state": steps.tolist()})
+        pq.write_table(rows, tmp_path / f"{name}.parquet")
+    command = ["progress", "--model", run, "--lerobot", "--out", tmp_path / "out.csv"]
+    both = ["--data", tmp_path / "a.parquet", "--data", tmp_path / "b.parquet"]
+    assert "both have index 0" in refusal(*command, *both)
+    assert not (tmp_path / "out.csv").exists()
+    crtr(*command, *both[:2])
+
+
+def test_the_flaws_of_the_example_are_found(tmp_path):
+    example = ROOT / "examples/robot"
+    flaws = runpy.run_path(example / "simulate.py")["FLAWS"]
+    crtr("train", "--data", example / "demos.csv", "--out", tmp_path, *SHORT)
+    judged = objects("progress", "--model", tmp_path, "--data", example / "demos.csv")
+
+    def those(has_it):
+        return {number for number, each in enumerate(judged) if has_it(each)}
+
+    failures = {*flaws["misses the cube"], *flaws["drops the cube"]}
+    assert those(lambda each: each["success"] < 0.5) == failures
+    assert those(lambda each: each["quality"] < 0.5) == set().union(*flaws.values())
+    assert those(lambda each: each["idle_spans"]) >= set(flaws["pauses"])
 
 
 def test_outputs_replace_no_input(run, tmp_path):

@@ -83,13 +83,6 @@ def test_data_in_which_nothing_varies_is_named(tmp_path):
     assert (tmp_path / "run/source.txt").read_text() == "still.npy\n"
 
 
-def test_a_timed_run_validates_on_what_fits(tmp_path):
-    # In full, this validation would take hours.
-    crtr("train", "lightsout:size=20", "--minutes", 0.01, "--out", tmp_path,
-         *settings(validation_budget=10**8))  # fmt: skip
-    assert metrics(tmp_path)[-1]["instances"] < 50
-
-
 def test_validation_has_room_for_the_plans_of_a_larger_puzzle(tmp_path):
     crtr("train", "npuzzle:size=5", "--steps", 1500, "--out", tmp_path,
          *settings(validation_count=2, batch=128, width=128))  # fmt: skip

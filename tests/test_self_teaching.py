@@ -1,6 +1,7 @@
 """Training from the rules and a user's instances alone."""
 
 import json
+import resource
 import signal
 
 import pytest
@@ -48,6 +49,30 @@ def test_the_network_takes_the_size_of_the_instances(boards, tmp_path):
         "train", "npuzzle", "--instances", boards, "--steps", 20, "--out", tmp_path / "run", *QUICK
     )
     assert objects("info", tmp_path / "run")[0]["architecture"]["rows"] == 3
+
+
+def test_a_run_that_failed_before_its_first_checkpoint_goes_on_from_its_folder(
+    boards, puzzle_run, tmp_path
+):
+    first = ["train", "npuzzle", "--instances", boards, "--from", puzzle_run, "--steps", 30,
+             "--threads", 1, *settings(batch=32, round_nodes=3000, validation_count=2)]  # fmt: skip
+    crtr(*first, "--out", tmp_path / "whole")
+    room = (tmp_path / "whole/start.safetensors").stat().st_size
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    run = tmp_path / "run"
+    assert "checkpoint.safetensors: cannot write" in refusal(
+        *first, "--out", run, preexec_fn=limit_files
+    )
+    assert "already holds a run" in refusal(*first, "--out", run)
+    crtr("generate", "npuzzle:size=3", "--count", 12, "--out", tmp_path / "others.txt")
+    resume = ["train", "npuzzle", "--out", run, "--resume", "--threads", 1]
+    assert "other instances" in refusal(*resume, "--instances", tmp_path / "others.txt")
+    crtr(*resume)
+    assert same_weights(tmp_path / "whole", run)
+    assert plans_of(run) == plans_of(tmp_path / "whole")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])

@@ -2,6 +2,7 @@
 
 #include "binding.h"
 #include "crtr/evaluate.h"
+#include "crtr/progress.h"
 #include "model/model_file.h"
 #include "solve/data_evaluation.h"
 #include "solve/model_choice.h"
@@ -83,6 +84,9 @@ void bind_models(nb::module_& module) {
       .def("distance", distance);
   module.def("model_of_none",
              [](std::string_view domain) { return *find_model(domain, std::string(kNoLearner)); });
+  module.def("meter_for_task", [](const Model& model, const std::string& task) {
+    return ProgressMeter(model, task);
+  });
   module.def("shipped_model_path", shipped_model_path);
   module.def("load_model", open_model, released);
 }

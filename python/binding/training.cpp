@@ -4,6 +4,7 @@
 #include "crtr/train.h"
 #include "train/choices.h"
 #include "train/learners/contrastive.h"
+#include "train/timetable.h"
 
 namespace crtr::python {
 namespace {
@@ -15,6 +16,18 @@ Recipe choose(std::string_view family, const std::optional<std::string>& name,
   if (teacher) choices.teacher = parse_choice<Teacher>("teacher", *teacher);
   if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
   return choose_recipe(family, choices, run);
+}
+
+void read_in_time(const Recipe& recipe, const RunOptions& run, std::string_view what,
+                  nb::handle read) {
+  Timetable(recipe, run).before_start(what, [&] {
+    try {
+      read();
+    } catch (const nb::python_error&) {
+      check_stop();  // A stop that passed through Python comes back as one of its errors.
+      throw;
+    }
+  });
 }
 
 /// The model, and any warning.
@@ -78,6 +91,8 @@ void bind_training(nb::module_& module) {
       .def(
           "start_from", [](RunOptions& own, const Model& model) { own.start_from = &model; },
           nb::keep_alive<1, 2>())
+      .def_rw("reading_seconds", &RunOptions::reading_seconds)
+      .def_rw("set_up_is_extra", &RunOptions::set_up_is_extra)
       .def_rw("source", &RunOptions::source);
   module.def("choose_recipe", choose, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
              nb::arg().none(), nb::arg(), nb::arg());
@@ -85,6 +100,7 @@ void bind_training(nb::module_& module) {
              [](std::string_view spec, Recipe& recipe, const std::vector<Instance>& instances) {
                return domain_to_train(spec, recipe, instances);
              });
+  module.def("read_in_time", read_in_time);
   module.def("file_of_rules", file_of_rules);
   module.def("train", train_on<Domain>);
   module.def("train", train_on<Dataset>);

@@ -30,7 +30,7 @@ class Model:
     def __init__(self, native: _core.Model) -> None:
         self._native = native
         self._estimator: _core.Estimator | None = None
-        self._meter: _core.ProgressMeter | None = None
+        self._meters: dict[str, _core.ProgressMeter] = {}
         self.info: dict[str, Any] = json.loads(native.describe())
         """The description that `crtr info --json` prints."""
 
@@ -61,29 +61,32 @@ class Model:
         flat = self._engine().distance(starts.tobytes(), ends.tobytes(), shape)
         return np.frombuffer(flat, np.float32).reshape(starts.shape[:-1]).copy()
 
-    def progress(self, x: ArrayLike) -> NDArray[np.float32]:
+    def progress(self, x: ArrayLike, *, task: str = "") -> NDArray[np.float32]:
         """From 0 to 1, for each step of an episode so far, from that step and those before it.
 
-        `x` is steps by values, and any dimensions before those count episodes.
+        `x` is steps by values, and any dimensions before those count episodes. A model of several
+        tasks needs the name of the `task`, as the files of its training had it.
         """
         steps, shape = self._read(x, "the steps")
         if steps.size == 0:
             return np.zeros(steps.shape[:-1], np.float32)
         episodes = steps.reshape(-1, *np.atleast_2d(steps).shape[-2:])
-        curves = [self._measure(episode, shape).progress for episode in episodes]
+        curves = [self._measure(episode, shape, task).progress for episode in episodes]
         return np.stack(curves).reshape(steps.shape[:-1])
 
-    def assess(self, episode: ArrayLike) -> EpisodeProgress:
+    def assess(self, episode: ArrayLike, *, task: str = "") -> EpisodeProgress:
         """All that is measured of one episode, which is steps by values."""
         steps, shape = self._read(episode, "the steps")
         if steps.ndim != 2 or steps.size == 0:
             raise _core.Error(f"the episode has shape {steps.shape}, not steps by values")
-        return self._measure(steps, shape)
+        return self._measure(steps, shape, task)
 
-    def _measure(self, steps: NDArray[Any], shape: tuple[int, int, int]) -> EpisodeProgress:
-        if self._meter is None:
-            self._meter = _core.ProgressMeter(self._native)
-        curves, *verdict = self._meter.measure(steps.tobytes(), shape)
+    def _measure(
+        self, steps: NDArray[Any], shape: tuple[int, int, int], task: str
+    ) -> EpisodeProgress:
+        if task not in self._meters:
+            self._meters[task] = _core.meter_for_task(self._native, task)
+        curves, *verdict = self._meters[task].measure(steps.tobytes(), shape)
         return EpisodeProgress._make(
             [*(np.frombuffer(curve, np.float32).copy() for curve in curves), *verdict]
         )

@@ -1,13 +1,15 @@
 """Training."""
 
 import contextlib
+import functools
 import os
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from . import _core
 from ._data import Data, native_data
@@ -15,6 +17,8 @@ from ._domain import Adapter, Domain, native_domain
 from ._files import Files
 from ._instances import Instances, read_entries
 from ._model import Model, load
+
+_Read = TypeVar("_Read")
 
 
 class Progress(NamedTuple):
@@ -56,10 +60,8 @@ def _homework(
     domain: str | Domain | None, instances: Instances | None
 ) -> tuple[list[_core.Instance], list[tuple[_core.Problem, list[int]]]]:
     """The instances, and the plans that lie beside them."""
-    if instances is None:
+    if instances is None or domain is None:
         return [], []
-    if domain is None:
-        raise _core.Error("instances need a domain")
     native = native_domain(domain)
     plans = []
 
@@ -72,8 +74,18 @@ def _homework(
         raise _core.Error("there are no instances")
     for entry in entries:
         if entry.error:
-            warnings.warn(f"left out: {entry.error}", RuntimeWarning, stacklevel=3)
+            warnings.warn(f"left out: {entry.error}", RuntimeWarning, stacklevel=6)
     return entries, plans
+
+
+def _in_time(
+    what: str, read: Callable[[], _Read], recipe: _core.Recipe, run: _core.RunOptions, began: float
+) -> _Read:
+    """Raises Error if the run's time, which `began` on the monotonic clock, is up meanwhile."""
+    results = []
+    run.reading_seconds = time.monotonic() - began
+    _core.read_in_time(recipe, run, what, lambda: results.append(read()))
+    return results[0]
 
 
 def train(
@@ -103,8 +115,10 @@ def train(
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
-    entries, plans = _homework(domain, instances)
-    if entries or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
+    began = time.monotonic()
+    if instances is not None and domain is None:
+        raise _core.Error("instances need a domain")
+    if instances is not None or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
         teacher = teacher or "self"
     if "minutes" in settings:
         settings.setdefault("steps", 0)
@@ -126,19 +140,25 @@ def train(
             start = (start_from if isinstance(start_from, Model) else load(start_from))._native
             run.start_from(start)
         name = os.fspath(recipe) if recipe else None
-        subject: _core.Domain | _core.Dataset
-        for_cells = False
-        if data is not None:
-            subject = native_data(data, categories, start, folder if resume else "")
-            run.source, for_cells = _source(data), subject.shape[2] > 0
+        run.set_up_is_extra = "minutes" not in settings
         family = _family(domain)
-        chosen = _core.choose_recipe(family, name, learner, changes, teacher, for_cells, run)
+        chosen = _core.choose_recipe(family, name, learner, changes, teacher, False, run)
+        entries, plans = _in_time(
+            "reading the instances", lambda: _homework(domain, instances), chosen, run, began
+        )
+        subject: _core.Domain | _core.Dataset
+        if data is not None:
+            read = functools.partial(native_data, data, categories, start, folder if resume else "")
+            subject = _in_time("reading the data", read, chosen, run, began)
+            run.source, for_cells = _source(data), subject.shape[2] > 0
+            chosen = _core.choose_recipe(family, name, learner, changes, teacher, for_cells, run)
         if isinstance(domain, Domain):
             subject, run.samples_ahead = native_domain(domain), threads != 1
             chosen.set("domain_parameters=")
         elif domain is not None:
             subject = _core.domain_to_train(domain, chosen, entries)
             run.source = _core.file_of_rules(domain)
+        run.reading_seconds = time.monotonic() - began
         model, warning = _core.train(subject, chosen, run, entries, plans, report)
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)

@@ -82,7 +82,8 @@ Assessment assess(const std::filesystem::path& folder) {
   if (!std::filesystem::is_directory(folder))
     fail("{}: this is not a folder that train wrote", folder.string());
   Assessment run{.model = load_model(folder / kModelFile),
-                 .history = read_history(folder / kMetricsFile)};
+                 .history = read_history(folder / kMetricsFile),
+                 .folder = folder};
   if (run.model.domain != kNoDomain) {
     run.trajectories = generate_trajectories(*domain_of(run.model), kEpisodes, 0);
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {
@@ -93,6 +94,13 @@ Assessment assess(const std::filesystem::path& folder) {
   Estimator estimator(run.model);
   if (run.trajectories.count() > 0 && run.model.architecture.gives_distance())
     run.spearman = mean_spearman(estimator, run.trajectories);
+  if (run.trajectories.count() > 0) return run;
+  // A run keeps none of its data, but it measured this model on the episodes that it held out.
+  for (const auto& metrics : run.history) {
+    if (metrics.contains("spearman") && metrics.contains("step") &&
+        metrics.at("step") == static_cast<double>(run.model.steps))
+      run.spearman = metrics.at("spearman");
+  }
   return run;
 }
 

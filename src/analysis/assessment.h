@@ -35,9 +35,10 @@ struct Assessment {
   Model model;
   std::string source;  ///< The file that its data or rules came from, if the folder says.
   std::vector<std::map<std::string, double>> history;
-  Trajectories trajectories;  ///< Fresh demonstrations, or the held-out episodes.
+  Trajectories trajectories;  ///< Fresh demonstrations, or those that an old run held out.
   std::optional<double> spearman;
   std::vector<TrialResults> trials;
+  std::filesystem::path folder;
 };
 
 /// Reads the run and measures Spearman, without any trial yet.

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "progress/tables.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr {
 namespace {
@@ -26,7 +27,10 @@ ProgressPage::ProgressPage(std::size_t episodes)
          episodes, kMostEpisodes);
 }
 
-void ProgressPage::add(const std::string& id, const EpisodeProgress& judged) {
+void ProgressPage::add(const std::string& whole_id, const EpisodeProgress& judged) {
+  // The page tells curves apart by their ids, which may be alike once they are cut.
+  std::string id = shown_name(whole_id);
+  if (const std::size_t uses = ++uses_[id]; uses > 1) id += fmt::format(" ({})", uses);
   const std::size_t length = judged.progress.size();
   const bool doubtful = progress::is_doubtful(judged);
   Curve& curve =

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "analysis/page.h"
 #include "crtr/progress.h"
 
@@ -11,7 +13,7 @@ class ProgressPage {
   /// The more episodes there will be, the fewer points each curve gets.
   explicit ProgressPage(std::size_t episodes);
 
-  void add(const std::string& id, const EpisodeProgress& judged);
+  void add(const std::string& whole_id, const EpisodeProgress& judged);
   Page finish(const std::string& source) &&;
 
  private:
@@ -24,6 +26,7 @@ class ProgressPage {
 
   std::size_t most_points_;
   std::vector<Curve> curves_;
+  std::map<std::string, std::size_t> uses_;
 };
 
 }  // namespace crtr

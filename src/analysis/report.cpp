@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/embedding_map.h"
 #include "analysis/replay.h"
-#include "analysis/tsne.h"
 #include "crtr/evaluate.h"
 
 namespace crtr {
@@ -15,9 +15,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t kMappedEpisodes = 20;
-// Fewer than t-SNE's perplexity, or every trajectory would form an island whatever the model.
-constexpr std::size_t kMappedSteps = 20;
 constexpr std::size_t kMostMaps = 6;
 constexpr std::size_t kReplays = 3;
 constexpr std::size_t kLongestReplay = 400;
@@ -70,7 +67,7 @@ class Reporter {
     std::size_t maps = 0;
     for (const Group& group : groups_) {
       const bool embeds = group.runs[0]->model.architecture.gives_embedding();
-      if (embeds && maps++ < kMostMaps) all.charts.push_back(embedding_map(*group.runs[0]));
+      if (embeds && maps++ < kMostMaps) all.charts.push_back(map_of(*group.runs[0]));
     }
     all.replays = replays();
     return all;
@@ -207,26 +204,13 @@ class Reporter {
     return chart;
   }
 
-  static Chart embedding_map(const Assessment& run) {
-    Chart chart{"scatter", "t-SNE: " + run.label, {"trajectory", "step", "time", "x", "y"}};
-    const Trajectories& all = run.trajectories;
-    if (all.count() == 0) return chart;
-    Observations chosen{all.steps.layout};
-    for (std::size_t episode = 0; episode < std::min(all.count(), kMappedEpisodes); ++episode) {
-      const std::size_t last = all.length(episode) - 1;
-      const std::size_t gaps = std::clamp<std::size_t>(last, 1, kMappedSteps - 1);
-      for (std::size_t i = 0; i <= gaps; ++i) {
-        chosen.append(all.steps, all.starts[episode] + i * last / gaps);
-        chart.rows.push_back(
-            {episode, i * last / gaps, static_cast<double>(i) / static_cast<double>(gaps)});
-      }
-    }
-    Estimator estimator(run.model);
-    const auto map = tsne(estimator.embed(chosen), run.model.architecture.outputs);
-    for (std::size_t i = 0; i < map.size(); ++i) {
-      for (const double place : map[i]) chart.rows[i].push_back(std::round(1000 * place) / 1000);
-    }
-    return chart;
+  static Chart map_of(const Assessment& run) {
+    const Json rows = run.trajectories.count() > 0 ? embedding_map(run.model, run.trajectories)
+                                                   : read_embedding_map(run.model, run.folder);
+    return {"scatter",
+            "t-SNE: " + run.label,
+            {"trajectory", "step", "time", "x", "y"},
+            rows.get<std::vector<Json>>()};
   }
 
   /// From the earliest trial that has solutions, by the run that solved most of it.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/watch.h"
 #include "crtr/rng.h"
 
 namespace crtr {
@@ -102,6 +103,7 @@ std::vector<Point> tsne(std::span<const float> points, std::size_t dimensions) {
   std::vector<Point> velocity(count);
   std::vector<Point> gains(count, {1, 1});
   for (int iteration = 0; iteration < kIterations; ++iteration) {
+    check_stop();
     const bool early = iteration < kEarlyIterations;
     const std::vector<Point> slope = gradient(map, probabilities, early ? kEarlyExaggeration : 1);
     for (std::size_t i = 0; i < count; ++i) {

@@ -13,9 +13,11 @@ constexpr std::string_view kConfigFile = "config.toml";
 constexpr std::string_view kMetricsFile = "metrics.jsonl";
 constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
 constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
-/// Only where the run learnt from a file: the episodes it was validated on.
+/// Only where the run learnt from data: a map of the episodes it was validated on.
+constexpr std::string_view kMapFile = "tsne.json";
+/// Those episodes themselves, in a run that has a model of version 1 or 2.
 constexpr std::string_view kHeldOutFile = "held-out.npz";
-/// Likewise: how that was read.
+/// Only where the run learnt from a file: how that was read.
 constexpr std::string_view kReadingFile = "reading.json";
 /// Only where the data or the rules came from a file: its name.
 constexpr std::string_view kSourceFile = "source.txt";
@@ -33,6 +35,6 @@ constexpr std::string_view kNewPlansFile = "plans.new.jsonl";
 constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,     kFinishedFile,
                                kHeldOutFile,    kStartFile,     kInstancesFile, kPracticeFile,
                                kPlansFile,      kNewPlansFile,  kSourceFile,    kMetricsFile,
-                               kReadingFile,    kConfigFile,    kEventsFile};
+                               kReadingFile,    kMapFile,       kConfigFile,    kEventsFile};
 
 }  // namespace crtr

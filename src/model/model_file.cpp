@@ -9,6 +9,8 @@
 #include "data/reading_file.h"
 #include "io/atomic_file.h"
 #include "io/safetensors.h"
+#include "model/fingerprint.h"
+#include "progress/reference.h"
 
 namespace crtr {
 namespace {
@@ -19,6 +21,8 @@ using Json = nlohmann::ordered_json;
 constexpr bool kOptional = true;
 
 constexpr std::string_view kReferencePrefix = "reference.";
+constexpr const char* kTrainedOnTensor = "fingerprints.trained_on";
+constexpr const char* kHeldOutTensor = "fingerprints.held_out";
 
 /// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
 template <class AnyModel, class Visit>
@@ -58,6 +62,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/data/checksum", model.data_checksum);
   visit("/data/held_out", model.held_out, kOptional);
   visit("/data/features", model.features, kOptional);
+  visit("/data/salt", model.fingerprints.salt, kOptional);
   visit("/rules", model.rules, kOptional);
   visit("/recipe", model.recipe);
   visit("/corrects", model.corrects, kOptional);
@@ -92,22 +97,23 @@ Json describe(const Model& model) {
         }
       });
   if (!model.corrects) description.erase("corrects");
+  if (model.fingerprints.salt == 0) description["data"].erase("salt");
   if (!model.reading.arrays.empty())
     description["data"]["reading"] = Json::parse(format_reading(model.reading));
   return description;
 }
 
 std::string format_model(const Model& model) {
-  // Readers of version 1 know none of these, and would take a correction for the whole distance.
-  const bool is_newer = model.corrects || model.architecture.encoder == Encoder::terms ||
-                        model.search.algorithm == Algorithm::lazy || !model.reference.empty() ||
-                        !model.reading.origin.empty() || model.precision == Precision::bf16;
-  const ArchiveFormat format{kModelFormat.name, is_newer ? kModelFormat.version : 1};
-  if (model.reference.empty()) return format_archive(format, describe(model).dump(), model.tensors);
+  const std::string description = describe(model).dump();
+  const auto& [salt, trained_on, held_out] = model.fingerprints;
+  if (model.reference.empty() && trained_on.empty())
+    return format_archive(kModelFormat, description, model.tensors);
   Tensors all = model.tensors;
-  for (const auto& [name, tensor] : model.reference)
-    all[std::string(kReferencePrefix) + name] = tensor;
-  return format_archive(format, describe(model).dump(), all);
+  for (auto& [name, tensor] : progress::reference_without_steps(model))
+    all[std::string(kReferencePrefix) + name] = std::move(tensor);
+  if (!trained_on.empty()) all[kTrainedOnTensor] = to_tensor(trained_on);
+  if (!held_out.empty()) all[kHeldOutTensor] = to_tensor(held_out);
+  return format_archive(kModelFormat, description, all);
 }
 
 void save_model(const Model& model, const std::filesystem::path& path) {
@@ -121,6 +127,10 @@ Model parse_model(std::string_view bytes) {
   for (auto& [name, tensor] : archive.tensors) {
     if (name.starts_with(kReferencePrefix))
       model.reference[name.substr(kReferencePrefix.size())] = std::move(tensor);
+    else if (name == kTrainedOnTensor)
+      model.fingerprints.trained_on = fingerprints_in(tensor);
+    else if (name == kHeldOutTensor)
+      model.fingerprints.held_out = fingerprints_in(tensor);
     else
       model.tensors[name] = std::move(tensor);
   }

@@ -5,6 +5,7 @@
 #include "core/watch.h"
 #include "crtr/evaluate.h"
 #include "progress/judge.h"
+#include "progress/tasks.h"
 
 namespace crtr::progress {
 namespace {
@@ -13,7 +14,8 @@ constexpr std::size_t kMostKnownSteps = 1 << 15;
 constexpr std::size_t kMostKnownEpisodes = 1000;
 /// Of each episode, for the search of neighbours.
 constexpr std::size_t kMostAskedSteps = 300;
-constexpr std::size_t kNeighbours = 10;
+constexpr std::size_t kNearestSteps = 10;
+constexpr std::size_t kNearestPools = 2;
 
 /// The mean, over the episodes of two steps or more, of each of the curves that `score` gives.
 template <std::size_t kCurves, class Score>
@@ -45,14 +47,20 @@ Trace reversed(const Trace& trace) {
 struct Known {
   Points points;
   std::vector<float> gone;
+  std::size_t neighbours = kNearestSteps;
 };
 
 Known known_steps(const Model& model, const Dataset* demonstrations) {
   Known known;
   if (demonstrations == nullptr) {
-    known.points = Reference::of(model).landmarks;
-    for (std::size_t row = 0; row < known.points.count(); ++row)
-      known.gone.push_back(share_gone(row % Reference::kLandmarksEach, Reference::kLandmarksEach));
+    const References references(model);
+    for (const auto& [prefix, reference] : references.all()) {
+      const auto& [points, gone, are_pools] = reference.landmarks;
+      known.points.width = points.width;
+      known.points.add(points.values);
+      known.gone.insert(known.gone.end(), gone.begin(), gone.end());
+      if (are_pools) known.neighbours = kNearestPools;
+    }
     return known;
   }
   const Sketch sketch(model);
@@ -70,7 +78,7 @@ float time_of_neighbours(const Known& known, std::span<const float> point) {
   check_stop();
   std::vector<float> squares;
   squared_distances(known.points, point, squares);
-  std::vector<float> nearest(std::min(kNeighbours, squares.size()));
+  std::vector<float> nearest(std::min(known.neighbours, squares.size()));
   std::ranges::partial_sort_copy(squares, nearest);
   double total = 0;
   double count = 0;
@@ -98,11 +106,12 @@ double area_under_curve(std::array<std::vector<float>, 2> scores) {
 }  // namespace
 
 Correlations correlate(const Model& model, const Dataset& episodes) {
-  const Reference reference = Reference::of(model);
+  const References references(model);
   const Sketch sketch(model);
   Estimator estimator(model);
   const auto [progress, unsmoothed,
               backwards] = mean_correlations<3>(episodes, [&](std::size_t episode) {
+    const Reference& reference = references.of(episodes, episode);
     const Trace trace = trace_of(estimator, sketch, reference, episodes, episode);
     return std::array{follow(trace, reference), trace.readings, follow(reversed(trace), reference)};
   });
@@ -139,6 +148,7 @@ std::optional<Separation> separate(const Model& model, const Dataset* demonstrat
   for (std::size_t row = 0; row < known.gone.size(); ++row) {
     if (known.gone[row] == 1) ends.add(known.points[row]);
   }
+  if (ends.count() == 0) ends = known.points;  // No demonstration moved.
   const Sketch sketch(model);
   ProgressMeter meter(model);
   std::array<std::vector<float>, 2> own;

@@ -20,7 +20,7 @@ struct Baselines {
   double ridge = 0;
   double nearest = 0;
 };
-/// They learn from `demonstrations`, or without those from the steps that the model keeps.
+/// They learn from `demonstrations`, or without those from the model's landmarks.
 Baselines baselines(const Model& model, const Dataset* demonstrations, const Dataset& episodes);
 
 /// How well successes are told from failures, as areas under the ROC curve.

@@ -48,7 +48,7 @@ Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& refe
     }
     sketch.add(steps, trace.points);
   });
-  trace.distances = reference.distances_to_landmarks(trace.points);
+  trace.distances = reference.landmarks.distances(trace.points);
   trace.oddness = reference.manner.oddness(trace.points, reference.length);
   return trace;
 }
@@ -61,10 +61,11 @@ std::vector<float> follow(const Trace& trace, const Reference& reference) {
   // A task may end much as it begins. An episode that begins as the demonstrations do has made no
   // progress until it has moved.
   constexpr float kUnlikeAStart = 2.5F;
+  // Any one pool may lie very near by luck.
+  const float luck = reference.landmarks.are_pools ? reference.distance / 10 : 1e-9F;
+  const float to_starts = reference.landmarks.distance_to_starts(trace.points[0]);
   const float as_a_start =
-      std::clamp(kUnlikeAStart - (reference.distance_to_starts(trace.points[0]) + 1e-9F) /
-                                     (trace.distances[0] + 1e-9F),
-                 0.F, 1.F);
+      std::clamp(kUnlikeAStart - (to_starts + luck) / (trace.distances[0] + luck), 0.F, 1.F);
   std::vector<float> followed;
   float moved = 0;
   float mean = 0;

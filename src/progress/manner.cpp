@@ -41,6 +41,7 @@ Manner Manner::fit(const std::vector<const Points*>& episodes, float length) {
       }
     }
     manner.parts.push_back(in_deviations(points, kSlack));
+    round_mean(manner.parts.back().centre, points.count());
   }
   return manner;
 }

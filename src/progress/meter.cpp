@@ -1,17 +1,24 @@
 #include "progress/judge.h"
+#include "progress/tasks.h"
 
 namespace crtr {
 
 struct ProgressMeter::Parts {
-  std::shared_ptr<const progress::Reference> reference;
+  std::shared_ptr<const progress::References> references;
   progress::Sketch sketch;
   Estimator estimator;
 };
 
 ProgressMeter::ProgressMeter(const Model& model) {
   model.check();
-  auto reference = std::make_shared<const progress::Reference>(progress::Reference::of(model));
-  parts_ = std::make_unique<Parts>(std::move(reference), progress::Sketch(model), Estimator(model));
+  const auto references = std::make_shared<const progress::References>(model);
+  parts_ = std::make_unique<Parts>(references, progress::Sketch(model), Estimator(model));
+}
+
+ProgressMeter::ProgressMeter(const Model& model, const std::string& task) : ProgressMeter(model) {
+  const auto references = std::make_shared<progress::References>(*parts_->references);
+  references->keep_only(task);
+  parts_->references = references;
 }
 
 ProgressMeter::ProgressMeter(const ProgressMeter& other)
@@ -21,7 +28,7 @@ ProgressMeter::~ProgressMeter() = default;
 
 EpisodeProgress ProgressMeter::measure(const Dataset& data, std::size_t episode) {
   if (data.length(episode) == 0) return {};
-  const progress::Reference& reference = *parts_->reference;
+  const progress::Reference& reference = parts_->references->of(data, episode);
   return judge(trace_of(parts_->estimator, parts_->sketch, reference, data, episode), reference);
 }
 

@@ -1,16 +1,10 @@
 #include "progress/points.h"
 
+#include <cmath>
+
 #include "crtr/rng.h"
 
 namespace crtr::progress {
-namespace {
-
-/// Place `index` of `count`, spread evenly from the first to the last of `among`.
-std::size_t spread(std::size_t index, std::size_t count, std::size_t among) {
-  return count < 2 ? 0 : index * (among - 1) / (count - 1);
-}
-
-}  // namespace
 
 Sketch::Sketch(const Model& model)
     : means_(model.tensors.at("input.mean").values),
@@ -49,12 +43,27 @@ Points Sketch::of_ends(const Dataset& data) const {
   return points;
 }
 
+void round_mean(std::span<float> mean, std::size_t count) {
+  // In deviations. The finest is within the slack of every fit that a mean is the centre of.
+  constexpr float kFinest = 0.06F;
+  constexpr float kCoarsest = 0.48F;
+  const float grid = std::max(kFinest, kCoarsest / static_cast<float>(count));
+  for (float& value : mean) value = grid * std::round(value / grid);
+}
+
+std::string_view task_of(const Dataset& data, std::size_t episode) {
+  if (data.provenance() == nullptr) return {};
+  return data.provenance()->episodes[data.number(episode)].task;
+}
+
 Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most_steps) {
   std::vector<std::size_t> episodes(std::min(most_episodes, data.count()));
   std::vector<std::size_t> starts{0};
+  const auto known = data.provenance() != nullptr ? std::make_shared<Provenance>() : nullptr;
   for (std::size_t i = 0; i < episodes.size(); ++i) {
     episodes[i] = spread(i, episodes.size(), data.count());
     starts.push_back(starts.back() + std::min(most_steps, data.length(episodes[i])));
+    if (known) known->episodes.push_back(data.provenance()->episodes[data.number(episodes[i])]);
   }
   return {data.layout(), starts, data.features(),
           [whole = data.select(episodes), starts](std::size_t first, std::size_t count,
@@ -66,7 +75,8 @@ Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most
             if (kept == whole.length(episode)) return whole.read(episode, first, count, out);
             for (std::size_t step = first; step < first + count; ++step)
               whole.read(episode, spread(step, kept, whole.length(episode)), 1, out);
-          }};
+          },
+          known};
 }
 
 float quantile(std::vector<float> values, double share) {

@@ -42,6 +42,18 @@ class Sketch {
   std::vector<float> scales_;
 };
 
+/// Rounds a mean of `count` points, the more coarsely the fewer they are. Unrounded, it would be a
+/// step itself if they were one step, or all rested at one place.
+void round_mean(std::span<float> mean, std::size_t count);
+
+/// Place `index` of `count`, spread evenly from the first to the last of `among`.
+inline std::size_t spread(std::size_t index, std::size_t count, std::size_t among) {
+  return count < 2 ? 0 : index * (among - 1) / (count - 1);
+}
+
+/// Empty if the files name none.
+std::string_view task_of(const Dataset& data, std::size_t episode);
+
 /// At most so many episodes, evenly spread, each with at most so many evenly spaced steps.
 Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most_steps);
 

@@ -3,25 +3,31 @@
 #include <cmath>
 
 #include "core/fail.h"
-#include "core/watch.h"
 
 namespace crtr::progress {
 namespace {
 
-Tensor tensor_of(std::span<const float> values) {
-  return {{std::ssize(values)}, {values.begin(), values.end()}};
-}
+/// Only in a model of version 2.
+constexpr const char* kStepsTensor = "landmarks";
 
-/// Over the first `each` landmarks of every episode.
-float third_nearest(std::vector<float>& squares, std::size_t each) {
-  const std::size_t episodes = squares.size() / Reference::kLandmarksEach;
-  for (std::size_t episode = 0; episode < episodes; ++episode)
-    squares[episode] =
-        std::ranges::min(std::span(squares).subspan(episode * Reference::kLandmarksEach, each));
-  squares.resize(episodes);
-  const auto third = squares.begin() + std::min<std::ptrdiff_t>(2, std::ssize(squares) - 1);
-  std::ranges::nth_element(squares, third);
-  return std::sqrt(*third);
+/// How many times as far the demonstrations lie from pools as from their own steps. Points halfway
+/// between those steps stand in for the rest of them.
+float farther_from_pools(const Landmarks& steps) {
+  constexpr float kTiny = 1e-6F;
+  std::vector<float> before;
+  std::vector<float> after;
+  for (std::size_t fold = 0; fold < std::min(Landmarks::kFolds, steps.episodes()); ++fold) {
+    Points probes{steps.points.width};
+    for (std::size_t row = 0; row < steps.points.count(); ++row) {
+      if (row / Landmarks::kStepsEach % Landmarks::kFolds != fold) continue;
+      probes.add(steps.points[row]);
+      for (std::size_t i = 0; steps.gone[row] < 1 && i < probes.width; ++i)
+        probes.values.push_back((steps.points[row][i] + steps.points[row + 1][i]) / 2);
+    }
+    std::ranges::copy(steps.distances(probes), std::back_inserter(before));
+    std::ranges::copy(steps.pooled(fold).distances(probes), std::back_inserter(after));
+  }
+  return std::max(quantile(after, 0.95), kTiny) / std::max(quantile(before, 0.95), kTiny);
 }
 
 }  // namespace
@@ -42,61 +48,47 @@ std::size_t Reference::window() const {
   return std::min(stage(), kLongest);
 }
 
-std::vector<float> Reference::distances_to_landmarks(const Points& points) const {
-  std::vector<float> distances;
-  std::vector<float> squares;
-  for (std::size_t step = 0; step < points.count(); ++step) {
-    check_stop_at(step);
-    squared_distances(landmarks, points[step], squares);
-    distances.push_back(third_nearest(squares, kLandmarksEach));
-  }
-  return distances;
-}
-
-float Reference::distance_to_starts(std::span<const float> point) const {
-  std::vector<float> squares;
-  squared_distances(landmarks, point, squares);
-  return third_nearest(squares, 1);
-}
-
-Tensors Reference::to_tensors() const {
-  Tensors all{{"landmarks", tensor_of(landmarks.values)},
-              {"readout", tensor_of(readout.weights)},
-              {"duration", tensor_of(duration.weights)},
-              {"usual", tensor_of(std::array{length, distance, motion, stride})},
-              {"traits", tensor_of(traits)},
-              {"spreads", tensor_of(spreads)}};
-  const auto add = [&](const std::string& name, const Metric& metric) {
-    all[name + ".centre"] = tensor_of(metric.centre);
-    all[name + ".directions"] = tensor_of(metric.directions.values);
+void Reference::write(const std::string& prefix, Tensors& tensors) const {
+  const auto add = [&](const std::string& name, std::span<const float> values) {
+    tensors[prefix + name] = {{std::ssize(values)}, {values.begin(), values.end()}};
   };
-  add("end", end);
+  const auto add_metric = [&](const std::string& name, const Metric& metric) {
+    add(name + ".centre", metric.centre);
+    add(name + ".directions", metric.directions.values);
+  };
+  add("pools", landmarks.points.values);
+  add("pools.gone", landmarks.gone);
+  add("readout", readout.weights);
+  add("duration", duration.weights);
+  add("usual", std::array{length, distance, motion, stride});
+  add("traits", traits);
+  add("spreads", spreads);
+  add_metric("end", end);
   for (std::size_t part = 0; part < manner.parts.size(); ++part)
-    add(fmt::format("manner.{}", part), manner.parts[part]);
-  return all;
+    add_metric(fmt::format("manner.{}", part), manner.parts[part]);
 }
 
-Reference Reference::of(const Model& model) {
-  if (!takes_reference(model.architecture))
-    fail("progress needs a contrastive model that was trained on real-valued trajectories");
-  if (model.reference.empty()) {
-    fail(
-        "this model keeps nothing of its demonstrations, which progress needs; to add that, run "
-        "its train command again with --resume");
-  }
+Reference Reference::read(const Model& model, const std::string& prefix) {
+  if (!takes_reference(model.architecture)) fail("the model's reference does not fit its network");
   const std::size_t width = Sketch(model).width();
   const auto take = [&](const std::string& name, std::size_t size, bool or_multiple = false) {
-    const auto found = model.reference.find(name);
+    const auto found = model.reference.find(prefix + name);
     const std::size_t has = found == model.reference.end() ? 0 : found->second.values.size();
     if (has == 0 || (or_multiple ? has % size != 0 : has != size))
       fail("the model's reference is damaged at {}", name);
     return found->second.values;
   };
+  const auto take_landmarks = [&] {
+    if (model.reference.contains(kStepsTensor))
+      return Landmarks::of_steps({width, take(kStepsTensor, width * Landmarks::kStepsEach, true)});
+    const Points pools{width, take("pools", width, true)};
+    return Landmarks{pools, take("pools.gone", pools.count())};
+  };
   const auto take_metric = [&](const std::string& name, std::size_t size) {
     return Metric{take(name + ".centre", size), {size, take(name + ".directions", size * size)}};
   };
   const std::vector<float> usual = take("usual", 4);
-  Reference reference{.landmarks = {width, take("landmarks", width * kLandmarksEach, true)},
+  Reference reference{.landmarks = take_landmarks(),
                       .end = take_metric("end", width),
                       .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
                       .duration = {take("duration", width + 1)},
@@ -111,6 +103,27 @@ Reference Reference::of(const Model& model) {
   if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)
     fail("the model's reference is damaged at usual");
   return reference;
+}
+
+std::optional<Landmarks> kept_steps(const Model& model) {
+  if (!model.reference.contains(kStepsTensor)) return std::nullopt;
+  return Reference::read(model, "").landmarks;
+}
+
+Tensors reference_without_steps(const Model& model) {
+  const std::optional<Landmarks> steps = kept_steps(model);
+  if (!steps) return model.reference;
+  Reference reference = Reference::read(model, "");
+  reference.landmarks = steps->pooled();
+  reference.distance *= farther_from_pools(*steps);
+  round_mean(reference.end.centre, steps->episodes());
+  const auto in_a_part =
+      static_cast<std::size_t>(std::min(reference.length, 1e9F)) / Manner::kParts;
+  for (Metric& part : reference.manner.parts)
+    round_mean(part.centre, steps->episodes() * (1 + in_a_part));
+  Tensors tensors;
+  reference.write("", tensors);
+  return tensors;
 }
 
 bool takes_reference(const Architecture& network) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "progress/landmarks.h"
 #include "progress/manner.h"
 
 namespace crtr::progress {
@@ -10,14 +11,12 @@ namespace crtr::progress {
 enum Trait : std::uint8_t { kDuration, kManner, kDetour, kIdleness, kHoldUp, kTraitCount };
 using Traits = std::array<float, kTraitCount>;
 
-/// What a model keeps of its demonstrations.
+/// What a model keeps of one task's demonstrations.
 struct Reference {
-  static constexpr std::size_t kLandmarksEach = 32;
   /// An end that lies this many times as far as is usual is as likely a failure as not.
   static constexpr float kDoubtful = 4;
 
-  /// Evenly spaced steps of some episodes, from the first to the last, an episode after another.
-  Points landmarks;
+  Landmarks landmarks;
   Metric end;
   Manner manner;
   /// From an embedding to progress.
@@ -37,15 +36,17 @@ struct Reference {
   std::size_t stage() const;
   /// The steps over which an episode may be found idle.
   std::size_t window() const;
-  /// The distance from each point to the third nearest episode, since the nearest may be its own.
-  std::vector<float> distances_to_landmarks(const Points& points) const;
-  /// The same to their first steps alone.
-  float distance_to_starts(std::span<const float> point) const;
 
-  Tensors to_tensors() const;
-  /// Throws Error if the model has none, or one that does not fit it.
-  static Reference of(const Model& model);
+  /// Adds its tensors, with `prefix` before their names.
+  void write(const std::string& prefix, Tensors& tensors) const;
+  /// Throws Error if they do not fit the model.
+  static Reference read(const Model& model, const std::string& prefix);
 };
+
+/// The model's own, with the steps pooled that one of version 2 keeps.
+Tensors reference_without_steps(const Model& model);
+/// Those steps, if it keeps any.
+std::optional<Landmarks> kept_steps(const Model& model);
 
 /// Whether a model is of the kind that can have one.
 bool takes_reference(const Architecture& network);

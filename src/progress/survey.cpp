@@ -1,195 +1,62 @@
 #include "progress/survey.h"
 
-#include <cmath>
-
+#include "core/fail.h"
 #include "core/watch.h"
-#include "progress/ends.h"
-#include "progress/idleness.h"
-#include "progress/traits.h"
+#include "progress/tasks.h"
 
 namespace crtr::progress {
 namespace {
 
-constexpr std::size_t kMostEnds = 1000;
-constexpr std::size_t kLandmarkEpisodes = 64;
-constexpr std::size_t kSampledSteps = 12'000;
-constexpr std::size_t kFewestSampled = 6;
-constexpr float kTiny = 1e-6F;
-
-/// From the last step of an episode to its others.
-Points offsets_from_ends(const Sketch& sketch, const Dataset& data) {
-  Points offsets{sketch.width()};
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    const Points own = sketch.of(data, episode);
-    const std::span<const float> last = own[own.count() - 1];
-    for (std::size_t i = 0; i < own.values.size(); ++i)
-      offsets.values.push_back(own.values[i] - last[i % own.width]);
-  }
-  return offsets;
-}
-
-/// Those that end as most do, and how that is.
-std::pair<Dataset, Metric> successes_among(const Dataset& all, const Sketch& sketch) {
-  const Dataset some = thinned(all, kMostEnds, SIZE_MAX);
-  Ends ends = fit_ends(
-      sketch.of_ends(some),
-      offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes, Reference::kLandmarksEach)));
-  std::vector<std::size_t> usual;
-  for (std::size_t episode = 0; episode < some.count(); ++episode) {
-    if (ends.usual[episode]) usual.push_back(episode);
-  }
-  return {some.select(usual), std::move(ends.metric)};
-}
-
-Points landmarks_of(const Dataset& data, const Sketch& sketch) {
-  constexpr std::size_t kEach = Reference::kLandmarksEach;
-  const Dataset some = thinned(data, kLandmarkEpisodes, kEach);
-  Points landmarks{sketch.width()};
-  for (std::size_t episode = 0; episode < some.count(); ++episode) {
-    const Points own = sketch.of(some, episode);
-    for (std::size_t i = 0; i < kEach; ++i) landmarks.add(own[i * own.count() / kEach]);
-  }
-  return landmarks;
-}
-
-float median_length(const Dataset& data) {
-  std::vector<float> lengths(data.count());
-  for (std::size_t episode = 0; episode < data.count(); ++episode)
-    lengths[episode] = static_cast<float>(data.length(episode));
-  return median(lengths);
-}
-
-Linear fit_duration(const Dataset& data, const Sketch& sketch) {
-  constexpr double kPenalty = 10;
-  const Dataset first_steps = thinned(data, SIZE_MAX, 1);
-  std::vector<float> logarithms(data.count());
-  for (std::size_t episode = 0; episode < data.count(); ++episode)
-    logarithms[episode] = std::log(static_cast<float>(data.length(episode)));
-  return ridge(sketch.of_ends(first_steps), logarithms, kPenalty);
-}
-
-/// Stretches the readout so that the demonstrations reach 1, though smoothing holds them back.
-void stretch(Reference& reference, std::vector<Trace>& traces) {
-  constexpr float kLeastReached = 0.6F;
-  std::vector<float> lasts;
-  lasts.reserve(traces.size());
-  for (const Trace& trace : traces) lasts.push_back(follow(trace, reference).back());
-  const float reached = median(lasts);
-  if (reached < kLeastReached) return;
-  for (float& weight : reference.readout.weights) weight /= reached;
-  for (Trace& trace : traces) {
-    for (float& reading : trace.readings) reading /= reached;
-  }
-}
-
-/// The median distance that the episodes move in so many steps.
-float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
-  std::vector<float> motions;
-  for (const Trace& trace : traces) {
-    const std::size_t apart = std::min(steps, trace.points.count() - 1);
-    for (std::size_t step = apart; step < trace.points.count(); ++step)
-      motions.push_back(distance(trace.points[step - apart], trace.points[step]));
-  }
-  // Most of a recording may be idle.
-  return std::max({median(motions), quantile(motions, 0.9) / 4, kTiny});
-}
-
-/// An episode is far nearer to a fit that it had a part in, so each is judged by one that it had
-/// not.
-Manner fit_manner(std::vector<Trace>& traces, float length) {
-  constexpr std::size_t kFolds = 4;
-  const auto fit_without = [&](std::size_t fold) {
-    std::vector<const Points*> kept;
-    for (std::size_t i = 0; i < traces.size(); ++i) {
-      if (i % kFolds != fold || traces.size() == 1) kept.push_back(&traces[i].points);
-    }
-    return Manner::fit(kept, length);
-  };
-  for (std::size_t fold = 0; fold < std::min(kFolds, traces.size()); ++fold) {
-    const Manner others = fit_without(fold);
-    for (std::size_t i = fold; i < traces.size(); i += kFolds)
-      traces[i].oddness = others.oddness(traces[i].points, length);
-  }
-  return fit_without(kFolds);
-}
-
-void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
-  // Scripted demonstrations hardly differ, and the network does better on these than on others.
-  constexpr Traits kLeastSpreads{0.08F, 0.1F, 0.15F, 0.2F, 0.2F};
-  constexpr float kDeviationsPerMedianOffset = 1.48F;
-  std::array<std::vector<float>, kTraitCount> seen;
-  for (const Trace& trace : traces) {
-    const Traits traits =
-        traits_of(trace, reference, steps_in(spans_of(idleness(trace, reference))));
-    for (std::size_t trait = 0; trait < kTraitCount; ++trait)
-      seen.at(trait).push_back(traits.at(trait));
-  }
-  for (std::size_t trait = 0; trait < kTraitCount; ++trait) {
-    reference.traits.at(trait) = median(seen.at(trait));
-    for (float& value : seen.at(trait)) value = std::abs(value - reference.traits.at(trait));
-    reference.spreads.at(trait) =
-        std::max(kDeviationsPerMedianOffset * median(seen.at(trait)), kLeastSpreads.at(trait));
-  }
-  // The sample may have been thinned.
-  reference.traits[kDuration] = 0;
-}
+/// Each adds up to 2 MB to the model.
+constexpr std::size_t kMostTasks = 1000;
 
 }  // namespace
 
 Survey::Survey(const Model& model, const Dataset& demonstrations)
-    : sketch_(model), sample_(demonstrations) {
-  auto [successes, end] = successes_among(demonstrations, sketch_);
-  common_ = {.landmarks = landmarks_of(successes, sketch_),
-             .end = std::move(end),
-             .duration = fit_duration(successes, sketch_),
-             .length = median_length(successes)};
-  const std::size_t episodes =
-      std::max(kFewestSampled, kSampledSteps / static_cast<std::size_t>(common_.length));
-  sample_ = thinned(successes, episodes, kSampledSteps);
-  std::vector<float> distances;
-  for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
-    Trace& trace = traces_.emplace_back(sketch_.of(sample_, episode));
-    trace.distances = common_.distances_to_landmarks(trace.points);
-    distances.insert(distances.end(), trace.distances.begin(), trace.distances.end());
+    : sketch_(model), salt_(model.fingerprints.salt), has_tasks_(has_tasks(demonstrations)) {
+  const auto groups = by_task(demonstrations);
+  if (groups.size() > kMostTasks)
+    fail("{} tasks are over a model's limit of {}; train on fewer", groups.size(), kMostTasks);
+  for (const auto& [prefix, episodes] : groups) {
+    const TaskSurvey& task =
+        tasks_.try_emplace(prefix, sketch_, demonstrations.select(episodes), groups.size())
+            .first->second;
+    const double share =
+        static_cast<double>(episodes.size()) / static_cast<double>(demonstrations.count());
+    spacing_ += share * task.spacing();
+    usual_length_ += share * task.usual_length();
   }
-  common_.distance = std::max(quantile(distances, 0.95), kTiny);
-  common_.motion = usual_motion(traces_, common_.window());
-  common_.manner = fit_manner(traces_, common_.length);
-  common_.stride = usual_motion(traces_, common_.stage());
-  spacing_ = median(distances) / std::sqrt(std::max<std::size_t>(sketch_.varying(), 1));
+}
+
+std::map<std::string, std::vector<std::size_t>> Survey::by_task(const Dataset& data) const {
+  std::map<std::string, std::vector<std::size_t>> groups;
+  for (std::size_t episode = 0; episode < data.count(); ++episode)
+    groups[has_tasks_ ? prefix_of(task_of(data, episode), salt_) : ""].push_back(episode);
+  return groups;
 }
 
 Dataset Survey::without_failures(const Dataset& data) const {
   std::vector<std::size_t> kept;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    check_stop_at(episode);
-    if (common_.end(sketch_.of_ends(data.select({&episode, 1}))[0]) <= Reference::kDoubtful)
-      kept.push_back(episode);
+  for (const auto& [prefix, episodes] : by_task(data)) {
+    const auto task = tasks_.find(prefix);
+    if (task == tasks_.end()) continue;
+    const std::size_t before = kept.size();
+    for (const std::size_t episode : episodes) {
+      check_stop_at(episode);
+      if (task->second.is_usual_end(sketch_.of_ends(data.select({&episode, 1}))[0]))
+        kept.push_back(episode);
+    }
+    if (kept.size() == before) kept.insert(kept.end(), episodes.begin(), episodes.end());
   }
-  return kept.empty() ? data : data.select(kept);
+  std::ranges::sort(kept);
+  return data.select(kept);
 }
 
 Tensors Survey::reference_for(const Model& model) const {
   Estimator estimator(model);
-  Points embeddings{static_cast<std::size_t>(model.architecture.outputs)};
-  std::vector<float> gone;
-  for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
-    sample_.scan(episode,
-                 [&](const Observations& steps) { embeddings.add(estimator.embed(steps)); });
-    for (std::size_t step = 0; step < sample_.length(episode); ++step)
-      gone.push_back(share_gone(step, sample_.length(episode)));
-  }
-  Reference reference = common_;
-  reference.readout = ridge(embeddings, gone, 0.01 * static_cast<double>(gone.size()));
-  std::vector<Trace> traces = traces_;
-  std::size_t row = 0;
-  for (Trace& trace : traces) {
-    while (trace.readings.size() < trace.points.count())
-      trace.readings.push_back(reference.readout(embeddings[row++]));
-  }
-  stretch(reference, traces);
-  measure_traits(reference, traces);
-  return reference.to_tensors();
+  Tensors tensors;
+  for (const auto& [prefix, task] : tasks_) task.reference_for(estimator).write(prefix, tensors);
+  return tensors;
 }
 
 }  // namespace crtr::progress

@@ -1,30 +1,37 @@
 #pragma once
 
-#include "progress/judge.h"
+#include <map>
+
+#include "progress/task_survey.h"
 
 namespace crtr::progress {
 
-/// A sample of demonstrations, from which a Reference is made for any network that learns them.
+/// A sample of each task's demonstrations, from which a model's reference is made.
 class Survey {
  public:
-  /// Of `model`, only the standardisation matters.
+  /// Of `model`, only the standardisation and the salt matter.
   Survey(const Model& model, const Dataset& demonstrations);
 
-  /// How far a step usually is from the other episodes, in deviations of each value.
+  /// How far a step usually is from the other episodes of its task, in deviations of each value.
   double spacing() const { return spacing_; }
-  double usual_length() const { return common_.length; }
+  double usual_length() const { return usual_length_; }
 
-  /// Less the episodes that do not end as most demonstrations do, unless that is all of them.
+  /// Less the episodes of unknown tasks, and those that do not end as most of their task do, unless
+  /// none does.
   Dataset without_failures(const Dataset& data) const;
 
   Tensors reference_for(const Model& model) const;
 
  private:
+  /// The episodes of each task, by the prefix of its tensors.
+  std::map<std::string, std::vector<std::size_t>> by_task(const Dataset& data) const;
+
   Sketch sketch_;
-  Reference common_;  ///< All that depends on no network.
-  Dataset sample_;
-  std::vector<Trace> traces_;  ///< Of the sample, without readings.
+  std::uint32_t salt_;
+  bool has_tasks_;
+  std::map<std::string, TaskSurvey> tasks_;
   double spacing_ = 0;
+  double usual_length_ = 0;
 };
 
 }  // namespace crtr::progress

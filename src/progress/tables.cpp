@@ -4,8 +4,10 @@
 
 #include <numeric>
 
+#include "core/fail.h"
 #include "progress/idleness.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr::progress {
 namespace {
@@ -20,14 +22,39 @@ std::optional<std::int64_t> as_number(const std::string& id) {
   return number && std::to_string(*number) == id ? number : std::nullopt;
 }
 
+/// LeRobot looks a frame's progress up by its index alone.
+void check_indices(const Dataset& data) {
+  const Provenance& known = *data.provenance();
+  std::vector<std::pair<std::int64_t, std::size_t>> indices;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    const std::vector<Provenance::Frame> frames = known.frames(data.number(episode));
+    if (frames.size() != data.length(episode)) {
+      fail("--lerobot needs a step for each frame, and episode {} is read as {} for {}",
+           shown_name(data.id(episode)), counted(data.length(episode), "step"),
+           counted(frames.size(), "frame"));
+    }
+    for (const Provenance::Frame& frame : frames) indices.emplace_back(frame.index, episode);
+  }
+  std::ranges::sort(indices);
+  const auto twice = std::ranges::adjacent_find(indices, {}, [](auto each) { return each.first; });
+  if (twice == indices.end()) return;
+  const auto file_of = [&](std::size_t episode) {
+    return shown_name(known.files[known.episodes[data.number(episode)].file]);
+  };
+  fail(
+      "--lerobot takes one data set at a time, since LeRobot finds a frame by its index, and {} "
+      "and {} both have index {}",
+      file_of(twice[0].second), file_of(twice[1].second), twice->first);
+}
+
 }  // namespace
 
 Tables::Tables(const Dataset& data, const std::filesystem::path& steps,
                const std::filesystem::path& episodes, bool for_lerobot)
-    : data_(data),
-      for_lerobot_(for_lerobot),
-      steps_(steps.empty() ? nullptr : data::write_table(steps)),
-      episodes_(episodes.empty() ? nullptr : data::write_table(episodes)) {
+    : data_(data), for_lerobot_(for_lerobot) {
+  if (for_lerobot) check_indices(data);
+  if (!steps.empty()) steps_ = data::write_table(steps);
+  if (!episodes.empty()) episodes_ = data::write_table(episodes);
   for (std::size_t episode = 0; episode < data.count(); ++episode)
     ids_are_numbers_ = ids_are_numbers_ && as_number(data.id(episode));
 }

@@ -9,7 +9,7 @@ namespace crtr::progress {
 class Tables {
  public:
   /// `data` must have a provenance, and outlive the tables. `for_lerobot` adds the columns that
-  /// LeRobot's weighted training reads.
+  /// LeRobot's weighted training reads, and throws Error if two steps would share an index.
   Tables(const Dataset& data, const std::filesystem::path& steps,
          const std::filesystem::path& episodes, bool for_lerobot);
 

@@ -2,9 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/fail.h"
 #include "crtr/evaluate.h"
 #include "progress/comparison.h"
 #include "progress/survey.h"
+#include "progress/tasks.h"
+#include "solve/held_out.h"
 
 namespace crtr {
 namespace {
@@ -22,13 +25,43 @@ Dataset those_of(const Dataset& data, const Wanted& wanted) {
   return data.select(episodes);
 }
 
-/// The episodes that `model` learnt from, if `data` is what it was given.
-std::optional<Dataset> trained_on(const Model& model, const Dataset& data) {
-  if (model.data_checksum != checksum(data)) return std::nullopt;
-  Dataset seen = those_of(data, [&](std::size_t episode) {
-    return data.length(episode) > 1 && !std::ranges::binary_search(model.held_out, episode);
+/// Whether `data` has an episode whose steps a model of version 2 keeps.
+bool has_kept_steps(const Model& model, const Dataset& data) {
+  const std::optional<progress::Landmarks> kept = progress::kept_steps(model);
+  if (!kept || data.layout() != model.architecture.input) return false;
+  const progress::Sketch sketch(model);
+  const progress::Points lasts = sketch.of_ends(data);
+  constexpr std::size_t kEach = progress::Landmarks::kStepsEach;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    for (std::size_t row = 0; row < kept->points.count(); row += kEach) {
+      if (!std::ranges::equal(lasts[episode], kept->points[row + kEach - 1])) continue;
+      const progress::Points own =
+          sketch.of(progress::thinned(data.select({&episode, 1}), 1, kEach), 0);
+      if (std::ranges::equal(own[own.count() / 2], kept->points[row + kEach / 2])) return true;
+    }
+  }
+  return false;
+}
+
+/// What `eval` measures unless it is asked for all, and its name.
+std::pair<Dataset, std::string_view> choose_split(const Model& model, const Dataset& data,
+                                                  const std::optional<Acquaintance>& known) {
+  if (known && !known->held_out.empty()) return {data.select(known->held_out), "held_out"};
+  if (!known && has_kept_steps(model, data)) {
+    fail(
+        "the model was trained on some of these episodes, and is too old to tell which it held out "
+        "now that the data has changed; give the data as it was or the run's held-out.npz, or add "
+        "--all-episodes");
+  }
+  const Dataset unseen = known ? data.select(known->others) : data;
+  if (unseen.count() == 0)
+    fail("the model was trained on all of these episodes; to measure them, add --all-episodes");
+  const Dataset marked = those_of(unseen, [&](std::size_t episode) {
+    return unseen.provenance() != nullptr &&
+           unseen.provenance()->episodes[unseen.number(episode)].held_out.value_or(false);
   });
-  return seen.count() > 0 ? std::optional(std::move(seen)) : std::nullopt;
+  if (marked.count() > 0) return {marked, "valid"};
+  return {unseen, unseen.count() < data.count() ? "unseen" : "all"};
 }
 
 /// A failure's progress should not follow time.
@@ -40,8 +73,14 @@ Dataset without_failures(const Dataset& data) {
   });
 }
 
-void add_progress(const Model& model, const Dataset* demonstrations, const Dataset& episodes,
+void add_progress(const Model& model, const Dataset* demonstrations, const Dataset& measured,
                   Json& figures) {
+  const progress::References references(model);
+  const Dataset episodes = those_of(measured, [&](std::size_t episode) {
+    return references.find(progress::task_of(measured, episode)) != nullptr;
+  });
+  if (episodes.count() < measured.count())
+    figures["of_unknown_tasks"] = measured.count() - episodes.count();
   const Dataset compared = progress::thinned(without_failures(episodes), kMostCompared, SIZE_MAX);
   if (compared.count() > 0) {
     const progress::Correlations own = progress::correlate(model, compared);
@@ -63,25 +102,30 @@ void add_progress(const Model& model, const Dataset* demonstrations, const Datas
 
 Model with_reference(Model model, const Dataset& data) {
   if (!model.reference.empty() || !progress::takes_reference(model.architecture)) return model;
-  if (const std::optional<Dataset> seen = trained_on(model, data))
-    model.reference = progress::Survey(model, *seen).reference_for(model);
+  if (const auto known = recognise(model, data); known && !known->trained_on.empty())
+    model.reference = progress::Survey(model, data.select(known->trained_on)).reference_for(model);
   return model;
 }
 
 Json evaluate_on_data(const Model& model, const Dataset& data, bool all,
                       const SolverChoices& choices, const Peers& peers) {
   Estimator estimator(model, choices.precision_over(Precision::fp32), choices.device, choices.gpu);
-  Dataset episodes = data;
-  const bool held_out = !all && keep_held_out(model, episodes);
-  Json figures{{"learner", model.learner},
-               {"split", held_out ? "held_out" : "all"},
-               {"episodes", episodes.count()},
-               {"spearman", mean_spearman(estimator, episodes, peers)}};
+  const std::optional<Acquaintance> known = recognise(model, data);
+  const auto [episodes, split] =
+      all ? std::pair(data, std::string_view("all")) : choose_split(model, data, known);
+  Json figures{{"learner", model.learner}, {"split", split}, {"episodes", episodes.count()}};
+  if (known) {
+    figures["trained_on_episodes"] = known->trained_on.size();
+    figures["new_episodes"] = known->others.size();
+  }
+  figures["spearman"] = mean_spearman(estimator, episodes, peers);
   if (!peers.leads()) return figures;
   const Model whole = with_reference(model, data);
   if (whole.reference.empty()) return figures;
-  const std::optional<Dataset> seen = trained_on(model, data);
-  add_progress(whole, seen ? &*seen : nullptr, episodes, figures);
+  // With only a few of the demonstrations, the baselines would be too easy to beat.
+  const Dataset seen = data.select(known.value_or(Acquaintance{}).trained_on);
+  const bool has_most = 2 * seen.count() > model.fingerprints.trained_on.size();
+  add_progress(whole, has_most ? &seen : nullptr, episodes, figures);
   return figures;
 }
 

@@ -6,6 +6,7 @@
 #include "core/run_files.h"
 #include "domains/permutation/permutation.h"
 #include "text/strings.h"
+#include "train/run_folder.h"
 
 namespace crtr {
 namespace {
@@ -45,8 +46,7 @@ void take_network(const Model& model, Recipe& recipe) {
 
 Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
   const std::string stored = run.folder / kConfigFile;
-  const bool resumes = run.resume && std::filesystem::exists(run.folder / kCheckpointFile) &&
-                       std::filesystem::exists(stored);
+  const bool resumes = goes_on_from_folder(run) && std::filesystem::exists(stored);
   const char* const usual = choices.teacher == Teacher::self            ? "self"
                             : family == kNoDomain && !choices.for_cells ? "progress"
                                                                         : "fast";
@@ -70,6 +70,12 @@ Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const R
 }
 
 }  // namespace
+
+bool RecipeChoices::gives_minutes() const {
+  return minutes || std::ranges::any_of(settings, [](std::string_view assignment) {
+           return trim(assignment.substr(0, assignment.find('='))) == "minutes";
+         });
+}
 
 Recipe choose_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
   if (!run.resume || run.peers->count() == 1) return own_recipe(family, choices, run);

@@ -4,7 +4,6 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
-#include "train/run_inputs.h"
 
 namespace crtr {
 namespace {
@@ -28,18 +27,20 @@ void check_divisible(const Recipe& recipe, int ranks) {
 
 }  // namespace
 
-Run::Run(const Recipe& recipe, const RunOptions& options)
+Run::Run(const Recipe& recipe, const RunInputs& inputs)
     : recipe_(recipe),
-      options_(options),
-      threads_(thread_count(options.threads)),
-      team_(*options.peers),
-      timetable_(recipe) {
+      options_(inputs.options),
+      as_released_(inputs.as_released),
+      threads_(thread_count(options_.threads)),
+      team_(*options_.peers),
+      timetable_(recipe, options_) {
   recipe.check();
   check_divisible(recipe, team_.count());
 }
 
-Outcome Run::train(const std::function<Subject()>& make_subject) {
-  if (!watched("setting up", [&] { subject_.emplace(make_subject()); }))
+Outcome Run::train(std::string_view first_work, const std::function<Subject()>& make_subject) {
+  const auto make = [&] { subject_.emplace(make_subject()); };
+  if (!watched("setting up", [&] { timetable_.before_start(first_work, make); }))
     return {.interrupted = true};
   set_up();
   Outcome outcome{.interrupted = trainer_ ? !take_steps() : stop_};
@@ -47,6 +48,7 @@ Outcome Run::train(const std::function<Subject()>& make_subject) {
   outcome.model = current_model();
   if (folder_) finish(outcome);
   team_.gather("");  // A peer that left early might have the job killed in mid-write.
+  progress_.seconds = timetable_.seconds();
   outcome.progress = progress_;
   return outcome;
 }
@@ -77,10 +79,9 @@ bool Run::watched(std::string_view waiting_for, const std::function<void()>& wor
 bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && options_.should_stop()); }
 
 void Run::set_up() {
-  double set_up_seconds = timetable_.seconds();
   team_.check_same(subject_->name + recipe_.to_toml(), "other data or settings than rank 0");
   validator_.emplace(*subject_, recipe_, threads_, options_.instances);
-  if (team_.leads()) folder_.emplace(options_, recipe_, subject_->name);
+  if (team_.leads()) folder_.emplace(options_, recipe_, subject_->name, as_released_);
   const std::optional<Checkpoint> checkpoint =
       team_.share(folder_ ? folder_->read_checkpoint() : std::nullopt);
   const Model& first = subject_->first_model;
@@ -90,15 +91,15 @@ void Run::set_up() {
                       threads_, options_.device, team_});
   }
   if (checkpoint) resumed_from_ = progress_.step = checkpoint->step;
-  if (checkpoint && subject_->teacher != nullptr) restore_knowledge();
-  const Stopwatch preparing;
-  if (folder_)
-    watched("making instances to validate on",
-            [&] { validator_->prepare(timetable_.allowance()); });
-  set_up_seconds += preparing.seconds();
-  team_.gather("");  // The clock starts when all are ready.
+  if (options_.resume && subject_->teacher != nullptr) restore_knowledge();
+  if (folder_) {
+    const double seconds = timetable_.seconds_to_prepare();
+    watched("making instances to validate on", [&] { validator_->prepare(seconds); });
+  }
+  team_.gather("");
   team_.take_seconds();
-  timetable_.start(checkpoint ? checkpoint->seconds : 0, set_up_seconds);
+  timetable_.start(checkpoint ? checkpoint->seconds : 0,
+                   checkpoint ? checkpoint->extra_seconds : 0);
   since_checkpoint_ = {};
 }
 
@@ -108,7 +109,7 @@ bool Run::take_steps() {
   std::optional<Batch> batch;
   while (true) {
     Orders orders{.learning_rate = timetable_.learning_rate(progress_.step),
-                  .finished = timetable_.share_done(progress_.step) >= 1,
+                  .finished = timetable_.is_finished(progress_.step),
                   .stop = wants_stop(),
                   .compare_weights = std::exchange(just_saved_, false),
                   .search = round_is_due()};
@@ -138,7 +139,7 @@ bool Run::take_steps() {
     if (orders.search || !orders.has_batch) continue;
     const auto step = [&] { take_step(*batch, orders.learning_rate); };
     // A peer that dropped its step would leave the others waiting.
-    team_.count() > 1 ? step() : void(watched("", step));
+    team_.count() > 1 ? step() : void(watched("", step, true));
     batch.reset();
     if (folder_ && !stop_) look_after_run();
   }
@@ -184,12 +185,19 @@ int Run::sampling_threads() const {
 
 Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {
   const RunInputs inputs(options);
-  return Run(recipe, inputs.options).train([&] { return Subject(domain, recipe, inputs.options); });
+  const std::string_view first_work = recipe.teacher == Teacher::self
+                                          ? "preparing the instances"
+                                          : "waiting for the first demonstration";
+  return Run(recipe, inputs).train(first_work, [&] {
+    return Subject(domain, recipe, inputs.options);
+  });
 }
 
 Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
   const RunInputs inputs(options);
-  return Run(recipe, inputs.options).train([&] { return Subject(data, recipe, inputs.options); });
+  return Run(recipe, inputs).train("measuring the data", [&] {
+    return Subject(data, recipe, inputs.options, inputs.as_released);
+  });
 }
 
 Outcome train(const Trajectories& trajectories, const Recipe& recipe, const RunOptions& options) {

@@ -2,6 +2,7 @@
 
 #include "train/batch_queue.h"
 #include "train/run_folder.h"
+#include "train/run_inputs.h"
 #include "train/team.h"
 #include "train/timetable.h"
 #include "train/trainer.h"
@@ -13,9 +14,10 @@ namespace crtr {
 /// and validates.
 class Run {
  public:
-  Run(const Recipe& recipe, const RunOptions& options);
+  Run(const Recipe& recipe, const RunInputs& inputs);
 
-  Outcome train(const std::function<Subject()>& make_subject);
+  /// `first_work` says what `make_subject` does.
+  Outcome train(std::string_view first_work, const std::function<Subject()>& make_subject);
 
  private:
   /// Sums since the last validation.
@@ -38,6 +40,7 @@ class Run {
 
   // In run_rounds.cpp: teaching itself.
   void restore_knowledge();
+  void save_knowledge() const;
   bool round_is_due() const;
   void search_a_round();
 
@@ -45,6 +48,7 @@ class Run {
   void begin_folder();
   void look_after_run();
   void finish(Outcome& outcome);
+  void add_warnings(Outcome& outcome);
   bool validate(Model& model, bool is_last);
   void keep_if_best(const Model& model);
   void report(bool validated);
@@ -54,6 +58,7 @@ class Run {
 
   const Recipe& recipe_;
   const RunOptions& options_;
+  bool as_released_;
   int threads_;
   Team team_;
   Timetable timetable_;
@@ -65,6 +70,7 @@ class Run {
   std::optional<std::int64_t> resumed_from_;
   std::optional<double> first_loss_;
   Progress progress_;
+  Validation validation_;  ///< The latest.
   Tally tally_;
   int unread_steps_ = 0;
   int lead_ = 1;  ///< Steps that are taken before their results are read.

@@ -5,7 +5,6 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
-#include "crtr/data.h"
 #include "io/atomic_file.h"
 #include "io/safetensors.h"
 #include "io/tensorboard.h"
@@ -17,7 +16,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 1};
+constexpr ArchiveFormat kCheckpointFormat{"crtr-checkpoint", 2};
 
 /// A resumed run may change how long it lasts, how it is validated and how its model searches, and
 /// nothing that its weights so far depend on.
@@ -53,9 +52,10 @@ bool holds_other_files(const std::filesystem::path& folder) {
          });
 }
 
-/// A run that was killed before it logged anything has left only its settings, and may be replaced.
+/// A run that was killed before it logged or found anything has left only what it was given, and
+/// may be replaced.
 bool holds_a_run(const std::filesystem::path& folder) {
-  for (const auto file : {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile}) {
+  for (const auto file : {kCheckpointFile, kModelFile, kBestModelFile, kMetricsFile, kPlansFile}) {
     if (std::filesystem::exists(folder / file) && !std::filesystem::is_empty(folder / file))
       return true;
   }
@@ -82,13 +82,35 @@ std::string event_for(const Json& line) {
 
 }  // namespace
 
-RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject)
+bool goes_on_from_folder(const RunOptions& options) {
+  const auto has = [&](std::string_view file) {
+    return std::filesystem::exists(options.folder / file);
+  };
+  if (!options.resume || has(kCheckpointFile)) return options.resume;
+  return !options.overwrite && has(kEventsFile) && has(kConfigFile) && !has(kModelFile) &&
+         !has(kBestModelFile);
+}
+
+bool was_begun_as_released(const RunOptions& options) {
+  const std::filesystem::path file = options.folder / kCheckpointFile;
+  if (!options.resume || !std::filesystem::exists(file)) return false;
+  const std::string bytes = read_safetensors(file);
+  return within(file.string(), [&] {
+    const Json description = Json::parse(parse_archive(bytes, kCheckpointFormat).description);
+    return description.value("as_released", true);
+  });
+}
+
+RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject,
+                     bool as_released)
     : path_(options.folder),
       lock_(path_),
       recipe_(recipe),
       subject_(std::move(subject)),
       source_(options.source),
       resume_(options.resume),
+      goes_on_(goes_on_from_folder(options)),
+      as_released_(as_released),
       replaces_a_run_(options.overwrite && holds_a_run(path_)) {
   if (!options.overwrite && options.resume && !has_checkpoint() && holds_a_trained_model(path_)) {
     fail(
@@ -117,18 +139,19 @@ std::optional<Checkpoint> RunFolder::read_checkpoint() const {
     }
     check_same_settings(Recipe::parse(description.at("recipe").get<std::string>(), "its recipe"),
                         recipe_);
-    return Checkpoint{description.at("step"), description.at("seconds"),
-                      std::move(archive.tensors)};
+    return Checkpoint{description.at("step"), description.at("seconds"), std::move(archive.tensors),
+                      description.value("extra_seconds", 0.0)};
   });
 }
 
-void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
+void RunFolder::begin(std::optional<std::int64_t> resumed_from,
+                      const std::function<void()>& write_inputs) {
   std::string metrics;
   std::string events = tensorboard_header();
-  if (!resumed_from) {
+  if (!goes_on_) {
     // All of an earlier run goes before any of this one comes, so that no kill can mix the two.
     for (const auto file : kRunFiles) std::filesystem::remove(path_ / file);
-  } else if (std::filesystem::exists(path_ / kMetricsFile)) {
+  } else if (resumed_from && std::filesystem::exists(path_ / kMetricsFile)) {
     const std::string earlier = read_bytes(path_ / kMetricsFile, limits::kTextFile);
     for (const std::string_view text : split(earlier, "\n")) {
       const Json line = Json::parse(text, nullptr, false);  // A kill may have cut the last line.
@@ -139,25 +162,34 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from) {
   }
   if (resumed_from)
     metrics += Json{{"step", *resumed_from}, {"resumed_from_step", *resumed_from}}.dump() + '\n';
-  if (std::filesystem::exists(path_ / kBestModelFile))
-    best_score_ = load_model(path_ / kBestModelFile).validation_score;
   write_atomically(path_ / kEventsFile, events);
   write_atomically(path_ / kMetricsFile, metrics);
-  write_atomically(path_ / kConfigFile, recipe_.to_toml());
   if (!source_.empty()) write_atomically(path_ / kSourceFile, source_ + '\n');
+  write_inputs();
+  // Last, since a run that has its settings is taken to have its inputs.
+  write_atomically(path_ / kConfigFile, recipe_.to_toml());
+}
+
+void RunFolder::take_up_models(const Fingerprints& fingerprints) {
+  for (const std::string_view file : {kBestModelFile, kModelFile}) {
+    if (!std::filesystem::exists(path_ / file)) continue;
+    if (file == kModelFile && !as_released_) continue;
+    Model model = load_model(path_ / file);
+    if (file == kBestModelFile) best_score_ = model.validation_score;
+    if (fingerprints.trained_on.empty() || !model.fingerprints.trained_on.empty()) continue;
+    model.fingerprints = fingerprints;
+    save_model(model, path_ / file);
+  }
+  std::filesystem::remove(path_ / kHeldOutFile);
 }
 
 void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
-  const Json description{{"subject", subject_},
-                         {"step", checkpoint.step},
-                         {"seconds", checkpoint.seconds},
-                         {"recipe", recipe_.to_toml()}};
+  const Json description{
+      {"subject", subject_},           {"step", checkpoint.step},
+      {"seconds", checkpoint.seconds}, {"extra_seconds", checkpoint.extra_seconds},
+      {"as_released", as_released_},   {"recipe", recipe_.to_toml()}};
   write_atomically(path_ / kCheckpointFile,
                    format_archive(kCheckpointFormat, description.dump(), checkpoint.state));
-}
-
-void RunFolder::write_held_out(const Trajectories& episodes) const {
-  if (episodes.count() > 0) write_trajectories(episodes, path_ / kHeldOutFile);
 }
 
 void RunFolder::write_model(const Model& model) const { save_model(model, path_ / kModelFile); }
@@ -165,6 +197,10 @@ void RunFolder::write_model(const Model& model) const { save_model(model, path_ 
 void RunFolder::write_best(const Model& model) {
   save_model(model, path_ / kBestModelFile);
   best_score_ = model.validation_score;
+}
+
+void RunFolder::drop_best_unless_above(double score) const {
+  if (is_best(score)) std::filesystem::remove(path_ / kBestModelFile);
 }
 
 void RunFolder::log(std::int64_t step, const std::map<std::string, double>& metrics) const {

@@ -14,9 +14,11 @@ class RunInputs {
   ~RunInputs() = default;
 
   RunOptions options;
+  bool as_released = false;  ///< It resumes a run whose first checkpoint was of version 1.
 
  private:
   std::vector<Instance> instances_;
+  std::vector<Demonstration> plans_;
   Model start_;
 };
 

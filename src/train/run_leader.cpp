@@ -2,11 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/embedding_map.h"
 #include "core/fail.h"
+#include "core/watch.h"
 #include "text/strings.h"
 #include "train/diagnosis.h"
 #include "train/run.h"
-#include "train/run_inputs.h"
 
 namespace crtr {
 namespace {
@@ -31,9 +32,13 @@ void check_finite(const Tensors& tensors, std::int64_t step) {
 /// Not before there is something to write, so that a run that fails at once replaces nothing.
 void Run::begin_folder() {
   if (std::exchange(folder_begun_, true)) return;
-  folder_->begin(resumed_from_);
-  folder_->write_held_out(subject_->held_out);
-  write_inputs(options_, subject_->first_model.reading);
+  folder_->begin(resumed_from_, [&] {
+    write_inputs(options_, subject_->first_model.reading);
+    // Plans that were given are not among the inputs.
+    if (subject_->teacher != nullptr && !options_.demonstrations.empty() && !resumed_from_)
+      save_knowledge();
+  });
+  folder_->take_up_models(subject_->first_model.fingerprints);
   if (subject_->teacher == nullptr) return;
   plans_.emplace(options_.folder, *subject_->domain, subject_->teacher->instances());
   std::size_t instance = 0;
@@ -71,38 +76,57 @@ void Run::finish(Outcome& outcome) {
     validator_->calibrate(model, kSecondsToCalibrateOnStop);
     return folder_->write_model(model);
   }
+  outcome.scored = validation_.score.has_value();
   report(true);
+  if (trainer_) model.train_seconds = subject_->first_model.train_seconds + timetable_.seconds();
   folder_->write_model(model);
   keep_if_best(model);
-  outcome.warning = diagnose(model, recipe_, progress_, first_loss_);
+  watched("mapping the held-out episodes", [&] {
+    run_within(timetable_.allowance(),
+               [&] { write_embedding_map(model, subject_->held_out, options_.folder); });
+  });
+  add_warnings(outcome);
+}
+
+void Run::add_warnings(Outcome& outcome) {
+  const auto warn = [&](const std::string& text) {
+    if (!text.empty()) outcome.warning += outcome.warning.empty() ? text : "; also, " + text;
+  };
+  warn(diagnose(outcome.model, recipe_, progress_, first_loss_));
   if (outcome.warning.empty() && progress_.progress_spearman && trainer_) {
     watched("trying the baselines", [&] {
-      outcome.warning = validator_->compare_with_baselines(
-          model, progress_.progress_spearman.value_or(0), timetable_.allowance());
+      warn(validator_->compare_with_baselines(outcome.model, *progress_.progress_spearman,
+                                              timetable_.allowance()));
     });
   }
+  if (trainer_ && !resumed_from_ && timetable_.share_of_set_up() > 0.5) {
+    warn(fmt::format("reading and setting up took {:.1f} s of the run's {:.1f}; give it more",
+                     60 * recipe_.minutes * timetable_.share_of_set_up(), 60 * recipe_.minutes));
+  }
   if (subject_->set_aside == 0) return;
-  outcome.warning += fmt::format(
-      "{}training left out {} whose end is unlike the others'; progress lists such episodes",
-      outcome.warning.empty() ? "" : "; also, ", counted(subject_->set_aside, "episode"));
+  warn(
+      fmt::format("training left out {} whose end is unlike the others'; progress lists such "
+                  "episodes",
+                  counted(subject_->set_aside, "episode")));
 }
 
 /// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.
 bool Run::validate(Model& model, bool is_last) {
-  std::size_t instances = 0;
   const bool whole = watched("validating", [&] {
     const Stopwatch clock;
-    validator_->calibrate(model, timetable_.allowance() / 3);
-    const double left = timetable_.allowance() - clock.seconds();
-    if (is_last) model.precision = validator_->choose_precision(model);
+    const double seconds = timetable_.allowance();
+    validator_->calibrate(model, seconds / 3);
+    // As much of the time as its share of the searches.
+    const double checked = 2.0 * recipe_.int8_check;
+    const double share = checked / (checked + recipe_.validation_count);
+    if (is_last && checked > 0)
+      model.precision = validator_->choose_precision(model, share * (seconds - clock.seconds()));
     Progress judged = progress_;
-    instances = validator_->validate(model, left, judged);
+    validation_ = validator_->validate(model, seconds - clock.seconds(), judged);
     progress_ = judged;
   });
   if (!whole) return false;
-  model.validation_score = progress_.solve_rate.value_or(progress_.spearman.value_or(0));
-  if (recipe_.timing > 0 && subject_->survey)
-    model.validation_score = progress_.progress_spearman.value_or(0);
+  model.validation_score = validation_.score.value_or(0);
   std::map<std::string, double> metrics{{"seconds", model.train_seconds},
                                         {"data_wait_seconds", tally_.waiting}};
   const auto note = [&](const char* name, std::optional<double> value) {
@@ -114,7 +138,7 @@ bool Run::validate(Model& model, bool is_last) {
   note("progress_spearman", progress_.progress_spearman);
   note("solve_rate", progress_.solve_rate);
   note("mean_cost", progress_.mean_cost);
-  if (progress_.solve_rate) note("instances", instances);
+  if (subject_->domain != nullptr) note("instances", validation_.instances);
   if (subject_->set_aside > 0) note("set_aside", subject_->set_aside);
   if (plans_) note("solved", plans_->solved());
   if (plans_) note("rounds", subject_->teacher->known().rounds);
@@ -125,8 +149,8 @@ bool Run::validate(Model& model, bool is_last) {
 }
 
 void Run::keep_if_best(const Model& model) {
-  const bool judged = progress_.solve_rate || progress_.spearman;
-  if (judged && folder_->is_best(model.validation_score)) folder_->write_best(model);
+  if (validation_.score && folder_->is_best(*validation_.score)) folder_->write_best(model);
+  if (validation_.least_score) folder_->drop_best_unless_above(*validation_.least_score);
 }
 
 void Run::report(bool validated) {
@@ -157,7 +181,8 @@ Model Run::current_model() const {
 
 void Run::save_checkpoint() {
   read_results();
-  const Checkpoint checkpoint{progress_.step, timetable_.seconds(), trainer_->state()};
+  const Checkpoint checkpoint{progress_.step, timetable_.seconds(), trainer_->state(),
+                              timetable_.extra_seconds()};
   check_finite(checkpoint.state, progress_.step);
   within("training stops, and any earlier checkpoint stays",
          [&] { folder_->write_checkpoint(checkpoint); });

@@ -28,11 +28,16 @@ std::string read_practice(const std::filesystem::path& file) {
 
 void Run::restore_knowledge() {
   const std::filesystem::path file = options_.folder / kPracticeFile;
-  const bool has = folder_ && std::filesystem::exists(file);
+  const bool has = folder_ && goes_on_from_folder(options_) && std::filesystem::exists(file);
   const std::string bytes = team_.gather(has ? read_practice(file) : "")[0];
   if (bytes.empty()) return;
   within(file.string(), [&] { subject_->teacher->restore(unpacked<Knowledge>(bytes)); });
-  validator_->take_latest_plans();
+  if (subject_->teacher->known().rounds > 0) validator_->take_latest_plans();
+}
+
+void Run::save_knowledge() const {
+  write_sealed(options_.folder / kPracticeFile, kPracticeFormat,
+               packed(subject_->teacher->known()));
 }
 
 bool Run::round_is_due() const {
@@ -46,7 +51,7 @@ void Run::search_a_round() {
   SelfTeacher& teacher = *subject_->teacher;
   const Stopwatch clock;
   if (folder_) begin_folder();
-  // Without a checkpoint, resuming would start afresh, and delete the plans.
+  // The checkpoint says whose the plans are.
   if (folder_ && !folder_->has_checkpoint()) save_checkpoint();
   Model model = current_model();
   const bool has_learnt = progress_.step > 0 || options_.start_from != nullptr;
@@ -58,14 +63,15 @@ void Run::search_a_round() {
     return whole && !wants_stop();
   };
   if (progress_.step > 0) watch([&] { validator_->calibrate(model, timetable_.allowance()); });
-  stop_ = !teacher.search({model, progress_.step, timetable_.round_seconds(), threads_, team_,
+  stop_ = !teacher.search({model, progress_.step, timetable_.round_seconds(),
+                           timetable_.seconds_to_search(), threads_, team_,
                            plans_ ? &*plans_ : nullptr, watch});
   if (stop_) return;
   validator_->take_latest_plans();
   if (!folder_) return;
   // The checkpoint goes first: a run that resumes between the two takes this round again.
   save_checkpoint();
-  write_sealed(options_.folder / kPracticeFile, kPracticeFormat, packed(teacher.known()));
+  save_knowledge();
   plans_->tidy();
   timetable_.note_round(clock.seconds());
 }

@@ -4,72 +4,37 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "core/watch.h"
 #include "crtr/evaluate.h"
 #include "io/bytes.h"
 #include "io/checksum.h"
 #include "io/packing.h"
+#include "model/fingerprint.h"
+#include "solve/held_out.h"
 #include "train/design.h"
 #include "train/learners/lesson.h"
+#include "train/split.h"
+#include "train/standardisation.h"
 
 namespace crtr {
 namespace {
 
-/// Stores each feature's mean and reciprocal standard deviation.
-void measure_features(const Dataset& data, Tensors& tensors) {
-  const std::size_t features = data.layout().size();
-  std::vector<double> means(features);
-  std::vector<double> squares(features);
-  double count = 0;
-  const auto measure = [&](const Observations& steps) {
-    for (std::size_t first = 0; first < steps.values.size(); first += features) {
-      const double share = 1 / ++count;
-      for (std::size_t i = 0; i < features; ++i) {
-        const double value = steps.values[first + i];
-        const double surprise = value - means[i];
-        means[i] += surprise * share;
-        squares[i] += surprise * (value - means[i]);
-      }
-    }
-  };
-  for (std::size_t episode = 0; episode < data.count(); ++episode) data.scan(episode, measure);
-  for (std::size_t i = 0; i < features; ++i) {
-    const double deviation = std::sqrt(squares[i] / count);
-    // A feature that varies by no more than rounding is a constant, not a signal to magnify.
-    const bool varies = deviation > 1e-7 * std::abs(means[i]) + 1e-30;
-    tensors.at("input.mean").values[i] = static_cast<float>(means[i]);
-    tensors.at("input.scale").values[i] = varies ? static_cast<float>(1 / deviation) : 0;
-  }
-}
-
-/// A value that only trembles, such as the angle of an object that is held fast, would be magnified
-/// thousands of times, and drown the others as soon as it did move. It gets their scale instead.
-void calm_jitter(std::vector<float>& scales) {
-  constexpr float kTimesTheUsual = 50;
-  // A thousandth of a metre or a radian.
-  constexpr float kLeastOfJitter = 1000;
-  std::vector<float> varying = scales;
-  if (std::erase(varying, 0) == scales.size()) return;
-  // Most of the values may tremble.
-  const float usual = progress::quantile(varying, 0.25);
-  for (float& scale : scales) {
-    if (scale > std::max(kTimesTheUsual * usual, kLeastOfJitter)) scale = usual;
-  }
-}
-
-Trajectories load_first(const Dataset& data, std::span<const std::size_t> episodes,
-                        std::size_t most) {
+Dataset first_few(const Dataset& data, std::span<const std::size_t> episodes, std::size_t most) {
   std::size_t count = 0;
   for (std::size_t values = 0; count < std::min(most, episodes.size()); ++count) {
     values += data.length(episodes[count]) * data.layout().size();
     if (count > 0 && values > kMostValidatedValues) break;
   }
-  return data.select(episodes.first(count)).load();
+  return data.select(episodes.first(count));
 }
 
 /// Of the problems alone, since their file may move or be renamed.
 std::uint32_t checksum_of(std::span<const Instance> instances) {
   std::uint32_t crc = 0;
-  for (const Instance& instance : instances) crc = crc32c(packed(instance.problem), crc);
+  for (const Instance& instance : instances) {
+    check_stop();
+    crc = crc32c(packed(instance.problem), crc);
+  }
   return crc;
 }
 
@@ -89,6 +54,27 @@ void take_start(const RunOptions& options, Subject& subject) {
   if (options.start_from == nullptr) return;
   start_from(*options.start_from, subject.first_model);
   subject.name += fmt::format(", from weights {:08x}", checksum(options.start_from->tensors));
+}
+
+/// Fills in `known`. Whatever the model to start from was trained on counts as trained on.
+Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model* start,
+                         bool as_released, Fingerprints& known) {
+  std::set<std::uint64_t> learnt;
+  if (start != nullptr && !start->fingerprints.trained_on.empty()) {
+    known.salt = start->fingerprints.salt;
+    learnt.insert(start->fingerprints.trained_on.begin(), start->fingerprints.trained_on.end());
+  }
+  const std::vector<std::uint64_t> all = fingerprints_of(data, known.salt);
+  if (start != nullptr && learnt.empty()) {
+    const Acquaintance earlier = recognise(*start, data).value_or(Acquaintance{});
+    for (const std::size_t episode : earlier.trained_on) learnt.insert(all[episode]);
+  }
+  Split split =
+      as_released ? split_at_random(data, recipe) : split_episodes(data, recipe, all, learnt);
+  for (const std::size_t episode : split.training) learnt.insert(all[episode]);
+  for (const std::size_t episode : split.held_out) known.held_out.push_back(all[episode]);
+  known.trained_on.assign(learnt.begin(), learnt.end());
+  return split;
 }
 
 }  // namespace
@@ -113,38 +99,36 @@ Subject::Subject(const Domain& rules, const Recipe& recipe, const RunOptions& op
   take_start(options, *this);
 }
 
-Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options)
+Subject::Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options,
+                 bool as_released)
     : sampling(recipe) {
   if (const std::string_view part = make_lesson(recipe)->needs_rules_for(); !part.empty())
     fail("{} needs a domain's rules, so it cannot learn from --data", part);
   if (!options.demonstrations.empty()) fail("given plans need a domain's rules");
   if (recipe.teacher == Teacher::self || !options.instances.empty())
     fail("teaching itself needs a domain's rules, which --data does not give");
-  std::vector<std::size_t> usable;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    if (data.length(episode) > 1) usable.push_back(episode);
-  }
-  if (usable.empty()) fail("no episode has two steps or more");
-  Rng(recipe.seed, Stream::validation).shuffle(usable);
-  const auto share = std::lround(recipe.holdout * static_cast<double>(usable.size()));
-  const auto held =
-      std::min(std::max<long>(share, recipe.holdout > 0 ? 1 : 0), std::ssize(usable) - 1);
-  std::vector<std::size_t> unseen(usable.end() - held, usable.end());
-  usable.erase(usable.end() - held, usable.end());
-  held_out = load_first(data, unseen, recipe.validation_count);
-  std::ranges::sort(unseen);
+  const std::uint32_t data_checksum = checksum(data);
+  Fingerprints known{static_cast<std::uint32_t>(Rng(recipe.seed + data_checksum).next())};
+  Split split = split_and_remember(data, recipe, options.start_from, as_released, known);
+  held_out = validated_on.emplace(first_few(data, split.held_out, recipe.validation_count)).load();
+  std::ranges::sort(split.held_out);
 
-  const Dataset& training = trained_on.emplace(data.select(usable));
+  const Dataset& training = trained_on.emplace(data.select(split.training));
   episodes = stored_episodes(training);
   first_model = design_model(recipe, *episodes, nullptr);
-  first_model.data_checksum = checksum(data);
+  first_model.data_checksum = data_checksum;
   first_model.features = data.features();
   if (data.provenance() != nullptr) first_model.reading = data.provenance()->reading;
-  first_model.held_out = std::move(unseen);
-  if (!data.layout().categorical()) measure_features(training, first_model.tensors);
-  if (!data.layout().categorical() && recipe.timing > 0)
-    calm_jitter(first_model.tensors.at("input.scale").values);
-  name = fmt::format("data with checksum {:08x}", first_model.data_checksum);
+  first_model.held_out = split.held_out;
+  first_model.fingerprints = std::move(known);
+  if (!data.layout().categorical()) {
+    measure_features(training, first_model.tensors);
+    if (!as_released) hide_steps(training, first_model.tensors);
+    if (recipe.timing > 0) calm_jitter(first_model.tensors.at("input.scale").values);
+  }
+  name = fmt::format("data with checksum {:08x}", data_checksum);
+  if (split.is_the_files_own)
+    name += fmt::format(" and split {:08x}", crc32c(packed(split.held_out)));
   take_start(options, *this);
   if (data.layout().categorical()) return;
   progress::Survey sample(first_model, training);

@@ -13,14 +13,17 @@ constexpr std::size_t kMostValidatedValues = 1 << 24;
 struct Subject {
   /// The domain, and whatever the options point to, must outlive the subject.
   Subject(const Domain& rules, const Recipe& recipe, const RunOptions& options);
-  Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options);
+  /// `as_released` splits and standardises as a run with a checkpoint of version 1 did.
+  Subject(const Dataset& data, const Recipe& recipe, const RunOptions& options,
+          bool as_released = false);
 
   std::string name;  ///< Tells this subject from others when a run is resumed.
   const Domain* domain = nullptr;
   std::unique_ptr<EpisodeSource> episodes;
   SelfTeacher* teacher = nullptr;          ///< The same, if the run teaches itself.
   Trajectories held_out;                   ///< Only of a data set.
-  std::optional<Dataset> trained_on;       ///< Likewise.
+  std::optional<Dataset> validated_on;     ///< The same episodes, with their tasks.
+  std::optional<Dataset> trained_on;       ///< Only of a data set.
   std::optional<progress::Survey> survey;  ///< Only if its model can measure progress.
   std::size_t set_aside = 0;  ///< Episodes that are not drawn from, as they seem to fail.
   Recipe sampling;            ///< The run's recipe, with numbers for what that leaves to the data.

@@ -4,6 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "core/fail.h"
+#include "core/watch.h"
+
 namespace crtr {
 namespace {
 
@@ -12,8 +15,11 @@ constexpr double kLongestValidationGap = 30;
 /// A timed run trains at least this many times longer than it validates.
 constexpr double kTrainingPerValidation = 20;
 constexpr double kShareAllowed = 0.1;
-/// So that even a run of a second or two takes a step and is validated.
-constexpr double kLeastSecondsAllowed = 1;
+/// So that even a run of a second or less gets as far as its first step.
+constexpr double kGraceSeconds = 1;
+constexpr double kLeastSecondsAllowed = 0.25;
+/// For what follows the last validation, such as writing the model.
+constexpr double kSecondsToFinish = 0.3;
 /// A timed run that teaches itself has about so many cycles of search and training.
 constexpr double kRounds = 60;
 constexpr double kShortestCycle = 0.4;
@@ -21,26 +27,46 @@ constexpr double kLongestCycle = 40;
 
 }  // namespace
 
-void Timetable::start(double earlier_seconds, double set_up_seconds) {
-  clock_ = {};
-  const double most = recipe_.steps > 0 ? HUGE_VAL : kShareAllowed * 60 * recipe_.minutes;
-  earlier_seconds_ = earlier_seconds + std::min(set_up_seconds, most);
+Timetable::Timetable(const Recipe& recipe, const RunOptions& options)
+    : recipe_(recipe),
+      set_up_is_extra_(options.set_up_is_extra),
+      earlier_seconds_(options.reading_seconds),
+      reserve_(full_allowance()) {}
+
+void Timetable::before_start(std::string_view what, const std::function<void()>& work) const {
+  if (set_up_is_extra_ || recipe_.steps > 0 || recipe_.minutes == 0) return work();
+  const auto is_late = [&] { return seconds() >= std::max(span(), kGraceSeconds); };
+  if (run_until(is_late, work) && !is_late()) return;
+  fail(
+      "the time was up after {:.1f} s, while still {}, so nothing was trained or written; give "
+      "more --minutes",
+      seconds(), what);
+}
+
+void Timetable::start(double earlier_seconds, double earlier_extra_seconds) {
+  extra_seconds_ = set_up_is_extra_ ? seconds() : 0;
+  if (recipe_.steps == 0 && recipe_.minutes > 0) share_of_set_up_ = counted_seconds() / span();
+  earlier_seconds_ += earlier_seconds;
+  extra_seconds_ += earlier_extra_seconds;
+  since_start_ = {};
   next_validation_ = seconds() + validation_gap() / 2;
+  resumes_late_ = earlier_seconds > 0 && share_done(0) >= 1;
 }
 
 double Timetable::share_done(std::int64_t step) const {
   if (recipe_.steps > 0) return static_cast<double>(step) / static_cast<double>(recipe_.steps);
-  return recipe_.minutes > 0 ? seconds() / (60 * recipe_.minutes) : 1;
+  return span() > reserve_ ? counted_seconds() / (span() - reserve_) : 1;
 }
 
 double Timetable::seconds_left(std::int64_t step) const {
-  if (recipe_.steps == 0) return std::max(0.0, 60 * recipe_.minutes - seconds());
+  if (recipe_.steps == 0) return std::max(0.0, span() - counted_seconds());
   const double done = std::min(share_done(step), 1.0);
-  return done > 0 ? seconds() * (1 - done) / done : 0;
+  return done > 0 ? counted_seconds() * (1 - done) / done : 0;
 }
 
-bool Timetable::is_too_late(std::int64_t step) const {
-  return share_done(step) >= 1 && clock_.seconds() >= kLeastSecondsAllowed;
+bool Timetable::is_finished(std::int64_t step) const {
+  return share_done(step) >= 1 &&
+         (step > 0 || recipe_.minutes == 0 || since_start_.seconds() >= kGraceSeconds);
 }
 
 double Timetable::learning_rate(std::int64_t step) const {
@@ -50,14 +76,18 @@ double Timetable::learning_rate(std::int64_t step) const {
   return recipe_.learning_rate * warmth * left;
 }
 
-double Timetable::allowance() const {
+double Timetable::full_allowance() const {
   if (recipe_.steps > 0) return HUGE_VAL;
-  return std::max(kLeastSecondsAllowed, kShareAllowed * 60 * recipe_.minutes);
+  return std::max(kShareAllowed * span(), std::clamp(span() / 5, kLeastSecondsAllowed, 1.0));
 }
 
-double Timetable::validation_gap() const {
-  return std::min(kLongestValidationGap, 60 * recipe_.minutes / 15);
+double Timetable::allowance() const {
+  // Hurrying would replace the model of a run that had ended with a worse calibrated one.
+  if (recipe_.steps > 0 || resumes_late_) return full_allowance();
+  return std::clamp(span() - counted_seconds(), kLeastSecondsAllowed, full_allowance());
 }
+
+double Timetable::validation_gap() const { return std::min(kLongestValidationGap, span() / 15); }
 
 bool Timetable::validation_is_due(std::int64_t step) const {
   // A validation is skipped if the final one would soon repeat it.
@@ -69,12 +99,19 @@ bool Timetable::validation_is_due(std::int64_t step) const {
 
 void Timetable::note_validation(double took_seconds) {
   next_validation_ = seconds() + std::max(validation_gap(), kTrainingPerValidation * took_seconds);
+  // The last one also searches the instances of the int8 check, twice.
+  const double searches = 1 + 2.0 * recipe_.int8_check / recipe_.validation_count;
+  reserve_ = std::min(full_allowance(), 2 * took_seconds * searches + kSecondsToFinish);
 }
 
 double Timetable::round_seconds() const {
   if (recipe_.steps > 0) return HUGE_VAL;
-  return std::clamp(60 * recipe_.minutes / kRounds, kShortestCycle, kLongestCycle) *
-         recipe_.search_share;
+  return std::clamp(span() / kRounds, kShortestCycle, kLongestCycle) * recipe_.search_share;
+}
+
+double Timetable::seconds_to_search() const {
+  if (recipe_.steps > 0) return HUGE_VAL;
+  return std::max(span() - reserve_ - counted_seconds(), kGraceSeconds - since_start_.seconds());
 }
 
 bool Timetable::round_is_due(std::int64_t step, std::int64_t last_round_step) const {

@@ -107,7 +107,7 @@ std::vector<Result> Validator::solve(const Model& model, Precision precision,
   return results;
 }
 
-std::size_t Validator::validate(const Model& model, double seconds, Progress& progress) const {
+Validation Validator::validate(const Model& model, double seconds, Progress& progress) const {
   const Stopwatch clock;
   progress.spearman = progress.solve_rate = progress.mean_cost = std::nullopt;
   const Trajectories& episodes = subject_.domain != nullptr ? demonstrated_ : subject_.held_out;
@@ -119,25 +119,32 @@ std::size_t Validator::validate(const Model& model, double seconds, Progress& pr
   progress.progress_spearman.reset();
   if (episodes.count() > 0 && subject_.survey) {
     run_within(seconds - clock.seconds(), [&] {
-      progress.progress_spearman = progress::correlate(model, compared_episodes()).progress;
+      if (const Dataset compared = compared_episodes(); compared.count() > 0)
+        progress.progress_spearman = progress::correlate(model, compared).progress;
     });
   }
-  if (instances_.empty()) return 0;
+  if (subject_.domain == nullptr) {
+    const bool by_progress = recipe_.timing > 0 && subject_.survey;
+    return {.score = by_progress ? progress.progress_spearman : progress.spearman};
+  }
+  if (instances_.empty()) return {};
   Figures figures(0);
   const std::vector<Result> results =
       solve(model, model.precision, instances_, seconds - clock.seconds());
   for (const Result& result : results) figures.add(result);
-  // With no search finished, none was solved in the time that there was.
+  if (results.empty()) return {.least_score = 0};
   progress.solve_rate = figures.solved_share();
   progress.mean_cost = figures.mean_cost();
-  return results.size();
+  if (results.size() == instances_.size()) return {results.size(), progress.solve_rate};
+  const auto solved = static_cast<double>(std::ranges::count_if(results, is_solved));
+  return {.instances = results.size(),
+          .least_score = solved / static_cast<double>(instances_.size())};
 }
 
 Dataset Validator::compared_episodes() const {
   constexpr std::size_t kMostSteps = 5000;
-  return progress::thinned(
-      subject_.survey.value().without_failures(Dataset::view(subject_.held_out)), SIZE_MAX,
-      kMostSteps);
+  return progress::thinned(subject_.survey.value().without_failures(subject_.validated_on.value()),
+                           SIZE_MAX, kMostSteps);
 }
 
 std::string Validator::compare_with_baselines(const Model& model, double own,
@@ -158,13 +165,18 @@ std::string Validator::compare_with_baselines(const Model& model, double own,
                          : "the recipe progress is made for this");
 }
 
-Precision Validator::choose_precision(const Model& model) const {
+Precision Validator::choose_precision(const Model& model, double seconds) const {
   const int count = recipe_.int8_check;
   if (subject_.domain == nullptr || count == 0) return Precision::fp32;
-  std::vector<Instance> instances;
-  while (std::ssize(instances) < count) instances.push_back(instance(instances.size()));
-  const std::vector<Result> exact = solve(model, Precision::fp32, instances, HUGE_VAL);
-  const std::vector<Result> rounded = solve(model, Precision::int8, instances, HUGE_VAL);
+  std::vector<Result> exact;
+  std::vector<Result> rounded;
+  const bool whole = run_within(seconds, [&] {
+    std::vector<Instance> instances;
+    while (std::ssize(instances) < count) instances.push_back(instance(instances.size()));
+    exact = solve(model, Precision::fp32, instances, HUGE_VAL);
+    rounded = solve(model, Precision::int8, instances, HUGE_VAL);
+  });
+  if (!whole) return Precision::fp32;
   double lost = 0;
   double changed = 1;  // One more than seen, so that a small sample cannot pass by luck.
   for (int i = 0; i < count; ++i) {

@@ -6,6 +6,14 @@
 
 namespace crtr {
 
+struct Validation {
+  std::size_t instances = 0;  ///< Whose searches finished.
+  /// What models are ranked by. There is none if the time ran out.
+  std::optional<double> score;
+  /// Then the solve rate if all the unfinished searches had failed, where there are rules.
+  std::optional<double> least_score;
+};
+
 /// Judges a run's models. Whatever takes `seconds` makes do with what it has finished by then.
 class Validator {
  public:
@@ -21,13 +29,12 @@ class Validator {
   void take_latest_plans();
 
   void calibrate(Model& model, double seconds) const;
-  /// Fills in Spearman and, where there are rules, how a calibrated model solves. Returns the
-  /// number of instances that this rests on.
-  std::size_t validate(const Model& model, double seconds, Progress& progress) const;
+  /// Fills in Spearman and, where there are rules, how a calibrated model solves.
+  Validation validate(const Model& model, double seconds, Progress& progress) const;
   /// A warning if a simple method beats the `own` Spearman of a model's progress, or else nothing.
   std::string compare_with_baselines(const Model& model, double own, double seconds) const;
-  /// int8 if a calibrated model passes the recipe's check.
-  Precision choose_precision(const Model& model) const;
+  /// int8 if a calibrated model passes the recipe's check in time.
+  Precision choose_precision(const Model& model, double seconds) const;
 
  private:
   const Domain& domain_to_solve() const {

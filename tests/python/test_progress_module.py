@@ -1,4 +1,5 @@
 import csv
+import time
 
 import numpy as np
 import pytest
@@ -35,6 +36,33 @@ def test_the_module_and_the_command_agree_on_rows_as_the_file_has_them(tmp_path)
     for rows in (timed[3], EPISODES[3]):
         np.testing.assert_allclose(model.progress(rows), expected, atol=1e-6)
     assert crtr.evaluate(model, data=EPISODES)["split"] == "held_out"
+
+
+def test_a_model_of_several_tasks_is_told_which(tmp_path):
+    with (tmp_path / "x.csv").open("w", newline="") as file:
+        rows = [
+            [number, "back" if number % 3 else "go", *step]
+            for number, episode in enumerate(EPISODES)
+            for step in (episode[::-1] if number % 3 else episode)
+        ]
+        csv.writer(file).writerows([["episode", "task", *"abcde"], *rows])
+    model = crtr.train(data=tmp_path / "x.csv", steps=300, width=32, threads=1)
+    assert model.assess(EPISODES[0], task="go").success > 0.5
+    assert model.assess(EPISODES[0], task="back").success < 0.5
+    with pytest.raises(crtr.Error, match="knows 2 tasks"):
+        model.progress(EPISODES[0])
+
+
+def test_minutes_cover_reading():
+    def slowly(items):
+        for item in items:
+            time.sleep(1.1 / len(items))
+            yield item
+
+    with pytest.raises(crtr.Error, match=r"time was up .* reading the data"):
+        crtr.train(data=slowly(EPISODES), minutes=0.01)
+    with pytest.raises(crtr.Error, match=r"time was up .* the instances"):
+        crtr.train("npuzzle", instances=slowly(crtr.generate("npuzzle", 3)), minutes=0.01)
 
 
 def test_progress_of_arrays():

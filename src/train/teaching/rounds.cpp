@@ -44,11 +44,12 @@ struct SelfTeacher::Finding {
 
 struct SelfTeacher::Report {
   bool stopped = false;
+  bool out_of_time = false;
   double share_of_time = 0;
   std::vector<Finding> findings;
 
   friend auto fields_of(Either<Report> auto& r) {
-    return std::tie(r.stopped, r.share_of_time, r.findings);
+    return std::tie(r.stopped, r.out_of_time, r.share_of_time, r.findings);
   }
 };
 
@@ -224,10 +225,12 @@ bool SelfTeacher::search(const Round& round) {
     const Wave wave = next_wave();
     Report own;
     own.stopped = !round.watched([&] {
-      run_within(
-          known_.examples.empty() ? kPatience * round.seconds - clock.seconds() : round.seconds,
-          [&] { solve_own_share(wave, round, own); });
+      const double usual =
+          known_.examples.empty() ? kPatience * round.seconds - clock.seconds() : round.seconds;
+      run_within(std::min(usual, round.most_seconds - clock.seconds()),
+                 [&] { solve_own_share(wave, round, own); });
     });
+    own.out_of_time = clock.seconds() >= round.most_seconds;
     own.share_of_time = clock.seconds() / round.seconds;
     std::vector<Finding> findings;
     std::vector<Report> reports;
@@ -237,6 +240,7 @@ bool SelfTeacher::search(const Round& round) {
     }
     absorb(wave, std::move(findings), round.plans);
     if (std::ranges::any_of(reports, &Report::stopped)) return false;
+    if (reports[0].out_of_time) break;
     done = std::isinf(round.seconds)
                ? static_cast<double>(nodes()) / static_cast<double>(recipe_.round_nodes)
                : reports[0].share_of_time;

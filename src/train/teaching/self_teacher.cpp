@@ -44,6 +44,7 @@ void SelfTeacher::choose_canvas() {
   const Instance& first = instances_[usable_[0]];
   Layout canvas = domain_.layout(first.problem);
   const auto fit = [&](const Problem& problem, const std::string& name) {
+    check_stop();
     const Layout own = domain_.layout(problem);
     if (!domain_.padding() &&
         (problem.rows != first.problem.rows || problem.cols != first.problem.cols)) {
@@ -102,6 +103,7 @@ void SelfTeacher::keep(Example example) {
 }
 
 void SelfTeacher::start_with(const Demonstration& given) {
+  check_stop();
   const auto& [problem, plan] = given;
   const auto instance = std::ranges::find(instances_, problem, &Instance::problem);
   if (instance == instances_.end())

@@ -33,7 +33,8 @@ class SelfTeacher final : public EpisodeSource {
   struct Round {
     const Model& model;
     std::int64_t step;
-    double seconds;  ///< For the whole round; infinite under `steps`, where nodes count.
+    double seconds;       ///< For the whole round; infinite under `steps`, where nodes count.
+    double most_seconds;  ///< Even if it has found no plan by then.
     int threads;
     const Peers& peers;
     BestPlans* plans;  ///< Only the leader's.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "crtr/dataset.h"
+#include "crtr/model.h"
+
+namespace crtr {
+
+constexpr std::size_t kFingerprintBytes = 6;
+
+/// Of each episode's values.
+std::vector<std::uint64_t> fingerprints_of(const Dataset& data, std::uint32_t salt);
+std::uint64_t fingerprint_of(std::string_view text, std::uint32_t salt);
+
+/// A row of bytes for each, which even 16-bit floats hold exactly.
+Tensor to_tensor(std::span<const std::uint64_t> fingerprints);
+/// Throws Error if `to_tensor` did not make it.
+std::vector<std::uint64_t> fingerprints_in(const Tensor& tensor);
+
+}  // namespace crtr
