@@ -3,6 +3,7 @@
 #include "binding.h"
 #include "crtr/evaluate.h"
 #include "crtr/progress.h"
+#include "io/output_kinds.h"
 #include "model/model_file.h"
 #include "solve/data_evaluation.h"
 #include "solve/model_choice.h"
@@ -76,7 +77,13 @@ void bind_models(nb::module_& module) {
              description["teacher"] = teacher_of(model);
              return description.dump();
            })
-      .def("save", save_model, released)
+      .def(
+          "save",
+          [](const Model& model, const std::filesystem::path& path) {
+            check_same_kind(path, OutputKind::model);
+            save_model(model, path);
+          },
+          released)
       .def("evaluate", evaluate);
   nb::class_<Estimator>(module, "Estimator")
       .def(nb::init<const Model&>())

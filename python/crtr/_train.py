@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from . import _core
 from ._data import Data, native_data
-from ._domain import Adapter, Domain, native_domain
+from ._domain import Adapter, Domain, native_domain, spec_of
 from ._files import Files
 from ._instances import Instances, read_entries
 from ._model import Model, load
@@ -78,6 +78,14 @@ def _homework(
     return entries, plans
 
 
+def _check_correctable(domain: Domain) -> None:
+    if Adapter(domain).own_plain_heuristic is None:
+        raise _core.Error(
+            "corrects=True adds the model to the domain's plain_heuristic, and "
+            f"{type(domain).__name__} has none"
+        )
+
+
 def _in_time(
     what: str, read: Callable[[], _Read], recipe: _core.Recipe, run: _core.RunOptions, began: float
 ) -> _Read:
@@ -116,10 +124,13 @@ def train(
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
     began = time.monotonic()
+    resumes = resume and out is not None and Path(out, "checkpoint.safetensors").exists()
     if instances is not None and domain is None:
         raise _core.Error("instances need a domain")
     if instances is not None or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
         teacher = teacher or "self"
+    if isinstance(domain, Domain) and settings.get("corrects") in (True, "true") and not resumes:
+        _check_correctable(domain)
     if "minutes" in settings:
         settings.setdefault("steps", 0)
     changes = [
@@ -156,8 +167,8 @@ def train(
             subject, run.samples_ahead = native_domain(domain), threads != 1
             chosen.set("domain_parameters=")
         elif domain is not None:
-            subject = _core.domain_to_train(domain, chosen, entries)
-            run.source = _core.file_of_rules(domain)
+            subject = _core.domain_to_train(spec_of(domain), chosen, entries)
+            run.source = _core.file_of_rules(spec_of(domain))
         run.reading_seconds = time.monotonic() - began
         model, warning = _core.train(subject, chosen, run, entries, plans, report)
     if warning:

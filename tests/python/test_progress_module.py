@@ -53,6 +53,16 @@ def test_a_model_of_several_tasks_is_told_which(tmp_path):
         model.progress(EPISODES[0])
 
 
+def test_a_model_replaces_only_a_model(tmp_path):
+    model = crtr.load("npuzzle")
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(crtr.Error):
+        model.save(tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+    for _ in range(2):
+        model.save(tmp_path / "model.safetensors")
+
+
 def test_minutes_cover_reading():
     def slowly(items):
         for item in items:
