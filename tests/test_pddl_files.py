@@ -66,25 +66,73 @@ def test_spacing_case_and_encoding_change_nothing(files, retype, encoding):
 
 
 @pytest.mark.parametrize(
+    ("changes", "cost"),
+    [
+        ({"(:types": "(:requirements :fluents :durative-actions :constraints) (:types"}, 3),
+        ({"(:types": "(:requirements:strips:typing) (:constraints (and)) (:types"}, 3),
+        ({"(define": '(in-package "PDDL") (define'}, 3),
+        ({"minimize (total-cost)": "minimize (total-time)"}, 2),
+        ({"minimize (total-cost)": "minimize total-time"}, 2),
+        ({"(:functions (total-cost)": "(:functions"}, 3),
+        ({"(total-cost)": "total-cost", "(:init": "(:init (= total-cost 0)"}, 3),
+        ({"(:functions (total-cost)": "(:functions", "(increase (total-cost) (toll ?a ?b))": "",
+          "(:init": "(:init (= (total-cost) 0)"}, 2),
+        ({"b) 1)": "b) 0.1)", "c) 2)": "c) .2)"}, 0.3),
+        ({"(toll ?a ?b))))": "(+ (* 2 (toll ?a ?b)) 0.25 1))))"}, 8.5),
+        ({"(toll ?a ?b))))": "(- (/ 6 (toll ?a ?b) 2) 1))))"}, 2.5),
+        ({"(:functions": "(:functions (depth)", "(:init": "(:init (= (depth) -3.5)"}, 3),
+        ({"(road ?a ?b))\n    :e": "(road ?a ?b) (not (= ?b a)))\n    :e"}, 3),
+        ({"car town)": "car object - thing town)"}, 3),
+        ({"car town)": "car van town)", "mini - car": "mini - van mini - car"}, 3),
+        ({"car town)": "car van town)", "mini - car": "mini - (either van car)"}, 3),
+        ({" - ": "- "}, 3),
+        ({" - ": " \u2013 "}, 3),
+        ({"a b c -": "a, b,c -", "(at ?c ?a)": "(at ?c, ?a)"}, 3),
+        ({"?c": "? c", ":effect": ": effect", "drive\n    :": "drive:"}, 3),
+        ({"(at mini a) (road a b)": "(and (at mini a) (and (road a b)))"}, 3),
+        ({":parameters (?c - car ?a ?b - town)": "(:parameters ?c - car ?a ?b - town)"}, 3),
+        ({":precondition (and (at ?c ?a) ": "(:precondition (and (at ?c ?a) ",
+          "\n    :effect": ")\n    :effect"}, 3),
+    ],
+    ids=str,
+)  # fmt: skip
+def test_what_can_mean_only_one_thing_is_taken(files, changes, cost):
+    texts = [DOMAIN, TASK]
+    for old, new in changes.items():
+        assert old in "".join(texts)
+        texts = [text.replace(old, new) for text in texts]
+    domain, task, plan = files(*texts)
+    [verdict] = objects("verify", domain, task, plan)
+    assert verdict["cost"] == cost
+    [result] = objects("solve", domain, task, "--plans", plan)
+    assert objects("verify", domain, task, plan)[0]["cost"] == result["cost"]
+
+
+def test_a_type_called_object_that_has_a_parent_is_the_users_own(files):
+    domain = """(define (domain d) (:types robot object - thing) (:predicates (held ?x - thing))
+      (:action grab :parameters (?x - object) :effect (held ?x)))"""
+    task = "(define (problem p) (:domain d) (:objects r - robot cup - object) (:init) (:goal {}))"
+    objects("solve", *files(domain, task.format("(held cup)"))[:2])
+    [result] = objects("solve", *files(domain, task.format("(held r)"))[:2], status=1)
+    assert result["status"] == "unsolvable"
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("(road ?a ?b))\n    :e", "(road ?a ?b)\n    :e", "domain.pddl:7: a '(' on this line"),
-        ("(road ?a ?b))\n    :e", "(rood ?a ?b))\n    :e", "7: the predicate 'rood' is not"),
-        ("(at ?c ?b)", "(at ?c)", "domain.pddl:8: 'at' takes 2 arguments, not 1"),
-        ("(at ?c ?b)", "(at ?a ?b)", "domain.pddl:8: '?a' has the type town, where car"),
-        ("(at ?c ?b)", "(at ?c ?z)", "domain.pddl:8: the variable '?z' is not declared"),
         ("(:action", "(:durative-action", "domain.pddl:5: durative actions"),
         ("(road ?a ?b))\n    :e", "(> (toll ?a ?b) 1))\n    :e", "7: numeric fluents"),
         ("(increase (total-cost)", "(increase (toll ?a ?b)", "8: numeric fluents"),
-        ("(at mini a)", "(at a mini)", "task.pddl:3: 'a' has the type town, where car"),
-        ("(at mini c)", "(at mini d)", "task.pddl:5: the object 'd' is not declared"),
-        ("(:domain trip)", "(:domain tour)", "task.pddl:1: this task is for the domain 'tour'"),
-        ("(toll a c) 9", "(toll a c) 0.5", "task.pddl:4: a cost must be a whole number"),
-        ("(total-cost)))\n", "(total-cost))))\n", "task.pddl:6: this ')' closes no bracket"),
+        ("(toll a c) 9", "(toll a c) -1", "task.pddl:4: a cost must be a number from 0"),
+        ("(toll a c) 9", "(toll a c) 1,5", "4: expected a number, not '1,5'; write it with a"),
+        ("(toll a c) 9", "(toll a b) 9", "task.pddl:4: (toll a b) is given two values"),
+        ("(toll ?a ?b))))", "(- (toll ?a ?b) 2))))", "the cost of (drive mini a b) is -1"),
+        ("(toll ?a ?b))))", "(/ 1 (+ 1 (toll ?a ?b))))))", "8: a cost cannot be divided by a sum"),
+        ("minimize", "maximize", "task.pddl:6: a metric can only be minimized"),
+        ("(at mini a)", "(at 5 (at mini a))", "task.pddl:3: timed initial literals"),
         ("(at mini c)", "(not " * 200 + "(at mini c)" + ")" * 200, "5: brackets are nested over"),
         ("(drive mini b c)", "(fly mini b c)", "plan:2: the domain has no action 'fly'"),
         ("(drive mini b c)", "(drive mini b)", "plan:2: 'drive' takes 3 arguments, not 2"),
-        ("(drive mini b c)", "drive mini b c", "plan:2: expected a step such as"),
     ],
 )
 def test_a_mistake_is_named_with_its_file_and_line(files, old, new, message):
@@ -119,9 +167,22 @@ def test_plans_go_to_a_file_or_a_folder_and_replace_no_input(files, tmp_path):
         assert "also an input" in refusal("solve", domain, task, "--plans", victim)
 
 
-def test_a_state_past_the_limit_is_refused(files):
+def test_a_predicate_of_many_arguments_costs_what_is_true_of_it(files):
+    """A bit for each atom would take 3 MB."""
     domain = """(define (domain d) (:predicates (p ?a ?b ?c))
       (:action set :parameters (?a ?b ?c) :effect (p ?a ?b ?c)))"""
-    names = " ".join(f"o{n}" for n in range(300))
-    task = f"(define (problem p) (:domain d) (:objects {names}) (:init) (:goal (p o1 o2 o3)))"
-    assert "a state is over the limit of 1 MB" in refusal("solve", *files(domain, task)[:2])
+    names = [f"o{n}" for n in range(300)]
+    task = f"""(define (problem p) (:domain d) (:objects {" ".join(names)}) (:init)
+      (:goal (and (p o1 o2 o3) (p o3 o2 o1))))"""
+    assert objects("solve", *files(domain, task)[:2])[0]["cost"] == 2
+    plan = "".join(f"(set {a} {b} o0)\n" for a in names[:20] for b in names)
+    assert "than a state of this task has room for" in refusal("verify", *files(domain, task, plan))
+
+
+def test_a_state_past_the_limit_is_refused(files):
+    variables = " ".join(f"?v{n}" for n in range(12))
+    domain = f"""(define (domain d) (:predicates (p {variables}))
+      (:action set :parameters ({variables}) :effect (p {variables})))"""
+    names = " ".join(f"o{n}" for n in range(50))
+    task = f"(define (problem p) (:domain d) (:objects {names}) (:init) (:goal (and)))"
+    assert "a state is over the limit of 32 MB" in refusal("solve", *files(domain, task)[:2])

@@ -167,3 +167,50 @@ class Task:
             if state is None:
                 return False
         return self.is_goal(state)
+
+
+class Trades(Task):
+    """Actions use up some atoms to make others, so that many goals exclude each other."""
+
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        self.objects = ["home", "o0", "o1"]
+        self.actions = {f"act{n}": self.action() for n in range(rng.randint(2, 4))}
+        self.start = frozenset(self.atom(self.objects, GIVEN) for _ in range(9))
+        # Goals that can each be reached are the hard case.
+        reached = sorted(set().union(*self.states() or []) - self.start)
+        goals = rng.sample(reached, min(len(reached), rng.randint(2, 3)))
+        if len(goals) < 2 or rng.random() < 0.3:
+            goals.append(self.literal(self.objects, CHANGING))
+        self.goal = ("and", *goals)
+
+    def literal(self, terms, predicates):
+        atom = self.atom(terms, predicates)
+        return ("not", atom) if self.rng.random() < 0.3 else atom
+
+    def action(self):
+        terms = ["?x", "?y"]
+        used = [self.atom(terms * 3, CHANGING) for _ in range(self.rng.randint(1, 2))]
+        needs = [self.literal(terms * 3, GIVEN) for _ in range(self.rng.randint(0, 1))]
+        made = [self.atom(terms * 3, CHANGING) for _ in used]
+        if self.rng.random() < 0.2:
+            made[0] = ("when", self.literal(terms, GIVEN), made[0])
+        return terms, ("and", *used, *needs), ("and", *(("not", atom) for atom in used), *made)
+
+    def states(self, most=80):
+        """All that can be reached, or None if there are more."""
+        found = [self.start]
+        for state in found:
+            found += set(self.children(state).values()) - set(found)
+            if len(found) > most:
+                return None
+        return found
+
+    def true_literals(self, state):
+        """As text."""
+        atoms = [
+            (name, *objects)
+            for name in GIVEN
+            for objects in itertools.product(self.objects, repeat=ARITIES[name])
+        ]
+        return {text(atom if atom in state else ("not", atom)) for atom in atoms}

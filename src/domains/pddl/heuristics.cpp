@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/watch.h"
 #include "domains/pddl/relaxed/advice.h"
@@ -14,19 +15,29 @@ std::shared_ptr<Mover> mover_for(Tasks& tasks, const Problem& problem) {
   return {workspace, &workspace->mover};
 }
 
+double mean_value(const Statement& task, Id function) {
+  const Table& values = task.values[function];
+  double mean = 0;
+  for (std::size_t row = 0; row < values.size(); ++row)
+    mean += task.numbers[values[row].back()] / static_cast<double>(values.size());
+  return mean;
+}
+
 /// The mean over the actions, with each function at its mean.
 double usual_cost(const Task& task) {
   if (!task.statement.counts_costs) return 1;
   double sum = 0;
   for (const Action& action : task.rules->actions) {
-    sum += static_cast<double>(action.effects[0].cost);
-    for (const Atom& function : action.effects[0].cost_functions) {
-      const Table& values = task.statement.values[function.symbol];
-      for (std::size_t row = 0; row < values.size(); ++row)
-        sum += values[row].back() / static_cast<double>(values.size());
+    for (const Charge& charge : action.effects[0].charges) {
+      double product = charge.factor;
+      for (std::size_t i = 0; i < charge.functions.size(); ++i) {
+        const double mean = mean_value(task.statement, charge.functions[i].symbol);
+        product *= i + charge.divisors < charge.functions.size() ? mean : 1 / mean;
+      }
+      sum += product;
     }
   }
-  return sum > 0 ? sum / task.rules->actions.size() : 1;
+  return sum > 0 && sum < std::numeric_limits<float>::max() ? sum / task.rules->actions.size() : 1;
 }
 
 /// Rates one state at a time, in moves of any cost.
@@ -74,9 +85,9 @@ class RelaxedHeuristic final : public TaskHeuristic {
  private:
   void turn_to(const Query& query) override {
     if (query.goal->prepared == graph_) return;
-    graph_ = std::static_pointer_cast<const Graph>(query.goal->prepared);
     adviser_ = std::make_unique<RelaxedAdviser>(mover_for(tasks(), *query.problem),
                                                 [this] { return graph_; });
+    graph_ = std::static_pointer_cast<const Graph>(query.goal->prepared);
   }
   float rate(StateView state) override {
     check_stop();
@@ -92,7 +103,23 @@ class TermHeuristic final : public TaskHeuristic {
  public:
   TermHeuristic(Tasks& tasks, RateTerm rate) : TaskHeuristic(tasks), rate_(std::move(rate)) {}
 
+  /// A sum says only how a state compares with the start, and falls below 0 on the way. With costs,
+  /// A* rates a goal as 0 and takes it in its turn, so every other state must be rated above that.
+  float to_moves(const Goal& goal, float distance) const override {
+    if (goal.own_distance < 0) distance = std::max(distance - goal.own_distance, 0.F);
+    return TaskHeuristic::to_moves(goal, distance);
+  }
+  Goal take_goal(const Problem& problem) override {
+    Goal goal = TaskHeuristic::take_goal(problem);
+    const Task& task = tasks().workspace(problem)->entry->task;
+    const std::size_t parts = 1 + task.vocabulary().objects.size() + task.goal.tests.size();
+    if (task.rules->has_costs) goal.own_distance = -kDeepestFall * static_cast<float>(parts);
+    return goal;
+  }
+
  private:
+  /// Of a sum, for each object and each part of the goal.
+  static constexpr float kDeepestFall = 64;
   static constexpr double kUnit = 1 << 16;
   static constexpr double kLargestRating = 1e6;
   static constexpr std::size_t kMostRemembered = 1 << 21;
@@ -100,7 +127,8 @@ class TermHeuristic final : public TaskHeuristic {
   void turn_to(const Query& query) override {
     if (remembered_.size() > kMostRemembered) remembered_ = {};
     const std::shared_ptr<Tasks::Entry>& entry = tasks().workspace(*query.problem)->entry;
-    if (entry == entry_) return;
+    if (entry == entry_ && is_whole_) return;
+    is_whole_ = false;
     surroundings_ = std::make_unique<Surroundings>(entry->task);
     entry_ = entry;
     values_.assign(surroundings_->objects(), 0);
@@ -116,7 +144,7 @@ class TermHeuristic final : public TaskHeuristic {
   }
 
   void add_up(StateView state) {
-    const Unwatched to_the_end;
+    is_whole_ = false;
     const Surroundings::Difference& difference = surroundings_->go_to(state);
     for (const Object object : difference.objects) {
       sum_ -= values_[object];
@@ -127,10 +155,12 @@ class TermHeuristic final : public TaskHeuristic {
       sum_ += label.second *
               value_of(label.first, [&] { return Surroundings::cells_of_label(label.first); });
     }
+    is_whole_ = true;
   }
 
   std::int64_t value_of(std::uint64_t key, const auto& cells_of) {
     if (const std::int64_t* known = remembered_.find(key)) return *known;
+    check_stop();
     const double rating = std::clamp<double>(rate_(cells_of()), -kLargestRating, kLargestRating);
     return remembered_.insert(key, std::llround(rating * kUnit)).first;
   }
@@ -141,6 +171,7 @@ class TermHeuristic final : public TaskHeuristic {
   std::unique_ptr<Surroundings> surroundings_;
   std::vector<std::int64_t> values_;  ///< By object.
   std::int64_t sum_ = 0, at_start_ = 0;
+  bool is_whole_ = false;  ///< Not after a sum was stopped halfway.
 };
 
 }  // namespace

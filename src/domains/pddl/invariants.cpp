@@ -7,13 +7,6 @@
 #include "core/watch.h"
 
 namespace crtr::pddl {
-namespace {
-
-/// Groups that are tried for one column. Giving up costs only room in the state.
-constexpr int kMostTries = 50;
-
-/// For each predicate of a group, the columns of the key. Atoms with one key exclude each other.
-using Group = std::map<Id, std::vector<std::size_t>>;
 
 std::vector<Term> key_of(const Atom& atom, const Group& group) {
   std::vector<Term> key;
@@ -21,7 +14,18 @@ std::vector<Term> key_of(const Atom& atom, const Group& group) {
   return key;
 }
 
-/// The atoms that were true, and are deleted, whenever `effect` happens.
+std::optional<Group> with_atom(const Group& group, const Atom& atom, std::span<const Term> key) {
+  if (group.contains(atom.symbol)) return std::nullopt;
+  std::vector<std::size_t> columns;
+  for (const Term& term : key) {
+    columns.push_back(std::ranges::find(atom.terms, term) - atom.terms.begin());
+    if (columns.back() == atom.terms.size()) return std::nullopt;
+  }
+  Group wider = group;
+  wider.emplace(atom.symbol, columns);
+  return wider;
+}
+
 std::vector<const Atom*> used_up(const Action& action, const Effect& effect) {
   const Conjuncts needed = conjuncts_of(effect.when, conjuncts_of(action.precondition));
   std::vector<const Atom*> atoms;
@@ -37,6 +41,12 @@ std::vector<const Atom*> used_up(const Action& action, const Effect& effect) {
   return atoms;
 }
 
+namespace {
+
+/// Groups that are tried for one column. Giving up costs only room in the state.
+constexpr int kMostTries = 50;
+
+/// Stored states depend on what it proves, so it must prove neither more nor less.
 class Prover {
  public:
   Prover(const Rules& rules, const Statement& task) : rules_(rules), task_(task) {}
@@ -66,13 +76,9 @@ class Prover {
   }
 
  private:
-  bool proves_with(Group group, const Atom& atom, const std::vector<Term>& key) {
-    std::vector<std::size_t> columns;
-    for (const Term& term : key) {
-      columns.push_back(std::ranges::find(atom.terms, term) - atom.terms.begin());
-      if (columns.back() == atom.terms.size()) return false;
-    }
-    return group.emplace(atom.symbol, columns).second && proves(group);
+  bool proves_with(const Group& group, const Atom& atom, const std::vector<Term>& key) {
+    const std::optional<Group> wider = with_atom(group, atom, key);
+    return wider && proves(*wider);
   }
 
   bool holds_at_first(const Group& group) const {
@@ -81,6 +87,7 @@ class Prover {
     for (const auto& [predicate, columns] : group) {
       const Table& facts = task_.facts[predicate];
       for (std::size_t row = 0; row < facts.size(); ++row) {
+        check_stop_at(row / 64);
         key.clear();
         for (const std::size_t column : columns) key.push_back(facts[row][column]);
         keys.add(key);

@@ -11,4 +11,16 @@ namespace crtr::pddl {
 std::optional<std::size_t> determined_column(const Rules& rules, const Statement& task,
                                              Id predicate, std::span<const ObjectSet> columns);
 
+/// For `Rules::balances`.
+std::vector<Group> find_balances(const Rules& rules);
+/// Of `predicate` in any reachable state, if the balances set a bound.
+std::optional<std::size_t> most_true_atoms(const Rules& rules, const Statement& task, Id predicate);
+
+// The pieces of both proofs.
+std::vector<Term> key_of(const Atom& atom, const Group& group);
+/// `group` with the predicate of `atom`, if that is new to it and `atom` has all of `key`.
+std::optional<Group> with_atom(const Group& group, const Atom& atom, std::span<const Term> key);
+/// The atoms that were true, and are deleted, whenever `effect` happens.
+std::vector<const Atom*> used_up(const Action& action, const Effect& effect);
+
 }  // namespace crtr::pddl

@@ -1,17 +1,26 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "crtr/domain.h"
 #include "domains/pddl/limits.h"
 #include "domains/pddl/table.h"
 
 // What the files of a domain and of a task say, with every name turned into a number.
 namespace crtr::pddl {
+
+/// The name of an item as its file has it. Its `name` is in lower case, and its `spelling` is empty
+/// unless that differs.
+template <class Item>
+const std::string& spelt(const Item& item) {
+  return item.spelling.empty() ? item.name : item.spelling;
+}
 
 /// Items that have a `name`, numbered as they come.
 template <class Item>
@@ -41,16 +50,22 @@ class Named {
 /// The type `object`.
 constexpr Id kAnyType = 0;
 
-/// An (either a b) is a type too, which stands above a and b.
+/// In a binding, for a variable that has no object yet.
+constexpr Object kNoObject = ~Object{0};
+
+/// A variable's (either a b) is a type too, which stands above a and b. An object that is declared
+/// as both has one that stands below them.
 struct Type {
   std::string name;
   std::bitset<kMostTypes> above;  ///< The types that its objects have, itself included.
+  std::string spelling;
 };
 
 /// An object or a variable.
 struct Typed {
   std::string name;
   Id type = kAnyType;
+  std::string spelling;
 };
 
 enum class Role : std::uint8_t { fixed, changed, derived };
@@ -60,6 +75,8 @@ struct Symbol {
   std::string name;
   std::vector<Id> types;
   Role role = Role::fixed;
+  bool is_charged = false;  ///< Whether it is a function whose value is some action's cost.
+  std::string spelling;
 };
 
 struct Vocabulary {
@@ -69,8 +86,6 @@ struct Vocabulary {
   Named<Symbol> functions;
 
   bool is_a(Id type, Id wanted) const { return types[type].above[wanted]; }
-  /// Throws Error unless there is one, and it has the type `wanted`.
-  Object object_called(std::string_view name, Id wanted) const;
   bool is_fixed(Id predicate) const { return predicates[predicate].role == Role::fixed; }
 };
 
@@ -107,13 +122,20 @@ struct Condition {
   bool is_quantifier() const { return kind == Kind::exists || kind == Kind::forall; }
 };
 
+/// A part of an action's cost: the factor times the values of the functions, but over those of the
+/// last few.
+struct Charge {
+  Cost factor = 1;
+  std::vector<Atom> functions;
+  std::size_t divisors = 0;
+};
+
 /// What happens for each choice of `variables` that meets `when`.
 struct Effect {
   std::vector<Id> variables;
   Condition when;
   std::vector<Atom> adds, deletes;
-  std::uint64_t cost = 0;
-  std::vector<Atom> cost_functions;  ///< Their values are added to `cost`.
+  std::vector<Charge> charges;
 };
 
 struct Action {
@@ -122,6 +144,7 @@ struct Action {
   std::vector<Id> parameters;  ///< The first of the variables.
   Condition precondition;
   std::vector<Effect> effects;  ///< The first is unconditional.
+  std::string spelling;
 };
 
 /// One way for a derived atom to be true.
@@ -131,14 +154,29 @@ struct Derivation {
   Condition body;
 };
 
+/// A place where a domain names an object that it leaves to its tasks to declare.
+struct Borrowing {
+  Object object = 0;
+  Id type = kAnyType;  ///< That it needs there.
+  std::size_t line = 0;
+};
+
+/// For each predicate of a group, the columns of its key.
+using Group = std::map<Id, std::vector<std::size_t>>;
+
 /// A domain's file.
 struct Rules {
+  std::string source;
   std::string name;
-  Vocabulary vocabulary;
+  Vocabulary vocabulary;  ///< Its objects are the constants, and then the borrowed ones.
+  Id constants = 0;
+  std::vector<Borrowing> borrowings;
   Named<Action> actions;
   /// A derivation needs the falsehood only of atoms that earlier layers derive.
   std::vector<std::vector<Derivation>> layers;
   bool has_costs = false;
+  /// No action raises the number of true atoms that such a group has with any one key.
+  std::vector<Group> balances;
 };
 
 /// A task's file.
@@ -147,10 +185,11 @@ struct Statement {
   std::string place;          ///< "file:line", for errors about the whole.
   Vocabulary vocabulary;      ///< The domain's, and then the task's own objects.
   std::vector<Table> facts;   ///< The first state, by predicate.
-  std::vector<Table> values;  ///< By function. The last column is a number.
+  std::vector<Table> values;  ///< By function. The last column is a place in `numbers`.
+  std::vector<Cost> numbers;  ///< All different.
   Variables goal_variables;
   Condition goal;
-  bool counts_costs = false;  ///< Without a metric, every action costs 1.
+  bool counts_costs = false;  ///< Unless the metric is total-cost, every action costs 1.
 };
 
 using Conjuncts = std::vector<const Condition*>;
@@ -173,13 +212,5 @@ void for_each_literal(const Condition& condition, const Visit& visit) {
     visit(condition);
   for (const Condition& part : condition.parts) for_each_literal(part, visit);
 }
-
-/// A word in quotes for a message, cut short if it is long.
-std::string quoted(std::string_view word);
-/// "(name a b)"
-std::string text_of(const Vocabulary& vocabulary, std::string_view name, Row objects);
-/// As PDDL, with its free variables replaced by their objects in `binding`.
-std::string text_of(const Vocabulary& vocabulary, const Variables& variables,
-                    const Condition& condition, Row binding);
 
 }  // namespace crtr::pddl

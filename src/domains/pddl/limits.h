@@ -9,13 +9,15 @@ namespace crtr::pddl {
 
 constexpr std::size_t kLargestFile = 64 * limits::kMegabyte;
 constexpr std::size_t kDeepestNesting = 128;
+/// That are reported of one file.
+constexpr std::size_t kMostMistakes = 30;
 constexpr std::size_t kMostTypes = 1024;
 constexpr std::size_t kMostArguments = 32;
 /// In scope at one place: an action's parameters, and those of the quantifiers around it.
 constexpr std::size_t kMostVariables = 64;
 /// Objects times types and predicates' arguments, each of which gets a table over the objects.
 constexpr std::size_t kMostTableEntries = 50'000'000;
-constexpr std::size_t kLargestState = limits::kMegabyte;
+constexpr std::size_t kLargestState = 32 * limits::kMegabyte;
 constexpr std::size_t kLargestCost = 1'000'000'000;
 
 /// Of one state. The first is all that a Move can number.

@@ -1,12 +1,20 @@
 #include "domains/pddl/mover.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/costs.h"
+#include "core/fail.h"
 #include "core/state_store.h"
 #include "core/watch.h"
+#include "domains/pddl/wording.h"
 
 namespace crtr::pddl {
 namespace {
+
+/// A difference that should be 0 may come out just below it.
+constexpr Cost kRounding = 1e-9;
+constexpr Cost kDearestStep = 1e15;
 
 /// A quick test, which does not look at the state. `row` has the objects of `wanted`.
 bool may_make(const Action& action, Row objects, const Change& wanted, Row row) {
@@ -58,8 +66,26 @@ const Moves& Mover::moves() {
   const Matcher::OnMatch on_match = std::cref(add);
   for (; action < task_.actions.size() && !moves_.is_partial_; ++action)
     matcher_.for_each(task_.actions[action].find, on_match, moves_.twins_);
+  drop_moves_without_room();
   has_moves_ = true;
   return moves_;
+}
+
+void Mover::drop_moves_without_room() {
+  const std::size_t room = task_.layout.room_in(state_);
+  if (room == StateLayout::kNoBound) return;
+  State child(state_.size());
+  std::size_t kept = 0;
+  for (std::size_t move = 0; move < moves_.size(); ++move) {
+    check_stop_at(move);
+    try {
+      if (changes(moves_[move]).size() >= room) take(moves_[move], child);
+      moves_.entries_[kept++] = moves_.entries_[move];
+    } catch (const StateIsFull&) {
+      moves_.is_partial_ = true;
+    }
+  }
+  moves_.entries_.resize(kept);
 }
 
 std::optional<Step> Mover::step_of(Move move) {
@@ -108,32 +134,52 @@ bool Mover::meets_precondition(Step step) {
   return matcher_.has_match(task_.actions[step.action].check);
 }
 
-std::optional<std::uint64_t> Mover::cost_of(Step step) {
+std::optional<Cost> Mover::cost_of(Step step) {
   bind(step);
   return cost_under_binding(step.action);
 }
 
-std::optional<std::uint64_t> Mover::cost_under_binding(Id action) {
-  if (!task_.statement.counts_costs) return 1;
-  std::uint64_t cost = 0;
+std::optional<Cost> Mover::cost_under_binding(Id action) {
+  const bool counts_costs = task_.statement.counts_costs;
+  if (!counts_costs && !task_.actions[action].needs_values) return 1;
+  Cost cost = 0;
   const std::vector<Effect>& effects = task_.rules->actions[action].effects;
   for (std::size_t i = 0; i < effects.size(); ++i) {
-    const Effect& effect = effects[i];
-    if (effect.cost == 0 && effect.cost_functions.empty()) continue;
-    const Task::EffectPatterns& patterns = task_.actions[action].effects[i];
+    if (effects[i].charges.empty()) continue;
     const auto add = [&] {
-      cost += effect.cost;
-      for (std::size_t term = 0; term < patterns.costs.size(); ++term) {
-        const Index& values = *patterns.costs[term];
-        const auto rows = values.find(matcher_.arguments_of(effect.cost_functions[term]).data());
-        if (rows.empty()) return false;
-        cost += values.table()[rows[0]].back();
+      for (const Charge& charge : effects[i].charges) {
+        Cost product = charge.factor;
+        for (const Atom& function : charge.functions) {
+          const Matcher::Arguments objects = matcher_.arguments_of(function);
+          const std::optional<Cost> value = task_.value_of(function.symbol, objects.data());
+          if (!value) {
+            without_value_ = &function;
+            std::copy_n(objects.begin(), function.terms.size(), its_objects_.begin());
+            return false;
+          }
+          const bool divides =
+              &charge.functions.back() - &function < static_cast<std::ptrdiff_t>(charge.divisors);
+          product = divides ? product / *value : product * *value;
+        }
+        cost += product;
       }
       return true;
     };
-    if (!matcher_.for_each(patterns.when, std::cref(add))) return std::nullopt;
+    if (!matcher_.for_each(task_.actions[action].effects[i], std::cref(add))) return std::nullopt;
   }
-  return cost;
+  if (!counts_costs) return 1;
+  if (cost >= -kRounding && cost <= kDearestStep) return std::max(cost, 0.);
+  const Action& dear = task_.rules->actions[action];
+  fail(
+      "{}: the cost of {} is {}, where it must be from 0 to {}", task_.statement.place,
+      shown_atom(task_.vocabulary(), spelt(dear), matcher_.binding().first(dear.parameters.size())),
+      std::isfinite(cost) ? fmt::to_string(tidy_cost(cost)) : "undefined", kDearestStep);
+}
+
+std::string Mover::missing_value() const {
+  const Vocabulary& vocabulary = task_.vocabulary();
+  return shown_atom(vocabulary, spelt(vocabulary.functions[without_value_->symbol]),
+                    Row(its_objects_).first(without_value_->terms.size()));
 }
 
 std::span<const Change> Mover::changes(Step step) {
@@ -150,8 +196,7 @@ std::span<const Change> Mover::changes(Step step) {
         changes_.push_back({matcher_.fact_of(atom).value(), true, atom.symbol});
       return true;
     };
-    i == 0 ? note()
-           : matcher_.for_each(task_.actions[step.action].effects[i].when, std::cref(note));
+    i == 0 ? note() : matcher_.for_each(task_.actions[step.action].effects[i], std::cref(note));
   }
   return changes_;
 }
@@ -173,9 +218,14 @@ void Mover::take(Step step, std::span<std::uint8_t> child) {
 }
 
 void Mover::advance(Step step) {
-  change(step, state_);
-  matcher_.look_at(state_);
   has_moves_ = false;
+  try {
+    change(step, state_);
+  } catch (...) {
+    state_.clear();  // It is half changed, and the matcher may still hold the atoms from before.
+    throw;
+  }
+  matcher_.look_at(state_);
 }
 
 void Mover::derive(std::span<std::uint8_t> state) {

@@ -20,7 +20,7 @@ class Moves {
     const Entry& entry = entries_[move];
     return {entry.action, Row(objects_).subspan(entry.first, entry.count)};
   }
-  std::uint64_t cost(std::size_t move) const { return entries_[move].cost; }
+  Cost cost(std::size_t move) const { return entries_[move].cost; }
 
   /// Whether there was no room for some.
   bool is_partial() const { return is_partial_; }
@@ -33,7 +33,7 @@ class Moves {
   struct Entry {
     Id action;
     std::uint32_t first, count;
-    std::uint64_t cost;
+    Cost cost;
   };
 
   std::vector<Entry> entries_;
@@ -64,10 +64,13 @@ class Mover {
   std::optional<Move> move_that_makes(const Change& wanted, Id favoured);
   bool meets_precondition(Step step);
   /// Nothing if the task gives no value to a function that it needs. The step is then not legal.
-  std::optional<std::uint64_t> cost_of(Step step);
+  /// Throws Error if the cost is negative or undefined.
+  std::optional<Cost> cost_of(Step step);
+  /// Then that function with its objects, as a message shows it.
+  std::string missing_value() const;
   /// The atoms that a legal step deletes and adds, valid until the next call.
   std::span<const Change> changes(Step step);
-  /// Writes the state after a legal step.
+  /// Writes the state after a legal step. Throws StateIsFull, unless it is among the moves.
   void take(Step step, std::span<std::uint8_t> child);
   /// The same, where `state` holds the state before it already.
   void change(Step step, std::span<std::uint8_t> state);
@@ -82,7 +85,8 @@ class Mover {
 
  private:
   void bind(Step step);
-  std::optional<std::uint64_t> cost_under_binding(Id action);
+  void drop_moves_without_room();
+  std::optional<Cost> cost_under_binding(Id action);
 
   const Task& task_;
   State state_;
@@ -91,6 +95,8 @@ class Mover {
   Moves moves_;
   bool has_moves_ = false;
   std::vector<Change> changes_;
+  const Atom* without_value_ = nullptr;
+  Matcher::Arguments its_objects_{};
   KeyTable<std::uint32_t> remembered_;    ///< By state and move, a place in `remembered_steps_`.
   std::vector<Object> remembered_steps_;  ///< An action, and then its objects.
 };

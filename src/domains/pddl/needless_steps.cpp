@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/costs.h"
 #include "core/watch.h"
 #include "domains/pddl/plans.h"
 
@@ -10,8 +11,18 @@ namespace {
 constexpr std::size_t kMostDropped = 24;
 
 /// The cost of a legal step.
-std::optional<std::uint64_t> price_of(Mover& mover, const PlanStep& step) {
+std::optional<Cost> price_of(Mover& mover, const PlanStep& step) {
   return mover.meets_precondition(step.step()) ? mover.cost_of(step.step()) : std::nullopt;
+}
+
+/// False if the state has no room for what the step makes true.
+bool advances(Mover& mover, const PlanStep& step) {
+  try {
+    mover.advance(step.step());
+  } catch (const StateIsFull&) {
+    return false;
+  }
+  return true;
 }
 
 /// `step` with one object of the step that is `gone`, if that makes it legal. So a trip from a to b
@@ -34,11 +45,11 @@ std::optional<PlanStep> mended(Mover& mover, PlanStep step, const PlanStep& gone
 }
 
 /// The steps after the first, if they do without it from where the mover stands.
-std::optional<Steps> without_first(Mover& mover, std::span<const PlanStep> steps,
-                                   std::uint64_t most_cost) {
+std::optional<Steps> without_first(Mover& mover, std::span<const PlanStep> steps, Cost most_cost) {
   std::vector<std::pair<std::size_t, std::optional<PlanStep>>> edits{{0, std::nullopt}};
-  std::uint64_t cost = 0;
+  Cost cost = 0;
   for (std::size_t i = 1; i < steps.size(); ++i) {
+    check_stop_at(i);
     const PlanStep* step = &steps[i];
     if (!price_of(mover, *step)) {
       if (edits.size() > kMostDropped) return std::nullopt;
@@ -47,9 +58,9 @@ std::optional<Steps> without_first(Mover& mover, std::span<const PlanStep> steps
       step = &*other;
     }
     cost += mover.cost_of(step->step()).value();
-    mover.advance(step->step());
+    if (!advances(mover, *step)) return std::nullopt;
   }
-  if (cost > most_cost || !mover.is_goal(mover.state())) return std::nullopt;
+  if (is_cheaper(most_cost, cost) || !mover.is_goal(mover.state())) return std::nullopt;
   Steps rest;
   auto edit = edits.begin();
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -65,7 +76,7 @@ std::optional<Steps> without_first(Mover& mover, std::span<const PlanStep> steps
 
 Steps without_needless_steps(Mover& mover, StateView start, Steps steps) {
   State state(start.begin(), start.end());
-  std::uint64_t cost_left = judge_steps(mover, state, steps).cost;
+  Cost cost_left = judge_steps(mover, state, steps).cost;
   for (std::size_t first = 0; first < steps.size();) {
     check_stop();
     mover.stand_at(state);
@@ -84,23 +95,24 @@ Steps without_needless_steps(Mover& mover, StateView start, Steps steps) {
 }
 
 std::optional<Cost> regret_of(Mover& mover, StateView start, Step first, const Steps& steps) {
-  const auto cost_of_steps = [&] {
-    std::int64_t cost = 0;
-    for (const PlanStep& step : steps) {
-      const std::optional<std::uint64_t> price = price_of(mover, step);
-      cost += static_cast<std::int64_t>(price.value_or(0));
-      if (price) mover.advance(step.step());
+  const auto cost_of_steps = [&]() -> std::optional<Cost> {
+    Cost cost = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      check_stop_at(i);
+      const std::optional<Cost> price = price_of(mover, steps[i]);
+      cost += price.value_or(0);
+      if (price && !advances(mover, steps[i])) return std::nullopt;
     }
     return cost;
   };
   mover.stand_at(start);
-  auto cost = static_cast<std::int64_t>(mover.cost_of(first).value());
+  const Cost own = mover.cost_of(first).value();
   mover.advance(first);
-  cost += cost_of_steps();
-  if (!mover.is_goal(mover.state())) return std::nullopt;
-  if (!mover.task().statement.counts_costs) return cost - std::ssize(steps);
+  const std::optional<Cost> rest = cost_of_steps();
+  if (!rest || !mover.is_goal(mover.state())) return std::nullopt;
+  if (!mover.task().statement.counts_costs) return own + *rest - static_cast<Cost>(steps.size());
   mover.stand_at(start);
-  return cost - cost_of_steps();
+  return tidy_cost(own + *rest) - tidy_cost(cost_of_steps().value());
 }
 
 }  // namespace crtr::pddl

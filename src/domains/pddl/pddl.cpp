@@ -7,28 +7,53 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "domains/pddl/heuristics.h"
+#include "domains/pddl/invariants.h"
 #include "domains/pddl/plans.h"
 #include "domains/pddl/read/read.h"
-#include "domains/pddl/read/syntax.h"
+#include "domains/pddl/why/why.h"
 #include "io/checksum.h"
 #include "text/strings.h"
 
 namespace crtr::pddl {
 namespace {
 
+constexpr std::size_t kBytesBetweenChecks = limits::kMegabyte;
+
+std::shared_ptr<const Rules> rules_in(const Source& source) {
+  Rules rules = read_rules(source);
+  rules.balances = find_balances(rules);
+  return std::make_shared<const Rules>(std::move(rules));
+}
+
+/// Of an evenly spaced text. They change no meaning.
+std::string without_requirements(std::string_view text) {
+  std::string rest;
+  for (std::size_t at = 0; (at = text.find(" (:requirements")) != std::string_view::npos;) {
+    rest += text.substr(0, at);
+    for (int depth = 0; ++at < text.size();) {
+      depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+      if (depth == 0) break;
+    }
+    text.remove_prefix(std::min(at + 1, text.size()));
+  }
+  return rest += text;
+}
+
 class Pddl final : public Domain {
  public:
-  Pddl(std::string source, std::string_view text)
-      : source_(std::move(source)),
-        rules_(std::make_shared<const Rules>(read_rules(source_, text))),
-        text_(evenly_spaced(text)),
+  explicit Pddl(const Source& source)
+      : rules_(rules_in(source)),
+        text_(evenly_spaced(source.text)),
         tasks_(rules_, crc32c(text_)) {}
 
   std::string name() const override { return std::string(kName); }
   std::string spec_for(const Problem& /*problem*/) const override {
-    return fmt::format("{}:{}", kName, source_);
+    return fmt::format("{}:{}", kName, rules_->source);
   }
   std::string rules() const override { return text_; }
+  bool has_rules(std::string_view stored) const override {
+    return without_requirements(stored) == without_requirements(text_);
+  }
 
   int move_count(const Problem& /*problem*/) const override { return kMostMoves; }
   int moves_in(const Problem& problem, StateView state) const override {
@@ -46,16 +71,26 @@ class Pddl final : public Domain {
     Mover& mover = at(problem, state);
     const Moves& moves = mover.moves();
     out.partial |= moves.is_partial();
-    for (std::size_t move = 0; move < moves.size(); ++move)
+    for (std::size_t move = 0; move < moves.size(); ++move) {
+      if (move > 0 && move * state.size() % kBytesBetweenChecks < state.size()) check_stop();
       mover.change(moves[move], out.add(move, mover.state()));
+    }
   }
   bool is_goal(const Problem& problem, StateView state) const override {
     return mover_for(problem).is_goal(state);
   }
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    return starts_as_stated(problem) ? tasks_.obstacle(problem) : std::nullopt;
+  }
+  std::optional<std::string> why_no_plan(const Problem& problem) const override {
+    if (!starts_as_stated(problem)) return std::nullopt;
+    const std::optional<std::string> obstacle = tasks_.obstacle(problem);
+    return obstacle ? obstacle : explain_no_plan(mover_for(problem).task());
+  }
   bool has_move_costs() const override { return rules_->has_costs; }
   Cost move_cost(const Problem& problem, StateView state, Move move) const override {
     Mover& mover = at(problem, state);
-    return static_cast<Cost>(mover.cost_of(mover.step_of(move).value()).value());
+    return mover.cost_of(mover.step_of(move).value()).value();
   }
   Plan cancel_moves(const Problem& problem, Plan plan) const override {
     Mover& mover = mover_for(problem);
@@ -142,13 +177,15 @@ class Pddl final : public Domain {
 
  private:
   Mover& mover_for(const Problem& problem) const { return tasks_.workspace(problem)->mover; }
+  bool starts_as_stated(const Problem& problem) const {
+    return problem.start == mover_for(problem).task().start;
+  }
   Mover& at(const Problem& problem, StateView state) const {
     Mover& mover = mover_for(problem);
     mover.stand_at(state);
     return mover;
   }
 
-  std::string source_;
   std::shared_ptr<const Rules> rules_;
   std::string text_;
   mutable Tasks tasks_;
@@ -157,7 +194,7 @@ class Pddl final : public Domain {
 }  // namespace
 
 std::shared_ptr<const Domain> make_domain(Lines& lines) {
-  return std::make_shared<Pddl>(lines.source(), plain_text(lines));
+  return std::make_shared<Pddl>(read_source(lines));
 }
 
 }  // namespace crtr::pddl

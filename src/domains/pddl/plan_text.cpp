@@ -1,50 +1,12 @@
-// Plans as people and validators read them.
-#include <algorithm>
-
+// Writes plans as people and validators read them, and says what is wrong with one.
+#include "core/costs.h"
 #include "core/fail.h"
 #include "core/watch.h"
 #include "domains/pddl/plans.h"
-#include "domains/pddl/read/syntax.h"
-#include "text/strings.h"
+#include "domains/pddl/wording.h"
 
 namespace crtr::pddl {
 namespace {
-
-PlanStep read_step(const Task& task, std::string_view text) {
-  const Vocabulary& vocabulary = task.vocabulary();
-  const std::vector<std::string_view> words = split(text, " \t\r");
-  if (words.empty()) fail("these brackets are empty");
-  const std::optional<Id> id = task.rules->actions.find(words[0]);
-  if (!id) fail("the domain has no action {}", quoted(words[0]));
-  const Action& action = task.rules->actions[*id];
-  if (words.size() - 1 != action.parameters.size()) {
-    fail("'{}' takes {}, not {}", action.name, counted(action.parameters.size(), "argument"),
-         words.size() - 1);
-  }
-  PlanStep step{*id};
-  for (const std::string_view word : std::span(words).subspan(1))
-    step.objects.push_back(
-        vocabulary.object_called(word, action.variables[step.objects.size()].type));
-  return step;
-}
-
-/// Some planners put "3:" before a step, and "[1.0]" after it.
-bool is_timing(std::string_view text) {
-  return text.find_first_not_of(" \t\r0123456789.:[]") == std::string_view::npos;
-}
-
-void read_line(const Task& task, std::string_view line, Steps& steps) {
-  while (true) {
-    const std::size_t open = line.find('(');
-    if (!is_timing(line.substr(0, open))) fail("expected a step such as (action a b)");
-    if (open == std::string_view::npos) return;
-    const std::size_t close = line.find_first_of("()", open + 1);
-    if (close == std::string_view::npos || line[close] == '(')
-      fail("a '(' on this line is never closed");
-    steps.push_back(read_step(task, line.substr(open + 1, close - open - 1)));
-    line.remove_prefix(close + 1);
-  }
-}
 
 /// The first part of a condition that is false, with the objects that the matcher holds.
 std::string false_part(Mover& mover, const Condition& condition, const Variables& variables) {
@@ -52,28 +14,17 @@ std::string false_part(Mover& mover, const Condition& condition, const Variables
   PatternMaker maker(task.statement, task.ranges);
   for (const Condition* part : conjuncts_of(condition)) {
     if (!mover.matcher().has_match(maker.pattern(*part, {}, variables)))
-      return text_of(task.vocabulary(), variables, *part, mover.matcher().binding());
+      return shown_condition(task.vocabulary(), *part, variables, mover.matcher().binding());
   }
   return "";
 }
 
 }  // namespace
 
-Steps read_steps(const Task& task, std::string_view text) {
-  Steps steps;
-  for (std::size_t number = 0; !text.empty(); ++number) {
-    check_stop_at(number);
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const std::size_t before = steps.size();
-    try {
-      read_line(task, plain_line(line), steps);
-    } catch (const Error& error) {
-      throw ErrorAtLine(number, error.what());
-    }
-    for (PlanStep& step : std::span(steps).subspan(before)) step.line = number;
-  }
-  return steps;
+std::string text_of(const Vocabulary& vocabulary, std::string_view name, Row objects) {
+  std::string text = '(' + std::string(name);
+  for (const Object object : objects) text += ' ' + vocabulary.objects[object].name;
+  return text + ')';
 }
 
 std::string write_steps(const Task& task, const Steps& steps) {
@@ -96,15 +47,22 @@ Verdict judge_steps(Mover& mover, StateView start, const Steps& steps) {
     const auto cost = legal ? mover.cost_of(steps[i].step()) : std::nullopt;
     verdict.line = steps[i].line;
     if (!cost) {
-      verdict.fault = fmt::format("step {}, {}, needs {}", i + 1,
-                                  text_of(task.vocabulary(), action.name, steps[i].objects),
-                                  legal ? "a cost that the task does not give"
-                                        : false_part(mover, action.precondition, action.variables));
+      verdict.fault = fmt::format(
+          "step {}, {}, needs {}", i + 1,
+          shown_atom(task.vocabulary(), spelt(action), steps[i].objects),
+          legal ? "a value for " + mover.missing_value() + ", which the task does not give"
+                : false_part(mover, action.precondition, action.variables));
+      verdict.cost = tidy_cost(verdict.cost);
       return verdict;
     }
     verdict.cost += *cost;
-    mover.advance(steps[i].step());
+    try {
+      mover.advance(steps[i].step());
+    } catch (const StateIsFull& full) {
+      throw ErrorAtLine(steps[i].line, full.what());
+    }
   }
+  verdict.cost = tidy_cost(verdict.cost);
   if (!mover.is_goal(mover.state())) {
     verdict.fault = "the plan does not end at the goal, which needs " +
                     false_part(mover, task.statement.goal, task.statement.goal_variables);

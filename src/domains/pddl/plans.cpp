@@ -37,6 +37,7 @@ Steps steps_of(Mover& mover, StateView start, const Plan& plan) {
   Steps steps;
   mover.stand_at(start);
   for (const Move move : plan) {
+    check_stop();
     const std::optional<Step> step = mover.step_of(move);
     if (!step) fail("move {} is illegal", steps.size() + 1);
     steps.push_back({step->action, {step->objects.begin(), step->objects.end()}});

@@ -20,8 +20,11 @@ Steps steps_of(Mover& mover, StateView start, const Plan& plan);
 /// a move for only one of them. Nothing if a state has too many moves to list the one needed.
 std::optional<Plan> moves_of(Mover& mover, StateView start, const Steps& steps);
 
-/// Takes "(action a b)" as planners write it. Throws ErrorAtLine for anything else.
+/// Takes a plan as planners write it, with their logs. Throws ErrorAtLine for a step that the task
+/// cannot have, and for a line that may be meant as one.
 Steps read_steps(const Task& task, std::string_view text);
+/// "(name a b)", in lower case.
+std::string text_of(const Vocabulary& vocabulary, std::string_view name, Row objects);
 /// One to a line.
 std::string write_steps(const Task& task, const Steps& steps);
 Verdict judge_steps(Mover& mover, StateView start, const Steps& steps);

@@ -18,6 +18,7 @@ class Widener {
     for (const Table& facts : task.facts) {
       auto& columns = marks_.emplace_back(facts.width(), Marks(task.vocabulary.objects.size()));
       for (std::size_t row = 0; row < facts.size(); ++row) {
+        check_stop_at(row / 64);
         for (std::size_t column = 0; column < facts.width(); ++column)
           columns[column][facts[row][column]] = true;
       }
@@ -42,8 +43,8 @@ class Widener {
 
  private:
   void widen(const Atom& made, const Conjuncts& needs, const Variables& variables) {
-    check_stop();
     for (std::size_t column = 0; column < made.terms.size(); ++column) {
+      check_stop();
       Marks& marks = marks_[made.symbol][column];
       const auto mark = [&](Object object) {
         widened_ |= !marks[object];

@@ -3,12 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstring>
-#include <stdexcept>
-
-#include "core/fail.h"
-#include "domains/pddl/invariants.h"
 
 namespace crtr::pddl {
 namespace {
@@ -26,55 +21,9 @@ std::uint32_t next_difference(StateView left, StateView right, std::uint32_t byt
 
 }  // namespace
 
-void Fact::add_to(std::span<std::uint8_t> state) const {
-  if (bytes == 0) {
-    state[bit / 8] |= 1 << bit % 8;
-    return;
-  }
-  if (const std::uint32_t field = field_in(state); field != 0 && field != value)
-    throw std::logic_error("two atoms are true that were proved to exclude each other");
-  for (std::uint32_t i = 0; i < bytes; ++i) state[bit / 8 + i] = value >> 8 * i;
-}
-
-void Fact::delete_from(std::span<std::uint8_t> state) const {
-  if (bytes == 0)
-    state[bit / 8] &= ~(1 << bit % 8);
-  else if (holds_in(state))
-    std::ranges::fill(state.subspan(bit / 8, bytes), 0);
-}
-
-StateLayout::StateLayout(const Rules& rules, const Statement& task, const Ranges& ranges)
-    : blocks_(task.facts.size()) {
-  for (Id predicate = 0; predicate < blocks_.size(); ++predicate) {
-    if (task.vocabulary.is_fixed(predicate)) continue;
-    Block& block = blocks_[predicate];
-    block.columns = ranges.of_column[predicate];
-    block.determined = determined_column(rules, task, predicate, block.columns).value_or(kNoColumn);
-    double fields = 1;
-    for (std::size_t column = 0; column < block.columns.size(); ++column) {
-      const std::size_t objects = block.columns[column].size();
-      if (column == block.determined)
-        block.field_bytes = (std::bit_width(objects) + 7) / 8;
-      else
-        fields *= static_cast<double>(objects);
-    }
-    const double bytes =
-        block.field_bytes == 0 ? std::ceil(fields / 8) : fields * block.field_bytes;
-    if (static_cast<double>(size_) + bytes > kLargestState) {
-      fail("{}: with the atoms that '{}' may have, a state is over the limit of {} MB", task.place,
-           task.vocabulary.predicates[predicate].name, kLargestState / limits::kMegabyte);
-    }
-    block.start = size_;
-    block.size = static_cast<std::uint32_t>(bytes);
-    size_ += block.size;
-  }
-  // Search cannot count states of no size.
-  size_ = std::max<std::size_t>(size_, 1);
-}
-
 std::optional<Fact> StateLayout::find(Id predicate, const Object* objects) const {
   const Block& block = blocks_[predicate];
-  std::uint32_t number = 0;
+  std::uint64_t number = 0;
   std::uint32_t value = 1;
   for (std::size_t column = 0; column < block.columns.size(); ++column) {
     const std::uint32_t own = block.columns[column].number_of(objects[column]);
@@ -84,23 +33,29 @@ std::optional<Fact> StateLayout::find(Id predicate, const Object* objects) const
     else
       number = number * block.columns[column].size() + own;
   }
-  Fact fact = block.field(number);
-  fact.value = value;
+  // A list has the order that the fields would have, so that moves are numbered alike.
+  Fact fact = block.field(block.listed > 0 ? 0 : number);
+  fact.value = block.listed > 0 ? number * block.values() + value : value;
   return fact;
 }
 
-Row StateLayout::Block::row(std::uint32_t number, std::uint32_t value,
-                            std::span<Object> room) const {
+template <class Number>
+Row StateLayout::Block::row(Number number, std::uint32_t value, std::span<Object> room) const {
   for (std::size_t column = columns.size(); column-- > 0;) {
-    const auto objects = static_cast<std::uint32_t>(columns[column].size());
+    const auto objects = static_cast<Number>(columns[column].size());
     room[column] = columns[column][column == determined ? value - 1 : number % objects];
     if (column != determined) number /= objects;
   }
   return room.first(columns.size());
 }
 
+Row StateLayout::Block::listed_row(std::uint64_t value, std::span<Object> room) const {
+  return row((value - 1) / values(), (value - 1) % values() + 1, room);
+}
+
 Row StateLayout::row_of(const Change& change, std::span<Object, kMostArguments> room) const {
   const Block& block = blocks_[change.predicate];
+  if (block.listed > 0) return block.listed_row(change.fact.value, room);
   const std::uint32_t bits = change.fact.bit - 8 * block.start;
   return block.row(block.field_bytes == 0 ? bits : bits / (8 * block.field_bytes),
                    change.fact.value, room);
@@ -108,6 +63,7 @@ Row StateLayout::row_of(const Change& change, std::span<Object, kMostArguments> 
 
 std::uint32_t StateLayout::Block::compare_at(std::uint32_t byte, StateView before, StateView after,
                                              Id predicate, std::vector<Change>& changes) const {
+  if (listed > 0) return compare_list(byte, before, after, predicate, changes);
   if (field_bytes == 0) {
     for (unsigned bits = before[byte] ^ after[byte]; bits != 0; bits &= bits - 1) {
       const Fact fact{8 * byte + std::countr_zero(bits)};
@@ -123,6 +79,26 @@ std::uint32_t StateLayout::Block::compare_at(std::uint32_t byte, StateView befor
   return fact.bit / 8 + field_bytes;
 }
 
+std::uint32_t StateLayout::Block::compare_list(std::uint32_t byte, StateView before,
+                                               StateView after, Id predicate,
+                                               std::vector<Change>& changes) const {
+  Fact fact = field(0);
+  // Less one, the end of a list wraps round to the highest value.
+  const auto rank = [&](StateView state, std::size_t place) {
+    return (place < listed ? fact.field_in(state, place) : 0) - 1;
+  };
+  std::size_t in_before = (byte - start) / field_bytes;
+  for (std::size_t in_after = in_before; true;) {
+    const std::uint64_t was = rank(before, in_before);
+    const std::uint64_t is = rank(after, in_after);
+    fact.value = std::min(was, is) + 1;
+    if (fact.value == 0) return start + size;
+    if (was != is) changes.push_back({fact, is < was, predicate});
+    in_before += was <= is ? 1 : 0;
+    in_after += is <= was ? 1 : 0;
+  }
+}
+
 void StateLayout::compare(StateView before, StateView after, std::vector<Change>& changes) const {
   changes.clear();
   Id predicate = 0;
@@ -136,6 +112,14 @@ void StateLayout::read(StateView state, Id predicate, Table& atoms) const {
   const Block& block = blocks_[predicate];
   std::array<Object, kMostArguments> room;
   atoms.clear();
+  if (block.listed > 0) {
+    for (std::size_t place = 0; place < block.listed; ++place) {
+      const std::uint64_t value = block.field(0).field_in(state, place);
+      if (value == 0) break;
+      atoms.add(block.listed_row(value, room));
+    }
+    return;
+  }
   if (block.field_bytes > 0) {
     for (std::uint32_t number = 0; number < block.size / block.field_bytes; ++number) {
       if (const auto value = block.field(number).field_in(state))

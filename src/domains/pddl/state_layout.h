@@ -2,50 +2,31 @@
 
 #include <optional>
 
-#include "core/key_table.h"
-#include "crtr/domain.h"
+#include "domains/pddl/fact.h"
 #include "domains/pddl/ranges.h"
 
 namespace crtr::pddl {
 
-/// A ground atom, as the value that a field of the state has while it is true.
-struct Fact {
-  std::uint32_t bit = 0;    ///< Where the field starts.
-  std::uint32_t bytes = 0;  ///< Its size, or 0 for a single bit.
-  std::uint32_t value = 1;
-
-  std::uint32_t field_in(StateView state) const {
-    if (bytes == 0) return state[bit / 8] >> bit % 8 & 1;
-    std::uint32_t field = 0;
-    for (std::uint32_t i = 0; i < bytes; ++i) field |= std::uint32_t{state[bit / 8 + i]} << 8 * i;
-    return field;
-  }
-  bool holds_in(StateView state) const { return field_in(state) == value; }
-  std::uint64_t key() const { return mixed(bit, std::uint64_t{value} << 32); }
-  bool operator==(const Fact&) const = default;
-  void add_to(std::span<std::uint8_t> state) const;
-  void delete_from(std::span<std::uint8_t> state) const;
-};
-
-/// An atom that becomes true or false.
-struct Change {
-  Fact fact;
-  bool is_true = true;
-  Id predicate = 0;
-
-  bool holds_in(StateView state) const { return fact.holds_in(state) == is_true; }
-  std::uint64_t key() const { return is_true ? fact.key() : ~fact.key(); }
+enum class Packing : std::uint8_t {
+  compact,
+  /// With no lists unless the state is over 1 MB, as in the runs that release 0.1 stored.
+  released
 };
 
 /// Where a task's states keep the atoms that can change, the derived ones included. A predicate has
 /// a bit for each choice of arguments. If one argument is determined by the others, it has a number
-/// for each choice of those instead, so that 1,000 cars in 500 places take 2 KB and not 60.
+/// for each choice of those instead, so that 1,000 cars in 500 places take 2 KB and not 60. If
+/// that is still much for the few atoms that are true, it has a list of those.
 class StateLayout {
  public:
   /// `ranges` must outlive it. Throws Error if a state would be too large.
-  StateLayout(const Rules& rules, const Statement& task, const Ranges& ranges);
+  StateLayout(const Rules& rules, const Statement& task, const Ranges& ranges, Packing packing);
+
+  static constexpr std::size_t kNoBound = ~std::size_t{0};
 
   std::size_t size() const { return size_; }
+  /// How many more atoms surely fit. Only a list whose length could not be proved sets a bound.
+  std::size_t room_in(StateView state) const;
 
   /// Nothing if the atom can never be true.
   std::optional<Fact> find(Id predicate, const Object* objects) const;
@@ -66,18 +47,40 @@ class StateLayout {
     std::span<const ObjectSet> columns;
     std::size_t determined = kNoColumn;
     std::uint32_t field_bytes = 0;
+    std::uint32_t listed = 0;           ///< As in a Fact.
     std::uint32_t start = 0, size = 0;  ///< In bytes.
 
     Fact field(std::uint32_t number) const {
-      return {8 * start + number * (field_bytes == 0 ? 1 : 8 * field_bytes), field_bytes};
+      return {8 * start + number * (field_bytes == 0 ? 1 : 8 * field_bytes), field_bytes, listed};
     }
-    Row row(std::uint32_t number, std::uint32_t value, std::span<Object> room) const;
-    /// Adds the changes in the field, or the eight fields, at `byte`. Returns the byte after them.
+    /// How many values each choice of the other arguments has.
+    std::uint64_t values() const {
+      return determined == kNoColumn ? 1 : columns[determined].size();
+    }
+    /// The bytes that it takes, which may be far too many.
+    double bytes() const;
+    /// The same as a list, if its atoms can be numbered.
+    std::optional<Block> as_list(std::size_t length) const;
+
+    template <class Number>
+    Row row(Number number, std::uint32_t value, std::span<Object> room) const;
+    Row listed_row(std::uint64_t value, std::span<Object> room) const;
+    /// These add the changes in the field, or the eight fields, at `byte`, or in the rest of the
+    /// list. They return the byte after them.
     std::uint32_t compare_at(std::uint32_t byte, StateView before, StateView after, Id predicate,
                              std::vector<Change>& changes) const;
+    std::uint32_t compare_list(std::uint32_t byte, StateView before, StateView after, Id predicate,
+                               std::vector<Change>& changes) const;
   };
 
+  double bytes() const;
+  void list_the_bounded(const Rules& rules, const Statement& task);
+  void list_the_largest(const Statement& task);
+
   std::vector<Block> blocks_;  ///< By predicate.
+  std::vector<Id> changing_;   ///< The predicates that have one.
+  std::vector<Id> guessed_;    ///< The predicates whose lists may be too short.
+  bool derives_into_guessed_ = false;
   std::size_t size_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/watch.h"
+
 // Stored models depend on every hash here.
 namespace crtr::pddl {
 namespace {
@@ -40,14 +42,12 @@ void Surroundings::Tally::add(std::uint64_t item, int change) {
   }
 }
 
-Surroundings::Surroundings(const Task& task)
-    : task_(task), things_(task.vocabulary().objects.size()) {}
-
 /// Those of a state in which nothing that can change is true.
 void Surroundings::add_first_terms() {
   const Vocabulary& vocabulary = task_.vocabulary();
   state_.resize(task_.layout.size());
   for (Object object = 0; object < things_.size(); ++object) {
+    check_stop_at(object / 16);
     Tally& roles = touch(object).roles;
     roles.add(salted(Salt::type, vocabulary.objects[object].type), 1);
     if (object < task_.rules->vocabulary.objects.size())
@@ -77,6 +77,7 @@ Surroundings::Thing& Surroundings::touch(Object object) {
 }
 
 void Surroundings::count_atom(Id predicate, Row row, Standing standing, int change) {
+  if (++atoms_counted_ % 4096 == 0) check_stop();
   std::uint64_t label = salted(Salt::label, 8 * predicate + static_cast<Id>(standing));
   for (const Object object : row) label = mixed(label, task_.vocabulary().objects[object].type);
   if (standing != Standing::fixed) {
@@ -126,6 +127,7 @@ void Surroundings::show_roles(Thing& thing) {
 }
 
 const Surroundings::Difference& Surroundings::go_to(StateView state) {
+  if (!std::exchange(is_whole_, false)) forget();
   for (const Object object : difference_.objects) things_[object].touched = false;
   difference_.objects.clear();
   difference_.labels.clear();
@@ -146,9 +148,20 @@ const Surroundings::Difference& Surroundings::go_to(StateView state) {
   }
   std::ranges::copy(state, state_.begin());
   // Those that this touches in turn have the same roles as before.
-  for (std::size_t i = 0, count = difference_.objects.size(); i < count; ++i)
+  for (std::size_t i = 0, count = difference_.objects.size(); i < count; ++i) {
+    check_stop_at(i / 16);
     show_roles(things_[difference_.objects[i]]);
+  }
+  is_whole_ = true;
   return difference_;
+}
+
+void Surroundings::forget() {
+  state_.clear();
+  goals_ = {};
+  things_.assign(objects(), {});
+  labels_ = {};
+  difference_ = {};
 }
 
 std::vector<Cell> Surroundings::cells_of_object(Object object) const {

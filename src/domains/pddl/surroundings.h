@@ -18,17 +18,18 @@ constexpr int kTermCategories = 8192;
 class Surroundings {
  public:
   /// The task must outlive it.
-  explicit Surroundings(const Task& task);
+  explicit Surroundings(const Task& task) : task_(task) {}
 
   /// What the last `go_to` did to the terms.
   struct Difference {
     std::vector<Object> objects;                        ///< Whose keys may have changed.
     std::vector<std::pair<std::uint64_t, int>> labels;  ///< One atom more of it, or one fewer.
   };
-  /// At first there are no terms, so the first call gives them all.
+  /// At first there are no terms, so the first call gives them all. So does the next one
+  /// after a call that was stopped.
   const Difference& go_to(StateView state);
 
-  std::size_t objects() const { return things_.size(); }
+  std::size_t objects() const { return task_.vocabulary().objects.size(); }
   /// Stands for the cells of the object's term. A label is its own term's key.
   std::uint64_t key_of(Object object) const {
     return mixed(things_[object].roles.key(), things_[object].neighbours.key());
@@ -68,6 +69,7 @@ class Surroundings {
   };
   enum class Standing : std::uint8_t { fixed, is_true, wanted, achieved, unwanted };
 
+  void forget();
   void add_first_terms();
   void count_atom(Id predicate, Row row, Standing standing, int change);
   void count_tie(Object object, const Tie& tie, int change);
@@ -81,6 +83,8 @@ class Surroundings {
   Tally labels_;
   std::vector<Change> changes_;
   Difference difference_;
+  bool is_whole_ = false;
+  std::size_t atoms_counted_ = 0;
 };
 
 }  // namespace crtr::pddl

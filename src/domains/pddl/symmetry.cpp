@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/key_table.h"
+#include "core/watch.h"
 #include "domains/pddl/matcher.h"
 
 namespace crtr::pddl {
@@ -26,11 +27,16 @@ void add_to_profiles(std::uint64_t kind, Row row, std::vector<std::uint64_t>& pr
 
 void add_facts(Id predicate, const Table& facts, std::vector<std::uint64_t>& profiles) {
   const std::uint64_t kind = label(Source::fact, predicate);
-  for (std::size_t row = 0; row < facts.size(); ++row) add_to_profiles(kind, facts[row], profiles);
+  for (std::size_t row = 0; row < facts.size(); ++row) {
+    if (row % 65536 == 65535) check_stop();
+    add_to_profiles(kind, facts[row], profiles);
+  }
 }
 
 void add_goal(const Condition& goal, std::vector<std::uint64_t>& profiles) {
+  std::size_t count = 0;
   for (const Condition* conjunct : conjuncts_of(goal)) {
+    check_stop_at(++count / 16);
     for_each_literal(*conjunct, [&](const Condition& literal) {
       std::vector<Object> objects;
       for (const Term& term : literal.atom.terms) {
@@ -50,6 +56,7 @@ void pair_up(Row objects, const std::vector<std::uint64_t>& profiles, std::vecto
   KeyTable<std::uint32_t> families(objects.size());
   std::vector<Object> latest;  // By family.
   for (const Object object : objects) {
+    if (object % 65536 == 65535) check_stop();
     const auto [family, fresh] = families.insert(profiles[object], latest.size());
     if (fresh) latest.push_back(object);
     twins[object] = std::exchange(latest[family], object);
@@ -67,6 +74,7 @@ Symmetry::Symmetry(const Rules& rules, const Statement& task, const Ranges& rang
   add_goal(task.goal, profiles_);
   for (Id function = 0; function < task.values.size(); ++function) {
     for (std::size_t i = 0; i < task.values[function].size(); ++i) {
+      check_stop_at(i / 64);
       const Row row = task.values[function][i];
       add_to_profiles(mixed(label(Source::value, function), row.back()), row.first(row.size() - 1),
                       profiles_);

@@ -9,6 +9,7 @@ namespace crtr::pddl {
 
 void Table::sort() {
   Table sorted(width_);
+  sorted.cells_.reserve(cells_.size());
   const Index index(*this, ~Columns{0});
   for (const std::uint32_t row : index.order()) {
     if (sorted.size_ == 0 || !std::ranges::equal(sorted[sorted.size_ - 1], (*this)[row]))
@@ -23,7 +24,9 @@ Index::Index(const Table& table, Columns columns) : table_(&table), order_(table
     if ((columns >> column & 1) != 0) columns_.push_back(column);
   }
   std::iota(order_.begin(), order_.end(), 0);
+  std::size_t compared = 0;
   const auto goes_first = [&](std::uint32_t left, std::uint32_t right) {
+    if (++compared % 65536 == 0) check_stop();
     return is_less(table[left].data(), table[right].data());
   };
   if (!std::ranges::is_sorted(order_, goes_first)) std::ranges::stable_sort(order_, goes_first);
@@ -55,6 +58,7 @@ std::span<const std::uint32_t> Index::find(const Object* key) const {
 }
 
 ObjectSet::ObjectSet(const std::vector<bool>& chosen) : numbers_(chosen.size(), kAbsent) {
+  check_stop();
   for (Object object = 0; object < chosen.size(); ++object) {
     if (!chosen[object]) continue;
     numbers_[object] = members_.size();

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/key_table.h"
+
 namespace crtr::pddl {
 
 /// A place in the list of types, predicates, actions or variables.
@@ -13,6 +15,12 @@ using Object = std::uint32_t;
 using Row = std::span<const Object>;
 /// A bit for each column.
 using Columns = std::uint64_t;
+
+inline std::uint64_t hash_of(Row row, std::uint64_t hash = 0) {
+  hash = mixed(hash, 0);
+  for (const Object object : row) hash = (hash + object) * 0x9e3779b97f4a7c15;
+  return mixed(hash, 0);
+}
 
 /// The arguments of the true atoms of one predicate.
 class Table {

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
+#include "core/watch.h"
 #include "domains/pddl/mover.h"
 
 namespace crtr::pddl {
 
-Task::Task(std::shared_ptr<const Rules> domain, Statement stated)
+Task::Task(std::shared_ptr<const Rules> domain, Statement stated, Packing packing)
     : rules(std::move(domain)),
       statement(std::move(stated)),
       ranges(*rules, statement),
-      layout(*rules, statement, ranges),
+      layout(*rules, statement, ranges, packing),
       symmetry(*rules, statement, ranges),
       most_variables(statement.goal_variables.size()),
       maker_(statement, ranges) {
+  for (const Table& table : statement.values)
+    values.push_back(&indexes_.of(table, (Columns{1} << (table.width() - 1)) - 1));
   for (const Action& action : rules->actions) add_action(action);
   for (const std::vector<Derivation>& layer : rules->layers) {
     layers.emplace_back();
@@ -23,17 +27,19 @@ Task::Task(std::shared_ptr<const Rules> domain, Statement stated)
   make_start();
 }
 
+std::optional<Cost> Task::value_of(Id function, const Object* arguments) const {
+  const auto rows = values[function]->find(arguments);
+  if (rows.empty()) return std::nullopt;
+  return statement.numbers[statement.values[function][rows[0]].back()];
+}
+
 void Task::add_action(const Action& action) {
   most_variables = std::max(most_variables, action.variables.size());
   ActionPatterns made{maker_.pattern(action.precondition, action.parameters, action.variables),
                       maker_.pattern(action.precondition, {}, action.variables)};
   for (const Effect& effect : action.effects) {
-    made.effects.push_back({maker_.pattern(effect.when, effect.variables, action.variables)});
-    for (const Atom& function : effect.cost_functions) {
-      const Columns arguments = (Columns{1} << function.terms.size()) - 1;
-      made.effects.back().costs.push_back(
-          &indexes_.of(statement.values[function.symbol], arguments));
-    }
+    made.effects.push_back(maker_.pattern(effect.when, effect.variables, action.variables));
+    for (const Charge& charge : effect.charges) made.needs_values |= !charge.functions.empty();
   }
   actions.push_back(std::move(made));
 }
@@ -58,10 +64,12 @@ void Task::make_start() {
   for (Id predicate = 0; predicate < statement.facts.size(); ++predicate) {
     if (vocabulary().is_fixed(predicate)) continue;
     const Table& facts = statement.facts[predicate];
-    for (std::size_t row = 0; row < facts.size(); ++row)
+    for (std::size_t row = 0; row < facts.size(); ++row) {
+      check_stop_at(row);
       layout.find(predicate, facts[row].data())->add_to(start);
+    }
   }
-  Mover(*this).derive(start);
+  within(statement.place, [&] { Mover(*this).derive(start); });
 }
 
 }  // namespace crtr::pddl

@@ -12,14 +12,11 @@ namespace crtr::pddl {
 /// Threads share it as a constant.
 class Task {
  public:
-  struct EffectPatterns {
-    Pattern when;
-    std::vector<const Index*> costs;  ///< The values of the effect's `cost_functions`.
-  };
   struct ActionPatterns {
-    Pattern find;   ///< Binds the parameters.
-    Pattern check;  ///< Is given them.
-    std::vector<EffectPatterns> effects;
+    Pattern find;                  ///< Binds the parameters.
+    Pattern check;                 ///< Is given them.
+    std::vector<Pattern> effects;  ///< Their conditions.
+    bool needs_values = false;     ///< Whether its cost has a function in it.
   };
   struct DerivationPattern {
     const Atom* head;
@@ -27,11 +24,13 @@ class Task {
   };
 
   /// Throws Error if it is over a limit.
-  Task(std::shared_ptr<const Rules> domain, Statement stated);
+  Task(std::shared_ptr<const Rules> domain, Statement stated, Packing packing);
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
   const Vocabulary& vocabulary() const { return statement.vocabulary; }
+  /// Nothing if the task gives none.
+  std::optional<Cost> value_of(Id function, const Object* arguments) const;
 
   std::shared_ptr<const Rules> rules;
   Statement statement;
@@ -39,6 +38,7 @@ class Task {
   StateLayout layout;
   Symmetry symmetry;
 
+  std::vector<const Index*> values;  ///< By function, and then by its arguments.
   std::vector<ActionPatterns> actions;
   std::vector<std::vector<DerivationPattern>> layers;
   Pattern goal;  ///< It has a test for each conjunct.

@@ -5,14 +5,14 @@
 #include "core/fail.h"
 #include "core/state_store.h"
 #include "domains/pddl/read/read.h"
-#include "domains/pddl/read/syntax.h"
+#include "domains/pddl/why/why.h"
 #include "io/bytes.h"
 
 namespace crtr::pddl {
 namespace {
 
 constexpr std::size_t kMostKeptTasks = 1024;
-constexpr std::size_t kMostKeptText = 64 * limits::kMegabyte;
+constexpr std::size_t kMostKeptText = 8 * limits::kMegabyte;
 constexpr std::size_t kMostKeptEdges = 30'000;
 
 std::string_view bytes_in(const Problem& problem) {
@@ -33,33 +33,37 @@ std::string_view Tasks::text_of(const Problem& problem) {
 
 Problem Tasks::read(Lines& lines) {
   const Stopwatch reading;
-  const std::string text = plain_text(lines);
-  const std::shared_ptr<Entry> entry = add(lines.source(), text, reading);
-  std::string context;
-  append_number(context, entry->hash);
-  context += text;
-  return {.context = {context.begin(), context.end()}, .start = entry->task.start};
+  const Source source = read_source(lines);
+  const std::shared_ptr<Entry> entry = add(source, Packing::compact, reading);
+  std::string hash;
+  append_number(hash, entry->hash);
+  Problem problem{.context = {hash.begin(), hash.end()}, .start = entry->task.start};
+  problem.context.insert(problem.context.end(), source.text.begin(), source.text.end());
+  return problem;
 }
 
-std::shared_ptr<Tasks::Entry> Tasks::add(std::string source, std::string_view text,
+std::shared_ptr<Tasks::Entry> Tasks::add(const Source& source, Packing packing,
                                          const Stopwatch& reading) {
-  auto entry = std::make_shared<Entry>(rules_, read_statement(*rules_, std::move(source), text));
-  entry->hash = hash_of(text);
-  entry->bytes = text.size();
+  auto entry = std::make_shared<Entry>(rules_, read_statement(*rules_, source), packing);
+  entry->hash = hash_of(source.text);
+  entry->bytes = source.text.size();
   entry->seconds_to_read = reading.seconds();
   const std::scoped_lock lock(mutex_);
   std::size_t bytes = 0;
   std::size_t count = 0;
   kept_.remove_if([&](const std::shared_ptr<Entry>& each) {
-    return (bytes += each->bytes) > kMostKeptText || ++count > kMostKeptTasks;
+    bytes += each->bytes;
+    return ++count > 1 && (bytes > kMostKeptText || count > kMostKeptTasks);
   });
   kept_.push_front(entry);
   return entry;
 }
 
-std::shared_ptr<Tasks::Entry> Tasks::find(std::uint64_t hash) {
+std::shared_ptr<Tasks::Entry> Tasks::find(std::uint64_t hash, std::size_t state_size) {
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(kept_, hash, &Entry::hash);
+  const auto found = std::ranges::find_if(kept_, [&](const std::shared_ptr<Entry>& each) {
+    return each->hash == hash && each->task.start.size() == state_size;
+  });
   if (found == kept_.end()) return nullptr;
   kept_.splice(kept_.begin(), kept_, found);
   return kept_.front();
@@ -68,13 +72,18 @@ std::shared_ptr<Tasks::Entry> Tasks::find(std::uint64_t hash) {
 const std::shared_ptr<Tasks::Workspace>& Tasks::workspace(const Problem& problem) {
   thread_local std::shared_ptr<Workspace> last;
   const auto hash = number_at<std::uint64_t>(bytes_in(problem), 0);
-  if (last && last->entry->hash == hash && last->entry->task.rules == rules_) return last;
-  std::shared_ptr<Entry> entry = find(hash);
+  const std::size_t size = problem.start.size();
+  if (last && last->entry->hash == hash && last->entry->task.rules == rules_ &&
+      last->entry->task.start.size() == size)
+    return last;
+  std::shared_ptr<Entry> entry = find(hash, size);
   if (!entry) {
     if (hash_of(text_of(problem)) != hash) fail("this problem is not a task of this PDDL domain");
-    entry = add("a stored task", text_of(problem), {});
+    const Source source{"a stored task", std::string(text_of(problem))};
+    entry = add(source, Packing::compact, {});
+    if (entry->task.start.size() != size) entry = add(source, Packing::released, {});
+    if (entry->task.start.size() != size) fail("this is not a state of the task");
   }
-  if (problem.start.size() != entry->task.start.size()) fail("this is not a state of the task");
   return last = std::make_shared<Workspace>(std::move(entry));
 }
 
@@ -87,6 +96,18 @@ std::shared_ptr<const Graph> Tasks::graph(const Problem& problem) {
   lock.lock();
   if (made->edges.size() <= kMostKeptEdges) entry->graph = made;
   return made;
+}
+
+std::optional<std::string> Tasks::obstacle(const Problem& problem) {
+  const std::shared_ptr<Entry> entry = workspace(problem)->entry;
+  std::unique_lock lock(mutex_);
+  if (!entry->obstacle) {
+    lock.unlock();
+    std::string found = find_obstacle(entry->task).value_or("");
+    lock.lock();
+    entry->obstacle = std::move(found);
+  }
+  return entry->obstacle->empty() ? std::nullopt : entry->obstacle;
 }
 
 }  // namespace crtr::pddl

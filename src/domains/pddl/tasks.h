@@ -5,6 +5,7 @@
 
 #include "core/stopwatch.h"
 #include "domains/pddl/mover.h"
+#include "domains/pddl/read/source.h"
 #include "domains/pddl/relaxed/graph.h"
 #include "domains/pddl/surroundings.h"
 
@@ -15,14 +16,15 @@ namespace crtr::pddl {
 class Tasks {
  public:
   struct Entry {
-    Entry(std::shared_ptr<const Rules> rules, Statement statement)
-        : task(std::move(rules), std::move(statement)) {}
+    Entry(std::shared_ptr<const Rules> rules, Statement statement, Packing packing)
+        : task(std::move(rules), std::move(statement), packing) {}
 
     Task task;
     std::uint64_t hash = 0;
     std::size_t bytes = 0;
     double seconds_to_read = 0;
-    std::shared_ptr<const Graph> graph;  ///< Only a small one is kept. The mutex guards it.
+    std::shared_ptr<const Graph> graph;   ///< Only a small one is kept. The mutex guards it.
+    std::optional<std::string> obstacle;  ///< Empty if none was found. The mutex guards it too.
   };
   /// What one thread needs to work on one task.
   struct Workspace {
@@ -45,11 +47,13 @@ class Tasks {
   /// This thread's, until it asks about another task. Throws Error for a problem of another domain.
   const std::shared_ptr<Workspace>& workspace(const Problem& problem);
   std::shared_ptr<const Graph> graph(const Problem& problem);
+  /// What `find_obstacle` says of the task.
+  std::optional<std::string> obstacle(const Problem& problem);
 
  private:
   std::uint64_t hash_of(std::string_view text) const;
-  std::shared_ptr<Entry> find(std::uint64_t hash);
-  std::shared_ptr<Entry> add(std::string source, std::string_view text, const Stopwatch& reading);
+  std::shared_ptr<Entry> find(std::uint64_t hash, std::size_t state_size);
+  std::shared_ptr<Entry> add(const Source& source, Packing packing, const Stopwatch& reading);
 
   std::shared_ptr<const Rules> rules_;
   std::uint64_t hash_;

@@ -6,18 +6,19 @@
 // Reads the lists that give things their names and types into a Vocabulary.
 namespace crtr::pddl {
 
-constexpr std::string_view kTotalCost = "total-cost";
-
 /// Must come first, since it also declares `object`.
 void declare_types(std::span<const Expr> sections, Vocabulary& vocabulary);
-void declare_objects(Expr section, Vocabulary& vocabulary);
+/// Returns those that were declared already.
+std::vector<Object> declare_objects(Expr section, Vocabulary& vocabulary);
 void declare_predicates(Expr section, Vocabulary& vocabulary);
 void declare_functions(Expr section, Vocabulary& vocabulary);
 
 /// "?a ?b - type ?c". An `either` among the types is added to the vocabulary.
 Variables read_variables(std::span<const Expr> items, Vocabulary& vocabulary);
+/// Notes that `word` should be a variable. All uses of the word are one mistake.
+void note_missing_mark(Expr word, std::string_view name);
 
-/// Throws Error unless `word` names an object that has the type `wanted`.
-Object read_object(Expr word, Id wanted, const Vocabulary& vocabulary);
+/// What an item's `spelling` is to be, whose name is this part of `word`.
+std::string own_spelling(Expr word, std::string_view name);
 
 }  // namespace crtr::pddl

@@ -1,10 +1,10 @@
 #include "domains/pddl/read/formulas.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/watch.h"
-#include "domains/pddl/read/declarations.h"
+#include "domains/pddl/read/charges.h"
+#include "domains/pddl/read/definition.h"
 #include "text/strings.h"
 
 namespace crtr::pddl {
@@ -19,157 +19,190 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::count(words, word) > 0;
 }
 
-[[noreturn]] void refuse_numbers(Expr expr) {
-  expr.reject(
-      "numeric fluents are not supported, so {} cannot stand here; an effect may only "
-      "increase (total-cost) by a number or a function",
-      expr.shown());
+/// Notes it unless `exprs` are one formula.
+void expect_one(std::span<const Expr> exprs, Expr owner) {
+  if (exprs.empty()) owner.reject("a formula is missing after {}", owner.shown());
+  if (exprs.size() > 1 && std::ranges::all_of(exprs, &Expr::is_list)) {
+    exprs[1].note("{} takes one formula here, not {}; is an 'and' missing?", owner.shown(),
+                  exprs.size());
+  }
+}
+
+/// The lists among `exprs`. Words among them, as in "and (a) (b)" or "at ?c", lack their brackets.
+std::vector<Expr> lists_in(std::span<const Expr> exprs) {
+  std::vector<Expr> lists;
+  for (std::size_t i = 0; i < exprs.size(); ++i) {
+    if (exprs[i].is_list())
+      lists.push_back(exprs[i]);
+    else if (i == 0 || exprs[i - 1].is_list())
+      exprs[i].note("{} stands outside brackets; expected ({} ...)", exprs[i].shown(),
+                    trim(exprs[i].shown(), "'"));
+  }
+  return lists;
+}
+
+/// The operands of an `and`, which may have lost that word.
+std::vector<Expr> parts_of(Expr expr) {
+  if (!expr.head().empty()) return lists_in(expr.operands());
+  const std::vector<Expr> parts = expr.items();
+  if (parts.size() > 1) expr.note("these brackets hold several formulas; is an 'and' missing?");
+  if (parts.size() == 1) expr.note("{} stands in a pair of brackets too many", parts[0].shown());
+  return lists_in(parts);
 }
 
 }  // namespace
 
-std::uint32_t read_cost(Expr word) {
-  const auto number = parse_number<double>(word.word());
-  if (!number || *number < 0 || *number > kLargestCost || *number != std::floor(*number))
-    word.reject("a cost must be a whole number from 0 to {}, not {}", kLargestCost, word.shown());
-  return static_cast<std::uint32_t>(*number);
-}
-
-std::vector<Id> FormulaReader::declare(std::span<const Expr> items) {
-  std::vector<Id> ids;
-  for (Typed& variable : read_variables(items, vocabulary_)) {
-    if (std::ranges::any_of(ids, [&](Id id) { return variables_[id].name == variable.name; }))
-      items[0].reject("the variable {} is declared twice", variable.name);
-    if (scope_.size() == kMostVariables)
-      items[0].reject("the variables here are over the limit of {}", kMostVariables);
-    ids.push_back(variables_.size());
-    scope_.push_back(ids.back());
-    variables_.push_back(std::move(variable));
+/// The keyword that `expr` starts with, perhaps misspelt. Empty if it is an atom.
+std::string_view FormulaReader::keyword_at(Expr expr, const Names& keywords) const {
+  const std::string_view head = expr.head();
+  if (head.empty()) return "and";
+  if (std::ranges::count(keywords, head) > 0) return head;
+  if (vocabulary_.predicates.find(head)) return "";
+  const std::vector<Expr> items = expr.items();
+  if (items.size() < 2 || !items[1].is_list()) return "";
+  if (head == "implies" || head == "if") {
+    items[0].note("{} is not a keyword; a condition has 'imply', and an effect 'when'",
+                  items[0].shown());
+    return std::ranges::count(keywords, "imply") > 0 ? "imply" : "when";
   }
-  return ids;
+  return read_keyword(items[0], keywords).value_or("");
 }
 
-Term FormulaReader::term(Expr word, Id wanted) const {
-  if (!word.word().starts_with('?')) return {read_object(word, wanted, vocabulary_)};
-  const auto id = std::find_if(scope_.rbegin(), scope_.rend(),
-                               [&](Id each) { return variables_[each].name == word.word(); });
-  if (id == scope_.rend()) word.reject("the variable {} is not declared", word.shown());
-  // A wider type is in common use, so only one that can never fit is a mistake.
-  const Id type = variables_[*id].type;
-  const auto has_both = [&](const Type& each) { return each.above[type] && each.above[wanted]; };
-  if (std::ranges::none_of(vocabulary_.types, has_both)) {
-    word.reject("{} has the type {}, where {} is needed", word.shown(),
-                vocabulary_.types[type].name, vocabulary_.types[wanted].name);
-  }
-  return {*id, true};
-}
-
-Atom FormulaReader::applied(Expr expr, const Named<Symbol>& symbols, std::string_view kind) const {
-  if (expr.head().empty()) expr.reject("expected a {} in brackets, not {}", kind, expr.shown());
-  const auto symbol = symbols.find(expr.head());
-  if (!symbol) expr.reject("the {} {} is not declared", kind, expr.items()[0].shown());
-  const std::vector<Id>& types = symbols[*symbol].types;
-  Atom result{*symbol};
-  result.terms.reserve(types.size());
-  for (const Expr word : expr.operands(types.size()))
-    result.terms.push_back(term(word, types[result.terms.size()]));
-  return result;
+Condition FormulaReader::condition(std::span<const Expr> exprs, Expr owner) {
+  expect_one(exprs, owner);
+  std::vector<Condition> parts;
+  for (const Expr each : lists_in(exprs)) parts.push_back(condition(each));
+  return joined(Kind::all, std::move(parts));
 }
 
 Condition FormulaReader::condition(Expr expr) {
+  static const Names keywords{"and", "or", "not", "imply", "exists", "forall"};
   check_stop();
-  const std::string_view head = expr.head();
-  if (expr.items().empty()) return {};
-  if (head == "and" || head == "or") {
-    std::vector<Condition> parts;
-    for (const Expr part : expr.operands()) parts.push_back(condition(part));
-    return joined(head == "and" ? Kind::all : Kind::any, std::move(parts));
-  }
-  if (head == "not") return negation(condition(expr.operands(1)[0]));
-  if (head == "imply") {
-    const std::vector<Expr> sides = expr.operands(2);
-    return joined(Kind::any, {negation(condition(sides[0])), condition(sides[1])});
-  }
-  if (head == "exists" || head == "forall") return quantified(expr);
-  if (is_among(head, {"<", "<=", ">", ">="})) refuse_numbers(expr);
-  if (head == "preference" && !vocabulary_.predicates.find(head))
-    expr.reject("preferences are not supported");
-  if (head != "=") return {.kind = Kind::atom, .atom = atom(expr)};
-  const std::vector<Expr> sides = expr.operands(2);
-  if (sides[0].is_list() || sides[1].is_list()) refuse_numbers(expr);
-  return {.kind = Kind::equal, .atom = {0, {term(sides[0], kAnyType), term(sides[1], kAnyType)}}};
+  Condition read;
+  const std::size_t scope = atoms_.scope();
+  reads_whole([&] {
+    const std::string_view head = expr.head();
+    if (is_among(head, {"<", "<=", ">", ">="})) refuse_numbers(expr);
+    if (is_among(head, {"preference", "when", "increase"}) && !vocabulary_.predicates.find(head)) {
+      if (head == "preference") expr.reject("preferences are not supported");
+      expr.reject("{} can only be an effect{}", expr.shown(),
+                  head == "when" ? "; did you mean 'imply'?" : "");
+    }
+    if (head == "=") {
+      read = equality(expr);
+    } else if (const std::string_view keyword = keyword_at(expr, keywords); !keyword.empty()) {
+      read = compound(expr, keyword);
+    } else if (std::optional<Atom> atom = atoms_.atom(expr)) {
+      read = {.kind = Kind::atom, .atom = std::move(*atom)};
+    }
+  });
+  atoms_.leave_scope(scope);
+  return read;
 }
 
-Condition FormulaReader::quantified(Expr expr) {
-  const std::vector<Expr> operands = expr.operands(2);
-  Condition whole{.kind = expr.head() == "exists" ? Kind::exists : Kind::forall,
+Condition FormulaReader::compound(Expr expr, std::string_view keyword) {
+  if (keyword == "and" || keyword == "or") {
+    std::vector<Condition> parts;
+    for (const Expr part : parts_of(expr)) parts.push_back(condition(part));
+    return joined(keyword == "and" ? Kind::all : Kind::any, std::move(parts));
+  }
+  const std::vector<Expr> items = expr.items();
+  const std::span<const Expr> operands = std::span(items).subspan(1);
+  if (keyword == "not") return negation(condition(operands, items[0]));
+  if (operands.size() < 2) expr.operands(2);
+  if (keyword == "imply") {
+    return joined(Kind::any, {negation(condition(operands.first(1), items[0])),
+                              condition(operands.subspan(1), items[0])});
+  }
+  Condition whole{.kind = keyword == "exists" ? Kind::exists : Kind::forall,
                   .variables = declare(operands[0].items())};
-  whole.parts.push_back(condition(operands[1]));
-  scope_.resize(scope_.size() - whole.variables.size());
+  whole.parts.push_back(condition(operands.subspan(1), items[0]));
   return whole;
 }
 
-std::vector<Effect> FormulaReader::effects(Expr expr) {
+Condition FormulaReader::equality(Expr expr) {
+  const std::vector<Expr> sides = expr.operands(2);
+  if (sides[0].is_list() || sides[1].is_list()) refuse_numbers(expr);
+  const std::optional<Term> left = atoms_.term(sides[0]);
+  const std::optional<Term> right = atoms_.term(sides[1]);
+  if (!left || !right) return {};
+  return {.kind = Kind::equal, .atom = {0, {*left, *right}}};
+}
+
+std::vector<Effect> FormulaReader::effects(std::span<const Expr> exprs, Expr owner) {
+  expect_one(exprs, owner);
   std::vector<Effect> all(1);
-  add_effect(expr, 0, all);
+  for (const Expr each : lists_in(exprs)) add_effect(each, 0, all);
   const auto is_empty = [](const Effect& effect) {
-    return effect.adds.empty() && effect.deletes.empty() && effect.cost == 0 &&
-           effect.cost_functions.empty();
+    return effect.adds.empty() && effect.deletes.empty() && effect.charges.empty();
   };
   all.erase(std::remove_if(all.begin() + 1, all.end(), is_empty), all.end());
   return all;
 }
 
 void FormulaReader::add_effect(Expr expr, std::size_t into, std::vector<Effect>& effects) {
+  static const Names keywords{"and", "not", "forall", "when", "increase"};
   check_stop();
-  const std::string_view head = expr.head();
-  if (expr.items().empty()) return;
-  if (vocabulary_.predicates.find(head)) return effects[into].adds.push_back(changed_atom(expr));
-  if (head == "not") return effects[into].deletes.push_back(changed_atom(expr.operands(1)[0]));
-  if (head == "forall" || head == "when") return add_nested_effect(expr, into, effects);
-  if (head == "increase") return add_cost(expr, effects[into]);
-  if (is_among(head, {"decrease", "assign", "scale-up", "scale-down"})) refuse_numbers(expr);
-  if (is_among(head, {"or", "exists", "imply", "=", "oneof", "probabilistic"}))
-    expr.reject("{} is not supported as an effect", expr.shown());
-  if (head != "and") return effects[into].adds.push_back(changed_atom(expr));
-  for (const Expr part : expr.operands()) add_effect(part, into, effects);
+  const std::size_t scope = atoms_.scope();
+  reads_whole([&] {
+    const std::string_view head = expr.head();
+    if (vocabulary_.predicates.find(head)) return add_changed_atom(expr, effects[into].adds);
+    if (is_among(head, {"decrease", "assign", "scale-up", "scale-down"})) refuse_numbers(expr);
+    if (is_among(head, {"or", "exists", "imply", "=", "oneof", "probabilistic"})) {
+      expr.reject("{} is not supported as an effect{}", expr.shown(),
+                  head == "imply" ? "; did you mean 'when'?" : "");
+    }
+    const std::string_view keyword = keyword_at(expr, keywords);
+    keyword.empty() ? add_changed_atom(expr, effects[into].adds)
+                    : add_compound(expr, keyword, into, effects);
+  });
+  atoms_.leave_scope(scope);
 }
 
-void FormulaReader::add_nested_effect(Expr expr, std::size_t outer, std::vector<Effect>& effects) {
+void FormulaReader::add_compound(Expr expr, std::string_view keyword, std::size_t into,
+                                 std::vector<Effect>& effects) {
+  if (keyword == "and") {
+    for (const Expr part : parts_of(expr)) add_effect(part, into, effects);
+  } else if (keyword == "not") {
+    const std::vector<Expr> operands = expr.operands();
+    if (operands.size() != 1 || is_among(operands[0].head(), {"and", "or", "not", "forall"}))
+      expr.reject("in an effect, 'not' takes one atom in brackets; give each its own (not ...)");
+    add_changed_atom(operands[0], effects[into].deletes);
+  } else if (keyword == "increase") {
+    std::ranges::move(read_charges(expr, atoms_, vocabulary_),
+                      std::back_inserter(effects[into].charges));
+  } else {
+    add_nested_effect(expr, keyword == "forall", into, effects);
+  }
+}
+
+void FormulaReader::add_nested_effect(Expr expr, bool is_forall, std::size_t outer,
+                                      std::vector<Effect>& effects) {
   for_each_literal(effects[outer].when, [&](const Condition& /*literal*/) { ++copied_literals_; });
   if (copied_literals_ > kMostCopiedLiterals)
-    expr.reject("the conditions of nested effects are over the limit of {} atoms",
-                kMostCopiedLiterals);
-  const std::vector<Expr> operands = expr.operands(2);
-  const std::size_t scope = scope_.size();
+    expr.give_up("the conditions of nested effects are over the limit of {} atoms",
+                 kMostCopiedLiterals);
+  const std::vector<Expr> items = expr.items();
+  if (items.size() < 3) expr.operands(2);
   Effect inner{effects[outer].variables, effects[outer].when};
-  if (expr.head() == "when")
-    inner.when = joined(Kind::all, {inner.when, condition(operands[0])});
+  if (is_forall)
+    std::ranges::copy(declare(items[1].items()), std::back_inserter(inner.variables));
   else
-    std::ranges::copy(declare(operands[0].items()), std::back_inserter(inner.variables));
+    inner.when =
+        joined(Kind::all, {inner.when, condition(std::span(items).subspan(1, 1), items[0])});
+  const std::size_t into = effects.size();
   effects.push_back(std::move(inner));
-  add_effect(operands[1], effects.size() - 1, effects);
-  scope_.resize(scope);
+  expect_one(std::span(items).subspan(2), items[0]);
+  for (const Expr each : lists_in(std::span(items).subspan(2))) add_effect(each, into, effects);
 }
 
-void FormulaReader::add_cost(Expr expr, Effect& effect) const {
-  const std::vector<Expr> operands = expr.operands(2);
-  const Expr amount = operands[1];
-  if (operands[0].head() != kTotalCost) refuse_numbers(expr);
-  function(operands[0]);
-  if (is_among(amount.head(), {kTotalCost, "+", "-", "*", "/"})) refuse_numbers(amount);
-  if (amount.is_list())
-    effect.cost_functions.push_back(function(amount));
-  else
-    effect.cost += read_cost(amount);
-}
-
-Atom FormulaReader::changed_atom(Expr expr) {
-  Atom changed = atom(expr);
-  Role& role = vocabulary_.predicates[changed.symbol].role;
+void FormulaReader::add_changed_atom(Expr expr, std::vector<Atom>& atoms) {
+  std::optional<Atom> changed = atoms_.atom(expr);
+  if (!changed) return;
+  Role& role = vocabulary_.predicates[changed->symbol].role;
   if (role == Role::derived) expr.reject("{} is derived, so no action may change it", expr.shown());
   role = Role::changed;
-  return changed;
+  atoms.push_back(std::move(*changed));
 }
 
 }  // namespace crtr::pddl

@@ -1,41 +1,40 @@
 #pragma once
 
-#include "domains/pddl/language.h"
-#include "domains/pddl/read/syntax.h"
+#include "domains/pddl/read/atoms.h"
+#include "domains/pddl/wording.h"
 
 namespace crtr::pddl {
 
 /// Reads the conditions and effects of one action, derivation or goal, and collects its variables.
+/// It notes what is wrong, and leaves that out.
 class FormulaReader {
  public:
-  FormulaReader(Vocabulary& vocabulary, Variables& variables)
-      : vocabulary_(vocabulary), variables_(variables) {}
+  /// `rules` are as for an AtomReader.
+  FormulaReader(Vocabulary& vocabulary, Variables& variables, Rules* rules = nullptr)
+      : vocabulary_(vocabulary), atoms_(vocabulary, variables, rules) {}
 
-  /// Brings "?a ?b - type" into scope.
-  std::vector<Id> declare(std::span<const Expr> items);
+  std::vector<Id> declare(std::span<const Expr> items) { return atoms_.declare(items); }
 
-  Condition condition(Expr expr);
+  /// There should be one. More have lost their `and`, in what `owner` starts.
+  Condition condition(std::span<const Expr> exprs, Expr owner);
   /// The first is the unconditional one. Marks the predicates that they change.
-  std::vector<Effect> effects(Expr expr);
-  Atom atom(Expr expr) const { return applied(expr, vocabulary_.predicates, "predicate"); }
-  Atom function(Expr expr) const { return applied(expr, vocabulary_.functions, "function"); }
+  std::vector<Effect> effects(std::span<const Expr> exprs, Expr owner);
 
  private:
-  Atom applied(Expr expr, const Named<Symbol>& symbols, std::string_view kind) const;
-  Term term(Expr word, Id wanted) const;
-  Condition quantified(Expr expr);
+  Condition condition(Expr expr);
+  Condition compound(Expr expr, std::string_view keyword);
+  Condition equality(Expr expr);
   void add_effect(Expr expr, std::size_t into, std::vector<Effect>& effects);
-  void add_nested_effect(Expr expr, std::size_t outer, std::vector<Effect>& effects);
-  void add_cost(Expr expr, Effect& effect) const;
-  Atom changed_atom(Expr expr);
+  void add_compound(Expr expr, std::string_view keyword, std::size_t into,
+                    std::vector<Effect>& effects);
+  void add_nested_effect(Expr expr, bool is_forall, std::size_t outer,
+                         std::vector<Effect>& effects);
+  void add_changed_atom(Expr expr, std::vector<Atom>& atoms);
+  std::string_view keyword_at(Expr expr, const Names& keywords) const;
 
   Vocabulary& vocabulary_;
-  Variables& variables_;
-  std::vector<Id> scope_;
+  AtomReader atoms_;
   std::size_t copied_literals_ = 0;
 };
-
-/// A whole number from 0 up, which may be written as 3.0.
-std::uint32_t read_cost(Expr word);
 
 }  // namespace crtr::pddl

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "domains/pddl/language.h"
+#include "domains/pddl/read/source.h"
 
-// `text` is from `plain_text`. A mistake is an Error that starts with "source:line:".
+// Mistakes are one Error, with a line for each that starts with "source:line:".
 namespace crtr::pddl {
 
-Rules read_rules(std::string source, std::string_view text);
-Statement read_statement(const Rules& rules, std::string source, std::string_view text);
+Rules read_rules(const Source& source);
+Statement read_statement(const Rules& rules, const Source& source);
 
 }  // namespace crtr::pddl

@@ -2,63 +2,131 @@
 #include <map>
 
 #include "core/watch.h"
+#include "domains/pddl/read/charges.h"
 #include "domains/pddl/read/declarations.h"
+#include "domains/pddl/read/definition.h"
 #include "domains/pddl/read/formulas.h"
 #include "domains/pddl/read/read.h"
+#include "text/strings.h"
 
 namespace crtr::pddl {
 namespace {
 
-/// What follows each keyword of an action.
-std::map<std::string_view, Expr> parts_of(std::span<const Expr> items) {
-  std::map<std::string_view, Expr> parts;
-  for (; !items.empty(); items = items.subspan(2)) {
-    const Expr key = items[0];
-    if (key.word() != ":parameters" && key.word() != ":precondition" && key.word() != ":effect")
-      key.reject("expected :parameters, :precondition or :effect, not {}", key.shown());
-    if (items.size() == 1) key.reject("nothing follows {}", key.shown());
-    if (!parts.emplace(key.word(), items[1]).second) key.reject("{} is given twice", key.shown());
+/// A keyword of an action, and all that follows it.
+struct Part {
+  Expr key;
+  std::vector<Expr> items;
+};
+using Parts = std::map<std::string_view, Part>;
+
+/// A part may also stand in brackets, as a section does.
+std::vector<Expr> without_outer_brackets(std::span<const Expr> items) {
+  std::vector<Expr> flat;
+  for (const Expr item : items) {
+    if (item.head().starts_with(':'))
+      std::ranges::copy(item.items(), std::back_inserter(flat));
+    else
+      flat.push_back(item);
+  }
+  return flat;
+}
+
+Parts parts_of(std::span<const Expr> items) {
+  const Names known{":parameters", ":precondition", ":effect"};
+  Parts parts;
+  std::vector<Expr>* part = nullptr;
+  std::vector<Expr> unread;
+  for (const Expr item : without_outer_brackets(items)) {
+    check_stop();
+    const bool may_be_key = !item.is_list() && !item.word().starts_with('?');
+    const auto keyword = may_be_key ? read_keyword(item, known) : std::nullopt;
+    if (keyword) {
+      const auto [place, fresh] = parts.emplace(*keyword, Part{item});
+      if (!fresh) item.note("{} is given twice", item.shown());
+      part = fresh ? &place->second.items : &unread;
+    } else if (part == nullptr || item.word().starts_with(':')) {
+      item.note("expected :parameters, :precondition or :effect, not {}", item.shown());
+      part = &unread;
+      unread.push_back(item);
+    } else {
+      part->push_back(item);
+    }
+  }
+  // Its variables may have been declared there.
+  for (const Expr item : unread) {
+    if (item.head().starts_with('?')) excuse_names(item);
   }
   return parts;
 }
 
+std::vector<Id> read_parameters(const Part& part, FormulaReader& reader) {
+  std::vector<Expr> items;
+  for (const Expr item : part.items) {
+    if (item.is_list() && item.head() != "either")
+      std::ranges::copy(item.items(), std::back_inserter(items));
+    else
+      items.push_back(item);
+  }
+  return reader.declare(items);
+}
+
 void add_action(Expr section, Rules& rules) {
-  const std::vector<Expr> items = section.operands();
-  if (items.empty()) section.reject("this action has no name");
-  Action action{.name = std::string(items[0].name()), .effects = {Effect{}}};
-  if (rules.actions.find(action.name))
-    items[0].reject("the action {} is declared twice", items[0].shown());
-  const auto parts = parts_of(std::span(items).subspan(1));
-  FormulaReader reader(rules.vocabulary, action.variables);
-  if (parts.contains(":parameters"))
-    action.parameters = reader.declare(parts.at(":parameters").items());
-  if (parts.contains(":precondition"))
-    action.precondition = reader.condition(parts.at(":precondition"));
-  if (parts.contains(":effect")) action.effects = reader.effects(parts.at(":effect"));
+  std::vector<Expr> items = section.operands();
+  Action action{.effects = {Effect{}}};
+  if (items.empty() || items[0].is_list() || is_one_of(items[0].word()[0], ":?")) {
+    section.note("this action has no name");
+  } else {
+    action.name = items[0].word();
+    action.spelling = own_spelling(items[0], items[0].word());
+    if (rules.actions.find(action.name))
+      items[0].note("the action {} is declared twice", items[0].shown());
+    items.erase(items.begin());
+  }
+  const Parts parts = parts_of(items);
+  FormulaReader reader(rules.vocabulary, action.variables, &rules);
+  const auto with = [&](std::string_view keyword, const auto& read) {
+    if (parts.contains(keyword)) reads_whole([&] { read(parts.at(keyword)); });
+  };
+  with(":parameters", [&](const Part& part) { action.parameters = read_parameters(part, reader); });
+  with(":precondition",
+       [&](const Part& part) { action.precondition = reader.condition(part.items, part.key); });
+  with(":effect", [&](const Part& part) { action.effects = reader.effects(part.items, part.key); });
   rules.actions.add(std::move(action));
 }
 
-Derivation read_derivation(Expr section, Vocabulary& vocabulary) {
-  const std::vector<Expr> operands = section.operands(2);
-  const Expr head = operands[0];
+Derivation read_derivation(Expr section, Rules& rules) {
+  Vocabulary& vocabulary = rules.vocabulary;
+  const std::vector<Expr> items = section.items();
+  if (items.size() < 3) section.operands(2);
+  const Expr head = items[1];
   Derivation derivation;
-  FormulaReader reader(vocabulary, derivation.variables);
+  FormulaReader reader(vocabulary, derivation.variables, &rules);
   for (const Id id : reader.declare(head.operands())) derivation.head.terms.push_back({id, true});
-  const auto predicate = vocabulary.predicates.find(head.head());
-  if (!predicate) head.reject("the predicate {} is not declared", head.items()[0].shown());
+  derivation.body = reader.condition(std::span(items).subspan(2), items[0]);
+  const Expr name = head.items()[0];
+  const auto predicate = vocabulary.predicates.find(name.name());
+  if (!predicate) {
+    name.note_unknown("predicate", name.word(), [&] {
+      return suggestion(name.word(), names_of(vocabulary.predicates), "predicate");
+    });
+    throw Skipped{};
+  }
   Symbol& symbol = vocabulary.predicates[*predicate];
   if (symbol.types.size() != derivation.head.terms.size())
-    head.reject("{} is declared with another number of arguments", head.items()[0].shown());
+    head.reject("{} is declared with another number of arguments", name.shown());
   symbol.role = Role::derived;
   derivation.head.symbol = *predicate;
-  derivation.body = reader.condition(operands[1]);
   return derivation;
 }
 
-std::vector<std::vector<Derivation>> read_layers(std::span<const Expr> sections,
-                                                 Vocabulary& vocabulary) {
+std::vector<std::vector<Derivation>> read_layers(std::span<const Expr> given, Rules& rules) {
+  const Vocabulary& vocabulary = rules.vocabulary;
   std::vector<Derivation> all;
-  for (const Expr section : sections) all.push_back(read_derivation(section, vocabulary));
+  std::vector<Expr> sections;
+  for (const Expr section : given) {
+    if (reads_whole([&] { all.push_back(read_derivation(section, rules)); }))
+      sections.push_back(section);
+  }
   std::vector<std::size_t> layer_of(vocabulary.predicates.size());
   for (bool changed = true; std::exchange(changed, false);) {
     check_stop();
@@ -86,23 +154,42 @@ std::vector<std::vector<Derivation>> read_layers(std::span<const Expr> sections,
   return layers;
 }
 
+/// Only a task can tell a borrowed object from a misspelt constant, and none will be read.
+void note_likely_slips(const Rules& rules, Mistakes& mistakes) {
+  Names constants = names_of(rules.vocabulary.objects);
+  constants.resize(rules.constants);
+  for (const Borrowing& use : rules.borrowings) {
+    check_stop();
+    const Typed& object = rules.vocabulary.objects[use.object];
+    const auto meant = meant_by(object.name, constants);
+    if (!meant || mistakes.excuses(object.name) || object.name.size() < 4 ||
+        is_digit(object.name.back()))
+      continue;
+    mistakes.add(use.line, fmt::format("the object {} is not declared; did you mean {}?",
+                                       in_quotes(spelt(object)), in_quotes(*meant)));
+  }
+}
+
 }  // namespace
 
-Rules read_rules(std::string source, std::string_view text) {
-  const Syntax syntax(std::move(source), text);
-  const Definition domain(syntax, "domain");
-  domain.check_sections(
-      {":types", ":constants", ":predicates", ":functions", ":derived", ":action"});
-  Rules rules{.name = domain.name};
+Rules read_rules(const Source& source) {
+  Syntax syntax(source);
+  const Definition domain(syntax, "domain",
+                          {":requirements", ":types", ":constants", ":predicates", ":functions",
+                           ":derived", ":action"});
+  Rules rules{.source = source.name, .name = domain.name()};
   Vocabulary& vocabulary = rules.vocabulary;
   declare_types(domain.all(":types"), vocabulary);
   for (const Expr section : domain.all(":constants")) declare_objects(section, vocabulary);
+  rules.constants = vocabulary.objects.size();
   for (const Expr section : domain.all(":predicates")) declare_predicates(section, vocabulary);
   for (const Expr section : domain.all(":functions")) declare_functions(section, vocabulary);
-  rules.has_costs = vocabulary.functions.find(kTotalCost).has_value();
-  rules.layers = read_layers(domain.all(":derived"), vocabulary);
+  reads_whole([&] { rules.layers = read_layers(domain.all(":derived"), rules); });
   for (const Expr section : domain.all(":action")) add_action(section, rules);
-  return rules;
+  rules.has_costs = vocabulary.functions.find(kTotalCost).has_value();
+  if (syntax.mistakes().empty()) return rules;
+  note_likely_slips(rules, syntax.mistakes());
+  syntax.mistakes().report();
 }
 
 }  // namespace crtr::pddl

@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <bit>
 
+#include "core/key_table.h"
 #include "core/watch.h"
+#include "domains/pddl/read/charges.h"
 #include "domains/pddl/read/declarations.h"
+#include "domains/pddl/read/definition.h"
 #include "domains/pddl/read/formulas.h"
 #include "domains/pddl/read/read.h"
 #include "text/strings.h"
@@ -11,87 +15,188 @@ namespace {
 
 class FirstStateReader {
  public:
-  explicit FirstStateReader(Statement& task) : task_(task), reader_(task.vocabulary, none_) {}
-
-  void read(Expr section) {
+  explicit FirstStateReader(Statement& task) : task_(task), reader_(task.vocabulary, none_) {
     for (const Symbol& predicate : task_.vocabulary.predicates)
       task_.facts.emplace_back(predicate.types.size());
     for (const Symbol& function : task_.vocabulary.functions)
       task_.values.emplace_back(function.types.size() + 1);
-    const std::vector<Expr> facts = section.operands();
-    for (std::size_t i = 0; i < facts.size(); ++i) {
-      check_stop_at(i);
-      if (facts[i].head() == "=")
-        add_value(facts[i]);
-      else if (facts[i].head() != "not")
-        add_fact(facts[i]);
-    }
+  }
+
+  void read(Expr section) {
+    add_all(section);
     for (Table& table : task_.facts) table.sort();
-    for (const Expr fact : facts) {
-      if (fact.head() == "not") check_false(fact.operands(1)[0]);
-    }
+    for (const Expr fact : negated_) reads_whole([&] { check_false(fact.operands(1)[0]); });
   }
 
  private:
-  void add_fact(Expr fact) {
-    if (fact.head() == "at" && fact.items().back().is_list() &&
-        parse_number<double>(fact.items()[1].word()))
-      fact.reject("timed initial literals are not supported");
-    const Atom atom = reader_.atom(fact);
-    if (task_.vocabulary.predicates[atom.symbol].role == Role::derived)
+  void add_all(Expr list) {
+    bool follows_word = false;
+    for (const Expr fact : list.operands()) {
+      check_stop_at(++count_);
+      // Of "at mini a" without its brackets, only the first word is a mistake.
+      if (std::exchange(follows_word, !fact.is_list()) && !fact.is_list()) continue;
+      reads_whole([&] { add(fact); });
+    }
+  }
+
+  void add(Expr fact) {
+    const std::string_view head = fact.head();
+    if (head == "=") return add_value(fact);
+    if (head == "not") return negated_.push_back(fact);
+    if (head == "and" && !task_.vocabulary.predicates.find(head)) return add_all(fact);
+    if (head == "at") {
+      const std::vector<Expr> items = fact.items();
+      if (items.back().is_list() && parse_number<double>(items[1].word()))
+        fact.reject("timed initial literals are not supported");
+    }
+    const bool is_formula =
+        head == "or" || head == "forall" || head == "oneof" || head == "unknown";
+    if (is_formula && !task_.vocabulary.predicates.find(head))
+      fact.reject("{} cannot stand in :init, which lists the atoms that are true", fact.shown());
+    const std::optional<Atom> atom = reader_.atom(fact);
+    if (!atom) return;
+    if (task_.vocabulary.predicates[atom->symbol].role == Role::derived)
       fact.reject("{} is derived, so it cannot be given", fact.shown());
-    task_.facts[atom.symbol].add(objects_of(atom));
+    task_.facts[atom->symbol].add(objects_of(*atom));
   }
 
   void add_value(Expr assignment) {
     const std::vector<Expr> sides = assignment.operands(2);
-    const Atom function = reader_.function(sides[0]);
-    const std::uint32_t value = read_cost(sides[1]);
-    if (sides[0].head() == kTotalCost && value != 0)
-      sides[1].reject("(total-cost) must start at 0");
-    std::vector<Object> row = objects_of(function);
-    const auto [earlier, fresh] = values_.try_emplace({function.symbol, row}, value);
-    if (earlier->second != value) sides[0].reject("{} is given two values", sides[0].shown());
-    row.push_back(value);
-    if (fresh) task_.values[function.symbol].add(row);
+    if (is_total_cost(sides[0])) {
+      if (read_number(sides[1]) != 0) sides[1].reject("(total-cost) must start at 0");
+      return;
+    }
+    const std::optional<Atom> function = reader_.function(sides[0]);
+    if (!function) return;
+    const double number = task_.vocabulary.functions[function->symbol].is_charged
+                              ? read_cost(sides[1])
+                              : read_number(sides[1]);
+    const auto [place, is_new] =
+        places_.insert(mixed(0, std::bit_cast<std::uint64_t>(number)), task_.numbers.size());
+    if (is_new) task_.numbers.push_back(number);
+    std::vector<Object> row = objects_of(*function);
+    const auto [earlier, fresh] = values_.insert(hash_of(row, function->symbol), place);
+    if (earlier != place) {
+      sides[0].reject(
+          "{} is given two values",
+          shown_atom(task_.vocabulary, spelt(task_.vocabulary.functions[function->symbol]), row));
+    }
+    row.push_back(place);
+    if (fresh) task_.values[function->symbol].add(row);
   }
 
   void check_false(Expr fact) {
-    const Atom atom = reader_.atom(fact);
-    if (!indexes_.of(task_.facts[atom.symbol], ~Columns{0}).find(objects_of(atom).data()).empty())
-      fact.reject("{} is given as both true and false", fact.shown());
+    check_stop_at(++count_);
+    const std::optional<Atom> atom = reader_.atom(fact);
+    if (!atom) return;
+    const std::vector<Object> row = objects_of(*atom);
+    if (!indexes_.of(task_.facts[atom->symbol], ~Columns{0}).find(row.data()).empty()) {
+      fact.reject(
+          "{} is given as both true and false",
+          shown_atom(task_.vocabulary, spelt(task_.vocabulary.predicates[atom->symbol]), row));
+    }
   }
 
   Statement& task_;
   Variables none_;
-  FormulaReader reader_;
+  AtomReader reader_;
   Indexes indexes_;
-  std::map<std::pair<Id, std::vector<Object>>, std::uint32_t> values_;
+  std::vector<Expr> negated_;
+  KeyTable<std::uint32_t> places_;  ///< In the task's numbers, by number.
+  KeyTable<std::uint32_t> values_;  ///< The same, by function and arguments.
+  std::size_t count_ = 0;
 };
 
-void check_metric(Expr metric, const Rules& rules) {
+/// Whether it is by the costs of the actions, and not by their number.
+bool read_metric(Expr metric, const Rules& rules) {
   const std::vector<Expr> operands = metric.operands(2);
-  if (operands[0].word() != "minimize" || operands[1].head() != kTotalCost)
-    metric.reject("numeric fluents are not supported: the metric must be minimize (total-cost)");
-  if (!rules.has_costs) metric.reject("the domain does not declare the function (total-cost)");
+  const std::string_view way = operands[0].word();
+  if (way == "maximize" || way == "maximise" ||
+      (way != "minimise" && !read_keyword(operands[0], {"minimize"})))
+    metric.reject("a metric can only be minimized: (:metric minimize (total-cost))");
+  const Expr amount = operands[1];
+  const Expr name = amount.is_list() && amount.items().size() == 1 ? amount.items()[0] : amount;
+  const auto keyword = rules.vocabulary.functions.find(name.word()) && !is_total_cost(name)
+                           ? std::nullopt
+                           : read_keyword(name, {kTotalCost, "total-time"});
+  if (!keyword) {
+    metric.reject(
+        "numeric fluents are not supported: the metric must be (total-cost) or (total-time)");
+  }
+  return keyword == kTotalCost && rules.has_costs;
+}
+
+/// Whether most of the first facts have predicates that the domain lacks.
+bool is_foreign(const Definition& problem, const Rules& rules) {
+  constexpr std::size_t kSample = 1000;
+  int known = 0;
+  for (const Expr section : problem.all(":init")) {
+    const std::vector<Expr> facts = section.operands();
+    for (const Expr fact : std::span(facts).first(std::min(facts.size(), kSample))) {
+      if (fact.head() != "=") known += rules.vocabulary.predicates.find(fact.head()) ? 1 : -1;
+    }
+  }
+  return known <= 0;
+}
+
+void check_domain(const Definition& problem, const Rules& rules) {
+  const Expr name = problem.only(":domain").operands(1)[0];
+  if (name.name() == rules.name) return;
+  const std::string cause = fmt::format("this task is for the domain {}, but {} defines {}",
+                                        name.shown(), rules.source, in_quotes(rules.name));
+  is_foreign(problem, rules) ? name.give_up("{}", cause) : name.note("{}", cause);
+}
+
+void read_objects(const Definition& problem, const Rules& rules, Vocabulary& vocabulary) {
+  std::vector<bool> is_declared(vocabulary.objects.size());
+  Expr place = problem.whole();
+  for (const Expr section : problem.all(":objects")) {
+    place = section;
+    for (const Object object : declare_objects(section, vocabulary)) {
+      if (object < is_declared.size()) is_declared[object] = true;
+    }
+  }
+  Mistakes& mistakes = place.mistakes();
+  for (const Borrowing& use : rules.borrowings) {
+    check_stop();
+    const Typed& object = vocabulary.objects[use.object];
+    const std::string used =
+        fmt::format("{}:{} uses the object {}", rules.source, use.line, in_quotes(spelt(object)));
+    if (mistakes.excuses(object.name)) continue;
+    if (!is_declared[use.object]) {
+      Names others = names_of(vocabulary.objects);
+      others.erase(others.begin() + use.object);
+      const auto meant = meant_by(object.name, others);
+      mistakes.add(place.line(),
+                   fmt::format("{}, which is neither among its :constants nor declared here{}",
+                               used, meant ? "; did you mean " + in_quotes(*meant) + '?' : ""));
+      mistakes.excuse(object.name);
+    } else if (!vocabulary.is_a(object.type, use.type)) {
+      mistakes.add(place.line(), used + ", and " + wrong_type(object, use.type, vocabulary));
+    }
+  }
 }
 
 }  // namespace
 
-Statement read_statement(const Rules& rules, std::string source, std::string_view text) {
-  const Syntax syntax(std::move(source), text);
-  const Definition problem(syntax, "problem");
-  problem.check_sections({":domain", ":objects", ":init", ":goal", ":metric"});
-  if (const Expr domain = problem.only(":domain").operands(1)[0]; domain.name() != rules.name)
-    domain.reject("this task is for the domain {}, not '{}'", domain.shown(), rules.name);
-  Statement task{
-      .name = problem.name, .place = problem.whole.place(), .vocabulary = rules.vocabulary};
-  for (const Expr section : problem.all(":objects")) declare_objects(section, task.vocabulary);
-  FirstStateReader(task).read(problem.only(":init"));
-  task.goal = FormulaReader(task.vocabulary, task.goal_variables)
-                  .condition(problem.only(":goal").operands(1)[0]);
-  task.counts_costs = !problem.all(":metric").empty();
-  if (task.counts_costs) check_metric(problem.only(":metric"), rules);
+Statement read_statement(const Rules& rules, const Source& source) {
+  Syntax syntax(source);
+  const Definition problem(syntax, "problem",
+                           {":domain", ":requirements", ":objects", ":init", ":goal", ":metric"});
+  reads_whole([&] { check_domain(problem, rules); });
+  Statement task{.name = problem.name(),
+                 .place = fmt::format("{}:{}", source.name, problem.whole().line()),
+                 .vocabulary = rules.vocabulary};
+  read_objects(problem, rules, task.vocabulary);
+  reads_whole([&] { FirstStateReader(task).read(problem.only(":init")); });
+  reads_whole([&] {
+    const std::vector<Expr> items = problem.only(":goal").items();
+    task.goal = FormulaReader(task.vocabulary, task.goal_variables)
+                    .condition(std::span(items).subspan(1), items[0]);
+  });
+  if (!problem.all(":metric").empty())
+    reads_whole([&] { task.counts_costs = read_metric(problem.only(":metric"), rules); });
+  if (!syntax.mistakes().empty()) syntax.mistakes().report();
   return task;
 }
 

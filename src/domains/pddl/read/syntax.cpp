@@ -1,140 +1,117 @@
 #include "domains/pddl/read/syntax.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/watch.h"
-#include "domains/pddl/language.h"
+#include "domains/pddl/wording.h"
 #include "text/strings.h"
 
 namespace crtr::pddl {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_control(char c) { return (is_ascii(c) && c < ' ') || c == 0x7f; }
-bool ends_word(char c) { return c == ' ' || c == '(' || c == ')' || c == '?' || is_control(c); }
-
-/// Throws Error for the keyword of a section or a requirement that is beyond classical planning.
-void refuse_by_name(Expr place, std::string_view keyword) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kRefused{{
-      {":fluents", "numeric fluents other than action costs"},
-      {":numeric-fluents", "numeric fluents other than action costs"},
-      {":object-fluents", "object fluents"},
-      {":durative-action", "durative actions"},
-      {":durative-actions", "durative actions"},
-      {":duration-inequalities", "durative actions"},
-      {":continuous-effects", "durative actions"},
-      {":timed-initial-literals", "timed initial literals"},
-      {":process", "processes and events"},
-      {":event", "processes and events"},
-      {":preferences", "preferences"},
-      {":constraints", "constraints"},
-      {":probabilistic-effects", "probabilistic effects"},
-  }};
-  for (const auto& [refused, feature] : kRefused) {
-    if (keyword == refused) place.reject("{} ({}) are not supported", feature, keyword);
-  }
-}
+/// Open brackets within the definition, and within one of its sections.
+constexpr std::size_t kInDefinition = 1;
+constexpr std::size_t kInSection = 2;
 
 }  // namespace
 
-std::string plain_line(std::string_view line) { return lowercase(line.substr(0, line.find(';'))); }
+Syntax::Syntax(const Source& source) : source_(source), mistakes_(source) {
+  if (build()) return;
+  broken_ = find_broken_sections(source, mistakes_);
+  if (!broken_.empty() && build()) return;
+  if (mistakes_.empty())
+    mistakes_.add(mistakes_.line_of(nodes_.back().start), "the brackets near here do not match");
+  mistakes_.report();
+}
 
-std::string plain_text(Lines& lines) {
-  std::string text;
-  std::size_t bytes = 0;
-  while (const auto line = lines.take()) {
-    check_stop_at(lines.taken());
-    bytes += line->size() + 1;
-    if (bytes > kLargestFile) {
-      throw Error(lines.at(lines.taken() - 1, fmt::format("the file is over the limit of {} MB",
-                                                          kLargestFile / limits::kMegabyte)));
+/// Returns false at the first sign that the brackets do not match, outside the broken sections.
+bool Syntax::build() {
+  const std::string_view text = source_.text;
+  nodes_.assign(1, {0, 0, true});
+  open_.clear();
+  auto broken = broken_.begin();
+  std::size_t count = 0;
+  for (Token token = token_from(text, 0); !token.text.empty();
+       token = token_from(text, token.end())) {
+    if (++count % 4096 == 0) check_stop();
+    if (broken != broken_.end() && token.start >= broken->end) {
+      close_lists(kInDefinition);
+      ++broken;
     }
-    text += plain_line(*line);
-    text += '\n';
-  }
-  return text;
-}
-
-std::string evenly_spaced(std::string_view text) {
-  std::string spaced;
-  for (const std::string_view word : split(text, " \t\n\v\f\r")) {
-    for (const char& c : word) {
-      const bool starts_word = &c == word.data() || c == '(' || c == '?' || spaced.back() == ')';
-      if (starts_word && c != ')' && !spaced.empty() && spaced.back() != '(') spaced += ' ';
-      spaced += c;
-    }
-  }
-  return spaced;
-}
-
-bool defines_domain(Lines& lines) {
-  constexpr std::string_view kStart = "(define(domain";
-  std::string start;
-  while (start.size() < kStart.size() && lines.peek() != nullptr)
-    std::ranges::remove_copy_if(plain_line(*lines.take()), std::back_inserter(start), is_blank);
-  return start.starts_with(kStart);
-}
-
-Syntax::Syntax(std::string source, std::string_view text)
-    : source_(std::move(source)), text_(text), nodes_(1) {
-  std::vector<std::uint32_t> open;
-  std::uint32_t line = 1;
-  for (std::uint32_t at = 0; at < text.size();) {
-    const char c = text[at++];
-    const auto node = static_cast<std::uint32_t>(nodes_.size());
-    if (is_blank(c)) {
-      line += c == '\n' ? 1 : 0;
-    } else if (is_control(c)) {
-      fail("{}:{}: there is a control character here", source_, line);
-    } else if (c == ')') {
-      if (open.empty()) fail("{}:{}: this ')' closes no bracket", source_, line);
-      nodes_[open.back()].end = node;
-      open.pop_back();
-    } else if (c == '(') {
-      if (open.size() == kDeepestNesting)
-        fail("{}:{}: brackets are nested over the limit of {}", source_, line, kDeepestNesting);
-      open.push_back(node);
-      nodes_.push_back({.line = line});
-      check_stop_at(node / 16);
+    const bool is_broken = broken != broken_.end() && token.start >= broken->start;
+    const char first = token.text[0];
+    if (first == '(') {
+      open_list(token.start);
+    } else if (first == ')') {
+      if (open_.empty()) return false;
+      if (!is_broken || open_.size() > kInSection) close_lists(open_.size() - 1);
+    } else if (is_control(first)) {
+      mistakes_.add(mistakes_.line_of(token.start), "there is a control character here");
     } else {
-      const std::uint32_t start = at - 1;
-      while (at < text.size() && !ends_word(text[at])) ++at;
-      nodes_.push_back({start, at - start, line, node + 1});
-      if (c == ':' && at - start > 1) check_keyword(open);
+      if (is_broken && token.start == broken->start) open_list(token.start);
+      if (is_broken && keyword_like(token.text) == Keyword::part_of_action) close_lists(kInSection);
+      if (!is_broken && first == ':' && !is_in_place(token)) return false;
+      nodes_.push_back({token.start, static_cast<std::uint32_t>(token.text.size()), false});
     }
   }
-  if (!open.empty()) Expr(*this, open.back()).reject("a '(' on this line is never closed");
-  nodes_[0].end = nodes_.size();
+  if (broken != broken_.end()) close_lists(0);
+  nodes_[0].size = nodes_.size() - 1;
+  return open_.empty();
 }
 
-/// Keywords stand two brackets deep, so they show a lost bracket long before the file ends.
-void Syntax::check_keyword(std::span<const std::uint32_t> open) const {
-  const auto node = static_cast<std::uint32_t>(nodes_.size() - 1);
-  const Expr keyword(*this, node);
-  if (open.size() < 2)
-    keyword.reject("a '(' is missing, or there is a ')' too many, before {}", keyword.shown());
-  if (open.size() == 2) return;
-  const bool starts_list = open.back() == node - 1;
-  Expr(*this, open[open.size() - (starts_list ? 2 : 1)])
-      .reject("a '(' on this line is not closed before {} on line {}", keyword.shown(),
-              nodes_[node].line);
+void Syntax::open_list(std::uint32_t start) {
+  if (open_.size() == kDeepestNesting) {
+    // Many lost brackets look the same, and are the likelier cause.
+    if (broken_.empty()) find_broken_sections(source_, mistakes_);
+    if (mistakes_.empty()) {
+      mistakes_.add(mistakes_.line_of(start),
+                    fmt::format("brackets are nested over the limit of {}", kDeepestNesting));
+    }
+    mistakes_.report();
+  }
+  open_.push_back(nodes_.size());
+  nodes_.push_back({start, 0, true});
 }
+
+void Syntax::close_lists(std::size_t depth) {
+  for (; open_.size() > depth; open_.pop_back())
+    nodes_[open_.back()].size = nodes_.size() - open_.back() - 1;
+}
+
+/// Keywords stand at a known depth, so they show a lost bracket that another makes up for.
+bool Syntax::is_in_place(Token keyword) const {
+  const Keyword kind = keyword_of(keyword.text);
+  if (kind == Keyword::none) return true;
+  if (open_.size() < kInSection) return false;
+  const bool starts_list = open_.back() == nodes_.size() - 1;
+  if (kind == Keyword::part_of_action) return open_.size() == kInSection + (starts_list ? 1 : 0);
+  return open_.size() == kInSection;
+}
+
+bool Expr::is_list() const { return syntax_->nodes_[node_].is_list; }
+std::uint32_t Expr::start() const { return syntax_->nodes_[node_].start; }
+Mistakes& Expr::mistakes() const { return syntax_->mistakes_; }
 
 std::string_view Expr::word() const {
-  return syntax_->text_.substr(syntax_->nodes_[node_].start, syntax_->nodes_[node_].length);
+  if (is_list()) return {};
+  return std::string_view(syntax_->source_.text).substr(start(), syntax_->nodes_[node_].size);
 }
 
 std::string_view Expr::head() const {
-  return syntax_->nodes_[node_].end > node_ + 1 ? Expr(*syntax_, node_ + 1).word() : "";
+  return is_list() && syntax_->nodes_[node_].size > 0 ? Expr(*syntax_, node_ + 1).word() : "";
 }
 
 std::vector<Expr> Expr::items() const {
   if (!is_list()) reject("expected a list in brackets, not {}", shown());
+  constexpr std::uint32_t kUsualItems = 8;
   const auto& nodes = syntax_->nodes_;
   std::vector<Expr> items;
-  for (std::uint32_t item = node_ + 1; item < nodes[node_].end; item = nodes[item].end)
+  items.reserve(std::min<std::uint32_t>(nodes[node_].size, kUsualItems));
+  for (std::uint32_t item = node_ + 1; item <= node_ + nodes[node_].size;
+       item += 1 + (nodes[item].is_list ? nodes[item].size : 0)) {
+    if (items.size() % 65536 == 65535) check_stop();
     items.emplace_back(*syntax_, item);
+  }
   return items;
 }
 
@@ -154,54 +131,34 @@ std::vector<Expr> Expr::operands() const {
 std::vector<Expr> Expr::operands(std::size_t count) const {
   std::vector<Expr> all = operands();
   if (all.size() != count)
-    reject("{} takes {}, not {}", quoted(head()), counted(count, "argument"), all.size());
+    reject("{} takes {}, not {}", items()[0].shown(), counted(count, "argument"), all.size());
   return all;
 }
 
+std::string Expr::spelling(std::string_view part) const {
+  if (part.empty()) return "";
+  return syntax_->source_.spelling(part.data() - syntax_->source_.text.data(), part.size());
+}
+
 std::string Expr::shown() const {
-  if (!is_list()) return quoted(word());
-  return head().empty() ? "a list" : fmt::format("({} ...)", trim(quoted(head()), "'"));
+  if (!is_list()) return in_quotes(spelling());
+  return head().empty() ? "a list"
+                        : fmt::format("({} ...)", trim(in_quotes(spelling(head())), "'"));
 }
 
-std::string Expr::place() const {
-  return fmt::format("{}:{}", syntax_->source_, syntax_->nodes_[node_].line);
+bool Expr::is_doubtful() const {
+  const auto after = std::ranges::upper_bound(syntax_->broken_, start(), {}, &BrokenSection::end);
+  return after != syntax_->broken_.end() && after->start <= start();
 }
 
-Definition::Definition(const Syntax& syntax, std::string_view kind) : whole(syntax.all()) {
-  const std::vector<Expr> top = whole.items();
-  if (!top.empty()) whole = top[0];
-  if (whole.head() == "define") sections = whole.operands();
-  if (sections.empty()) whole.reject("expected (define ({} NAME) ...)", kind);
-  if (top.size() > 1) top[1].reject("{} follows the end of the {}", top[1].shown(), kind);
-  if (sections[0].head() != kind)
-    sections[0].reject("expected ({} NAME), not {}", kind, sections[0].shown());
-  name = sections[0].operands(1)[0].name();
-  sections.erase(sections.begin());
-}
-
-std::vector<Expr> Definition::all(std::string_view keyword) const {
-  std::vector<Expr> found = sections;
-  std::erase_if(found, [&](Expr section) { return section.head() != keyword; });
-  return found;
-}
-
-Expr Definition::only(std::string_view keyword) const {
-  const std::vector<Expr> found = all(keyword);
-  if (found.empty()) whole.reject("there is no ({} ...)", keyword);
-  if (found.size() > 1) found[1].reject("this is the second ({} ...)", keyword);
-  return found[0];
-}
-
-void Definition::check_sections(std::initializer_list<std::string_view> known) const {
-  for (const Expr section : sections) {
-    refuse_by_name(section, section.head());
-    if (section.head() == ":requirements") {
-      for (const Expr requirement : section.operands())
-        refuse_by_name(requirement, requirement.word());
-    } else if (std::ranges::count(known, section.head()) == 0) {
-      section.reject("{} is not a known section", section.shown());
-    }
-  }
+void Expr::note_unknown(std::string_view kind, std::string_view part,
+                        const std::function<std::string()>& hint) const {
+  if (mistakes().excuses(part)) return;
+  // Among broken brackets a word may be in the wrong place, but a slip is still a slip.
+  if (is_doubtful() && !hint().starts_with("; did you mean")) return mistakes().excuse(part);
+  mistakes().add(line(), fmt::format("{} {}", kind, part), [&] {
+    return fmt::format("the {} {} is not declared{}", kind, in_quotes(spelling(part)), hint());
+  });
 }
 
 }  // namespace crtr::pddl

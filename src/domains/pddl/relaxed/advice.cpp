@@ -23,7 +23,7 @@ std::size_t RelaxedAdviser::false_goals() {
 }
 
 float RelaxedAdviser::look_at(StateView state) {
-  if (!graph_) {
+  if (!relaxed_) {
     graph_ = find_graph_();
     relaxed_ = std::make_unique<RelaxedPlan>(mover_->task(), *graph_);
   }

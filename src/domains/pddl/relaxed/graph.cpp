@@ -12,8 +12,10 @@ namespace {
 std::vector<bool> serving_nodes(const Grounding& grounding) {
   std::vector<std::uint32_t> latest(grounding.meanings.size(), kNoId);
   std::vector<std::uint32_t> previous(grounding.rules.size());
-  for (std::uint32_t rule = 0; rule < previous.size(); ++rule)
+  for (std::uint32_t rule = 0; rule < previous.size(); ++rule) {
+    if (rule % 65536 == 0) check_stop();
     previous[rule] = std::exchange(latest[grounding.rules[rule].head], rule);
+  }
   std::vector<bool> serves(grounding.meanings.size());
   std::vector<Node> queue;
   const auto mark = [&](Node node) {
@@ -33,12 +35,9 @@ std::vector<bool> serving_nodes(const Grounding& grounding) {
 }
 
 bool can_be_undone(const Rules& rules, const Change& meaning) {
-  return std::ranges::any_of(rules.actions, [&](const Action& action) {
-    return std::ranges::any_of(action.effects, [&](const Effect& effect) {
-      return std::ranges::count(meaning.is_true ? effect.deletes : effect.adds, meaning.predicate,
-                                &Atom::symbol) > 0;
-    });
-  });
+  return meaning.predicate != kNoId &&
+         rules.vocabulary.predicates[meaning.predicate].role == Role::changed &&
+         is_ever_made(rules, meaning.predicate, !meaning.is_true);
 }
 
 }  // namespace
@@ -54,6 +53,7 @@ Graph::Graph(const Task& task) {
 void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
   const std::vector<bool> serves = serving_nodes(grounding);
   std::vector<Node> kept(serves.size(), kNoId);
+  meanings.reserve(std::count(serves.begin(), serves.end(), true));
   for (Node node = 0; node < serves.size(); ++node) {
     if (!serves[node]) continue;
     check_stop_at(node);
@@ -67,16 +67,18 @@ void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
     if (!meaning.is_true) negations.push_back(kept[node]);
   }
   for (const Node goal : grounding.goals) {
+    check_stop_at(goals.size());
     goals.push_back(kept[goal]);
     lasts.push_back(!can_be_undone(*task.rules, meanings[kept[goal]]));
   }
   add_edges(grounding.rules, kept);
 }
 
-void Graph::add_edges(std::span<const Grounding::GroundRule> rules, std::span<const Node> kept) {
+void Graph::add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept) {
   const auto for_each_edge = [&](const auto& visit) {
-    check_stop();
+    std::size_t count = 0;
     for (const auto& [head, first, second, action] : rules) {
+      if (count++ % 65536 == 0) check_stop();
       if (kept[head] == kNoId) continue;
       if (first != kAlways || second == kAlways)
         visit(kept[first], Edge{kept[second], kept[head]}, action);

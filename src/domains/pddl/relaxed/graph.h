@@ -29,7 +29,7 @@ struct Graph {
 
  private:
   void keep_what_serves(const Task& task, const Grounding& grounding);
-  void add_edges(std::span<const Grounding::GroundRule> rules, std::span<const Node> kept);
+  void add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept);
 };
 
 }  // namespace crtr::pddl

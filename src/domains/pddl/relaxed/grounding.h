@@ -21,9 +21,18 @@ struct Grounding {
   Grounding(const Task& task, const Program& program);
 
   /// By node: what a state must have for it to be true. Other nodes have kNoId as their predicate.
-  std::vector<Change> meanings;
-  std::vector<GroundRule> rules;
+  std::deque<Change> meanings;
+  std::deque<GroundRule> rules;
   std::vector<Node> goals;
+};
+
+/// The same rows without the rules, for a proof.
+struct ReachedRows {
+  /// Throws TooLargeToRelax.
+  ReachedRows(const Task& task, const Program& program);
+
+  std::optional<std::size_t> unreached_goal;  ///< The first among the program's.
+  std::vector<Table> rows;  ///< By relation, if there is such a goal. Some given ones are left out.
 };
 
 }  // namespace crtr::pddl

@@ -30,15 +30,32 @@ struct Rule {
   Id action = kNoId;  ///< That makes the head true.
 };
 
+enum class Purpose : std::uint8_t {
+  /// In any state.
+  advice,
+  /// That a goal cannot be reached from the start. An action needs the values in its cost.
+  proof,
+  /// The same, where a wide predicate has only the objects of each of its columns.
+  rough_proof
+};
+
 struct Program {
   /// `task` must outlive it. Throws TooLargeToRelax.
-  explicit Program(const Task& task);
+  explicit Program(const Task& task, Purpose purpose = Purpose::advice);
 
-  std::vector<Relation> relations;
+  std::vector<Relation> relations;  ///< The predicates come first, and then their negations.
   std::vector<Rule> rules;
-  std::vector<Atom> goals;  ///< With no variables.
+  std::vector<Atom> goals;             ///< With no variables.
+  std::vector<std::size_t> goal_ends;  ///< In `goals`, by conjunct of the task's goal.
+  std::map<Id, Id> first_columns;      ///< By wide predicate: the first of its columns' relations.
   std::deque<Table> tables;
+  std::size_t most_ground_rules = kMostGroundRules;
 };
+
+/// Whether so many of its atoms might become true that a relaxation could not hold them.
+bool is_wide(const Task& task, Id predicate);
+/// Whether any action or derivation makes an atom of it true, or false.
+bool is_ever_made(const Rules& rules, Id predicate, bool is_true);
 
 /// Adds `rule`, whose body may be of any length, as rules of one or two conditions.
 void add_split(Rule rule, const Ranges& ranges, Program& program);

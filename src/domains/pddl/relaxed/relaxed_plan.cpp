@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/watch.h"
+
 namespace crtr::pddl {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr std::uint32_t kHighestCost = 1 << 14;
 constexpr std::uint16_t kUnreached = 0xffff;
 constexpr std::uint64_t kWorkPerNode = 12;
 constexpr std::uint64_t kWorkPerEdge = 2;
+constexpr std::uint64_t kWorkBetweenChecks = 1'000'000;
 
 }  // namespace
 
@@ -37,6 +40,10 @@ void RelaxedPlan::settle(Node node, std::uint32_t cost) {
   const std::uint32_t first = graph_.starts[node];
   const std::uint32_t end = graph_.starts[node + 1];
   work_ += kWorkPerNode + kWorkPerEdge * (end - first);
+  if (work_ >= next_check_) {
+    next_check_ = work_ + kWorkBetweenChecks;
+    check_stop();
+  }
   std::uint16_t* const costs = costs_.data();
   const Graph::Edge* const edges = graph_.edges.data();
   for (std::uint32_t edge = first; edge < end; ++edge) {

@@ -47,7 +47,7 @@ class RelaxedPlan {
   std::vector<Support> supports_;
   std::vector<std::vector<Node>> buckets_;  ///< By cost.
   std::vector<bool> wanted_;
-  std::uint64_t work_ = 0;
+  std::uint64_t work_ = 0, next_check_ = 0;
 };
 
 }  // namespace crtr::pddl
