@@ -1,6 +1,10 @@
 """Known episodes, and a check that a file is read as exactly those."""
 
+import json
+
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 from command import TINY, crtr, objects, refusal
 
 LENGTHS = [20, 25, 30, 22]
@@ -17,6 +21,52 @@ STEP = np.concatenate([np.arange(length) for length in LENGTHS])
 ENDS = np.cumsum(LENGTHS)
 LAST = np.isin(np.arange(len(FLAT)) + 1, ENDS)
 
+# Episodes of one task: each goes from near the origin to near one goal, by a way of its own.
+REACHES = [
+    (
+        np.linspace(0, 1, length)[:, None] ** _rng.uniform(0.8, 1.3, 3) * [3, 2, -4]
+        + _rng.normal(0, 0.08, (length, 3))
+    )
+    .round(3)
+    .astype(np.float32)
+    for length in LENGTHS
+]
+
+
+def vectors(array):
+    return pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
+
+
+def save_lerobot(folder, episodes=EPISODES, names=None, tasks=None, **about):
+    """A data set of version 3 in one file. `tasks` has each episode's words."""
+    (folder / "meta").mkdir(parents=True)
+    (folder / "data/chunk-000").mkdir(parents=True)
+    lengths = [len(episode) for episode in episodes]
+    steps = np.concatenate([np.arange(length) for length in lengths])
+    known = list(dict.fromkeys(tasks or ["lift"]))
+    columns = {
+        "action": vectors(-np.concatenate(episodes)),
+        "observation.state": vectors(np.concatenate(episodes)),
+        "frame_index": steps,
+        "episode_index": np.repeat(np.arange(len(lengths)), lengths),
+        "index": np.arange(len(steps)),
+        "task_index": np.repeat([known.index(each) for each in tasks], lengths)
+        if tasks
+        else 0 * steps,
+    }
+    pq.write_table(pa.table(columns), folder / "data/chunk-000/file-000.parquet")
+    words = pa.table({"task_index": range(len(known)), "__index_level_0__": known})
+    pq.write_table(words, folder / "meta/tasks.parquet")
+    usual = {
+        "codebase_version": "v3.0",
+        "fps": 30,
+        "total_frames": len(steps),
+        "data_path": "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet",
+        "features": {key: {"names": names} for key in ("action", "observation.state")},
+    }
+    (folder / "meta/info.json").write_text(json.dumps(usual | about))
+    return folder
+
 
 def padded(fill=0.0):
     block = np.full((len(LENGTHS), max(LENGTHS), 3), fill, np.float32)
@@ -25,9 +75,9 @@ def padded(fill=0.0):
 
 
 def table(header, row, order=slice(None)):
-    """CSV text. The row's fields are i (its index), e, t, x, y and z."""
+    """CSV text. The row's fields are i (its index), e, t, d (a day), x, y and z."""
     rows = [
-        row.format(i=i, e=e, t=t, x=x, y=y, z=z)
+        row.format(i=i, e=e, t=t, d=t + 1, x=x, y=y, z=z)
         for i, (e, t, (x, y, z)) in enumerate(zip(NUMBER, STEP, FLAT, strict=True))
     ]
     return "\n".join([header, *np.array(rows)[order]]) + "\n"
@@ -36,11 +86,19 @@ def table(header, row, order=slice(None)):
 class Reader:
     """Sees files through an untrained model of three values, whose embedding tells any change."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *data):
         self.folder = folder
-        np.savez(folder / "plain.npz", observations=FLAT, terminals=LAST)
-        crtr("train", "--data", folder / "plain.npz", "--learner", "random", "--out", folder, *TINY)
-        self.expected = self.embedded(folder / "plain.npz")
+        if not data:
+            data = (folder / "plain.npz",)
+            np.savez(*data, observations=FLAT, terminals=LAST)
+        crtr("train", "--data", *data, "--learner", "random", "--out", folder, *TINY)
+        self.expected = self.embedded(*data)
+
+    def sees(self, episodes):
+        """What these episodes give when nothing about them is in doubt."""
+        path = self.folder / "sure.npz"
+        np.savez(path, obs=np.concatenate(episodes), lens=[len(each) for each in episodes])
+        return self.embedded(path, "--assume", "no-resets,no-padding")
 
     def embedded(self, *data):
         crtr("embed", "--model", self.folder, "--data", *data, "--out", self.folder / "out.npz")

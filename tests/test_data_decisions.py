@@ -9,6 +9,7 @@ from command import ROOT, TINY, crtr, metrics, objects, refusal
 from episodes import ENDS, FLAT, LAST, LENGTHS, NUMBER, STEP, info, padded, refused, table
 
 BACKWARDS = slice(None, None, -1)
+SHUFFLED = np.random.default_rng(0).permutation(len(FLAT))
 PLACES = np.arange(max(LENGTHS)) - np.array(LENGTHS)[:, None]
 
 
@@ -42,6 +43,7 @@ def csv(tmp_path):
         {"episode_starts": ENDS - LENGTHS},
         {"episode_lengths": LENGTHS, "terminals": LAST & (NUMBER == 1)},
         {"episode_index": NUMBER},
+        {"time": STEP / 10},
         {"indices": (ENDS - np.arange(1, 5))[:-1], "acts": STEP[4:], "terminal": np.ones(4, bool)},
     ],
     ids=lambda marks: "+".join(marks),
@@ -69,11 +71,13 @@ def test_padding(reader, npz, marks, fill):
 def test_what_is_not_a_mark_cuts_nothing(npz):
     whole = padded()[:, :20]
     found = info(npz(observations=whole, link_lengths=[1, 2, 3, 4]))
-    assert found["steps"] == 80
-    assert "--episode-column link_lengths" in found["warnings"][0]
+    assert (found["steps"], found["warnings"]) == (80, [])
+    doubtful = npz(observations=whole, arm_lengths=[12, 20, 15, 18])
+    assert "--episode-column arm_lengths" in refused(doubtful)
+    assert info(doubtful, "--episode-column", "arm_lengths")["steps"] == 65
+    assert info(doubtful, "--episode-column", "none")["steps"] == 80
     for flags in ([1, 1, 1, 1], [0, 1, 0, 0]):
         assert info(npz(observations=whole, terminals=flags))["shortest"] == 20
-    assert "padding" in info(npz(observations=padded()))["warnings"][0]
 
 
 def test_axes(reader, npz):
@@ -94,18 +98,6 @@ def test_axes(reader, npz):
     assert info(noise, "--axes", "steps,envs")["steps"] == 81
 
 
-def test_resets_that_are_not_marked_get_a_warning(npz):
-    far_apart = FLAT + 30 * (NUMBER[:, None] % 2)
-    [warning] = info(npz(obs=far_apart, dones=LAST & (NUMBER != 1)))["warnings"]
-    assert "1 jump of many usual steps, first at step 25 of episode 1" in warning
-    assert info(npz(obs=far_apart, dones=LAST))["warnings"] == []
-    # Two values of nine go back to where they began.
-    wide = np.c_[
-        FLAT[:, :2] / 99 + STEP[:, None] ** 1.5, np.random.default_rng(0).normal(size=(97, 7))
-    ]
-    assert "1 jump" in info(npz(obs=wide, dones=LAST & (NUMBER != 1)))["warnings"][-1]
-
-
 def test_a_lone_episode_needs_saying_so(npz):
     assert "--episode-column none" in refused(npz(obs=FLAT))
     assert info(npz(obs=FLAT), "--episode-column", "none")["episodes"] == 1
@@ -123,6 +115,9 @@ def test_a_lone_episode_needs_saying_so(npz):
         ("episode,obs_0,obs_1,obs_2,action,next_obs_0", "{e},{x},{y},{z},{x},{x}"),
         ("episode;state", "{e};tensor([{x}, {y}, {z}], dtype=torch.float64)"),
         ("step,x,y,z", "{t},{x},{y},{z}"),
+        ("time,x,y,z", "{t}.0{e},{x},{y},{z}"),
+        ("episode,stamp.sec,stamp.nanosec,minute,x,y,z", "{e},7,{d}00,{e},{x},{y},{z}"),
+        ("episode,obs_x,obs_y,obs_z,obs_done,obs.failure", "{e},{x},{y},{z},{e},{e}"),
         ("trial,episode,x,y,z", "0,{e},{x},{y},{z}"),
         ("subject,trial,x,y,z", "s{e},1,{x},{y},{z}"),
         ("Rate,30\n\nepisode,x,y,z", "{e},{x},{y},{z}"),
@@ -134,19 +129,54 @@ def test_columns(reader, csv, header, row):
 
 @pytest.mark.parametrize(
     ("name", "time"),
-    [("step", "{t}"), ("t", "{t}"), ("recorded", "2024-02-29T23:59:{t:02}.5+01:00")],
+    [
+        ("step", "{t}"),
+        ("t", "{t}"),
+        ("t", "1{t:02}.5"),
+        ("sim_clock", "{t}.25"),
+        ("recorded", "2024-02-29T23:59:{t:02}.5+01:00"),
+        ("time", "9:59:{t:02}.5 PM"),
+        ("time", "0 days 00:00:{t:02}"),
+        ("date", "{d}/03/2024 10:00"),
+    ],
 )
-def test_newest_first(reader, csv, name, time):
-    path = csv(f"episode,{name},x,y,z", "{e}," + time + ",{x},{y},{z}", BACKWARDS)
+@pytest.mark.parametrize("order", [BACKWARDS, SHUFFLED], ids=["newest first", "shuffled"])
+def test_rows_out_of_order(reader, csv, name, time, order):
+    path = csv(f"episode,{name},x,y,z", "{e}," + time + ",{x},{y},{z}", order)
     assert reader.check(path, any_order=True)["order"] == [f"sorted by {name}"]
 
 
+def test_newest_first_in_other_forms(reader, csv, npz):
+    reader.check(csv("step,x,y,z", "{t},{x},{y},{z}", BACKWARDS))
+    reader.check(npz(obs=FLAT[::-1], dones=LAST[::-1], timestamp=np.arange(97)[::-1] / 10))
+    reader.check(npz(obs=FLAT[::-1], episode=NUMBER[::-1], time=STEP[::-1] / 10), any_order=True)
+    assert "x.csv:2: time is 'tick 0', not a time" in refused(
+        csv("episode,time,x", "{e},tick {t},{x}")
+    )
+
+
+def test_a_time_of_day_goes_on_past_midnight(reader, tmp_path):
+    clock = [f"23:59:{50 + t}" if t < 10 else f"00:00:{t - 10:02}" for t in STEP]
+    rows = [
+        f"{e},{time},{x},{y},{z}" for e, time, (x, y, z) in zip(NUMBER, clock, FLAT, strict=True)
+    ]
+    (tmp_path / "x.csv").write_text("\n".join(["episode,time,x,y,z", *rows]))
+    reader.check(tmp_path / "x.csv")
+
+
 def test_rows_are_never_reordered_on_a_guess(reader, csv):
-    reader.check(csv("episode,T,y,z", "{e},{x},{y},{z}"), warns="--time-column T")
+    reader.check(csv("episode,T,y,z", "{e},{x},{y},{z}"))
     reader.check(csv("episode,t[0],step,y,z", "{e},{x},{t},{y},{z}"))
     path = csv("episode,zeit,x,y,z", "{e},{t},{x},{y},{z}", BACKWARDS)
-    assert "--time-column zeit" in info(path)["warnings"][0]
+    assert "--time-column zeit" in refused(path)
     reader.check(path, "--time-column", "zeit", any_order=True)
+    assert info(path, "--time-column", "none")["values"] == 3
+    for name in ("T", "index"):
+        path = csv(f"episode,{name},x,y,z", "{e},{t},{x},{y},{z}", BACKWARDS)
+        assert f"--time-column {name}" in refused(path)
+    path = csv("episode,zeit,x,y,z", "{e},{t},{x},{y},{z}", np.lexsort((SHUFFLED, NUMBER)))
+    assert "--time-column zeit to sort" in refused(path)
+    reader.check(csv("episode,time_left,x,y,z", "{e},-{t},{x},{y},{z}"))
 
 
 def test_agents_that_share_steps(reader, csv):
@@ -156,7 +186,7 @@ def test_agents_that_share_steps(reader, csv):
     reader.check(path)
     assert reader.ids(path) == ["0/0", "0/1", "0/2", "0/3"]
     path = csv("episode,step,fish,x,y,z", row, woven)
-    assert "x.csv:3: " in refused(path) and "--episode-column" in refused(path)
+    assert "x.csv:5: " in refused(path) and "--episode-column" in refused(path)
     reader.check(path, "--episode-column", "episode,fish")
 
 

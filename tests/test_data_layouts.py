@@ -11,11 +11,19 @@ import pyarrow.parquet as pq
 import pytest
 import zarr
 from command import DATA, crtr
-from episodes import ENDS, EPISODES, FLAT, LAST, LENGTHS, NUMBER, STEP, info, refused, table
-
-
-def vectors(array):
-    return pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
+from episodes import (
+    ENDS,
+    EPISODES,
+    FLAT,
+    LAST,
+    LENGTHS,
+    NUMBER,
+    STEP,
+    info,
+    refused,
+    table,
+    vectors,
+)
 
 
 def lerobot_table():
@@ -56,9 +64,20 @@ def test_lerobot(reader, tmp_path, version, cuts):
     assert reader.ids(tmp_path) == ["5", "6", "7", "8"]
 
     (tmp_path / "data/chunk-000/file-0.parquet").unlink()
-    assert f"of the {len(FLAT)} frames" in info(tmp_path)["warnings"][0]
+    assert f"lists {len(FLAT)}, so files are missing; say --assume whole" in refused(tmp_path)
     out = tmp_path / "sarm_progress.parquet"
-    crtr("progress", "--model", reader.folder, "--data", tmp_path, "--out", out, "--lerobot")
+    crtr(
+        "progress",
+        "--model",
+        reader.folder,
+        "--data",
+        tmp_path,
+        "--assume",
+        "whole",
+        "--out",
+        out,
+        "--lerobot",
+    )
     written, names = pq.read_table(out), ["index", "episode_index", "frame_index"]
     assert written.select(names).equals(lerobot_table()[cuts[0] :].select(names))
     assert written["progress_sparse"] == written["progress"]
@@ -207,6 +226,8 @@ def test_a_virtual_array_needs_its_source(reader, tmp_path):
             {"compressors": {"id": "zlib"}, "chunk_key_encoding": {"name": "v2", "separator": "/"}},
         ),
         (3, {}),
+        (3, {"filters": [zarr.codecs.TransposeCodec(order=(1, 0))]}),
+        (3, {"filters": [zarr.codecs.TransposeCodec(order=(1, 0))], "shards": (32, 4)}),
         (3, {"compressors": [zarr.codecs.GzipCodec(), zarr.codecs.Crc32cCodec()]}),
         (3, {"shards": (32, 4), "compressors": zarr.codecs.BloscCodec()}),
     ],
@@ -225,7 +246,7 @@ def test_zarr(reader, tmp_path, version, options):
     chunk.write_bytes(chunk.read_bytes()[:-5])
     assert "chunk 0.0 of data/state" in refused(store)
     chunk.unlink()
-    assert "is missing" in info(store)["warnings"][0]
+    assert "chunk 0.0 of data/state: its file is missing" in refused(store)
 
 
 def save_aloha(path, episode):
@@ -250,6 +271,10 @@ def save_arrays(path, episode):
         lambda path, x: np.savez(path, obs=x, done=np.arange(len(x)) > 17),
         lambda path, x: np.savetxt(path.with_suffix(".csv"), x, delimiter=","),
         lambda path, x: np.savetxt(path.with_suffix(".csv"), x, delimiter=";", header="x;y;z"),
+        lambda path, x: np.savetxt(path.with_suffix(".txt"), x, header="by hand today\nx y z"),
+        lambda path, x: np.savetxt(path.with_suffix(".dat"), x, delimiter="\t"),
+        lambda path, x: np.savetxt(path.with_suffix(".csv" if len(x) > 22 else ".txt"), x),
+        lambda path, x: np.savetxt(path.with_suffix(".csv"), x, "left,demo,%.3f,%.3f,%.3f"),
     ],
 )
 def test_a_file_for_each_episode(reader, tmp_path, save):
@@ -257,6 +282,7 @@ def test_a_file_for_each_episode(reader, tmp_path, save):
     for name, episode in zip(names, EPISODES, strict=True):
         save(tmp_path / name, episode)
     (tmp_path / "notes.md").write_text("Recorded on Monday.")
+    (tmp_path / "README.txt").write_text("We made 4 takes\nat 30 steps a second\nin 2 days.\n")
     reader.check(tmp_path)
     assert reader.ids(tmp_path) == names
 

@@ -20,8 +20,8 @@ struct DataChoices {
   std::string time_column;
   /// What an array's first axes count: "episodes,steps", "steps,envs" or "steps".
   std::string axes;
-  /// What the files cannot settle: "resets", "no-resets", "no-padding", "whole", "same-order" or
-  /// "same-rate".
+  /// What the files cannot settle: "resets", "no-resets", "no-padding", "one-state", "whole",
+  /// "same-order" or "same-rate".
   std::vector<std::string> assume;
   double fps = 0;  ///< Episodes are resampled to this many steps a second.
 };

@@ -30,10 +30,11 @@ Dataset open_files(
 }
 
 Dataset take_doubles(const nb::bytes& bytes, const std::vector<std::size_t>& starts,
-                     const Model* model, const Path& resumed_run) {
+                     const Model* model, const Path& resumed_run, bool stacked) {
   const std::span values(static_cast<const double*>(bytes.data()), bytes.size() / sizeof(double));
-  return interruptibly(
-      [&] { return data_of(values, starts, {.model = model, .resumed_run = resumed_run}); });
+  return interruptibly([&] {
+    return data_of(values, starts, {.model = model, .resumed_run = resumed_run}, stacked);
+  });
 }
 
 nb::bytes steps_of(const Dataset& data, std::size_t episode) {
@@ -81,7 +82,7 @@ void bind_data(nb::module_& module) {
     return interruptibly([&] { return open_dataset(path, {}, poll); });
   });
   module.def("open_data", open_files, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-  module.def("data_of", take_doubles, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("data_of", take_doubles, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }
 
 }  // namespace crtr::python

@@ -10,11 +10,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import finite_numbers, whole_numbers
+from ._arrays import finite_numbers, unmasked, whole_numbers
 from ._domain import Domain, native_domain
 from ._files import Files
 
 Data: TypeAlias = str | os.PathLike[str] | Files | Iterable[ArrayLike]
+
+
+def _less_padding(episode: ArrayLike) -> NDArray[Any]:
+    """Without the last steps, if they are wholly masked or NaN."""
+    steps = np.asarray(unmasked(episode))
+    if steps.ndim != 2 or steps.dtype.kind != "f" or steps.shape[1] < 2:
+        return steps
+    filled = np.flatnonzero(~np.isnan(steps).all(axis=1))
+    return steps[: filled[-1] + 1] if filled.size > 0 else steps
 
 
 def native_data(
@@ -34,7 +43,7 @@ def native_data(
         episode = (
             whole_numbers(given, categories, np.uint16, what)
             if categories
-            else finite_numbers(given, what)
+            else finite_numbers(_less_padding(given), what)
         )
         if episode.ndim not in ((2, 3) if categories else (2,)) or episode.size == 0:
             raise _core.Error(f"{what} has shape {episode.shape}, not steps by values")
@@ -49,9 +58,8 @@ def native_data(
     starts = [0, *itertools.accumulate(map(len, episodes))]
     if categories:
         return _core.Dataset(np.concatenate(episodes).tobytes(), (rows, cols, categories), starts)
-    return _core.data_of(
-        np.concatenate(episodes, dtype=np.float64).tobytes(), starts, model, resumed
-    )
+    values = np.concatenate(episodes, dtype=np.float64).tobytes()
+    return _core.data_of(values, starts, model, resumed, hasattr(data, "ndim"))
 
 
 def _episodes_of(native: _core.Dataset) -> list[NDArray[Any]]:

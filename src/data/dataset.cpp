@@ -63,6 +63,7 @@ void Dataset::scan(std::size_t episode,
 Trajectories Dataset::load() const {
   Trajectories all{.steps = {layout_}, .features = features_};
   for (std::size_t episode = 0; episode < count(); ++episode) {
+    check_stop();
     read(episode, 0, length(episode), all.steps);
     all.end_episode();
   }
@@ -86,8 +87,10 @@ Dataset Dataset::with_features(const std::vector<std::string>& names) const {
   if (provenance_ && !std::ranges::all_of(names, is_present)) {
     // A model of release 0.1 may read a column that is no feature today.
     if (std::optional<Dataset> wider = reopen_with_columns(*provenance_, names)) {
-      wider->episodes_ = episodes_;
-      return std::move(*wider);
+      std::vector<std::size_t> numbers;
+      numbers.reserve(count());
+      for (const Extent& episode : episodes_) numbers.push_back(episode.number);
+      return wider->select(numbers);
     }
   }
   const std::vector<std::string_view> present(features_.begin(), features_.end());

@@ -1,10 +1,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
+#include "data/names.h"
 #include "data/open.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr {
 namespace {
@@ -21,11 +24,21 @@ std::size_t labelled(const Provenance& known, bool success) {
   return std::ranges::count(known.episodes, std::optional(success), &Provenance::Episode::success);
 }
 
-std::string listed(std::span<const std::string> names) {
-  constexpr std::size_t kMost = 40;
-  const std::string first =
-      fmt::to_string(fmt::join(names.first(std::min(kMost, names.size())), ", "));
-  return names.size() > kMost ? fmt::format("{} and {} more", first, names.size() - kMost) : first;
+std::size_t held_out(const Provenance& known) {
+  return std::ranges::count(known.episodes, std::optional(true), &Provenance::Episode::held_out);
+}
+
+/// How many episodes each has.
+std::map<std::string, std::size_t> tasks_of(const Provenance& known) {
+  std::map<std::string, std::size_t> tasks;
+  for (const Provenance::Episode& episode : known.episodes) {
+    if (!episode.task.empty()) ++tasks[episode.task];
+  }
+  return tasks;
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  return data::listed(std::vector<std::string_view>(names.begin(), names.end()));
 }
 
 std::string by_reason(const std::vector<Decision::Remark>& remarks) {
@@ -38,7 +51,7 @@ std::string by_reason(const std::vector<Decision::Remark>& remarks) {
   std::vector<std::string> texts;
   texts.reserve(groups.size());
   for (const auto& [reason, names] : groups)
-    texts.push_back(fmt::format("{} ({})", listed(names), reason));
+    texts.push_back(fmt::format("{} ({})", listed(names), shown_name(reason)));
   return fmt::to_string(fmt::join(texts, "; "));
 }
 
@@ -66,6 +79,9 @@ nlohmann::ordered_json describe(const Dataset& data) {
           {"origin", known.reading.origin},
           {"successes", labelled(known, true)},
           {"failures", labelled(known, false)},
+          {"tasks", tasks_of(known)},
+          {"held_out", held_out(known)},
+          {"rate", known.reading.rate > 0 ? nlohmann::ordered_json(known.reading.rate) : nullptr},
           {"warnings", known.decision.warnings}};
 }
 
@@ -74,7 +90,7 @@ std::vector<std::string> describe_in_words(const Dataset& data, std::string_view
   const Decision& decision = known.decision;
   const std::vector<std::size_t> lengths = sorted_lengths(data);
   std::vector lines{fmt::format("{}: {} of {} a step; length: shortest {}, median {}, longest {}",
-                                title, counted(data.count(), "episode"),
+                                shown_name(title), counted(data.count(), "episode"),
                                 counted(data.layout().size(), "value"), lengths.front(),
                                 lengths[lengths.size() / 2], lengths.back())};
   const auto add = [&](std::string_view label, const std::string& text) {
@@ -84,6 +100,7 @@ std::vector<std::string> describe_in_words(const Dataset& data, std::string_view
       fmt::format("{}, {}", listed(decision.formats), counted(known.files.size(), "file")));
   add("episodes", listed(decision.episodes));
   add("order", listed(decision.order));
+  if (known.reading.rate > 0) add("rate", fmt::format("{:.4g} steps a second", known.reading.rate));
   add("features", listed(decision.features));
   if (!decision.left_out.empty()) add("not features", by_reason(decision.left_out));
   if (const std::size_t centred =
@@ -93,7 +110,14 @@ std::vector<std::string> describe_in_words(const Dataset& data, std::string_view
   if (labelled(known, true) + labelled(known, false) > 0)
     add("labels", fmt::format("{} succeeded and {} failed, which only eval looks at",
                               labelled(known, true), labelled(known, false)));
-  for (const std::string& warning : decision.warnings) lines.push_back("warning: " + warning);
+  std::vector<std::string> tasks;
+  for (const auto& [task, count] : tasks_of(known))
+    tasks.push_back(fmt::format("{} ({})", task, count));
+  if (!tasks.empty()) add("tasks", listed(tasks));
+  if (held_out(known) > 0)
+    add("split", counted(held_out(known), "episode") + " held out, as the files say");
+  for (const std::string& warning : decision.warnings)
+    lines.push_back("warning: " + shown_name(warning, kLongestMessage));
   return lines;
 }
 

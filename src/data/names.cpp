@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
 #include "crtr/choice.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr::data {
 namespace {
@@ -28,7 +30,16 @@ constexpr auto kStartFlags = name_list("first", "firsts", "start", "starts", "ne
 constexpr auto kSuccesses = name_list("success", "successes", "successful", "succeeded");
 constexpr auto kLabels =
     name_list("return", "returns", "rew", "rews", "discount", "label", "labels", "task", "fail",
-              "failed", "failure", "progress", "outcome");
+              "failed", "failure", "failures", "progress", "outcome", "solved", "complete",
+              "completed", "goalreached", "reachedgoal", "goalachieved", "taskdone", "taskcomplete",
+              "taskcompleted", "taskfailed", "taskfailure", "split");
+constexpr auto kMilliseconds =
+    name_list("ms", "msec", "msecs", "millis", "millisecond", "milliseconds");
+constexpr auto kMicroseconds =
+    name_list("us", "usec", "usecs", "micros", "microsecond", "microseconds");
+constexpr auto kNanoseconds =
+    name_list("ns", "nsec", "nsecs", "nanos", "nanosec", "nanosecs", "nanosecond", "nanoseconds");
+constexpr auto kSeconds = name_list("sec", "secs", "second", "seconds");
 constexpr auto kFillers = name_list("next", "is", "was", "episode", "ep", "info", "infos", "total",
                                     "cumulative", "flag", "flags", "of", "final");
 
@@ -112,6 +123,16 @@ Meaning meaning_of(std::string_view name) {
   return is_among(words.back(), name_list("id", "idx")) ? Meaning::perhaps_id : Meaning::nothing;
 }
 
+std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+Meaning meaning_in_group(std::string_view name) {
+  Words words = words_of(name.substr(name.find_last_of("/.") + 1));
+  if (words.size() > 1 && is_among(words[0], observation_names())) words.erase(words.begin());
+  return words.empty() ? Meaning::nothing : meaning_as_label(std::move(words));
+}
+
+bool is_label(Meaning meaning) { return meaning >= Meaning::end_flag && meaning <= Meaning::label; }
+
 std::span<const std::string_view> observation_names() {
   static constexpr auto kNames = name_list("observations", "obs", "observation", "trajectories",
                                            "states", "state", "env_states");
@@ -134,6 +155,81 @@ bool mentions_time(std::string_view name) {
   return has_any(words_of(name), kWords);
 }
 
+bool names_part_of_a_time(std::string_view name) {
+  const Words words = words_of(name);
+  if (words.empty()) return false;
+  if (has_any(words, name_list("stamp", "stamps", "timestamp", "timestamps"))) return true;
+  const std::string& last = words.back();
+  const bool is_unit = is_among(last, kMilliseconds) || is_among(last, kMicroseconds) ||
+                       is_among(last, kNanoseconds) || is_among(last, kSeconds) ||
+                       is_among(last, name_list("subsec", "minute", "minutes", "hour", "hours",
+                                                "day", "month", "year"));
+  constexpr auto kOfTime =
+      name_list("time", "t", "tv", "ts", "clock", "header", "field", "ros", "utc", "unix", "epoch",
+                "wall", "sim", "sys", "system", "gps", "date");
+  const auto is_of_time = [&](const std::string& word) {
+    return is_among(word, kOfTime) || is_among(word, observation_names());
+  };
+  // Alone, "us" may be an ultrasonic range, and "second" one of two.
+  if (words.size() == 1) return is_unit && last != "us" && last != "second";
+  return is_unit && std::all_of(words.begin(), words.end() - 1, is_of_time);
+}
+
+bool counts_down(std::string_view name) {
+  return has_any(words_of(name), name_list("left", "remaining", "remain", "to", "until", "till",
+                                           "countdown", "timer", "budget", "limit"));
+}
+
+double seconds_in_unit(std::string_view name) {
+  std::string plain(name);
+  std::ranges::replace_if(plain, [](char c) { return is_one_of(c, "(["); }, ' ');
+  const Words words = words_of(plain);
+  if (has_any(words, kMilliseconds)) return 1e-3;
+  if (has_any(words, kMicroseconds)) return 1e-6;
+  if (has_any(words, kNanoseconds)) return 1e-9;
+  return has_any(words, kSeconds) || has_any(words, name_list("s")) ? 1 : 0;
+}
+
+bool names_a_part(std::string_view name) {
+  constexpr auto kParts =
+      name_list("joint", "sensor", "topic", "link", "marker", "keypoint", "landmark", "bodypart",
+                "channel", "motor", "arm", "signal", "variable");
+  const Words words = words_of(name);
+  // ROS writes a message's joints as name0, name1 and so on.
+  const bool is_of_ros =
+      words.size() > 1 && words[words.size() - 2] == "name" && words.back() == "0";
+  return is_of_ros || is_called(joined(words), kParts);
+}
+
+bool mentions_camera(std::string_view name) {
+  return has_any(words_of(name), name_list("camera", "cameras", "cam", "intrinsic", "intrinsics",
+                                           "extrinsic", "extrinsics", "calibration"));
+}
+
+bool names_a_task(std::string_view name) {
+  return is_called(joined(words_of(last_name(name))), name_list("task"));
+}
+
+bool names_a_rate(std::string_view name) {
+  constexpr auto kNames = name_list("fps", "hz", "framerate", "ratehz", "samplerate",
+                                    "samplingrate", "controlfreq", "controlfrequency", "controlhz");
+  return is_among(joined(words_of(last_name(name))), kNames);
+}
+
+bool names_value_names(std::string_view name) {
+  const Words words = words_of(last_name(name));
+  return !words.empty() && is_among(words.back(), name_list("names", "columns"));
+}
+
+std::optional<bool> is_held_out_split(std::string_view name) {
+  const std::string word = lowercase(name);
+  if (word == "train" || word == "training") return false;
+  return is_among(word, name_list("valid", "val", "validation", "test", "testing", "eval",
+                                  "holdout", "held_out"))
+             ? std::optional(true)
+             : std::nullopt;
+}
+
 bool names_an_episode(std::string_view name) {
   const Words words = words_of(name);
   return !words.empty() && is_digit(words.back()[0]) &&
@@ -148,27 +244,28 @@ bool names_episode_lengths(std::string_view name) {
          (words.size() == 1 || has_any(words, kEpisodes) || is_among(words[0], kOf));
 }
 
-bool comes_before(std::string_view first, std::string_view second) {
-  const auto take_number = [](std::string_view& text) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-    text.remove_prefix(digits.size());
-    const std::string_view value =
-        digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
-    return std::pair(value.size(), value);
-  };
-  const bool plainly = first < second;
-  while (!first.empty() && !second.empty()) {
-    if (is_digit(first[0]) && is_digit(second[0])) {
-      if (const auto order = take_number(first) <=> take_number(second); order != 0)
-        return order < 0;
-    } else if (first[0] != second[0]) {
-      return first[0] < second[0];
-    } else {
-      first.remove_prefix(1);
-      second.remove_prefix(1);
-    }
+std::string pattern_of(std::string_view name) {
+  std::string pattern;
+  for (const char c : name) {
+    if (!is_digit(c) || !pattern.ends_with('#')) pattern += is_digit(c) ? '#' : c;
   }
-  return first.empty() == second.empty() ? plainly : first.empty();
+  return pattern;
+}
+
+std::string listed(std::span<const std::string_view> names) {
+  constexpr std::size_t kMost = 40;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(kMost, names.size()); ++i)
+    text += (i == 0 ? "" : ", ") + shown_name(names[i]);
+  return names.size() > kMost ? fmt::format("{} and {} more", text, names.size() - kMost) : text;
+}
+
+void refuse_unknown(std::string_view what, std::string_view name,
+                    std::span<const std::string_view> known) {
+  const std::optional<std::size_t> nearest = nearest_name(name, known);
+  fail("unknown {} '{}'{}; choose from {}", what, shown_name(name),
+       nearest ? fmt::format(" (did you mean '{}'?)", shown_name(known[*nearest])) : "",
+       listed(known));
 }
 
 }  // namespace crtr::data

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 // What people mean by the names that they give to columns, arrays and groups.
@@ -24,6 +26,11 @@ enum class Meaning : std::uint8_t {
   future,  ///< The next step's observation.
 };
 Meaning meaning_of(std::string_view name);
+/// What follows the last slash.
+std::string_view last_name(std::string_view path);
+/// The same without the groups in front, as in `observation/operator/success` or `obs_done`.
+Meaning meaning_in_group(std::string_view name);
+bool is_label(Meaning meaning);
 
 /// In the order in which they are preferred.
 std::span<const std::string_view> observation_names();
@@ -33,12 +40,36 @@ bool is_under(std::string_view name, std::string_view group);
 bool names_an_observation(std::string_view name);
 /// Such as `sim_time`.
 bool mentions_time(std::string_view name);
+/// Such as `header.stamp.nsecs` or `minute`, which are time although they start over.
+bool names_part_of_a_time(std::string_view name);
+/// Such as `time_left`, which falls as time goes on.
+bool counts_down(std::string_view name);
+/// How many seconds a unit of `time_ms` or `time (s)` is, or 0 if the name does not say.
+double seconds_in_unit(std::string_view name);
+/// Such as `joint` or `field.name0`: a column that says which part of one thing a row is about.
+bool names_a_part(std::string_view name);
+/// Such as `head_camera/intrinsic`.
+bool mentions_camera(std::string_view name);
+/// Such as `task` or `task_id`.
+bool names_a_task(std::string_view name);
+/// Such as `fps`.
+bool names_a_rate(std::string_view name);
+/// Such as `joint_names` or `columns`.
+bool names_value_names(std::string_view name);
+/// True for `valid` and the like, false for `train`, and empty for any other name.
+std::optional<bool> is_held_out_split(std::string_view name);
 /// Such as `demo_3` or `17`.
 bool names_an_episode(std::string_view name);
 /// Such as `lens` or `episode_lengths`, but not `link_lengths`.
 bool names_episode_lengths(std::string_view name);
 
-/// Puts `demo_2` before `demo_10`.
-bool comes_before(std::string_view first, std::string_view second);
+/// Each number is a #, so that `take_2` and `take_10` are alike.
+std::string pattern_of(std::string_view name);
+
+/// The first few, fit to be shown.
+std::string listed(std::span<const std::string_view> names);
+/// Throws an Error that suggests the nearest of the `known` names.
+[[noreturn]] void refuse_unknown(std::string_view what, std::string_view name,
+                                 std::span<const std::string_view> known);
 
 }  // namespace crtr::data

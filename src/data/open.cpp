@@ -3,102 +3,175 @@
 #include <fmt/ranges.h>
 
 #include "core/run_files.h"
+#include "core/watch.h"
 #include "crtr/evaluate.h"
+#include "data/decide/axes.h"
 #include "data/decide/collector.h"
 #include "data/formats/files.h"
 #include "data/reading_file.h"
 #include "model/model_file.h"
 #include "text/input_file.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr {
 namespace {
 
 using data::Wishes;
-using Source = std::function<void(const data::Sink&)>;
+using Source = std::function<void(const data::Choices&, const data::Sink&)>;
 
-/// One pass over the parts can feed several of these, which a pipe needs.
+constexpr std::string_view kReadAsBefore =
+    "this is read as it was when the model was trained, which is no longer how crtr reads it; "
+    "train anew to get today's reading";
+
+/// One way to read the data. A pass over the parts can feed several, which a pipe needs.
 struct Attempt {
   Attempt(Wishes given, const std::function<void(std::size_t)>& tick)
       : wishes(std::move(given)), collector(wishes, notes, tick) {}
 
   /// Keeps a fault for later, and from then on does nothing.
-  void run(const std::function<void()>& work) {
+  void run(std::string_view place, const std::function<void()>& work) {
     try {
-      if (!fault) work();
-    } catch (const Error&) {
-      fault = std::current_exception();
+      if (!fault) data::in_file(place, work);
+    } catch (const Error& error) {
+      fault = shown_name(error.what(), kLongestMessage);
     }
-  }
-
-  Dataset finish() {
-    if (fault) std::rethrow_exception(fault);
-    return conclude(std::move(collector).finish(), wishes, notes);
   }
 
   Wishes wishes;
   data::Notes notes;
   data::Collector collector;
-  std::exception_ptr fault;
+  std::optional<std::string> fault;
+  std::optional<Dataset> result;
 };
 
+/// Leaves each attempt with a result or a fault.
+void read_in_one_pass(const Source& source, const std::vector<Attempt*>& attempts,
+                      const std::function<void(std::size_t)>& tick, std::string_view title) {
+  const auto take = [&](const data::Part& part) {
+    const std::string place =
+        part.group.empty() ? part.file : part.file + ": " + shown_name(part.group);
+    for (Attempt* attempt : attempts) attempt->run(place, [&] { attempt->collector.take(part); });
+    if (std::ranges::all_of(attempts,
+                            [](const Attempt* attempt) { return attempt->fault.has_value(); }))
+      fail("no attempt is left");
+  };
+  data::Notes& notes = attempts[0]->notes;
+  try {
+    source(attempts[0]->wishes.choices,
+           {.take = take,
+            .warn = [&](const std::string& text) { notes.warn(text); },
+            .leave_out = [&](const std::string& name,
+                             const std::string& reason) { notes.leave_out(name, reason); },
+            .tick = tick});
+  } catch (const Error& error) {
+    for (Attempt* attempt : attempts)
+      attempt->fault = attempt->fault.value_or(shown_name(error.what(), kLongestMessage));
+  }
+  for (Attempt* attempt : attempts)
+    attempt->run(title, [&] {
+      attempt->result =
+          conclude(std::move(attempt->collector).finish(), attempt->wishes, attempt->notes);
+    });
+}
+
+void check(const DataChoices& choices) {
+  for (const std::string& word : choices.assume) parse_choice<data::Assumption>("--assume", word);
+  const data::Choices given{choices};
+  if (given.assumes(data::Assumption::resets) && given.assumes(data::Assumption::no_resets))
+    fail("--assume takes resets or no-resets, not both");
+  check_range("--fps", choices.fps, 0, 1e9);
+}
+
+/// What the user says of resets now overrules what was said of them before.
+void add_assumptions(const Reading& earlier, bool are_same_files, data::Choices& choices) {
+  using data::Assumption;
+  const bool is_told =
+      choices.assumes(Assumption::resets) || choices.assumes(Assumption::no_resets);
+  for (const std::string& word : earlier.assume) {
+    const auto what = parse_choice<Assumption>("--assume", word);
+    const bool holds =
+        what <= Assumption::no_resets ? !is_told : are_same_files || what <= Assumption::one_state;
+    if (holds && !choices.assumes(what)) choices.assume.push_back(word);
+  }
+}
+
 Wishes wishes_of(const DataRequest& request, const std::optional<Reading>& resumed) {
-  Wishes wishes{request.choices, resumed};
+  check(request.choices);
+  Wishes wishes{{request.choices}, resumed};
+  if (resumed) {
+    wishes.choices.rules = {resumed->rules};
+    add_assumptions(*resumed, true, wishes.choices);
+  }
   if (resumed || request.model == nullptr) return wishes;
   const Model& model = *request.model;
   wishes.earlier = model.reading;
   wishes.earlier->as_released = false;
+  add_assumptions(model.reading, false, wishes.choices);
   if (model.reading.arrays.empty()) wishes.earlier->arrays = model.features;
   wishes.width = model.architecture.input.size();
   wishes.earlier_named =
       model.features.size() == wishes.earlier->arrays.size() && !model.features.empty();
+  // A model that learnt from a file with no header knows its columns by their numbers.
+  const auto is_number = [](const std::string& name) {
+    return parse_number<int>(name).has_value();
+  };
+  if (std::ranges::any_of(wishes.earlier->arrays, is_number) &&
+      model.reading.rules < data::Rules::kToday)
+    wishes.choices.rules.reads_commented_header = false;
   return wishes;
 }
 
-/// A model of release 0.1 must find the episodes that it held out, if this is the file it knows.
-bool may_need_released_rules(const DataRequest& request, const std::optional<Reading>& resumed) {
+/// A model that older rules read for must find the episodes that it held out, if these are the
+/// files that it knows. Empty for any other, and if the user has chosen how to read.
+std::optional<Wishes> older_wishes(const DataRequest& request, Wishes wishes) {
   const DataChoices& choices = request.choices;
+  const Model* model = request.model;
+  if (model == nullptr || model->data_checksum == 0 ||
+      model->reading.rules >= data::Rules::kToday || !choices.assume.empty() || choices.fps > 0)
+    return std::nullopt;
   const bool overruled = !choices.keys.empty() || !choices.ignore.empty() ||
                          !choices.episode_columns.empty() || !choices.time_column.empty() ||
                          !choices.axes.empty();
-  const Model* model = request.model;
-  return !resumed && !overruled && request.paths.size() == 1 && model != nullptr &&
-         model->data_checksum != 0 && (model->reading.arrays.empty() || model->reading.as_released);
+  wishes.choices.rules = {model->reading.rules};
+  wishes.earlier.value().as_released =
+      request.paths.size() == 1 && !overruled &&
+      (model->reading.arrays.empty() || model->reading.as_released);
+  return wishes;
 }
 
 Dataset read_source(const Source& source, const DataRequest& request, const Wishes& wishes,
-                    bool also_as_released) {
+                    const std::optional<Wishes>& older = std::nullopt) {
   const auto tick = [&, since_poll = std::size_t{0}](std::size_t bytes) mutable {
+    check_stop();
     since_poll += bytes;
     if (since_poll < limits::kMegabyte || !request.poll) return;
     since_poll = 0;
     request.poll();
   };
+  const std::string title = request.paths.size() == 1 ? request.paths[0].string() : "the data";
   Attempt today(wishes, tick);
-  std::optional<Attempt> released;
-  if (also_as_released) released.emplace(wishes, tick).wishes.earlier.value().as_released = true;
-  source({.take =
-              [&](const data::Part& part) {
-                if (released) released->run([&] { released->collector.take(part); });
-                today.run([&] { data::in_file(part.file, [&] { today.collector.take(part); }); });
-                if (today.fault && (!released || released->fault))
-                  std::rethrow_exception(today.fault);
-              },
-          .warn = [&](const std::string& text) { today.notes.warn(text); },
-          .leave_out = [&](const std::string& name,
-                           const std::string& reason) { today.notes.leave_out(name, reason); },
-          .tick = tick});
-  std::optional<Dataset> data;
-  if (released) released->run([&] { data = released->finish(); });
-  if (data && checksum(*data) == request.model->data_checksum) return *data;
-  data::in_file(request.paths.size() == 1 ? request.paths[0].string() : "the data",
-                [&] { data = today.finish(); });
-  return data.value();
+  std::optional<Attempt> before;
+  if (older) before.emplace(*older, tick).notes.warn(std::string(kReadAsBefore));
+  const auto is_models_own = [&](const Attempt& attempt) {
+    return attempt.result && checksum(*attempt.result) == request.model->data_checksum;
+  };
+  const bool at_once = before && std::ranges::any_of(request.paths, data::is_pipe);
+  read_in_one_pass(source, at_once ? std::vector{&today, &*before} : std::vector{&today}, tick,
+                   title);
+  if (before && !is_models_own(today)) {
+    if (!at_once) read_in_one_pass(source, {&*before}, tick, title);
+    if (is_models_own(*before)) return before->result.value();
+  }
+  if (today.fault) throw Error(*today.fault);
+  return today.result.value();
 }
 
 Source files_of(const DataRequest& request) {
   if (request.paths.empty()) fail("there is no path to read");
-  return [&](const data::Sink& sink) { data::read_paths(request.paths, request.choices, sink); };
+  return [&](const data::Choices& choices, const data::Sink& sink) {
+    data::read_paths(request.paths, choices, sink);
+  };
 }
 
 }  // namespace
@@ -112,8 +185,9 @@ std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
 }
 
 Dataset open_data(const DataRequest& request, const std::optional<Reading>& resumed) {
-  return read_source(files_of(request), request, wishes_of(request, resumed),
-                     may_need_released_rules(request, resumed));
+  const Wishes wishes = wishes_of(request, resumed);
+  return read_source(files_of(request), request, wishes,
+                     resumed ? std::nullopt : older_wishes(request, wishes));
 }
 
 Dataset open_data(const DataRequest& request) {
@@ -121,7 +195,7 @@ Dataset open_data(const DataRequest& request) {
 }
 
 Dataset data_of(std::span<const double> values, std::span<const std::size_t> starts,
-                const DataRequest& request) {
+                const DataRequest& request, bool stacked) {
   const auto numbers_of = []<class Number>(std::span<const Number> all) {
     return [all] {
       return [left = all](std::span<double> out) mutable {
@@ -130,21 +204,34 @@ Dataset data_of(std::span<const double> values, std::span<const std::size_t> sta
       };
     };
   };
-  std::vector<std::size_t> ends(starts.back());
-  for (const std::size_t start : starts.subspan(1)) ends.at(start - 1) = 1;
-  const data::Part part{.file = "the data",
-                        .format = "arrays",
-                        .members = {{.name = "observations",
-                                     .shape = {ends.size(), values.size() / ends.size()},
-                                     .numbers = numbers_of(values)},
-                                    {.name = "terminals",
-                                     .shape = {ends.size()},
-                                     .numbers = numbers_of(std::span<const std::size_t>(ends))}}};
-  Wishes wishes = wishes_of({.model = request.model}, reading_of_run(request.resumed_run));
+  const std::size_t width = values.size() / starts.back();
+  if (stacked) {
+    const data::Member block{.shape = {starts.size() - 1, starts[1], width},
+                             .numbers = numbers_of(values)};
+    const data::AxisTrends trends(block);
+    if (const bool is_first = trends.runs_along_first(); is_first || trends.runs_along_last())
+      fail(
+          "time seems to run along the {} axis of the array, whose shape is {}; make it episodes x "
+          "steps x values, or pass a list of episodes if it is so already",
+          is_first ? "first" : "last", block.shape);
+  }
+  const data::Part part{
+      .file = "the data",
+      .format = "arrays",
+      .members = {
+          {.name = "observations", .shape = {starts.back(), width}, .numbers = numbers_of(values)},
+          {.name = "episode_ends",
+           .shape = {starts.size() - 1},
+           .numbers = numbers_of(starts.subspan(1))}}};
+  const DataRequest own{.model = request.model};
+  const std::optional<Reading> resumed = reading_of_run(request.resumed_run);
+  Wishes wishes = wishes_of(own, resumed);
   if (wishes.earlier)
     wishes.earlier = {.left_out = wishes.earlier->left_out, .origin = wishes.earlier->origin};
-  wishes.takes_clocks = true;
-  return read_source([&](const data::Sink& sink) { sink.take(part); }, {}, wishes, false);
+  wishes.has_no_options = true;
+  return read_source(
+      [&](const data::Choices& /*choices*/, const data::Sink& sink) { sink.take(part); }, own,
+      wishes, resumed ? std::nullopt : older_wishes(own, wishes));
 }
 
 std::optional<Dataset> reopen_with_columns(const Provenance& table,
@@ -159,15 +246,21 @@ std::optional<Dataset> reopen_with_columns(const Provenance& table,
   const Reading& reading = table.reading;
   const DataRequest request{
       {table.files[0]}, {names, {}, reading.episode_columns, reading.time_column, reading.axes}};
-  return read_source(files_of(request), request, {.choices = request.choices, .centres = false},
-                     false);
+  data::Choices choices{request.choices, {reading.rules}};
+  choices.assume = reading.assume;
+  choices.fps = reading.fps;
+  Dataset wider = read_source(files_of(request), request,
+                              {.choices = choices, .has_no_options = true, .centres = false});
+  // Other values may show other padding or resets.
+  if (wider.count() != table.episodes.size()) return std::nullopt;
+  return wider;
 }
 
 Dataset open_dataset(const std::filesystem::path& path, const Notify& notify,
                      const std::function<void()>& poll) {
   const DataRequest request{.paths = {path}, .poll = poll};
   Dataset data =
-      read_source(files_of(request), request, {.takes_clocks = true, .centres = false}, false);
+      read_source(files_of(request), request, {.has_no_options = true, .centres = false});
   const Decision& decision = data.provenance()->decision;
   std::vector<std::string_view> left_out;
   left_out.reserve(decision.left_out.size());

@@ -6,6 +6,9 @@
 
 namespace crtr {
 
+/// A longer error or warning loses its middle, since only users' names make it so.
+constexpr std::size_t kLongestMessage = 1500;
+
 /// How the run in `folder` read its data. Empty if it has no checkpoint to resume from.
 std::optional<Reading> reading_of_run(const std::filesystem::path& folder);
 
@@ -14,9 +17,10 @@ std::optional<Reading> reading_of_run(const std::filesystem::path& folder);
 Dataset open_data(const DataRequest& request, const std::optional<Reading>& resumed);
 
 /// Episodes that are in memory already, of which every value is a feature. Only the request's model
-/// and run count. Episode e spans [starts[e], starts[e + 1]).
+/// and run count. Episode e spans [starts[e], starts[e + 1]). If they were `stacked` in one array,
+/// throws Error where time seems to run along another of its axes than the second.
 Dataset data_of(std::span<const double> values, std::span<const std::size_t> starts,
-                const DataRequest& request);
+                const DataRequest& request, bool stacked = false);
 
 /// The same table with these columns as its features. Empty unless each was a feature or left out.
 std::optional<Dataset> reopen_with_columns(const Provenance& table,

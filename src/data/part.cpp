@@ -4,10 +4,15 @@
 
 #include "core/limits.h"
 #include "core/watch.h"
-#include "crtr/choice.h"
+#include "data/names.h"
 #include "text/strings.h"
 
 namespace crtr::data {
+namespace {
+
+constexpr std::size_t kAtOnce = 1 << 14;
+
+}  // namespace
 
 double Member::count(std::size_t leading) const {
   constexpr double kFarTooMany = 1e30;
@@ -18,7 +23,6 @@ double Member::count(std::size_t leading) const {
 }
 
 void Member::for_each(const std::function<void(std::size_t, double)>& visit) const {
-  constexpr std::size_t kAtOnce = 1 << 14;
   if (!is_numeric()) fail("{} is {}", name, remark);
   const auto total = static_cast<std::size_t>(count());
   const ReadNumbers read = numbers();
@@ -35,7 +39,12 @@ std::vector<double> Member::load(std::size_t most) const {
   if (!is_numeric()) fail("{} is {}", name, remark);
   std::vector<double> values(
       static_cast<std::size_t>(std::min(count(), static_cast<double>(most))));
-  if (!values.empty()) numbers()(values);
+  if (values.empty()) return values;
+  const ReadNumbers read = numbers();
+  for (std::size_t first = 0; first < values.size(); first += kAtOnce) {
+    check_stop();
+    read(std::span(values).subspan(first, std::min(kAtOnce, values.size() - first)));
+  }
   return values;
 }
 
@@ -53,7 +62,7 @@ const Member& Part::at(std::string_view name) const {
   std::vector<std::string_view> names;
   names.reserve(members.size());
   for (const Member& member : members) names.push_back(member.name);
-  return members.at(find_choice(is_table ? "column" : "array", name, names));
+  refuse_unknown(is_table ? "column" : "array", name, names);
 }
 
 void Part::reject(std::size_t row, std::string_view cause) const {

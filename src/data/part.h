@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,10 @@ struct Member {
   /// Each call of these starts at the beginning. Either may be missing.
   std::function<ReadNumbers()> numbers;
   std::function<ReadText()> texts;
+  /// All of an array of text that is no column.
+  std::function<std::vector<std::string>()> words;
+  /// Empty, or what the file calls each place along the last axis.
+  std::vector<std::string> value_names;
 
   static Member unusable(std::string name, std::string remark) {
     return {.name = std::move(name), .kind = Kind::other, .remark = std::move(remark)};
@@ -42,6 +47,9 @@ struct Member {
   /// The first values, or all.
   std::vector<double> load(std::size_t most = SIZE_MAX) const;
 };
+
+/// What a file says about its arrays, with numbers written out.
+using Attributes = std::map<std::string, std::vector<std::string>>;
 
 /// A file, or a group in one.
 struct Part {
@@ -59,6 +67,12 @@ struct Part {
   double stored_bytes = 0;  ///< Of the whole file, if that may be compressed.
   std::vector<Member> members;
   std::function<std::size_t(std::size_t row)> line_of;  ///< Only of text; counted from 0.
+  std::string group;     ///< In the file, if the part is not all of that.
+  std::size_t path = 0;  ///< Which of the user's paths led here.
+  std::string scope;     ///< A short name for the file or the set in which its ids are unique.
+  Attributes attributes;
+  /// By an episode's id, if the files have a split.
+  std::function<std::optional<bool>(const std::string& id)> held_out;
 
   /// Case matters only where two names differ in nothing else.
   const Member* find(std::string_view name) const;

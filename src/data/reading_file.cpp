@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "data/rules.h"
 
 namespace crtr {
 namespace {
@@ -48,6 +49,9 @@ Reading parse_reading(std::string_view text) {
   } catch (const Json::exception& error) {
     fail("the way of reading is damaged: {}", error.what());
   }
+  if (reading.rules < 1 || reading.rules > data::Rules::kToday)
+    fail("its data was read by version {} of the rules, which this crtr does not know; upgrade it",
+         reading.rules);
   return reading;
 }
 

@@ -77,6 +77,11 @@ void write_trajectories(const Trajectories& trajectories, const std::filesystem:
        &observations},
       {"terminals.npy", npy_header("|b1", {terminals.size()}), &terminals}};
   if (cells) entries.push_back({"layout.npy", npy_header("<i8", {3}), &layout});
+  // With flags alone, a jump in the values would be taken for a reset that they miss.
+  Spool ends;
+  for (const std::size_t end : std::span(trajectories.starts).subspan(1)) append_integer(ends, end);
+  if (!cells && trajectories.count() < steps.count())
+    entries.push_back({"episode_ends.npy", npy_header("<i8", {trajectories.count()}), &ends});
   data::write_zip(path, entries);
 }
 

@@ -12,6 +12,7 @@
 #include <numeric>
 
 #include "data/arrow/results.h"
+#include "text/strings.h"
 
 namespace crtr::data {
 namespace {
@@ -102,7 +103,7 @@ void append(const arrow::Array& array, std::int64_t row, std::vector<double>& ou
       return append(*coded.dictionary(), coded.GetValueIndex(row), out, shape);
     }
     default:  // Decimals.
-      out.push_back(std::strtod(value_of(array.GetScalar(row))->ToString().c_str(), nullptr));
+      out.push_back(parse_number<double>(value_of(array.GetScalar(row))->ToString()).value_or(NAN));
   }
 }
 

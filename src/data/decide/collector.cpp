@@ -2,9 +2,16 @@
 
 #include <cfloat>
 
+#include "core/watch.h"
+#include "data/decide/fitness.h"
 #include "data/decide/labels.h"
 #include "data/decide/lanes.h"
+#include "data/decide/matching.h"
 #include "data/decide/rows.h"
+#include "data/decide/times.h"
+#include "data/decide/views.h"
+#include "io/bytes.h"
+#include "text/user_names.h"
 
 namespace crtr::data {
 namespace {
@@ -21,14 +28,18 @@ Layout read_layout(const Member& array, std::size_t width) {
 }
 
 /// An earlier choice holds where the part has what it names.
-DataChoices choices_for(const Part& part, const Wishes& wishes) {
-  DataChoices choices = wishes.choices;
+Choices choices_for(const Part& part, const Wishes& wishes) {
+  Choices choices = wishes.choices;
   if (!wishes.earlier) return choices;
   const Reading& earlier = *wishes.earlier;
   const auto has = [&](const std::string& name) {
     return name == kNone || part.find(name) != nullptr;
   };
-  if (!std::ranges::all_of(earlier.arrays, has)) return choices;
+  // Sources that are put side by side give a column their names.
+  const auto has_array = [&](const std::string& name) {
+    return has(name) || (part.is_table && has(name.substr(0, name.find('/'))));
+  };
+  if (!std::ranges::all_of(earlier.arrays, has_array)) return choices;
   if (choices.episode_columns.empty() && std::ranges::all_of(earlier.episode_columns, has))
     choices.episode_columns = earlier.episode_columns;
   if (choices.time_column.empty() && has(earlier.time_column))
@@ -43,26 +54,46 @@ std::size_t width_of(const Member& member, const Cut& cut) {
 
 }  // namespace
 
-std::string Collection::name_of(const Value& value) const {
-  const Array& array = arrays[value.array];
-  return array.width == 1 ? array.name : fmt::format("{}[{}]", array.name, value.index);
-}
-
 Collector::Collector(const Wishes& wishes, Notes& notes, std::function<void(std::size_t)> tick)
-    : wishes_(wishes), notes_(notes), tick_(std::move(tick)) {
+    : wishes_(wishes), notes_(notes), tick_(std::move(tick)), ignored_(wishes.choices.ignore) {
   if (wishes.earlier)
-    precedent_ = {wishes.earlier->arrays, wishes.earlier_named, "the model reads"};
+    precedent_ = {wishes.earlier->arrays, wishes.earlier_named, "the model reads",
+                  wishes.earlier->value_names};
 }
 
 void Collector::take(const Part& part) {
-  if (part.members.empty()) fail("there are no arrays{}", part.id.empty() ? "" : " in " + part.id);
+  check_stop();
+  if (holds_no_steps(part, wishes_.choices, precedent_))
+    return notes_.warn(
+        fmt::format("left out {}, which holds no steps",
+                    shown_name(part.group.empty() ? part.file : part.group + " of " + part.file)));
+  if (part.members.empty()) fail("there are no arrays");
   if (part.is_table && part.members[0].shape[0] == 0) return;
-  const bool is_new_file = all_.files.empty() || all_.files.back() != part.file;
-  if (is_new_file) all_.files.push_back(part.file);
-  notes_.format(part.format);
-  const Plan plan = wishes_.as_released()
-                        ? plan_as_released(part, precedent_, notes_)
-                        : plan_part(part, choices_for(part, wishes_), precedent_, notes_);
+  ignored_.look_in(part);
+  if (part.role == Part::Role::all_data && wishes_.choices.rules.reads_descriptions)
+    ignored_.check(notes_.decision);
+  std::optional<Part> arranged = arranged_as(precedent_, part, wishes_.choices);
+  const Choices choices = choices_for(arranged ? *arranged : part, wishes_);
+  if (choices.axes == kValuesBeforeSteps) {
+    if (!arranged) arranged = part;
+    for (Member& array : arranged->members) {
+      if (array.is_numeric() && array.shape.size() == 3) array = transposed(array);
+    }
+  }
+  take_arranged(arranged ? *arranged : part, choices);
+}
+
+void Collector::take_arranged(const Part& given, const Choices& choices) {
+  const bool is_new_file = all_.files.empty() || all_.files.back() != given.file;
+  if (is_new_file) {
+    all_.files.push_back(given.file);
+    all_.scopes.push_back({given.scope, given.path});
+  }
+  notes_.format(given.format);
+  const Plan plan = wishes_.as_released() ? plan_as_released(given, precedent_, notes_)
+                                          : plan_part(given, choices, precedent_, notes_);
+  const Part& part = plan.table ? *plan.table : given;
+  all_.is_timed = all_.is_timed && !plan.cut.times.empty();
   check_size(part, plan.members);
   if (is_new_file) unpacked_ = 0;
   for (const Member* member : plan.members) unpacked_ += member->count() * sizeof(float);
@@ -80,7 +111,9 @@ void Collector::begin(const Part& part, const Plan& plan) {
     std::size_t index = 0;
     for (const Wanted wanted : wanted_values(part, *member, width, wishes_.choices))
       all_.values.push_back({all_.arrays.size(), index++, wanted});
-    all_.arrays.push_back({member->name, width});
+    all_.arrays.push_back(
+        {member->name, width,
+         member->value_names.size() == width ? member->value_names : std::vector<std::string>()});
     precedent_.arrays.push_back(member->name);
     precedent_.named = precedent_.named && width == 1;
   }
@@ -96,6 +129,7 @@ void Collector::begin(const Part& part, const Plan& plan) {
       if (same_row && place < all_.values.size()) all_.values[place].wanted = Wanted::not_at_all;
     }
   }
+  sift_named_values();
   if (wanted() == 0) fail("no value is left as a feature");
   all_.is_table = part.is_table;
   all_.steps.emplace(wanted());
@@ -104,38 +138,90 @@ void Collector::begin(const Part& part, const Plan& plan) {
     all_.cells = read_layout(*layout, wanted());
 }
 
+void Collector::sift_named_values() {
+  for (const Collection::Array& array : all_.arrays)
+    precedent_.value_names.push_back(array.value_names);
+  for (Collection::Value& value : all_.values) {
+    std::vector<std::string>& names = precedent_.value_names[value.array];
+    if (names.empty()) continue;
+    const std::string_view objection = objection_in_group(names[value.index], true);
+    if (!wishes_.earlier && value.wanted == Wanted::if_fit && !objection.empty()) {
+      value.wanted = Wanted::not_at_all;
+      notes_.leave_out(all_.title_of(value), std::string(objection));
+    }
+    if (value.wanted != Wanted::not_at_all) continue;
+    notes_.leave_out(all_.title_of(value),
+                     wishes_.choices.keys.empty() ? "ignored" : "not selected");
+    names[value.index].clear();
+  }
+}
+
 void Collector::check_same_row(const Part& part, const Plan& plan) const {
   std::size_t width = 0;
   for (const Member* member : plan.members) width += width_of(*member, plan.cut);
   if (width != all_.values.size())
     fail("{} has {} values a step, and the first episode {}",
-         part.id.empty() ? "this file" : "episode " + part.id, width, all_.values.size());
+         part.id.empty() ? "this file" : "episode " + shown_name(part.id), width,
+         all_.values.size());
+}
+
+Collection::Episode Collector::describe(const Part& part, const Cut& cut, std::size_t lane) const {
+  Collection::Episode episode{.is_keyed = !cut.episodes[lane].id.empty(),
+                              .is_flagged = cut.is_flagged,
+                              .is_open = cut.is_open && lane + 1 == cut.episodes.size()};
+  episode.file = static_cast<std::uint32_t>(all_.files.size() - 1);
+  if (episode.is_keyed) {
+    episode.id = cut.episodes[lane].id;
+  } else if (cut.episodes.size() == 1 && !part.id.empty()) {
+    episode.id = part.id;
+    episode.is_named_after_file = part.group.empty();
+  } else {
+    episode.id = (part.group.empty() ? "" : part.id + '/') + std::to_string(lane);
+  }
+  return episode;
 }
 
 void Collector::add_episodes(const Part& part, const Plan& plan) {
-  const std::vector<Lane>& lanes = plan.cut.episodes;
-  const auto labels = success_labels(part, plan.cut);
-  add_frames(part, plan.cut, *all_.frames);
+  const Cut& cut = plan.cut;
+  const bool is_described = wishes_.choices.rules.reads_descriptions;
+  const auto successes = success_labels(part, cut);
+  const auto tasks = is_described ? task_labels(part, cut) : std::vector<std::string>();
+  const auto splits = is_described ? split_labels(part, cut) : std::vector<std::optional<bool>>();
+  const double declared = declared_rate(part);
+  const auto rates =
+      is_described && declared == 0 ? measured_rates(part, cut) : std::vector<double>();
+  add_frames(part, cut, *all_.frames);
   RowReader reader(plan, tick_);
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    if (lanes[i].stretches.empty()) continue;
-    const std::string& id = lanes[i].id.empty() && lanes.size() == 1 ? part.id : lanes[i].id;
+  for (std::size_t i = 0; i < cut.episodes.size(); ++i) {
+    const Lane& lane = cut.episodes[i];
+    if (lane.stretches.empty()) continue;
     // A table may be split into files in the middle of an episode.
-    if (i == 0 && !id.empty() && lanes[i].first_count == last_count_ + 1 &&
-        id == all_.episodes.back().id) {
+    if (i == 0 && !lane.id.empty() && lane.first_count == last_count_ + 1 &&
+        lane.id == all_.episodes.back().id) {
       all_.starts.pop_back();
     } else {
-      all_.episodes.push_back({id, static_cast<std::uint32_t>(all_.files.size() - 1)});
+      all_.episodes.push_back(describe(part, cut, i));
       check_episode_count(all_.episodes.size());
     }
-    std::optional<bool>& success = all_.episodes.back().success;
-    success = std::max(success, labels[i]);
-    for (const Lane::Stretch& stretch : lanes[i].stretches)
+    Collection::Episode& episode = all_.episodes.back();
+    episode.success = std::max(episode.success, successes[i]);
+    if (is_described && all_.steps->count() == all_.starts.back()) {
+      episode.task = tasks[i];
+      episode.held_out = splits[i] || !part.held_out ? splits[i] : part.held_out(episode.id);
+      episode.is_rate_declared = declared > 0;
+      episode.rate = declared > 0 ? declared : rates[i];
+    }
+    blank_from_.reset();
+    for (const Lane::Stretch& stretch : lane.stretches)
       reader.read(stretch, [&](std::size_t first_row, std::span<const double> rows) {
         add_steps(part, plan, first_row, rows);
       });
-    all_.starts.push_back(all_.steps->count());
-    last_count_ = lanes[i].last_count;
+    if (blank_from_) notes_.episodes("less the NaN that pads them");
+    if (all_.steps->count() == all_.starts.back())
+      all_.episodes.pop_back();
+    else
+      all_.starts.push_back(all_.steps->count());
+    last_count_ = lane.last_count;
   }
   reader.finish();
 }
@@ -144,9 +230,18 @@ void Collector::add_steps(const Part& part, const Plan& plan, std::size_t first_
                           std::span<const double> rows) {
   const std::size_t width = all_.values.size();
   const double categories = all_.cells.categories;
+  const bool may_be_padded = plan.cut.leading == 2 && plan.cut.used.empty() &&
+                             !wishes_.choices.assumes(Assumption::no_padding);
   std::vector<double> kept;
+  std::vector<double> times;
   kept.reserve(rows.size());
   for (std::size_t row = 0; row * width < rows.size(); ++row) {
+    if (may_be_padded && std::ranges::all_of(rows.subspan(row * width, width),
+                                             [](double value) { return std::isnan(value); })) {
+      blank_from_ = blank_from_.value_or(all_.steps->count() + row);
+      continue;
+    }
+    if (blank_from_) refuse_value(part, plan, first_row + row, *blank_from_, 0, NAN);
     for (std::size_t place = 0; place < width; ++place) {
       if (all_.values[place].wanted == Wanted::not_at_all) continue;
       const double value = kept.emplace_back(rows[row * width + place]);
@@ -155,16 +250,18 @@ void Collector::add_steps(const Part& part, const Plan& plan, std::size_t first_
       if (categories > 0 && (value < 0 || value >= categories || value != std::floor(value)))
         fail("{} is not one of the {} categories", value, categories);
     }
+    if (part.role != Part::Role::all_data)
+      times.push_back(plan.cut.times.empty() ? NAN : plan.cut.times[first_row + row]);
   }
   all_.steps->add(kept);
+  all_.times->append(bytes_of<double>(times));
 }
 
 void Collector::refuse_value(const Part& part, const Plan& plan, std::size_t row, std::size_t step,
                              std::size_t place, double value) const {
-  const std::string& id = all_.episodes.back().id;
-  const std::string where = fmt::format("episode {}, step {}, column",
-                                        id.empty() ? std::to_string(all_.episodes.size() - 1) : id,
-                                        step - all_.starts.back());
+  const std::string where =
+      fmt::format("episode {}, step {}, column", shown_name(all_.episodes.back().id),
+                  step - all_.starts.back());
   for (const Member* member : plan.members) {
     const std::size_t width = width_of(*member, plan.cut);
     if (place >= width) {
@@ -184,7 +281,7 @@ void Collector::refuse_value(const Part& part, const Plan& plan, std::size_t row
 
 Collection Collector::finish() && {
   if (all_.episodes.empty()) fail("there are no episodes");
-  make_ids_unique(all_.files, all_.episodes);
+  if (wishes_.choices.rules.reads_descriptions) ignored_.check(notes_.decision);
   return std::move(all_);
 }
 

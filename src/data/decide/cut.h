@@ -24,6 +24,9 @@ struct Lane {
   void add(std::size_t first, std::size_t count = 1);
   std::size_t length() const;
   std::vector<std::size_t> rows() const;
+  /// Its own among a value for each row.
+  std::vector<double> pick(const std::vector<double>& values) const;
+  void reverse();
 };
 
 /// A part, cut into episodes. A row in none of them is padding.
@@ -31,15 +34,23 @@ struct Cut {
   std::size_t leading = 1;  ///< How many axes of an array count its rows.
   std::size_t rows = 0;
   std::vector<Lane> episodes;
-  Members used;  ///< To tell the episodes apart and order them.
+  Members used;                  ///< To tell the episodes apart and order them.
+  const Member* time = nullptr;  ///< What orders them.
+  std::vector<double> times;     ///< Of each row, if anything counts them.
+  bool is_flagged = false;       ///< Only flags end the episodes.
+  bool is_open = false;          ///< Nothing marks the end of the last.
 };
 
 /// For a table, or arrays with a row for each step.
-Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Notes& notes);
-/// For arrays like `example`, whose axes may count steps, episodes or environments.
-Cut cut_arrays(const Part& part, const Member& example, const DataChoices& choices, Notes& notes);
+Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& notes);
+/// For `arrays` like `example`, whose axes may count steps, episodes or environments.
+Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
+               const Choices& choices, Notes& notes);
 
 /// Puts each episode in the order of time, if the part says what that is.
-void order_steps(const Part& part, const DataChoices& choices, Cut& cut, Notes& notes);
+void order_steps(const Part& part, const Choices& choices, Cut& cut, Notes& notes);
+/// Throws Error if many rows share a step, as those of several agents do. A clock may just be
+/// coarse.
+void check_repeats(const Part& part, const Cut& cut);
 
 }  // namespace crtr::data

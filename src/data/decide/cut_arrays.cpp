@@ -1,43 +1,14 @@
 #include <fmt/ranges.h>
 
 #include "crtr/choice.h"
+#include "data/decide/axes.h"
 #include "data/decide/lanes.h"
 
 namespace crtr::data {
 namespace {
 
-enum class Axes : std::uint8_t { episodes_steps, steps_envs, steps };
-constexpr auto kAxesNames = name_list("episodes,steps", "steps,envs", "steps");
-
-/// How many times more neighbours differ along the second axis than along the first. Time is the
-/// axis along which they differ least. It is 1 where that cannot be told.
-double roughness_ratio(const Member& array) {
-  constexpr std::size_t kLooked = 1 << 20;
-  const auto width = static_cast<std::size_t>(array.count(2));
-  const std::size_t row = array.shape[1] * width;
-  if (row == 0 || row > 8 * kLooked) return 1;
-  const std::vector<double> values = array.load(std::max<std::size_t>(2, kLooked / row) * row);
-  const auto usual_gap = [&](std::size_t apart, std::size_t period) {
-    std::vector<double> gaps;
-    for (std::size_t first = 0; first + apart < values.size(); first += width) {
-      double gap = 0;
-      bool is_padding = true;
-      for (std::size_t i = first; i < first + width; ++i) {
-        gap += std::abs(values[i + apart] - values[i]);
-        is_padding = is_padding && values[i] * values[i + apart] == 0;
-      }
-      if (first % period + apart < period && !is_padding && gap > 0 && std::isfinite(gap))
-        gaps.push_back(gap);
-    }
-    if (gaps.empty()) return 0.0;
-    const auto middle = gaps.begin() + std::ssize(gaps) / 2;
-    std::ranges::nth_element(gaps, middle);
-    return *middle;
-  };
-  const double first = usual_gap(row, SIZE_MAX);
-  const double second = usual_gap(width, row);
-  return first > 0 && second > 0 ? second / first : 1;
-}
+enum class Axes : std::uint8_t { episodes_steps, steps_envs, steps, episodes_values };
+constexpr auto kAxesNames = name_list("episodes,steps", "steps,envs", "steps", kValuesBeforeSteps);
 
 /// What lies beside an array of three axes or more.
 struct Companions {
@@ -48,8 +19,16 @@ struct Companions {
   bool has_table = false;  ///< Of episodes, shorter than the first axis.
 };
 
-Companions companions_of(const Part& part, const Member& example, const DataChoices& choices,
-                         Notes& notes) {
+bool could_be_lengths(const Member& array, std::size_t steps) {
+  const std::vector<double> lengths = array.load();
+  const auto fits = [&](double length) {
+    return length >= 0 && length <= static_cast<double>(steps) && length == std::floor(length);
+  };
+  return !lengths.empty() && std::ranges::all_of(lengths, fits) &&
+         2 * std::ranges::max(lengths) > static_cast<double>(steps);
+}
+
+Companions companions_of(const Part& part, const Member& example, const Choices& choices) {
   const auto first = static_cast<double>(example.shape[0]);
   Companions found;
   const Member* doubtful = nullptr;
@@ -82,11 +61,12 @@ Companions companions_of(const Part& part, const Member& example, const DataChoi
       doubtful = &member;
     }
   }
-  if (doubtful != nullptr && found.lengths == nullptr) {
-    notes.warn(fmt::format(
-        "{0} is not taken for the episodes' lengths; if it is those, say --episode-column {0}",
-        doubtful->name));
-  }
+  if (doubtful != nullptr && found.lengths == nullptr && choices.rules.checks_axes &&
+      could_be_lengths(*doubtful, example.shape[1]))
+    fail(
+        "cannot tell what {0} is; say --episode-column {0} if it holds the episodes' lengths, and "
+        "--episode-column none if not",
+        doubtful->name);
   return found;
 }
 
@@ -96,13 +76,24 @@ Companions companions_of(const Part& part, const Member& example, const DataChoi
        kAxesNames.at(static_cast<std::size_t>(other)));
 }
 
-Axes find_axes(const Part& part, const Member& example, const Companions& beside, Notes& notes) {
+/// Poses and calibrations are matrices of three or four rows, and no episode is so short.
+bool has_small_matrices(const Members& arrays) {
+  constexpr std::size_t kMostRows = 4;
+  return std::ranges::all_of(arrays, [](const Member* array) {
+    return array->shape.size() == 3 && array->shape[1] >= 3 && array->shape[2] >= 3 &&
+           std::max(array->shape[1], array->shape[2]) <= kMostRows &&
+           array->shape[0] > 2 * kMostRows;
+  });
+}
+
+Axes find_axes(const Part& part, const Members& arrays, const Member& example,
+               const Companions& beside, const Rules& rules) {
   constexpr double kClearly = 1.5;
-  constexpr double kBeyondDoubt = 4;
   if (part.role == Part::Role::one_episode) return Axes::steps;
   if (beside.lengths != nullptr || beside.mask != nullptr) return Axes::episodes_steps;
   if (part.find("layout") != nullptr && !beside.along_first.empty()) return Axes::steps;
-  const double ratio = roughness_ratio(example);
+  const AxisTrends trends(example);
+  const double ratio = trends.roughness_ratio();
   if (!beside.ends.empty() || !beside.starts.empty()) {
     if (ratio > kClearly) return Axes::steps_envs;
     if (ratio < 1 / kClearly) return Axes::episodes_steps;
@@ -126,13 +117,19 @@ Axes find_axes(const Part& part, const Member& example, const Companions& beside
     refuse_axes(example, Axes::episodes_steps, Axes::steps);
   }
   if (ratio > kClearly && beside.has_table) return Axes::steps;
+  if (rules.checks_axes && part.role == Part::Role::one_of_many &&
+      (has_small_matrices(arrays) || (ratio > kClearly && names_an_episode(last_name(part.id)))))
+    return Axes::steps;
   if (ratio > kClearly && part.role == Part::Role::one_of_many)
     refuse_axes(example, Axes::episodes_steps, Axes::steps);
-  if (ratio > kBeyondDoubt)
-    notes.warn(
-        fmt::format("{} changes far less along its first axis than along its second; if the first "
-                    "counts steps, say --axes steps,envs or --axes steps",
-                    example.name));
+  if (rules.checks_axes && trends.runs_along_first())
+    fail(
+        "time seems to run along the first axis of {}, whose shape is {}; say --axes steps,envs if "
+        "the second counts environments, --axes steps if it is part of one state, or --axes "
+        "episodes,steps",
+        example.name, example.shape);
+  if (rules.checks_axes && example.shape.size() == 3 && trends.runs_along_last())
+    refuse_axes(example, Axes::episodes_steps, Axes::episodes_values);
   return Axes::episodes_steps;
 }
 
@@ -165,6 +162,7 @@ Cut cut_rows_of_steps(const Part& part, const Member& example, const Companions&
   if (restarts && masked)
     fail("{} has gaps, so it does not mark padding; say --episode-column none to take whole rows",
          beside.mask->name);
+  cut.is_flagged = restarts;
   const std::vector<Lane> rows =
       std::exchange(cut.episodes, restarts ? std::vector<Lane>() : padded);
   for (std::size_t row = 0; restarts && row < rows.size(); ++row)
@@ -182,7 +180,7 @@ Cut cut_rows_of_steps(const Part& part, const Member& example, const Companions&
 Cut cut_environments(const Part& part, const Member& example, const Companions& beside,
                      Notes& notes) {
   const std::size_t environments = example.shape[1];
-  Cut cut{.leading = 2, .rows = example.shape[0] * environments};
+  Cut cut{.leading = 2, .rows = example.shape[0] * environments, .is_flagged = true};
   const std::vector<bool> ends = flagged(part, beside.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, beside.starts, cut.rows);
   for (std::size_t environment = 0; environment < environments; ++environment) {
@@ -198,15 +196,16 @@ Cut cut_environments(const Part& part, const Member& example, const Companions& 
 
 }  // namespace
 
-Cut cut_arrays(const Part& part, const Member& example, const DataChoices& choices, Notes& notes) {
+Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
+               const Choices& choices, Notes& notes) {
   const bool has_more_axes = example.shape.size() >= (choices.axes.empty() ? 3 : 2);
   if (!has_more_axes) return cut_rows(part, example.shape[0], choices, notes);
   for (const std::string& name : choices.episode_columns) {
     if (name != kNone) part.at(name);
   }
-  const Companions beside = companions_of(part, example, choices, notes);
+  const Companions beside = companions_of(part, example, choices);
   const Axes axes = choices.axes.empty()
-                        ? find_axes(part, example, beside, notes)
+                        ? find_axes(part, arrays, example, beside, choices.rules)
                         : static_cast<Axes>(find_choice("--axes", choices.axes, kAxesNames));
   if (axes == Axes::steps) return cut_rows(part, example.shape[0], choices, notes);
   return axes == Axes::steps_envs ? cut_environments(part, example, beside, notes)

@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "data/decide/lanes.h"
+#include "data/decide/restarts.h"
 
 namespace crtr::data {
 namespace {
@@ -16,10 +17,6 @@ struct Marks {
   Members starts;
   const Member* table = nullptr;  ///< With a number for each episode.
 };
-
-bool has_row_each(const Member& member, std::size_t rows) {
-  return !member.shape.empty() && member.shape[0] == rows && member.count(1) == 1;
-}
 
 bool is_flag(const Member& member) {
   bool binary = member.is_numeric();
@@ -111,31 +108,6 @@ std::vector<Lane> by_table(const Part& part, const Member& table, std::size_t ro
   return lanes;
 }
 
-const Member* find_counter(const Part& part, std::size_t rows) {
-  for (const Member* counter : meaning(part, Meaning::counter)) {
-    if (counter->is_numeric() && has_row_each(*counter, rows)) return counter;
-  }
-  return nullptr;
-}
-
-/// Where a count of steps goes back to what it began with. Empty if it never does, or also falls
-/// in other ways.
-std::vector<bool> restarts(const Part& part, const Member* counter,
-                           const std::vector<Lane>& lanes) {
-  if (counter == nullptr) return {};
-  const std::vector<double> counts = load_times(part, *counter);
-  std::vector<bool> starts(counts.size());
-  for (const Lane& lane : lanes) {
-    const std::vector<std::size_t> rows = lane.rows();
-    for (std::size_t i = 1; i < rows.size(); ++i) {
-      const double change = counts[rows[i]] - counts[rows[i - 1]];
-      if (change < 0 && counts[rows[i]] != counts[rows[0]]) return {};
-      starts[rows[i]] = change < 0;
-    }
-  }
-  return std::ranges::count(starts, true) > 0 ? starts : std::vector<bool>();
-}
-
 [[noreturn]] void refuse_unmarked(const Part& part, std::size_t rows) {
   constexpr std::string_view kRemedy =
       "name what tells them apart with --episode-column, or say --episode-column none if this is "
@@ -165,6 +137,8 @@ void cut_by_flags(const Part& part, const Marks& marks, const std::vector<Lane>&
                   Notes& notes) {
   std::vector<bool> ends = flagged(part, marks.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, marks.starts, cut.rows);
+  cut.is_flagged = true;
+  cut.is_open = lanes.size() == 1 && (ends.empty() || !ends.back());
   if (part.role == Part::Role::one_of_many) keep_tail_whole(ends);
   for (const Lane& lane : lanes) split_lane(lane, ends, starts, cut.episodes);
   if (!marks.ends.empty()) notes.episodes("end at " + names_of(marks.ends, " or "));
@@ -175,7 +149,7 @@ void cut_by_flags(const Part& part, const Marks& marks, const std::vector<Lane>&
 
 }  // namespace
 
-Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Notes& notes) {
+Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& notes) {
   const bool chosen = !choices.episode_columns.empty();
   Cut cut{.rows = rows};
   if (chosen ? choices.episode_columns[0] == kNone : part.role == Part::Role::one_episode) {
@@ -203,6 +177,10 @@ Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Not
       marks.keys.empty() ? std::vector{whole_lane(0, rows)} : by_keys(part, marks.keys, rows);
   if (marks.keys_suffice || lanes.size() > 1) notes.episodes("by " + names_of(marks.keys, " and "));
   const Member* counter = chosen || !part.is_table ? nullptr : find_counter(part, rows);
+  const bool reads_time =
+      choices.rules.checks_order && !marks.keys_suffice && choices.time_column.empty();
+  if (reads_time) turn_round_if_newest_first(part, rows, lanes, notes);
+  cut.is_open = lanes.size() == 1 && part.is_table && !marks.keys_suffice;
   if (marks.keys_suffice) {
     cut.episodes = std::move(lanes);
   } else if (const auto starts = restarts(part, counter, lanes); !starts.empty()) {
@@ -210,13 +188,17 @@ Cut cut_rows(const Part& part, std::size_t rows, const DataChoices& choices, Not
     notes.episodes("start where " + counter->name + " starts over");
   } else if (has_flags) {
     cut_by_flags(part, marks, lanes, cut, notes);
-  } else if (part.role == Part::Role::all_data) {
+  } else if (const auto anew = reads_time ? clock_restarts(part, rows, lanes) : std::vector<bool>();
+             !anew.empty()) {
+    for (const Lane& lane : lanes) split_lane(lane, {}, anew, cut.episodes);
+    notes.episodes("start where the time starts over");
+  } else if (part.role == Part::Role::all_data && !choices.assumes(Assumption::resets)) {
     refuse_unmarked(part, rows);
   } else {
     notes.episodes("one in each file or group");
     cut.episodes = std::move(lanes);
     for (Lane& lane : cut.episodes)
-      lane.id = cut.episodes.size() == 1 ? "" : part.id + '/' + lane.id;
+      lane.id = cut.episodes.size() == 1 ? "" : part.id + (part.id.empty() ? "" : "/") + lane.id;
   }
   return cut;
 }

@@ -1,6 +1,7 @@
 #include "data/decide/inspection.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,7 @@ constexpr std::size_t kSampledSteps = 1 << 14;
 constexpr std::size_t kSampledEpisodes = 100;
 /// Fewer changes than this may be even by chance.
 constexpr std::size_t kFewestChanges = 8;
+constexpr double kFarGreater = 4;
 
 /// Whether nine in ten of the values lie within `tolerance` of their median, as a share of it.
 bool are_steady(std::vector<double> values, double tolerance) {
@@ -23,30 +25,6 @@ bool are_steady(std::vector<double> values, double tolerance) {
     return std::abs(value - median) <= tolerance * std::abs(median);
   });
   return 10 * near >= 9 * std::ssize(values);
-}
-
-/// Beyond which a value's change is a jump.
-struct Limits {
-  std::vector<double> each;
-  std::size_t moving = 0;
-};
-
-/// From the first of `rows` to the second. A gripper may close at once, but not a good part of the
-/// state with it, and nor does that take the state most of the way back to its `beginning`.
-bool is_jump(std::span<const double> rows, std::span<const double> beginning,
-             const Limits& limits) {
-  const std::size_t width = beginning.size();
-  std::size_t jumped = 0;
-  for (std::size_t i = 0; i < width; ++i)
-    jumped += std::abs(rows[width + i] - rows[i]) > limits.each[i] ? 1 : 0;
-  if (jumped < std::min<std::size_t>(limits.moving, 2)) return false;
-  const auto from_beginning = [&](std::size_t row) {
-    double sum = 0;
-    for (std::size_t i = 0; i < width; ++i)
-      sum += std::abs(rows[row * width + i] - beginning[i]) / limits.each[i];
-    return sum;
-  };
-  return 3 * jumped >= limits.moving || 3 * from_beginning(1) < from_beginning(0);
 }
 
 }  // namespace
@@ -60,6 +38,7 @@ Inspection::Inspection(const StepStore& store, std::span<const std::size_t> star
       std::clamp<std::size_t>(most / kFewestChanges, 1, std::min(all, kSampledEpisodes));
   std::vector<double> pair;
   for (std::size_t i = 0; i < episodes; ++i) {
+    check_stop();
     const std::size_t episode = i * all / episodes;
     const std::size_t changes = length(episode) - 1;
     const std::size_t taken = std::min(changes, most / episodes);
@@ -70,6 +49,7 @@ Inspection::Inspection(const StepStore& store, std::span<const std::size_t> star
     }
   }
   for (std::size_t column = 0; column < store.width() && !samples_.empty(); ++column) {
+    check_stop_at(column);
     double low = value(0, column);
     double high = low;
     for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
@@ -78,8 +58,28 @@ Inspection::Inspection(const StepStore& store, std::span<const std::size_t> star
       summaries_[column].usual_change +=
           std::abs(change(sample, column)) / static_cast<double>(samples_.size());
     }
-    summaries_[column].range = high - low;
+    Summary& summary = summaries_[column];
+    summary.range = high - low;
+    std::size_t moves = 0;
+    for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
+      const double size = std::abs(change(sample, column));
+      moves += size > 0 ? 1 : 0;
+      if (size < kFarGreater * summary.usual_change)
+        summary.calm_change += size / static_cast<double>(samples_.size());
+    }
+    summary.moves_often = 7 * moves > samples_.size();
   }
+}
+
+bool Inspection::ever_rests(double fill) const {
+  const std::size_t width = store_.width();
+  for (auto pairs = std::span(values_); !pairs.empty(); pairs = pairs.subspan(2 * width)) {
+    const auto row = pairs.first(width);
+    if (std::ranges::equal(row, pairs.subspan(width, width)) &&
+        std::ranges::count(row, fill) < std::ssize(row))
+      return true;
+  }
+  return false;
 }
 
 Inspection::Timing Inspection::timing(std::size_t column) const {
@@ -108,15 +108,86 @@ Inspection::Timing Inspection::timing(std::size_t column) const {
   return has_many && keeps_pace(column) ? Timing::perhaps : Timing::one_way;
 }
 
+std::vector<std::pair<std::size_t, std::size_t>> Inspection::by_episode() const {
+  std::vector<std::pair<std::size_t, std::size_t>> spans;
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
+    if (samples_[sample].step == 0) spans.emplace_back(sample, sample);
+    ++spans.back().second;
+  }
+  return spans;
+}
+
 bool Inspection::keeps_pace(std::size_t column) const {
   std::vector<double> paces;
-  for (std::size_t first = 0, last = 0; last < samples_.size(); ++last) {
-    if (last + 1 < samples_.size() && samples_[last + 1].step != 0) continue;
-    paces.push_back((value(last, column, true) - value(first, column)) /
-                    static_cast<double>(samples_[last].step + 1));
-    first = last + 1;
-  }
+  for (const auto& [first, end] : by_episode())
+    paces.push_back((value(end - 1, column, true) - value(first, column)) /
+                    static_cast<double>(samples_[end - 1].step + 1));
   return are_steady(paces, 0.1);
+}
+
+bool Inspection::counts_from_1970(std::size_t column) const {
+  if (!varies(column) || (usual_change(column) > 0 && timing(column) == Timing::none)) return false;
+  return std::ranges::any_of(std::array{1.0, 1e3, 1e6, 1e9}, [&](double unit) {
+    const double first = value(0, column) / unit;
+    return first > 1.2e9 && first < 2.2e9 && range(column) / unit < 3e8;
+  });
+}
+
+bool Inspection::counts_round(std::size_t column) const {
+  double highest = 0;
+  std::vector<double> changes;
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
+    if (value(sample, column) < 0 || value(sample, column) != std::floor(value(sample, column)))
+      return false;
+    highest = std::max(highest, value(sample, column));
+    changes.push_back(change(sample, column));
+  }
+  constexpr std::array kRounds{1e3, 65536.0, 1e6, 1e9, 4294967296.0};
+  const auto* round = std::ranges::upper_bound(kRounds, highest);
+  if (round == kRounds.end() || 2 * highest < *round || changes.size() < kFewestChanges)
+    return false;
+  for (double& each : changes) each += each < 0 ? *round : 0;
+  const auto stays = std::ranges::count(changes, 0);
+  const auto goes_back =
+      std::ranges::count_if(changes, [&](double each) { return each > 0.6 * *round; });
+  return stays + goes_back == 0 && are_steady(changes, 0.3);
+}
+
+bool Inspection::only_jitters(std::size_t column) const {
+  constexpr double kByChance = 3;
+  double mean = 0;
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample)
+    mean += change(sample, column) / static_cast<double>(samples_.size());
+  // An analysis of variance, with the halves of the episodes as its groups.
+  double all = 0;
+  double between = 0;
+  double groups = 0;
+  for (const auto& [first, end] : by_episode()) {
+    const std::size_t middle = first + (end - first) / 2;
+    for (const auto& [from, to] : {std::pair(first, middle), std::pair(middle, end)}) {
+      double sum = 0;
+      for (std::size_t sample = from; sample < to; ++sample) {
+        sum += change(sample, column) - mean;
+        all += std::pow(change(sample, column) - mean, 2);
+      }
+      between += sum * sum / std::max(1.0, static_cast<double>(to - from));
+      ++groups;
+    }
+  }
+  return between * (static_cast<double>(samples_.size()) - groups) <
+         kByChance * (all - between) * groups;
+}
+
+bool Inspection::starts_as_a_clock(std::size_t column) const {
+  std::vector<std::pair<double, double>> spans;
+  for (const auto& [first, end] : by_episode())
+    spans.emplace_back(value(first, column), value(end - 1, column, true));
+  std::ranges::sort(spans);
+  const auto overlap = [](const auto& one, const auto& next) {
+    return std::min(next.first, next.second) < std::max(one.first, one.second);
+  };
+  return spans.front().first == spans.back().first ||
+         std::ranges::adjacent_find(spans, overlap) == spans.end();
 }
 
 double Inspection::origin(std::size_t column) const {
@@ -132,44 +203,13 @@ double Inspection::origin(std::size_t column) const {
   bool loses = false;
   for (std::size_t sample = 0; too_coarse && sample < samples_.size(); ++sample)
     loses = loses || value(sample, column) != static_cast<float>(value(sample, column));
-  return loses ? std::round(first) : 0;
-}
-
-Inspection::Oddities Inspection::find_oddities(std::span<const std::size_t> columns) const {
-  constexpr double kUsualSteps = 8;
-  constexpr double kShareOfRange = 0.15;
-  constexpr std::size_t kFewestZeros = 2;
-  const std::size_t width = store_.width();
-  Limits limits{std::vector(width, HUGE_VAL)};
-  for (const std::size_t column : columns) {
-    const Summary& summary = summaries_[column];
-    if (summary.usual_change == 0) continue;
-    limits.each[column] =
-        std::max(kUsualSteps * summary.usual_change, kShareOfRange * summary.range);
-    ++limits.moving;
-  }
-  const std::size_t at_once = std::max<std::size_t>(1, kSampledSteps / width);
-  Oddities found;
-  std::vector<double> rows;
-  std::vector<double> beginning;
-  for (std::size_t episode = 0; episode + 1 < starts_.size() && limits.moving > 0; ++episode) {
-    std::size_t zeros = 0;
-    store_.read(starts_[episode], 1, beginning);
-    for (std::size_t first = 1; first < length(episode); first += at_once) {
-      check_stop();
-      store_.read(starts_[episode] + first - 1, std::min(at_once + 1, length(episode) - first + 1),
-                  rows);
-      for (std::size_t row = 1; row * width < rows.size(); ++row) {
-        const bool is_zero =
-            std::ranges::all_of(columns, [&](std::size_t i) { return rows[row * width + i] == 0; });
-        zeros = is_zero ? zeros + 1 : 0;
-        if (!is_zero && is_jump(std::span(rows).subspan((row - 1) * width), beginning, limits))
-          found.jumps.push_back({episode, first + row - 1});
-      }
-    }
-    if (zeros >= kFewestZeros) found.padding.push_back({episode, length(episode) - zeros});
-  }
-  return found;
+  if (!loses) return 0;
+  // A model stores it, so it is a round number that gives no step away.
+  double offset = 0;
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample)
+    offset += (value(sample, column) - first) / static_cast<double>(samples_.size());
+  const double unit = std::exp2(std::ceil(std::log2(std::max(summary.range, 1.0))));
+  return unit * std::round((first + offset) / unit);
 }
 
 }  // namespace crtr::data

@@ -4,22 +4,13 @@
 
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "core/limits.h"
 #include "core/watch.h"
+#include "text/user_names.h"
 
 namespace crtr::data {
-namespace {
-
-ReadText read_texts(const Member& member) {
-  if (member.texts) return member.texts();
-  if (!member.is_numeric()) fail("{} is {}", member.name, member.remark);
-  return [values = member.load(), next = std::size_t{0}]() mutable {
-    return fmt::to_string(values[next++]);
-  };
-}
-
-}  // namespace
 
 void Lane::add(std::size_t first, std::size_t count) {
   if (count == 0) return;
@@ -42,6 +33,21 @@ std::vector<std::size_t> Lane::rows() const {
   return all;
 }
 
+std::vector<double> Lane::pick(const std::vector<double>& values) const {
+  std::vector<double> own;
+  for (const auto& [first, count] : stretches) {
+    const auto stretch = std::span(values).subspan(first, count);
+    own.insert(own.end(), stretch.begin(), stretch.end());
+  }
+  return own;
+}
+
+void Lane::reverse() {
+  const std::vector<std::size_t> all = rows();
+  stretches.clear();
+  for (const std::size_t row : all | std::views::reverse) add(row);
+}
+
 Lane whole_lane(std::size_t first, std::size_t count) {
   Lane lane;
   lane.add(first, count);
@@ -53,6 +59,10 @@ void check_episode_count(std::size_t count) {
     fail("the data is over the limit of {} episodes", limits::kEpisodes);
 }
 
+bool has_row_each(const Member& member, std::size_t rows) {
+  return !member.shape.empty() && member.shape[0] == rows && member.count(1) == 1;
+}
+
 Members meaning(const Part& part, Meaning wanted) {
   Members found;
   for (const Member& member : part.members) {
@@ -62,9 +72,17 @@ Members meaning(const Part& part, Meaning wanted) {
 }
 
 std::string names_of(const Members& members, std::string_view between) {
-  std::vector<std::string_view> names;
-  for (const Member* member : members) names.push_back(member->name);
+  std::vector<std::string> names;
+  for (const Member* member : members) names.push_back(shown_name(member->name));
   return fmt::to_string(fmt::join(names, between));
+}
+
+ReadText read_texts(const Member& member) {
+  if (member.texts) return member.texts();
+  if (!member.is_numeric()) fail("{} is {}", member.name, member.remark);
+  return [values = member.load(), next = std::size_t{0}]() mutable {
+    return fmt::to_string(values[next++]);
+  };
 }
 
 bool is_discrete(const Member& member) {
@@ -121,6 +139,7 @@ void split_lane(const Lane& lane, const std::vector<bool>& ends, const std::vect
   bool ended = true;
   for (const auto& [first, count] : lane.stretches) {
     for (std::size_t row = first; row < first + count; ++row) {
+      check_stop_at(row);
       if (ended || (!starts.empty() && starts[row])) out.emplace_back();
       check_episode_count(out.size());
       out.back().add(row);
@@ -159,28 +178,29 @@ Cut cut_padded(const Member& example, const Member* lengths) {
 bool sort_lane(const Part& part, const std::vector<double>& times, Lane& lane) {
   std::vector<std::size_t> rows = lane.rows();
   const auto time_of = [&](std::size_t row) { return times[row]; };
+  check_stop();
   if (std::ranges::is_sorted(rows, {}, time_of)) return false;
-  std::ranges::stable_sort(rows, {}, time_of);
+  if (std::ranges::is_sorted(rows, std::greater(), time_of)) {
+    lane.reverse();
+    return true;
+  }
+  std::size_t compared = 0;
+  std::ranges::stable_sort(rows, [&](std::size_t one, std::size_t other) {
+    check_stop_at(compared++);
+    return times[one] < times[other];
+  });
   if (const auto repeat = std::ranges::adjacent_find(rows, {}, time_of); repeat != rows.end()) {
     part.reject(
         *std::next(repeat),
         fmt::format(
-            "episode {} starts over, or has the same time twice; name the columns that tell "
+            "{} starts over, or has the same time twice; name the columns that tell "
             "episodes apart with --episode-column, or keep the file's order with --time-column "
             "none",
-            lane.id));
+            lane.id.empty() ? "the episode" : "episode " + shown_name(lane.id)));
   }
   lane.stretches.clear();
   for (const std::size_t row : rows) lane.add(row);
   return true;
-}
-
-std::vector<double> load_times(const Part& part, const Member& time) {
-  std::vector<double> times = time.load();
-  const auto bad = std::ranges::find_if(times, [](double value) { return std::isnan(value); });
-  if (const auto row = static_cast<std::size_t>(bad - times.begin()); bad != times.end())
-    part.reject(row, fmt::format("{} is '{}', not a time", time.name, spelling(time, row)));
-  return times;
 }
 
 std::string spelling(const Member& member, std::size_t row) {

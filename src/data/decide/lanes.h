@@ -6,15 +6,15 @@
 // The ways to cut rows, with no say in which applies.
 namespace crtr::data {
 
-/// The value of an option that switches something off.
-constexpr std::string_view kNone = "none";
-
 Lane whole_lane(std::size_t first, std::size_t count);
 /// Throws Error if there are too many.
 void check_episode_count(std::size_t count);
 
+bool has_row_each(const Member& member, std::size_t rows);
 Members meaning(const Part& part, Meaning wanted);
 std::string names_of(const Members& members, std::string_view between);
+/// Its values one at a time, with numbers written out.
+ReadText read_texts(const Member& member);
 /// Whether it holds text, or begins with whole numbers.
 bool is_discrete(const Member& member);
 
@@ -33,11 +33,9 @@ std::vector<std::size_t> whole_numbers(const Member& member, std::size_t most);
 /// Episodes by steps, each cut to its entry in `lengths` if those are given.
 Cut cut_padded(const Member& example, const Member* lengths);
 
-/// Sorts a lane by `times`, and returns whether that changed it. Throws Error if it did, and two
-/// steps have the same time.
+/// Sorts a lane by `times`, and returns whether that changed it. Throws Error if two steps have the
+/// same time, unless the lane is in order or in the reverse of it.
 bool sort_lane(const Part& part, const std::vector<double>& times, Lane& lane);
-/// A value for each row. Throws Error for one that is no number.
-std::vector<double> load_times(const Part& part, const Member& time);
 /// A cell as it is written.
 std::string spelling(const Member& member, std::size_t row);
 

@@ -1,13 +1,9 @@
 #include "data/decide/lanes.h"
+#include "data/decide/times.h"
+#include "text/user_names.h"
 
 namespace crtr::data {
 namespace {
-
-std::vector<double> times_of(const Lane& lane, const std::vector<double>& times) {
-  std::vector<double> own;
-  for (const std::size_t row : lane.rows()) own.push_back(times[row]);
-  return own;
-}
 
 /// A lower-case t is time if it never falls, or if it is a shuffled count from 0 or 1.
 bool counts_time(const Member& column, const Cut& cut) {
@@ -19,7 +15,7 @@ bool counts_time(const Member& column, const Cut& cut) {
   bool rises = true;
   bool counts = true;
   for (const Lane& lane : cut.episodes) {
-    std::vector<double> times = times_of(lane, all);
+    std::vector<double> times = lane.pick(all);
     rises = rises && std::ranges::is_sorted(times);
     std::ranges::sort(times);
     counts = counts && (times[0] == 0 || times[0] == 1);
@@ -31,20 +27,28 @@ bool counts_time(const Member& column, const Cut& cut) {
   return rises || counts;
 }
 
+/// Those that have a value for each row, and no other use yet.
+Members free_columns(const Part& part, const Cut& cut) {
+  Members columns;
+  for (const Member& member : part.members) {
+    if (!member.shape.empty() && member.count() == static_cast<double>(cut.rows) &&
+        (!part.is_table || member.shape.size() == 1) && std::ranges::count(cut.used, &member) == 0)
+      columns.push_back(&member);
+  }
+  return columns;
+}
+
 /// A count of steps is surer than a clock, which may be coarse.
-const Member* find_time(const Part& part, const Cut& cut, Notes& notes) {
+const Member* find_sure_time(const Members& columns, const Cut& cut) {
   const auto first_of = [&](const auto& wanted) -> const Member* {
-    for (const Member& member : part.members) {
-      if (member.is_numeric() && member.shape.size() == 1 &&
-          std::ranges::count(cut.used, &member) == 0 && wanted(member))
-        return &member;
-    }
-    return nullptr;
+    const auto found = std::ranges::find_if(
+        columns, [&](const Member* column) { return column->is_numeric() && wanted(*column); });
+    return found == columns.end() ? nullptr : *found;
   };
   const auto varies = [&](const Member& member) {
     const std::vector<double> all = member.load();
     return std::ranges::any_of(cut.episodes, [&](const Lane& lane) {
-      const std::vector<double> own = times_of(lane, all);
+      const std::vector<double> own = lane.pick(all);
       return std::ranges::adjacent_find(own, std::not_equal_to()) != own.end();
     });
   };
@@ -58,22 +62,54 @@ const Member* find_time(const Part& part, const Cut& cut, Notes& notes) {
         return member.kind == Member::Kind::dates && varies(member);
       }))
     return dates;
-  if (const Member* time = first_of([&](const Member& member) {
-        return meaning_of(member.name) == Meaning::perhaps_time && counts_time(member, cut);
-      }))
-    return time;
-  for (const Member* doubtful : meaning(part, Meaning::perhaps_time)) {
-    if (doubtful->is_numeric())
-      notes.warn(fmt::format("{0} is not taken for time; if it is that, say --time-column {0}",
-                             doubtful->name));
+  return first_of([&](const Member& member) {
+    return meaning_of(member.name) == Meaning::perhaps_time && counts_time(member, cut);
+  });
+}
+
+bool text_varies(const Member& column, const Cut& cut) {
+  const ReadText next = column.texts();
+  std::vector<double> hashes(cut.rows);
+  for (double& hash : hashes) hash = static_cast<std::uint32_t>(std::hash<std::string>()(next()));
+  return Course(hashes, cut.episodes).varies;
+}
+
+[[noreturn]] void refuse_direction(const Member& column) {
+  fail(
+      "{0} counts down; say --time-column {0} if the newest rows come first, and --time-column "
+      "none if not",
+      column.name.empty() ? "index" : shown_name(column.name));
+}
+
+/// A column that is time by its name and its values together. If the rows follow it already, it
+/// only leaves its times in the cut.
+const Member* find_likely_time(const Part& part, const Members& columns, Cut& cut) {
+  const Member* found = nullptr;
+  const Member* doubtful = nullptr;
+  for (const Member* column : columns) {
+    const Meaning said = meaning_of(column->name);
+    if (!column->is_numeric()) {
+      if (said == Meaning::clock && column->texts && text_varies(*column, cut)) return column;
+      continue;
+    }
+    const bool is_named =
+        (said == Meaning::counter || said == Meaning::clock || mentions_time(column->name)) &&
+        !counts_down(column->name) && !is_label(said);
+    const bool is_t = part.is_table && said == Meaning::perhaps_time;
+    if (!is_named && !is_t && !(part.is_table && said == Meaning::index)) continue;
+    std::vector<double> values = column->load();
+    const Course course(values, cut.episodes);
+    if (is_named && course.rises_strictly) {
+      cut.times = std::move(values);
+      return nullptr;
+    }
+    const bool is_small_t = is_t && column->name.starts_with('t');
+    const bool is_backwards = course.falls && (is_named || (is_small_t && course.is_even));
+    if (found == nullptr && (is_backwards || course.is_shuffled)) found = column;
+    if (course.falls && (is_small_t || course.is_even)) doubtful = column;
   }
-  for (const Member* clock : meaning(part, Meaning::clock)) {
-    if (!clock->is_numeric())
-      notes.warn(fmt::format(
-          "{} holds neither numbers nor ISO dates, so the steps stay in the file's order",
-          clock->name));
-  }
-  return nullptr;
+  if (found == nullptr && doubtful != nullptr) refuse_direction(*doubtful);
+  return found;
 }
 
 /// With no time to go by, an episode that comes back is more likely another of the same name.
@@ -85,58 +121,64 @@ void check_no_returns(const Part& part, const Cut& cut) {
                   fmt::format("episode {} comes back after others; name all the columns that tell "
                               "episodes apart with "
                               "--episode-column, or say --time-column none if it goes on here",
-                              lane.id));
+                              shown_name(lane.id)));
     }
   }
 }
 
-/// Steps that share a time are mostly those of several agents.
-void check_repeats(const Part& part, const Member& time, const std::vector<double>& times,
-                   const Cut& cut, Notes& notes) {
-  std::size_t repeats = 0;
-  std::size_t first_row = 0;
-  for (const Lane& lane : cut.episodes) {
-    const std::vector<std::size_t> rows = lane.rows();
-    for (std::size_t i = 1; i < rows.size(); ++i) {
-      if (times[rows[i]] == times[rows[i - 1]] && repeats++ == 0) first_row = rows[i];
-    }
-  }
-  if (repeats == 0) return;
-  const std::string cause = fmt::format(
-      "{} of {} rows repeat the {} of the row before; if several agents share the steps, add their "
-      "column to --episode-column",
-      repeats, cut.rows, time.name);
-  if (meaning_of(time.name) != Meaning::clock && time.kind != Member::Kind::dates &&
-      4 * repeats >= cut.rows)
-    part.reject(first_row, cause + ", and otherwise say --time-column none");
-  notes.warn(part.file + ": " + cause);
+const Member& chosen_time(const Part& part, const std::string& name) {
+  // pandas writes its index with no name.
+  const bool is_unnamed = name == "index" && part.find(name) == nullptr && part.find("") != nullptr;
+  return part.at(is_unnamed ? "" : name);
 }
 
 }  // namespace
 
-void order_steps(const Part& part, const DataChoices& choices, Cut& cut, Notes& notes) {
+void order_steps(const Part& part, const Choices& choices, Cut& cut, Notes& notes) {
   const bool chosen = !choices.time_column.empty();
+  const Members columns = chosen ? Members() : free_columns(part, cut);
   const Member* time = nullptr;
-  if (chosen && choices.time_column != kNone) time = &part.at(choices.time_column);
-  if (!chosen && part.is_table) time = find_time(part, cut, notes);
+  if (chosen && choices.time_column != kNone) time = &chosen_time(part, choices.time_column);
+  if (part.is_table && !chosen) time = find_sure_time(columns, cut);
+  if (time == nullptr && choices.rules.checks_order) time = find_likely_time(part, columns, cut);
   if (time == nullptr) {
     if (!chosen && choices.episode_columns.empty() && part.is_table) check_no_returns(part, cut);
     return notes.order("as in the file");
   }
   if (time->count() != static_cast<double>(cut.rows))
     fail("{} does not have one time for each step", time->name);
-  const std::vector<double> times = load_times(part, *time);
+  cut.time = time;
+  cut.times = load_times(part, *time);
   bool moved = false;
   for (Lane& lane : cut.episodes) {
-    moved = sort_lane(part, times, lane) || moved;
+    moved = sort_lane(part, cut.times, lane) || moved;
     if (meaning_of(time->name) != Meaning::counter || lane.stretches.empty()) continue;
-    lane.first_count = times[lane.stretches.front().first];
-    lane.last_count = times[lane.stretches.back().first + lane.stretches.back().count - 1];
+    lane.first_count = cut.times[lane.stretches.front().first];
+    lane.last_count = cut.times[lane.stretches.back().first + lane.stretches.back().count - 1];
   }
-  check_repeats(part, *time, times, cut, notes);
   cut.used.push_back(time);
-  notes.order(
-      fmt::format(fmt::runtime(moved ? "sorted by {}" : "by {}, as in the file"), time->name));
+  notes.order(fmt::format(fmt::runtime(moved ? "sorted by {}" : "by {}, as in the file"),
+                          time->name.empty() ? "the unnamed column" : time->name));
+}
+
+void check_repeats(const Part& part, const Cut& cut) {
+  if (cut.time == nullptr || cut.time->kind != Member::Kind::numbers) return;
+  const Meaning said = meaning_of(cut.time->name);
+  if (said == Meaning::clock || (said != Meaning::counter && mentions_time(cut.time->name))) return;
+  std::size_t repeats = 0;
+  std::size_t first_row = 0;
+  for (const Lane& lane : cut.episodes) {
+    const std::vector<std::size_t> rows = lane.rows();
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      if (cut.times[rows[i]] == cut.times[rows[i - 1]] && repeats++ == 0) first_row = rows[i];
+    }
+  }
+  if (repeats == 0 || 4 * repeats < cut.rows) return;
+  part.reject(first_row,
+              fmt::format("{} of {} rows repeat the {} of the row before; if several agents share "
+                          "the steps, add their column to --episode-column, and otherwise say "
+                          "--time-column none",
+                          repeats, cut.rows, cut.time->name));
 }
 
 }  // namespace crtr::data

@@ -2,8 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "data/decide/fitness.h"
 #include "data/decide/lanes.h"
 #include "data/decide/selection.h"
+#include "data/decide/sources.h"
 #include "data/spool.h"
 
 namespace crtr::data {
@@ -37,13 +39,18 @@ void check_size(const Part& part, const Members& members) {
   Spool::check_room(bytes);
 }
 
-Plan plan_part(const Part& part, const DataChoices& choices, const Precedent& precedent,
+Plan plan_part(const Part& given, const Choices& choices, const Precedent& precedent,
                Notes& notes) {
   Plan plan;
+  if (given.is_table) {
+    check_size(given, {given.members.data()});
+    plan.cut = cut_rows(given, given.members[0].shape[0], choices, notes);
+    order_steps(given, choices, plan.cut, notes);
+    if (choices.rules.checks_order && choices.time_column != kNone)
+      join_sources(given, choices, plan, notes);
+  }
+  const Part& part = plan.table ? *plan.table : given;
   if (part.is_table) {
-    check_size(part, {part.members.data()});
-    plan.cut = cut_rows(part, part.members[0].shape[0], choices, notes);
-    order_steps(part, choices, plan.cut, notes);
     plan.members = select_members(part, plan.cut.used, choices, precedent);
   } else {
     plan.members = select_members(part, {}, choices, precedent);
@@ -53,9 +60,10 @@ Plan plan_part(const Part& part, const DataChoices& choices, const Precedent& pr
         !reason.empty())
       refuse_unfit(example, reason);
     check_size(part, {&example});
-    plan.cut = cut_arrays(part, example, choices, notes);
+    plan.cut = cut_arrays(part, plan.members, example, choices, notes);
     order_steps(part, choices, plan.cut, notes);
   }
+  check_repeats(part, plan.cut);
   drop_unfit(precedent, plan);
   std::set<std::string_view> names;
   for (const Member* member : plan.members) {

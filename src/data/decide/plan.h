@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "data/decide/cut.h"
 
 namespace crtr::data {
@@ -8,10 +10,10 @@ namespace crtr::data {
 struct Plan {
   Members members;  ///< Their values, side by side, make a row.
   Cut cut;
+  std::shared_ptr<const Part> table;  ///< In place of the part, if its rows had to be rearranged.
 };
 
-Plan plan_part(const Part& part, const DataChoices& choices, const Precedent& precedent,
-               Notes& notes);
+Plan plan_part(const Part& part, const Choices& choices, const Precedent& precedent, Notes& notes);
 
 /// As release 0.1 did, with all its faults, so that a run begun then keeps its columns and split.
 Plan plan_as_released(const Part& part, const Precedent& precedent, Notes& notes);

@@ -1,9 +1,11 @@
 #include <fmt/ranges.h>
 
 #include "crtr/choice.h"
+#include "data/decide/fitness.h"
 #include "data/decide/lanes.h"
 #include "data/decide/plan.h"
 #include "data/decide/selection.h"
+#include "data/decide/times.h"
 #include "text/strings.h"
 
 // These rules are frozen. They share no names with today's, which may grow.

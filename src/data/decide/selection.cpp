@@ -2,67 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "core/limits.h"
+#include "data/decide/fitness.h"
 #include "data/decide/keys.h"
 #include "data/decide/lanes.h"
 
 namespace crtr::data {
 namespace {
-
-bool looks_like_images(const Member& member, std::size_t leading) {
-  constexpr double kLargestMatrix = 256;
-  constexpr std::size_t kSmallestSide = 16;
-  const std::span shape(member.shape);
-  const auto axes = std::ranges::count_if(shape.subspan(std::min(leading, shape.size())),
-                                          [](std::size_t extent) { return extent > 1; });
-  const bool has_channels =
-      shape.size() > 3 && shape.back() <= 4 &&
-      std::min(shape[shape.size() - 2], shape[shape.size() - 3]) >= kSmallestSide;
-  return axes > 2 || has_channels || (axes == 2 && member.count(leading) > kLargestMatrix);
-}
-
-/// Rows of hundreds of bytes are mostly images, flattened or encoded.
-bool is_wide_in_bytes(const Member& member) {
-  return member.of_bytes && member.shape.size() == 2 && member.shape[1] > 256;
-}
-
-bool is_encoded_image(const Member& member) {
-  if (!is_wide_in_bytes(member)) return false;
-  const std::vector<double> start = member.load(3);
-  return start == std::vector<double>{0xff, 0xd8, 0xff} ||
-         start == std::vector<double>{0x89, 'P', 'N'};
-}
-
-/// Before the axes are known.
-bool may_hold_features(const Part& part, const Member& member) {
-  const bool may_be_padded =
-      !part.is_table && part.role != Part::Role::one_episode && member.shape.size() > 2;
-  return unfitness(member, may_be_padded ? 2 : 1).empty();
-}
-
-/// What its name alone says against a member, or else nothing.
-std::string_view objection(const Member& member) {
-  switch (meaning_of(member.name)) {
-    case Meaning::episode:
-    case Meaning::index:
-      return "an index";
-    case Meaning::counter:
-    case Meaning::clock:
-      return "time";
-    case Meaning::end_flag:
-    case Meaning::start_flag:
-    case Meaning::success:
-    case Meaning::label:
-      return "a label";
-    case Meaning::grouping:
-    case Meaning::perhaps_id:
-      return member.is_numeric() && is_discrete(member) ? "an index" : "";
-    case Meaning::future:
-      return "of the next step";
-    default:
-      return member.kind == Member::Kind::dates ? "time" : "";
-  }
-}
 
 template <class Test>
 Members those(const Part& part, const Test& test) {
@@ -80,7 +25,25 @@ void prefer(Members& members, const Test& test) {
     std::erase_if(members, [&](const Member* member) { return !test(*member); });
 }
 
-Members usual_columns(const Part& part, const Members& used, const DataChoices& choices) {
+/// Labels and times may lie among the observations, and so may arrays that are the same throughout
+/// and stored only once, such as a calibration.
+void sift_group(Members& arrays) {
+  constexpr std::size_t kMostFixed = 16;
+  prefer(arrays, [](const Member& member) { return objection_in_group(member).empty(); });
+  const auto rows = [](const Member* member) {
+    return member->shape.empty() ? 0 : member->shape[0];
+  };
+  const std::size_t steps = arrays.empty() ? 0 : rows(std::ranges::max(arrays, {}, rows));
+  std::erase_if(arrays, [&](const Member* member) {
+    return rows(member) <= kMostFixed && 2 * rows(member) < steps;
+  });
+}
+
+bool describes_a_camera(const Member* member) {
+  return member->shape.size() > 2 && mentions_camera(member->name);
+}
+
+Members usual_columns(const Part& part, const Members& used, const Choices& choices) {
   Members columns = those(part, [&](const Member& member) {
     return may_hold_features(part, member) && objection(member).empty() &&
            std::ranges::count(used, &member) == 0 && !is_ignored(part, member, choices);
@@ -98,11 +61,12 @@ Members usual_columns(const Part& part, const Members& used, const DataChoices& 
   return columns;
 }
 
-Members usual_arrays(const Part& part, const DataChoices& choices) {
+Members usual_arrays(const Part& part, const Choices& choices) {
   const auto usable = [&](const Member& member) {
     return may_hold_features(part, member) && !is_ignored(part, member, choices);
   };
   const Member* unfit = nullptr;
+  Members cameras;
   for (const std::string_view group : observation_names()) {
     Members arrays = those(part, [&](const Member& member) {
       return is_under(member.name, group) || is_under(member.name, fmt::format("data/{}", group));
@@ -110,31 +74,36 @@ Members usual_arrays(const Part& part, const DataChoices& choices) {
     if (unfit == nullptr && !arrays.empty() && !may_hold_features(part, *arrays[0]))
       unfit = arrays[0];
     std::erase_if(arrays, [&](const Member* member) { return !usable(*member); });
-    if (!arrays.empty()) return arrays;
+    sift_group(arrays);
+    if (!std::ranges::all_of(arrays, describes_a_camera)) return arrays;
+    if (cameras.empty()) cameras = arrays;
   }
   if (unfit == nullptr && part.members.size() == 1 && !may_hold_features(part, part.members[0]))
     unfit = part.members.data();
-  if (unfit != nullptr) return {unfit};
-  const Members matrices = those(part, [&](const Member& member) {
+  if (unfit != nullptr && cameras.empty()) return {unfit};
+  Members matrices = those(part, [&](const Member& member) {
     return usable(member) && member.shape.size() > 1 && objection(member).empty() &&
-           meaning_of(member.name) != Meaning::action;
+           meaning_of(member.name) != Meaning::action && std::ranges::count(cameras, &member) == 0;
   });
+  // An episode's first state does not stand in for its steps.
+  if (choices.rules.sifts_features && part.role == Part::Role::one_episode)
+    std::erase_if(matrices, [](const Member* member) { return member->shape[0] == 1; });
+  if (matrices.empty() && !cameras.empty()) return cameras;
   if (matrices.size() == 1) return matrices;
   const Members all = those(part, [](const Member& /*member*/) { return true; });
   fail("cannot tell which of [{}] holds the observations; name it with --keys",
        names_of(matrices.empty() ? all : matrices, ", "));
 }
 
-Members own_choice(const Part& part, const Members& used, const DataChoices& choices) {
-  for (const std::string& key : choices.ignore) {
-    if (part.role == Part::Role::all_data) members_named(part, key);
-  }
+Members own_choice(const Part& part, const Members& used, const Choices& choices) {
   Members members;
   for (const std::string& key : choices.keys) {
-    const Members named = members_named(part, key);
+    Members named = members_named(part, key);
+    const bool is_group = named.size() > 1;
+    if (is_group && choices.rules.sifts_features && !key.ends_with('*')) sift_group(named);
     for (const Member* member : named) {
       // A group may hold images too, but what is asked for by its own name must be fit.
-      const bool fits = named.size() == 1 || may_hold_features(part, *member);
+      const bool fits = !is_group || may_hold_features(part, *member);
       if (fits && std::ranges::count(members, member) == 0 && !is_ignored(part, *member, choices))
         members.push_back(member);
     }
@@ -150,7 +119,7 @@ Members own_choice(const Part& part, const Members& used, const DataChoices& cho
 
 }  // namespace
 
-Members select_members(const Part& part, const Members& used, const DataChoices& choices,
+Members select_members(const Part& part, const Members& used, const Choices& choices,
                        const Precedent& precedent) {
   Members same;
   const std::string* missing = nullptr;
@@ -171,29 +140,8 @@ Members select_members(const Part& part, const Members& used, const DataChoices&
   return own;
 }
 
-std::string unfitness(const Member& member, std::size_t leading) {
-  if (!member.is_numeric()) return member.remark;
-  if (member.shape.empty()) return "a single number";
-  if (looks_like_images(member, leading) || is_encoded_image(member))
-    return fmt::format("images of shape {}", member.shape);
-  if (member.count(leading) < 1) return "empty";
-  return member.count(leading) > limits::kValuesPerStep
-             ? fmt::format("over the limit of {} values in a step", limits::kValuesPerStep)
-             : "";
-}
-
-std::string reason_to_leave_out(const Part& part, const Member& member, const Cut& cut,
-                                const DataChoices& choices) {
-  if (is_ignored(part, member, choices)) return "ignored";
-  if (std::string reason = unfitness(member, cut.leading); !reason.empty()) return reason;
-  if (is_wide_in_bytes(member)) return "images or other bytes";
-  if (const std::string_view reason = objection(member); !reason.empty())
-    return std::string(reason);
-  return meaning_of(member.name) == Meaning::action ? "actions" : "not selected";
-}
-
 std::vector<Wanted> wanted_values(const Part& part, const Member& member, std::size_t width,
-                                  const DataChoices& choices) {
+                                  const Choices& choices) {
   std::vector<Wanted> wanted(width, choices.keys.empty() ? Wanted::if_fit : Wanted::not_at_all);
   const auto mark = [&](const std::vector<std::string>& keys, bool taken) {
     for (const std::string& text : keys) {
@@ -201,17 +149,47 @@ std::vector<Wanted> wanted_values(const Part& part, const Member& member, std::s
       if (!key.names(member)) continue;
       if (key.values && key.values->second > width && key.values->second != SIZE_MAX)
         fail("{} has only {} values, so there is no {}", member.name, width, text);
-      const auto [first, end] = key.values.value_or(std::pair(0, width));
-      const bool by_itself = key.values || (width == 1 && key.is_exactly(member));
-      for (std::size_t i = first; i < std::min(end, width); ++i)
+      const bool by_itself = key.is_partial() || (width == 1 && key.is_exactly(member));
+      for (std::size_t i = 0; i < width; ++i) {
+        if (!key.names_value(member, i)) continue;
         wanted[i] = !taken                                     ? Wanted::not_at_all
                     : by_itself || wanted[i] == Wanted::surely ? Wanted::surely
                                                                : Wanted::if_fit;
+      }
     }
   };
   mark(choices.keys, true);
   mark(choices.ignore, false);
   return wanted;
+}
+
+bool holds_no_steps(const Part& part, const Choices& choices, const Precedent& precedent) {
+  if (part.role == Part::Role::all_data || part.is_table) return false;
+  std::vector<Key> keys;
+  keys.reserve(choices.keys.size());
+  for (const std::string& key : choices.keys) keys.emplace_back(part, key);
+  const Members observed = those(part, [&](const Member& member) {
+    if (!keys.empty())
+      return std::ranges::any_of(keys, [&](const Key& key) { return key.names(member); });
+    return names_an_observation(member.name) ||
+           std::ranges::count(precedent.arrays, member.name) > 0;
+  });
+  const auto is_empty = [](const Member* member) {
+    return member->is_numeric() && !member->shape.empty() && member->shape[0] == 0;
+  };
+  const auto is_text = [](const Member* member) { return member->remark.starts_with("text"); };
+  if (!observed.empty())
+    return std::ranges::any_of(observed, is_empty) &&
+           std::ranges::all_of(
+               observed, [&](const Member* member) { return is_empty(member) || is_text(member); });
+  // What is written once, such as the first state, may be there although no step is.
+  const bool may_have_a_row = choices.rules.mends_episodes &&
+                              (part.role == Part::Role::one_episode || !precedent.arrays.empty());
+  return std::ranges::all_of(part.members, [&](const Member& member) {
+    if (member.shape.empty()) return member.is_numeric() || is_text(&member);
+    return member.shape[0] == 0 ||
+           (may_have_a_row && member.shape[0] == 1 && member.shape.size() <= 2);
+  });
 }
 
 }  // namespace crtr::data

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "crtr/reading.h"
+#include "data/choices.h"
 #include "data/part.h"
 
 namespace crtr::data {
@@ -13,19 +13,25 @@ struct Precedent {
   std::vector<std::string> arrays;
   bool named = false;      ///< Each array is a table's column with one value.
   std::string_view whose;  ///< For messages.
+  /// As in a Reading. A value that is not needed has no name.
+  std::vector<std::vector<std::string>> value_names;
 };
 
 /// All that the deciding step is told, besides the data.
 struct Wishes {
-  DataChoices choices;
+  Choices choices;
   /// How the data of the model or the run was read, if there is one.
   std::optional<Reading> earlier;
   std::size_t width = 0;  ///< How many features that had; 0 if it is not known.
   bool earlier_named = false;
-  bool takes_clocks = false;  ///< Among the values of an array.
+  /// The caller could not answer a refusal, so an array's values and episodes are taken at their
+  /// word.
+  bool has_no_options = false;
   bool centres = true;
 
   bool as_released() const { return earlier && earlier->as_released; }
+  /// The choices, with the earlier ones where the user made none.
+  Choices settled() const;
 };
 
 /// Adds to a Decision, each thing once.

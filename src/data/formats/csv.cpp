@@ -150,12 +150,43 @@ void check_decimal_marks(const CsvTable& table, const std::vector<Census>& colum
                   odd.text, comma_is_odd ? '.' : ','));
 }
 
+bool has_no_rows(Lines& lines) {
+  const std::string* first = lines.peek();
+  const auto is_number = [](std::string_view word) {
+    return parse_number<double>(word).has_value();
+  };
+  std::size_t ahead = 1;
+  while (lines.peek(ahead) != nullptr && trim(*lines.peek(ahead)).empty() && ahead < 100) ++ahead;
+  return lines.peek(ahead) == nullptr &&
+         (first == nullptr || std::ranges::none_of(split(*first, ",;\t| "), is_number));
+}
+
 }  // namespace
 
-void read_csv(const std::filesystem::path& path, const DataChoices& choices, Part blank,
+bool begins_as_table(const std::filesystem::path& path) {
+  constexpr int kRowsLooked = 3;
+  try {
+    Lines lines(path, limits::kMegabyte);
+    CsvTable table(lines, {});
+    for (int row = 0; row < kRowsLooked; ++row) {
+      const CsvTable::Fields fields = table.next_row().value_or(CsvTable::Fields());
+      const auto values = std::ranges::count_if(fields, [&](const std::string& field) {
+        return table.cells().kind_of(field) != CellKind::text;
+      });
+      if (values < 2 || 3 * values < std::ssize(fields)) return false;
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void read_csv(const std::filesystem::path& path, const Choices& choices, Part blank,
               const Sink& sink) {
   Lines lines(path, limits::kLine);
-  CsvTable table(lines, choices.episode_columns);
+  // A recording that was stopped at once leaves nothing, or only a header.
+  if (blank.role != Part::Role::all_data && has_no_rows(lines)) return sink.take(blank);
+  CsvTable table(lines, choices);
   const CellReader cells = table.cells();
   std::vector<Census> columns(table.names().size());
   ColumnStore store(columns.size());

@@ -48,6 +48,8 @@ struct Splitter {
   }
 };
 
+bool is_comment(std::string_view line) { return line.starts_with("# ") || line.starts_with("% "); }
+
 std::size_t filled(const Fields& fields) { return fields.size() - std::ranges::count(fields, ""); }
 
 std::size_t numbers_in(const Fields& fields) {
@@ -74,9 +76,10 @@ void check_width(const CsvTable& table, std::size_t number, const std::string& l
 
 }  // namespace
 
-CsvTable::CsvTable(Lines& lines, std::span<const std::string> expected) : lines_(lines) {
+CsvTable::CsvTable(Lines& lines, const Choices& choices) : lines_(lines), rules_(choices.rules) {
   const auto tells = [&](const std::string& name) {
-    return meaning_of(name) == Meaning::episode || std::ranges::count(expected, name) > 0;
+    return meaning_of(name) == Meaning::episode ||
+           std::ranges::count(choices.episode_columns, name) > 0;
   };
   std::size_t seen = 0;
   for (; seen < kLongestPreamble && lines.peek(seen) != nullptr; ++seen) {
@@ -89,6 +92,7 @@ CsvTable::CsvTable(Lines& lines, std::span<const std::string> expected) : lines_
       const Fields below =
           lines.peek(seen + 1) == nullptr ? Fields() : fields_at(seen + 1, delimiter);
       if (numbers_in(fields) > 0 && filled(fields) == 2 && filled(below) != 2) continue;
+      if (is_like_the_next(seen, delimiter)) continue;
       take_header(seen, delimiter);
       return;
     }
@@ -105,8 +109,36 @@ Fields CsvTable::fields_at(std::size_t ahead, char delimiter) const {
   const std::string& line = *lines_.peek(ahead);
   check_width(*this, ahead, line, delimiter);
   Splitter splitter{delimiter};
-  splitter.add(line);
+  const bool is_commented = delimiter == ' ' && rules_.reads_commented_header && is_comment(line);
+  splitter.add(std::string_view(line).substr(is_commented ? 1 : 0));
   return splitter.finish();
+}
+
+/// A header has text where the rows have values. Its only numbers are whole and rise, as the names
+/// of an array's columns do.
+bool CsvTable::is_like_the_next(std::size_t ahead, char delimiter) const {
+  if (!rules_.tests_header || lines_.peek(ahead + 1) == nullptr) return false;
+  const Fields fields = fields_at(ahead, delimiter);
+  const Fields below = fields_at(ahead + 1, delimiter);
+  if (fields.size() != below.size()) return false;
+  const CellReader cells{delimiter != ','};
+  bool has_values = false;
+  bool repeats_text = false;
+  bool may_be_names = true;
+  int last = -1;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const CellKind kind = cells.kind_of(fields[i]);
+    if (kind == CellKind::text) {
+      const CellKind under = cells.kind_of(below[i]);
+      if (under != CellKind::text && under != CellKind::empty) return false;
+      repeats_text = repeats_text || fields[i] == below[i];
+    } else if (kind != CellKind::empty) {
+      has_values = true;
+      const int number = parse_number<int>(fields[i]).value_or(-1);
+      may_be_names = std::exchange(last, number) < number && may_be_names;
+    }
+  }
+  return has_values && (repeats_text || !may_be_names);
 }
 
 /// The delimiter is the one that gives a line the most numbers, and the table begins with the first
@@ -125,7 +157,13 @@ bool CsvTable::find_fitting_header(std::size_t seen) {
   for (std::size_t ahead = 0; most > 0 && ahead < seen; ++ahead) {
     const Fields fields = fields_at(ahead, delimiter_);
     if (fields.size() != width || filled(fields) < 2) continue;
-    has_header_ = numbers_in(fields) < filled(fields) || counts_from_zero(fields);
+    const std::string* next = lines_.peek(ahead + 1);
+    // Of several comments, only the last can be the header.
+    if (delimiter_ == ' ' && rules_.reads_commented_header && is_comment(*lines_.peek(ahead)) &&
+        next != nullptr && is_comment(*next))
+      continue;
+    has_header_ = counts_from_zero(fields) ||
+                  (numbers_in(fields) < filled(fields) && !is_like_the_next(ahead, delimiter_));
     take_header(ahead, delimiter_);
     return true;
   }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "crtr/text.h"
+#include "data/choices.h"
 #include "data/formats/csv_cells.h"
 
 namespace crtr::data {
@@ -16,10 +16,10 @@ class CsvTable {
   using Fields = std::vector<std::string>;
 
   /// Takes the lines up to the header, which is the first that names an episode or one of the
-  /// `expected` columns, or else the one that the rows fit. Throws Error if there is no table.
-  CsvTable(Lines& lines, std::span<const std::string> expected);
+  /// chosen episode columns, or else the one that the rows fit. Throws Error if there is no table.
+  CsvTable(Lines& lines, const Choices& choices);
 
-  /// All empty if the file has only numbers.
+  /// All empty if the file has no header.
   const Fields& names() const { return names_; }
   bool has_header() const { return has_header_; }
   CellReader cells() const { return {delimiter_ != ','}; }
@@ -32,10 +32,12 @@ class CsvTable {
 
  private:
   Fields fields_at(std::size_t ahead, char delimiter) const;
+  bool is_like_the_next(std::size_t ahead, char delimiter) const;
   bool find_fitting_header(std::size_t seen);
   void take_header(std::size_t ahead, char delimiter);
 
   Lines& lines_;
+  Rules rules_;
   std::size_t line_ = 0;
   char delimiter_ = ',';
   bool has_header_ = true;

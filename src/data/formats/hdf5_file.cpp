@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <highfive/H5File.hpp>
 #include <highfive/H5Utility.hpp>
+#include <mutex>
 
+#include "core/limits.h"
+#include "core/watch.h"
 #include "data/formats/hdf5_storage.h"
 #include "data/formats/readers.h"
 #include "data/formats/tree.h"
@@ -15,7 +18,7 @@ using Extents = std::vector<std::size_t>;
 constexpr std::size_t kMostStrips = 1000;
 constexpr std::size_t kValuesAtOnce = 1 << 19;
 constexpr std::size_t kMostValuesAtOnce = 1 << 25;
-/// The one attribute that is read, as if it were an array.
+/// The one attribute that is read as if it were an array.
 constexpr const char* kSuccess = "success";
 
 /// The shape of the pieces that the array is stored in; whole rows if it has none.
@@ -86,17 +89,62 @@ Member open_attribute(const HighFive::Attribute& attribute) {
   return {.numbers = [value] { return [value](std::span<double> out) { out[0] = value; }; }};
 }
 
-Member open_array(const HighFive::File& file, const std::string& path) {
+/// Of a data set or an attribute that holds text or numbers. Empty for anything else.
+template <class Stored>
+std::vector<std::string> words_in(const Stored& stored) {
+  const HighFive::DataType type = stored.getDataType();
+  const std::size_t axes = stored.getSpace().getNumberDimensions();
+  const std::size_t count = stored.getSpace().getElementCount();
+  const bool is_text = type.getClass() == HighFive::DataTypeClass::String;
+  std::vector<std::string> words;
+  if (axes > 1 || count == 0 || count > limits::kEpisodes ||
+      count * type.getSize() > limits::kTextFile)
+    return words;
+  if (is_text) {
+    if (axes == 0)
+      stored.read(words.emplace_back());
+    else
+      stored.read(words);
+    for (std::string& word : words) word.resize(std::min(word.find('\0'), word.size()));
+  } else if (is_numeric(type) && count == 1) {
+    double value = 0;
+    stored.read_raw(&value, HighFive::AtomicType<double>());
+    words.push_back(fmt::to_string(value));
+  }
+  return words;
+}
+
+Attributes attributes_of(const HighFive::File& file, const std::string& path) {
+  Attributes attributes;
+  const auto add = [&](const auto& object) {
+    for (const std::string& name : object.listAttributeNames()) {
+      if (is_telling(name)) attributes[name] = words_in(object.getAttribute(name));
+    }
+  };
+  path.empty() || path.ends_with('/') ? add(file.getGroup('/' + path)) : add(file.getDataSet(path));
+  return attributes;
+}
+
+Member open_array(const HighFive::File& file, const std::string& path, bool is_trusted) {
   if (const std::string group = path.substr(0, path.rfind('/') + 1); !file.exist(path))
     return open_attribute(file.getGroup('/' + group).getAttribute(kSuccess));
   const HighFive::DataSet data = file.getDataSet(path);
   const HighFive::DataType type = data.getDataType();
-  if (!is_numeric(type)) fail("text or encoded images");
+  if (!is_numeric(type)) {
+    Member text = Member::unusable("", "text or encoded images");
+    text.words = [&file, path] {
+      const HighFive::DataSet opened = file.getDataSet(path);
+      prepare_storage(opened, file.getName());
+      return words_in(opened);
+    };
+    return text;
+  }
   return {.shape = data.getDimensions(),
           .of_bytes = type.getClass() == HighFive::DataTypeClass::Integer && type.getSize() == 1,
-          .numbers = [&file, path] {
+          .numbers = [&file, path, is_trusted] {
             const HighFive::DataSet opened = file.getDataSet(path);
             prepare_storage(opened, file.getName());
+            if (!is_trusted) check_written(opened);
             return read_array(opened);
           }};
 }
@@ -105,6 +153,7 @@ std::vector<Tree::Entry> list_group(const HighFive::File& file, const std::strin
   const HighFive::Group group = file.getGroup('/' + path);
   std::vector<Tree::Entry> entries;
   for (const std::string& name : group.listObjectNames()) {
+    check_stop();
     // A broken link counts as an array, so that it matters only if it is wanted.
     H5O_info2_t about{};
     const bool found =
@@ -115,14 +164,25 @@ std::vector<Tree::Entry> list_group(const HighFive::File& file, const std::strin
   return entries;
 }
 
+/// HDF5 is seldom built for threads, so one at a time uses it.
+std::unique_lock<std::timed_mutex> wait_for_turn() {
+  static std::timed_mutex mutex;
+  std::unique_lock turn(mutex, std::try_to_lock);
+  while (!turn.owns_lock() && !turn.try_lock_for(std::chrono::milliseconds(5))) check_stop();
+  return turn;
+}
+
 }  // namespace
 
 bool is_hdf5(const fs::path& path) {
+  const auto turn = wait_for_turn();
   const HighFive::SilenceHDF5 silence;
   return H5Fis_accessible(path.c_str(), H5P_DEFAULT) > 0;
 }
 
-void read_hdf5(const fs::path& path, Part blank, const Sink& sink) {
+void read_hdf5(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
+  const auto turn = wait_for_turn();
+  const bool is_trusted = !choices.rules.checks_files || choices.assumes(Assumption::whole);
   const HighFive::SilenceHDF5 silence;
   blank.format = "HDF5";
   blank.stored_bytes = static_cast<double>(fs::file_size(path));
@@ -130,13 +190,14 @@ void read_hdf5(const fs::path& path, Part blank, const Sink& sink) {
     const HighFive::File file(path.string(), HighFive::File::ReadOnly);
     const auto open = [&](const std::string& array) {
       try {
-        return open_array(file, array);
+        return open_array(file, array, is_trusted);
       } catch (const HighFive::Exception& error) {
         fail("unreadable: {}", error.what());
       }
     };
-    read_tree({[&](const std::string& group) { return list_group(file, group); }, open}, blank,
-              sink);
+    read_tree({[&](const std::string& group) { return list_group(file, group); }, open,
+               [&](const std::string& object) { return attributes_of(file, object); }},
+              choices, blank, sink);
   } catch (const HighFive::Exception& error) {
     fail("cannot read the HDF5 file: {}", error.what());
   }

@@ -8,14 +8,16 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
+#include "core/watch.h"
 #include "data/formats/codecs.h"
 
 namespace crtr::data {
 namespace {
 
-/// The largest chunk of any array so far, in bytes. Not every filter records its size.
+/// The largest chunk of any array so far, in bytes. Not every filter records its size. A filter
+/// runs on the thread that reads.
 std::size_t& most_in_a_chunk() {
-  static std::size_t most = 0;
+  thread_local std::size_t most = 0;
   return most;
 }
 
@@ -125,6 +127,28 @@ void prepare(const HighFive::DataSet& data, const std::filesystem::path& file, i
 
 void prepare_storage(const HighFive::DataSet& data, const std::filesystem::path& file) {
   prepare(data, file, 0);
+}
+
+void check_written(const HighFive::DataSet& data) {
+  const std::vector<std::size_t> shape = data.getDimensions();
+  const auto properties = data.getCreatePropertyList();
+  std::array<hsize_t, 2> chunk{};
+  if (shape.size() != 2 || shape[1] < 2 || H5Pget_layout(properties.getId()) != H5D_CHUNKED ||
+      H5Pget_chunk(properties.getId(), chunk.size(), chunk.data()) != 2 || chunk[0] == 0)
+    return;
+  std::optional<std::size_t> gap;
+  for (std::array<hsize_t, 2> corner{}; corner[0] < shape[0]; corner[0] += chunk[0]) {
+    check_stop();
+    hsize_t bytes = 0;
+    const bool is_written =
+        H5Dget_chunk_storage_size(data.getId(), corner.data(), &bytes) >= 0 && bytes > 0;
+    if (is_written && gap)
+      fail(
+          "a chunk of {} is missing, as the rows from {} on were never written; say --assume whole "
+          "if they are meant to hold the fill value",
+          data.getPath(), *gap);
+    if (!is_written && !gap) gap = corner[0];
+  }
 }
 
 }  // namespace crtr::data

@@ -9,4 +9,8 @@ namespace crtr::data {
 /// here, or is virtual and has lost a source, which HDF5 would read as zeros.
 void prepare_storage(const HighFive::DataSet& data, const std::filesystem::path& file);
 
+/// Throws Error if rows in the middle of a matrix were never written, which HDF5 would read as
+/// zeros.
+void check_written(const HighFive::DataSet& data);
+
 }  // namespace crtr::data

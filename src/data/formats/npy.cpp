@@ -1,12 +1,14 @@
 #include "data/formats/npy.h"
 
 #include <fmt/ranges.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
 #include <ranges>
 
 #include "core/limits.h"
+#include "core/watch.h"
 #include "io/bytes.h"
 #include "text/strings.h"
 
@@ -56,9 +58,11 @@ struct Header {
   bool big_endian;
   bool fortran;
   bool of_bytes;
+  std::size_t size;  ///< Of the header and the values.
 };
 
-Header read_header(const Bytes& file) {
+/// The header's dictionary, and its size with what comes before it.
+std::pair<std::string, std::size_t> read_description(const Bytes& file) {
   std::string start = take(file.read, 10);
   if (!start.starts_with(kNpyMagic)) fail("not an npy array");
   const bool first_version = start[6] == 1;
@@ -66,16 +70,60 @@ Header read_header(const Bytes& file) {
   const std::size_t length =
       first_version ? number_at<std::uint16_t>(start, 8) : number_at<std::uint32_t>(start, 8);
   if (length > limits::kMegabyte) fail("the npy header is over the limit of 1 MB");
-  const std::string text = take(file.read, length);
+  return {take(file.read, length), start.size() + length};
+}
+
+/// For an array of text, as NumPy keeps it: each word in `letters` bytes, or as many of UTF-32.
+std::vector<std::string> read_words(const Bytes& file, std::size_t letters, bool is_wide) {
+  const auto [text, size] = read_description(file);
+  const double count = Member{.shape = parse_shape(value_of(text, "shape"))}.count();
+  const std::size_t each = letters * (is_wide ? sizeof(char32_t) : 1);
+  if (count * static_cast<double>(each) > static_cast<double>(file.size))
+    fail("the array is truncated");
+  std::vector<std::string> words;
+  while (static_cast<double>(words.size()) < count) {
+    check_stop_at(words.size());
+    std::string word = take(file.read, each);
+    if (is_wide) {
+      icu::UnicodeString wide(word.data(), static_cast<std::int32_t>(each), "UTF-32LE");
+      word.clear();
+      wide.toUTF8String(word);
+    }
+    words.emplace_back(word.c_str());
+  }
+  return words;
+}
+
+/// Empty unless the array holds text.
+std::optional<Member> open_text(const std::function<Bytes()>& open) {
+  const std::string text = read_description(open()).first;
+  const std::string_view type =
+      value_of(text, "descr").substr(std::min<std::size_t>(1, value_of(text, "descr").size()));
+  if (!type.starts_with("<U") && !type.starts_with("|S")) return std::nullopt;
+  const auto letters = parse_number<std::uint16_t>(type.substr(2, type.find('\'') - 2));
+  Member member = Member::unusable("", "text");
+  if (letters.value_or(0) > 0)
+    member.words = [open, letters, is_wide = type[1] == 'U'] {
+      return read_words(open(), *letters, is_wide);
+    };
+  return member;
+}
+
+Header read_header(const Bytes& file) {
+  const auto [text, size] = read_description(file);
   const std::vector<std::size_t> shape = parse_shape(value_of(text, "shape"));
   for (const std::size_t extent : shape) check_range("an extent of the array", extent, 0, 1e12);
   const std::string_view description = value_of(text, "descr");
   const NumberType type = type_of(description);
   const double bytes = Member{.shape = shape}.count() * static_cast<double>(type.size);
-  if (bytes + static_cast<double>(start.size() + length) > static_cast<double>(file.size))
+  if (bytes + static_cast<double>(size) > static_cast<double>(file.size))
     fail("the array is truncated");
-  return {shape, type, description[1] == '>', value_of(text, "fortran_order").starts_with("True"),
-          description.substr(2).starts_with("u1")};
+  return {shape,
+          type,
+          description[1] == '>',
+          value_of(text, "fortran_order").starts_with("True"),
+          description.substr(2).starts_with("u1"),
+          size + static_cast<std::size_t>(bytes)};
 }
 
 /// The first value wanted may be anywhere in the file, so the whole array has to be in memory.
@@ -129,7 +177,10 @@ std::size_t fortran_place(std::size_t index, std::span<const std::size_t> shape)
   return place;
 }
 
+std::size_t npy_size(const Bytes& file) { return read_header(file).size; }
+
 Member open_npy(const std::function<Bytes()>& open) {
+  if (std::optional<Member> text = open_text(open)) return std::move(*text);
   const Header known = read_header(open());
   return {.shape = known.shape, .of_bytes = known.of_bytes, .numbers = [open]() -> ReadNumbers {
             const Bytes file = open();

@@ -22,6 +22,9 @@ struct Bytes {
 /// Reads the header. Takes any numeric type, byte order and memory order. Never unpickles.
 Member open_npy(const std::function<Bytes()>& open);
 
+/// The bytes that the first array takes, with its header. Throws Error unless it holds numbers.
+std::size_t npy_size(const Bytes& file);
+
 /// From NumPy's name for it, such as "f4". Throws Error unless that is a real number's.
 NumberType number_type(std::string_view name);
 

@@ -2,23 +2,29 @@
 
 #include <filesystem>
 
-#include "crtr/reading.h"
+#include "data/choices.h"
 #include "data/part.h"
 
 // A reader for each format. `blank` has the file's name, its role and perhaps an id.
 namespace crtr::data {
 
-void read_csv(const std::filesystem::path& path, const DataChoices& choices, Part blank,
+void read_csv(const std::filesystem::path& path, const Choices& choices, Part blank,
               const Sink& sink);
-void read_npy(const std::filesystem::path& path, Part blank, const Sink& sink);
+/// Whether a file of any name begins as a table of numbers does.
+bool begins_as_table(const std::filesystem::path& path);
+void read_npy(const std::filesystem::path& path, const Choices& choices, Part blank,
+              const Sink& sink);
 /// A folder in which each array is a file.
-void read_npy_folder(const std::filesystem::path& path, Part blank, const Sink& sink);
+void read_npy_folder(const std::filesystem::path& path, const Choices& choices, Part blank,
+                     const Sink& sink);
 /// npz, or Zarr in a zip archive.
-void read_zip(const std::filesystem::path& path, Part blank, const Sink& sink);
+void read_zip(const std::filesystem::path& path, const Choices& choices, Part blank,
+              const Sink& sink);
 
 /// Also after a user block.
 bool is_hdf5(const std::filesystem::path& path);
-void read_hdf5(const std::filesystem::path& path, Part blank, const Sink& sink);
+void read_hdf5(const std::filesystem::path& path, const Choices& choices, Part blank,
+               const Sink& sink);
 
 /// The files of a Zarr store, wherever they are kept.
 struct ZarrStore {
@@ -26,6 +32,6 @@ struct ZarrStore {
   std::function<std::string(const std::string& name)> read;
 };
 bool describes_zarr(std::string_view file_name);
-void read_zarr(ZarrStore store, Part blank, const Sink& sink);
+void read_zarr(ZarrStore store, const Choices& choices, Part blank, const Sink& sink);
 
 }  // namespace crtr::data

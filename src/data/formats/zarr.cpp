@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <memory>
 
@@ -10,6 +11,7 @@
 #include "data/formats/readers.h"
 #include "data/formats/tree.h"
 #include "data/formats/zarr_format.h"
+#include "data/names.h"
 #include "io/bytes.h"
 #include "io/checksum.h"
 
@@ -39,8 +41,11 @@ std::string_view checked(std::string_view bytes) {
 /// Reads one array, a row of chunks at a time.
 class ChunkReader {
  public:
-  ChunkReader(const ZarrStore& store, std::string path, ZarrFormat format, Warn warn)
-      : store_(&store), path_(std::move(path)), format_(std::move(format)), warn_(std::move(warn)) {
+  ChunkReader(const ZarrStore& store, std::string path, ZarrFormat format, bool is_trusted)
+      : store_(&store),
+        path_(std::move(path)),
+        format_(std::move(format)),
+        is_trusted_(is_trusted) {
     const double in_a_row = static_cast<double>(std::min(format_.chunk[0], format_.shape[0])) *
                             Member{.shape = format_.shape}.count(1);
     if (std::max({in_a_row, Member{.shape = format_.chunk}.count(),
@@ -68,21 +73,51 @@ class ChunkReader {
       Extents which = place;
       which[0] = next_;
       within(fmt::format("chunk {} of {}", fmt::join(which, "."), path_), [&] {
-        if (const auto bytes = stored(which)) scatter(unpacked(*bytes), place, rows, block);
+        if (const auto bytes = stored(which))
+          scatter(unpacked(*bytes), place, rows, block);
+        else if (!shard_ && !may_be_left_out(place))
+          fail(
+              "its file is missing; copy the store again, or say --assume whole if the writer left "
+              "it out because it holds only {}",
+              format_.fill);
       });
     }
+    if (!block.empty())
+      last_row_.assign(block.end() - std::ssize(block) / static_cast<std::ptrdiff_t>(rows[0]),
+                       block.end());
     ++next_;
   }
 
  private:
-  /// Writers may leave out what holds only the fill value, but so may a copy that broke off.
-  std::optional<std::string> file(const Extents& place) {
+  /// Writers may leave out a chunk that holds only the fill value, but so may a copy that broke
+  /// off. The first is believed of flags, of a single value that begins so, and where the row
+  /// before had come to that value already.
+  bool may_be_left_out(const Extents& chunk) const {
+    const std::string_view name = last_name(path_);
+    const bool lists_episodes =
+        name.ends_with("ends") || name.ends_with("starts") || names_episode_lengths(name);
+    if (is_trusted_ || format_.of_truths) return true;
+    if (lists_episodes) return false;
+    if (is_label(meaning_in_group(name))) return true;
+    if (next_ == 0) return Member{.shape = format_.shape}.count(1) == 1;
+    Extents row = format_.shape;
+    row[0] = 1;
+    Extents place(row.size());
+    for (const double value : last_row_) {
+      bool inside = true;
+      for (std::size_t axis = 1; axis < row.size(); ++axis)
+        inside = inside && place[axis] / format_.chunk[axis] == chunk[axis];
+      if (inside && value != format_.fill && !(std::isnan(value) && std::isnan(format_.fill)))
+        return false;
+      advance(place, row);
+    }
+    return true;
+  }
+
+  std::optional<std::string> file(const Extents& place) const {
     const std::string name = fmt::format("{}/{}{}", path_, format_.prefix,
                                          fmt::join(place, std::string(1, format_.separator)));
     if (std::ranges::binary_search(store_->names, name)) return store_->read(name);
-    if (!std::exchange(warned_, true))
-      warn_(fmt::format("the chunk {} is missing, and reads as {}; is the copy whole?", name,
-                        format_.fill));
     return std::nullopt;
   }
 
@@ -127,7 +162,9 @@ class ChunkReader {
   void scatter(const std::vector<double>& values, const Extents& chunk, const Extents& box,
                std::vector<double>& block) const {
     Extents inner(box.size());
-    for (std::size_t i = 0; i < values.size(); ++i, advance(inner, format_.chunk)) {
+    do {
+      std::size_t from = 0;
+      for (const std::size_t axis : format_.order) from = from * format_.chunk[axis] + inner[axis];
       std::size_t to = 0;
       bool inside = true;
       for (std::size_t axis = 0; axis < box.size(); ++axis) {
@@ -135,21 +172,19 @@ class ChunkReader {
         inside = inside && along < box[axis];
         to = to * box[axis] + along;
       }
-      if (inside) block[to] = values[format_.fortran ? fortran_place(i, format_.chunk) : i];
-    }
+      if (inside) block[to] = values[from];
+    } while (advance(inner, format_.chunk));
   }
 
   const ZarrStore* store_;
   std::string path_;
   ZarrFormat format_;
-  Warn warn_;
+  bool is_trusted_;
   std::size_t next_ = 0;
-  bool warned_ = false;
+  std::vector<double> last_row_;
   Extents shard_place_;
   std::optional<std::string> shard_;
 };
-
-std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 }  // namespace
 
@@ -157,13 +192,15 @@ bool describes_zarr(std::string_view file_name) {
   return std::ranges::count(name_list(".zgroup", ".zarray", "zarr.json"), last_name(file_name)) > 0;
 }
 
-void read_zarr(ZarrStore store, Part blank, const Sink& sink) {
+void read_zarr(ZarrStore store, const Choices& choices, Part blank, const Sink& sink) {
+  const bool is_trusted = !choices.rules.checks_files || choices.assumes(Assumption::whole);
   std::ranges::sort(store.names);
   // An archive may hold the store's folder, and not only what is in it.
   std::optional<std::string> root;
   std::map<std::string, Member> arrays;
   for (const std::string& name : store.names) {
     if (!describes_zarr(name)) continue;
+    check_stop();
     const std::string folder = name.substr(0, name.size() - last_name(name).size());
     if (!root || folder.size() < root->size()) root = folder;
     if (folder.empty()) continue;
@@ -172,8 +209,8 @@ void read_zarr(ZarrStore store, Part blank, const Sink& sink) {
       if (const auto format = ZarrFormat::parse(store.read(name))) {
         arrays[path] = {.shape = format->shape,
                         .of_bytes = format->of_bytes,
-                        .numbers = [&store, &sink, path, own = *format] {
-                          return in_blocks(ChunkReader(store, path, own, sink.warn));
+                        .numbers = [&store, is_trusted, path, own = *format] {
+                          return in_blocks(ChunkReader(store, path, own, is_trusted));
                         }};
       }
     } catch (const Error& error) {
@@ -187,8 +224,18 @@ void read_zarr(ZarrStore store, Part blank, const Sink& sink) {
   }
   if (paths.empty()) fail("this Zarr store has no group of arrays; give the folder above an array");
   blank.format = "Zarr";
-  read_tree(Tree::of_paths(paths, [&](const std::string& path) { return arrays.at(base + path); }),
-            blank, sink);
+  Tree tree =
+      Tree::of_paths(paths, [&](const std::string& path) { return arrays.at(base + path); });
+  tree.attributes = [&](const std::string& path) {
+    for (const char* file : {"zarr.json", ".zattrs"}) {
+      const std::string name =
+          base + path + (path.empty() || path.ends_with('/') ? "" : "/") + file;
+      if (std::ranges::binary_search(store.names, name))
+        return parse_zarr_attributes(store.read(name));
+    }
+    return Attributes();
+  };
+  read_tree(tree, choices, blank, sink);
 }
 
 }  // namespace crtr::data

@@ -1,7 +1,9 @@
 #include "data/formats/zarr_format.h"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "text/json_size.h"
 #include "text/strings.h"
@@ -15,6 +17,7 @@ void set_type(ZarrFormat& format, std::string_view numpy_name) {
   if (numpy_name.starts_with('O')) fail("text or encoded images");
   format.type = number_type(numpy_name);
   format.of_bytes = numpy_name == "u1";
+  format.of_truths = numpy_name == "b1";
 }
 
 void read_version_2(const Json& array, ZarrFormat& format) {
@@ -23,11 +26,20 @@ void read_version_2(const Json& array, ZarrFormat& format) {
   set_type(format, type.substr(std::min<std::size_t>(1, type.size())));
   format.big_endian = type[0] == '>';
   array.at("chunks").get_to(format.chunk);
-  format.fortran = array.at("order") == "F";
+  if (array.at("order") == "F") std::ranges::reverse(format.order);
   format.separator = array.value("dimension_separator", Json()) == "/" ? '/' : '.';
   for (const Json& filter : array.value("filters", Json()))
     format.codecs.push_back(filter.at("id"));
   if (!array.at("compressor").is_null()) format.codecs.push_back(array.at("compressor").at("id"));
+}
+
+void transpose(const Json& order, ZarrFormat& format) {
+  if (order == "F") std::ranges::reverse(format.order);
+  if (order.is_string()) return;
+  auto axes = order.get<std::vector<std::size_t>>();
+  if (!std::ranges::is_permutation(axes, format.order)) fail("transposed by no order of its axes");
+  for (std::size_t& axis : axes) axis = format.order[axis];
+  format.order = std::move(axes);
 }
 
 void read_codecs(const Json& codecs, ZarrFormat& format) {
@@ -36,6 +48,8 @@ void read_codecs(const Json& codecs, ZarrFormat& format) {
     const Json settings = codec.value("configuration", Json::object());
     if (name == "bytes") {
       format.big_endian = settings.value("endian", "little") == "big";
+    } else if (name == "transpose") {
+      transpose(settings.at("order"), format);
     } else if (name == "sharding_indexed" && format.shard.empty() && codecs.size() == 1) {
       format.shard =
           std::exchange(format.chunk, settings.at("chunk_shape").get<std::vector<std::size_t>>());
@@ -89,16 +103,34 @@ std::optional<ZarrFormat> ZarrFormat::parse(std::string_view json) {
     const Json array = Json::parse(json);
     if (!array.contains("shape")) return std::nullopt;
     ZarrFormat format{.shape = array.at("shape")};
+    format.order.resize(format.shape.size());
+    std::iota(format.order.begin(), format.order.end(), 0);
     array.at("zarr_format") == 2 ? read_version_2(array, format) : read_version_3(array, format);
     const Json fill = array.value("fill_value", Json());
     format.fill = fill.is_number()    ? fill.get<double>()
                   : fill.is_boolean() ? static_cast<double>(fill == true)
+                  : fill.is_null()    ? 0
                                       : NAN;
     check_shapes(format);
     return format;
   } catch (const Json::exception& error) {
     fail("described wrongly: {}", error.what());
   }
+}
+
+Attributes parse_zarr_attributes(std::string_view json) {
+  check_json_size(json);
+  Json all = Json::parse(json, nullptr, false);
+  if (all.is_object() && all.contains("zarr_format")) all = all.value("attributes", Json());
+  Attributes attributes;
+  if (!all.is_object()) return attributes;
+  for (const auto& [name, value] : all.items()) {
+    for (const Json& item : value.is_array() ? value : Json::array({value})) {
+      if (item.is_string() || item.is_number())
+        attributes[name].push_back(item.is_string() ? item.get<std::string>() : item.dump());
+    }
+  }
+  return attributes;
 }
 
 }  // namespace crtr::data

@@ -7,6 +7,7 @@
 #include <list>
 
 #include "core/fail.h"
+#include "core/watch.h"
 #include "io/atomic_file.h"
 
 namespace crtr::data {
@@ -120,25 +121,32 @@ struct Outlet {
 
 }  // namespace
 
-ZipReader::ZipReader(const std::filesystem::path& path)
+ZipReader::ZipReader(const std::filesystem::path& path, bool takes_first)
     : archive_(open_zip(path)),
-      stored_bytes_(static_cast<double>(std::filesystem::file_size(path))) {}
+      stored_bytes_(static_cast<double>(std::filesystem::file_size(path))) {
+  for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
+    check_stop_at(index);
+    const char* name = zip_get_name(archive_.get(), index, 0);
+    if (name != nullptr && !(takes_first && places_.contains(name))) places_[name] = index;
+  }
+}
 
 std::vector<std::string> ZipReader::names() const {
   std::vector<std::string> names;
-  for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
-    if (const char* name = zip_get_name(archive_.get(), index, 0)) names.emplace_back(name);
-  }
+  names.reserve(places_.size());
+  for (const auto& [name, place] : places_) names.push_back(name);
   return names;
 }
 
 Bytes ZipReader::open(const std::string& name) const {
+  const auto place = places_.find(name);
+  if (place == places_.end()) fail("the archive holds no {}", name);
   zip_stat_t stated{};
-  if (zip_stat(archive_.get(), name.c_str(), 0, &stated) != 0)
+  if (zip_stat_index(archive_.get(), place->second, 0, &stated) != 0)
     fail("{}", zip_strerror(archive_.get()));
   // Against the whole archive, since flags and the like shrink a thousandfold on their own.
   check_expansion(stored_bytes_, static_cast<double>(stated.size));
-  zip_file_t* opened = zip_fopen(archive_.get(), name.c_str(), 0);
+  zip_file_t* opened = zip_fopen_index(archive_.get(), place->second, 0);
   if (opened == nullptr) fail("{}", zip_strerror(archive_.get()));
   const std::shared_ptr<zip_file_t> file(
       opened, [archive = archive_](zip_file_t* closing) { zip_fclose(closing); });

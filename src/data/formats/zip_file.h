@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,7 +16,8 @@ namespace crtr::data {
 /// The files in a zip archive, unpacked only as far as they are read.
 class ZipReader {
  public:
-  explicit ZipReader(const std::filesystem::path& path);
+  /// An archive grows by adding a name again, so the last of a name counts, unless `takes_first`.
+  explicit ZipReader(const std::filesystem::path& path, bool takes_first = false);
 
   std::vector<std::string> names() const;
   /// Throws Error if it would unpack to more than the limits allow. The last read checks its CRC.
@@ -24,6 +26,7 @@ class ZipReader {
  private:
   std::shared_ptr<zip> archive_;
   double stored_bytes_;
+  std::map<std::string, std::uint64_t> places_;
 };
 
 /// A file to put in an archive: a header, and then what a spool holds.

@@ -1,0 +1,200 @@
+#include "data/decide/times.h"
+
+#include <chrono>
+#include <numeric>
+
+#include "core/watch.h"
+#include "data/decide/lanes.h"
+#include "text/strings.h"
+
+namespace crtr::data {
+namespace {
+
+constexpr double kHour = 3600;
+constexpr double kDay = 24 * kHour;
+
+/// Seconds, if the day is written before the month and if it is written after. NaN if it cannot be.
+using Readings = std::array<double, 2>;
+
+double seconds_of_date(double year, double month, double day) {
+  if (!(year < 10000 && month < 100 && day < 100)) return NAN;
+  const auto date = std::chrono::year(static_cast<int>(year < 100 ? year + 2000 : year)) /
+                    static_cast<int>(month) / static_cast<int>(day);
+  return date.ok()
+             ? kDay * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count())
+             : NAN;
+}
+
+/// Such as 10:00:01.25, 3/1/2024 9:15:00 PM, 01.Mar.2024 or 0 days 00:00:01.
+Readings read_written_time(std::string_view written) {
+  constexpr auto kMonths =
+      name_list("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
+  std::string text = lowercase(written);
+  double clock = 0;
+  const std::size_t colon = text.find(':');
+  if (colon != std::string::npos) {
+    const std::size_t first = text.find_last_not_of("0123456789:", colon) + 1;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789:.,", colon), text.size());
+    std::string own = text.substr(first, end - first);
+    std::ranges::replace(own, ',', '.');
+    double unit = kHour;
+    for (const std::string_view piece : split(own, ":")) {
+      // A fourth piece counts thousandths.
+      clock += unit * parse_number<double>(piece).value_or(NAN);
+      unit /= unit > 1 ? 60 : 1000;
+    }
+    if (text.find("pm", end) != std::string::npos && clock < 12 * kHour) clock += 12 * kHour;
+    if (text.find("am", end) != std::string::npos && clock >= 12 * kHour) clock -= 12 * kHour;
+    text.replace(first, end - first, " ");
+  }
+  std::vector<double> numbers;
+  double month = 0;
+  for (const std::string_view word : split(text, " ,./-")) {
+    if (const auto number = parse_number<unsigned>(word)) numbers.push_back(*number);
+    if (const auto* named = std::ranges::find(kMonths, word.substr(0, 3)); named != kMonths.end())
+      month = static_cast<double>(named - kMonths.begin() + 1);
+  }
+  Readings date{NAN, NAN};
+  if (numbers.size() <= 1 && month == 0 && colon != std::string::npos)
+    date.fill(numbers.empty() ? 0 : kDay * numbers[0]);
+  else if (numbers.size() == 2 && month > 0)
+    date.fill(
+        seconds_of_date(std::max(numbers[0], numbers[1]), month, std::min(numbers[0], numbers[1])));
+  else if (numbers.size() == 3 && numbers[0] > 31)
+    date.fill(seconds_of_date(numbers[0], numbers[1], numbers[2]));
+  else if (numbers.size() == 3)
+    date = {seconds_of_date(numbers[2], numbers[1], numbers[0]),
+            seconds_of_date(numbers[2], numbers[0], numbers[1])};
+  return {date[0] + clock, date[1] + clock};
+}
+
+/// Of two readings that both fit every row, the one with less time between the rows is meant.
+std::vector<double> load_written_times(const Member& time) {
+  std::array<std::vector<double>, 2> readings;
+  std::array<double, 2> travelled{};
+  const ReadText next = time.texts();
+  for (std::size_t row = 0; row < time.shape[0]; ++row) {
+    check_stop_at(row);
+    const Readings read = read_written_time(next());
+    for (std::size_t i = 0; i < read.size(); ++i) {
+      std::vector<double>& times = readings.at(i);
+      times.push_back(read.at(i));
+      if (row == 0) continue;
+      // A time of day starts over at midnight.
+      const double days = std::round((times[row - 1] - times[row]) / kDay);
+      if (times[row] < kDay && std::abs(times[row] + days * kDay - times[row - 1]) < kHour)
+        times[row] += days * kDay;
+      travelled.at(i) += std::abs(times[row] - times[row - 1]);
+    }
+  }
+  return std::move(readings.at(std::isnan(travelled[0]) || travelled[1] < travelled[0] ? 1 : 0));
+}
+
+/// By its name, by the size of a count from 1970, or by steps that only seconds would have.
+double unit_of(const Member& clock, double first, double gap) {
+  if (const double named = seconds_in_unit(clock.name); named > 0) return named;
+  for (const double unit : {1.0, 1e-3, 1e-6, 1e-9}) {
+    if (first * unit > 1e9 && first * unit < 4e9) return unit;
+  }
+  return gap < 1 ? 1 : 0;
+}
+
+}  // namespace
+
+Course::Course(const std::vector<double>& values, const std::vector<Lane>& lanes) {
+  constexpr std::size_t kFewestChanges = 8;
+  std::size_t changes = 0;
+  std::size_t drops = 0;
+  std::size_t turns = 0;
+  for (const Lane& lane : lanes) {
+    check_stop();
+    std::vector<double> own = lane.pick(values);
+    if (!std::ranges::all_of(own, [](double value) { return std::isfinite(value); })) {
+      rises = rises_strictly = falls = is_even = false;
+      return;
+    }
+    for (std::size_t i = 1; i < own.size(); ++i, ++changes) {
+      rises = rises && own[i] >= own[i - 1];
+      rises_strictly = rises_strictly && own[i] > own[i - 1];
+      falls = falls && own[i] <= own[i - 1];
+      varies = varies || own[i] != own[i - 1];
+      drops += own[i] < own[i - 1] ? 1 : 0;
+      turns += i > 1 && (own[i] > own[i - 1]) != (own[i - 1] > own[i - 2]) ? 1 : 0;
+    }
+    std::ranges::sort(own);
+    is_even = is_even && (own.size() < 2 || is_evenly_spaced(own));
+  }
+  rises = rises && varies;
+  rises_strictly = rises_strictly && varies;
+  falls = falls && 2 * drops > changes;
+  is_even = is_even && changes >= kFewestChanges;
+  is_shuffled = is_even && 4 * turns > changes;
+}
+
+double usual_gap(std::span<const double> times) {
+  std::vector<double> gaps(times.size());
+  std::adjacent_difference(times.begin(), times.end(), gaps.begin());
+  const auto middle = gaps.begin() + 1 + (std::ssize(gaps) - 1) / 2;
+  std::nth_element(gaps.begin() + 1, middle, gaps.end());
+  return *middle;
+}
+
+bool is_evenly_spaced(std::span<const double> sorted) {
+  const double usual = usual_gap(sorted);
+  std::size_t odd = 0;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    if (sorted[i] == sorted[i - 1]) return false;
+    odd += std::abs(sorted[i] - sorted[i - 1] - usual) > usual / 2 ? 1 : 0;
+  }
+  return 10 * odd < sorted.size();
+}
+
+std::vector<double> load_times(const Part& part, const Member& time) {
+  const bool is_written = !time.is_numeric() && time.texts;
+  std::vector<double> times = is_written ? load_written_times(time) : time.load();
+  const auto bad = std::ranges::find_if(times, [](double value) { return std::isnan(value); });
+  if (const auto row = static_cast<std::size_t>(bad - times.begin()); bad != times.end())
+    part.reject(
+        row, fmt::format("{} is '{}', not a time{}", time.name, spelling(time, row),
+                         is_written ? "; if the rows are in order, say --time-column none" : ""));
+  return times;
+}
+
+std::vector<double> measured_rates(const Part& part, const Cut& cut) {
+  constexpr std::size_t kFewestSteps = 5;
+  std::vector<double> rates(cut.episodes.size());
+  for (const Member& clock : part.members) {
+    const Meaning said = meaning_of(clock.name);
+    const bool is_clock = said == Meaning::clock || clock.kind == Member::Kind::dates ||
+                          (said == Meaning::perhaps_time && &clock == cut.time) ||
+                          (said == Meaning::nothing && mentions_time(clock.name));
+    if (!is_clock || !clock.is_numeric() || clock.shape.empty() ||
+        clock.count() != static_cast<double>(cut.rows))
+      continue;
+    const std::vector<double> all = &clock == cut.time ? cut.times : clock.load();
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+      check_stop();
+      const std::vector<double> times = cut.episodes[i].pick(all);
+      const bool rises = std::ranges::adjacent_find(times, [](double one, double next) {
+                           return !(next > one);
+                         }) == times.end();
+      if (times.size() < kFewestSteps || !rises) continue;
+      const double gap = usual_gap(times);
+      const double seconds = gap * unit_of(clock, times[0], gap);
+      if (std::isnormal(seconds)) rates[i] = 1 / seconds;
+    }
+    if (std::ranges::count(rates, 0) < std::ssize(rates)) break;
+  }
+  return rates;
+}
+
+double declared_rate(const Part& part) {
+  for (const auto& [name, values] : part.attributes) {
+    const double rate =
+        names_a_rate(name) && values.size() == 1 ? parse_number<double>(values[0]).value_or(0) : 0;
+    if (rate > 0 && std::isfinite(rate)) return rate;
+  }
+  return 0;
+}
+
+}  // namespace crtr::data
