@@ -27,7 +27,8 @@ Homework homework_for(const TrainOptions& options) {
 void mention_best(const std::filesystem::path& path, const Model& last) {
   if (!std::filesystem::exists(path)) return;
   const Model best = load_model(path);
-  if (best.validation_score <= last.validation_score) return;
+  constexpr double kLeastShown = 0.001;
+  if (best.validation_score < last.validation_score + kLeastShown) return;
   note(fmt::format("Validation was best at step {} ({:.3f} against {:.3f}); that model is {}.",
                    best.steps, best.validation_score, last.validation_score, path.string()));
 }

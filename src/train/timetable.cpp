@@ -18,8 +18,10 @@ constexpr double kShareAllowed = 0.1;
 /// So that even a run of a second or less gets as far as its first step.
 constexpr double kGraceSeconds = 1;
 constexpr double kLeastSecondsAllowed = 0.25;
+/// The last validation gets this many times what the one before it took.
+constexpr double kTimesTheLatest = 3;
 /// For what follows the last validation, such as writing the model.
-constexpr double kSecondsToFinish = 0.3;
+constexpr double kSecondsToFinish = 0.5;
 /// A timed run that teaches itself has about so many cycles of search and training.
 constexpr double kRounds = 60;
 constexpr double kShortestCycle = 0.4;
@@ -101,7 +103,7 @@ void Timetable::note_validation(double took_seconds) {
   next_validation_ = seconds() + std::max(validation_gap(), kTrainingPerValidation * took_seconds);
   // The last one also searches the instances of the int8 check, twice.
   const double searches = 1 + 2.0 * recipe_.int8_check / recipe_.validation_count;
-  reserve_ = std::min(full_allowance(), 2 * took_seconds * searches + kSecondsToFinish);
+  reserve_ = std::min(full_allowance(), kTimesTheLatest * took_seconds * searches + kSecondsToFinish);
 }
 
 double Timetable::round_seconds() const {
