@@ -1,10 +1,6 @@
 """Known episodes, and a check that a file is read as exactly those."""
 
-import json
-
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 from command import TINY, crtr, objects, refusal
 
 LENGTHS = [20, 25, 30, 22]
@@ -33,41 +29,6 @@ REACHES = [
 ]
 
 
-def vectors(array):
-    return pa.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
-
-
-def save_lerobot(folder, episodes=EPISODES, names=None, tasks=None, **about):
-    """A data set of version 3 in one file. `tasks` has each episode's words."""
-    (folder / "meta").mkdir(parents=True)
-    (folder / "data/chunk-000").mkdir(parents=True)
-    lengths = [len(episode) for episode in episodes]
-    steps = np.concatenate([np.arange(length) for length in lengths])
-    known = list(dict.fromkeys(tasks or ["lift"]))
-    columns = {
-        "action": vectors(-np.concatenate(episodes)),
-        "observation.state": vectors(np.concatenate(episodes)),
-        "frame_index": steps,
-        "episode_index": np.repeat(np.arange(len(lengths)), lengths),
-        "index": np.arange(len(steps)),
-        "task_index": np.repeat([known.index(each) for each in tasks], lengths)
-        if tasks
-        else 0 * steps,
-    }
-    pq.write_table(pa.table(columns), folder / "data/chunk-000/file-000.parquet")
-    words = pa.table({"task_index": range(len(known)), "__index_level_0__": known})
-    pq.write_table(words, folder / "meta/tasks.parquet")
-    usual = {
-        "codebase_version": "v3.0",
-        "fps": 30,
-        "total_frames": len(steps),
-        "data_path": "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet",
-        "features": {key: {"names": names} for key in ("action", "observation.state")},
-    }
-    (folder / "meta/info.json").write_text(json.dumps(usual | about))
-    return folder
-
-
 def padded(fill=0.0):
     block = np.full((len(LENGTHS), max(LENGTHS), 3), fill, np.float32)
     block[NUMBER, STEP] = FLAT
@@ -75,9 +36,9 @@ def padded(fill=0.0):
 
 
 def table(header, row, order=slice(None)):
-    """CSV text. The row's fields are i (its index), e, t, d (a day), x, y and z."""
+    """CSV text. The row's fields are i (its index), e, t, d (a day), p (a fraction), x, y, z."""
     rows = [
-        row.format(i=i, e=e, t=t, d=t + 1, x=x, y=y, z=z)
+        row.format(i=i, e=e, t=t, d=t + 1, p=i % 10 / 10, x=x, y=y, z=z)
         for i, (e, t, (x, y, z)) in enumerate(zip(NUMBER, STEP, FLAT, strict=True))
     ]
     return "\n".join([header, *np.array(rows)[order]]) + "\n"

@@ -117,6 +117,7 @@ def test_a_lone_episode_needs_saying_so(npz):
         ("step,x,y,z", "{t},{x},{y},{z}"),
         ("time,x,y,z", "{t}.0{e},{x},{y},{z}"),
         ("episode,stamp.sec,stamp.nanosec,minute,x,y,z", "{e},7,{d}00,{e},{x},{y},{z}"),
+        ("episode,time_part,x,y,z", "{e},{p},{x},{y},{z}"),
         ("episode,obs_x,obs_y,obs_z,obs_done,obs.failure", "{e},{x},{y},{z},{e},{e}"),
         ("trial,episode,x,y,z", "0,{e},{x},{y},{z}"),
         ("subject,trial,x,y,z", "s{e},1,{x},{y},{z}"),
@@ -176,6 +177,10 @@ def test_rows_are_never_reordered_on_a_guess(reader, csv):
         assert f"--time-column {name}" in refused(path)
     path = csv("episode,zeit,x,y,z", "{e},{t},{x},{y},{z}", np.lexsort((SHUFFLED, NUMBER)))
     assert "--time-column zeit to sort" in refused(path)
+    # What falls is not time just because its name has a unit of it.
+    reader.check(
+        csv("episode,wheel_ticks,x,y,z", "{e},-{t}{t},{x},{y},{z}"), "--ignore", "wheel_ticks"
+    )
     reader.check(csv("episode,time_left,x,y,z", "{e},-{t},{x},{y},{z}"))
 
 

@@ -21,9 +21,9 @@ from episodes import (
     info,
     padded,
     refused,
-    save_lerobot,
     table,
 )
+from lerobot_sets import save_lerobot
 
 RNG = np.random.default_rng(2)
 
@@ -49,6 +49,8 @@ def test_padding_in_other_forms(reader, tmp_path):
     in_front = np.stack([np.pad(each, ((32 - len(each), 0), (0, 0))) for each in EPISODES])
     reader.check(npz(tmp_path, obs=in_front))
     reader.check(npz(tmp_path, obs=padded().reshape(-1, 3), episode=np.arange(120) // 30))
+    held = [np.pad(each, ((0, 32 - len(each)), (0, 0)), "edge") for each in REACHES]
+    assert reader.embedded(npz(tmp_path, obs=held)) == reader.sees(REACHES)
     # A replay buffer that was saved before it was full.
     buffer = npz(tmp_path, obs=np.pad(FLAT, ((0, 50), (0, 0))), dones=np.pad(LAST, (0, 50)))
     reader.check(buffer, warns="1 episode with nothing but padding")
@@ -57,12 +59,18 @@ def test_padding_in_other_forms(reader, tmp_path):
     assert "episode 1, step 4, column 0 is NaN" in refused(npz(tmp_path, obs=gap))
 
 
-def test_rest_at_the_origin_is_no_padding(tmp_path):
+def test_rest_is_no_padding(tmp_path):
     away = np.maximum(0, RNG.integers(8, 16, (6, 1, 2)) - np.arange(20)[:, None])
     assert info(npz(tmp_path, obs=away))["steps"] == 120
     moving = np.sin(np.arange(60) / 6 + RNG.uniform(0, 6, (12, 1))) > 0
     waits = (RNG.normal(size=(12, 60, 3)) * moving[..., None]).cumsum(1)
     assert info(npz(tmp_path, obs=waits))["steps"] == 720
+    arrives = np.minimum(np.arange(40)[:, None] / RNG.integers(15, 35, (8, 1, 1)), 1)
+    assert info(npz(tmp_path, obs=arrives * RNG.normal(size=(8, 1, 3))))["steps"] == 320
+
+
+def test_a_flag_that_stays_set(reader, tmp_path):
+    reader.check(npz(tmp_path, obs=FLAT, dones=LAST | (STEP > 18)))
 
 
 def test_resets_that_the_flags_miss(reader, tmp_path):
@@ -206,6 +214,9 @@ def test_an_episode_that_was_stopped_at_once(reader, tmp_path, number):
     with h5py.File(tmp_path / "x.hdf5", "a") as file:
         file[f"data/demo_{number}/actions"] = FLAT
     assert f"x.hdf5: demo_{number}: " in refused(tmp_path / "x.hdf5")
+    with h5py.File(tmp_path / "x.hdf5", "a") as file:
+        file[f"data/demo_{number}/obs/arm"] = FLAT[:0]
+    assert f"x.hdf5: demo_{number}: obs/arm: empty" in refused(tmp_path / "x.hdf5")
 
 
 def test_files_with_no_steps(reader, tmp_path):

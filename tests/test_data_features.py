@@ -19,10 +19,11 @@ from episodes import (
     STEP,
     Reader,
     info,
+    padded,
     refused,
-    save_lerobot,
     table,
 )
+from lerobot_sets import save_lerobot
 
 JOINTS = ["shoulder.pos", "elbow.pos", "gripper.pos"]
 RNG = np.random.default_rng(4)
@@ -65,6 +66,12 @@ def test_labels_and_times_among_the_observations(reader, tmp_path):
     assert info(tmp_path, "--keys", "arm,success")["values"] == 4
 
 
+def test_a_label_among_padded_observations(reader, tmp_path):
+    arrays = {"obs/arm": padded(), "obs/failure": padded()[..., 0] > 3}
+    np.savez(tmp_path / "x.npz", lens=LENGTHS, **arrays)
+    reader.check(tmp_path / "x.npz")
+
+
 def test_a_cameras_matrices_are_not_the_state(reader, tmp_path):
     def arrays(name):
         return lambda x: {name: np.tile(np.eye(4), (len(x), 1, 1)), "robot/joints": x}
@@ -72,6 +79,11 @@ def test_a_cameras_matrices_are_not_the_state(reader, tmp_path):
     reader.check(save_takes(tmp_path, arrays("observation/camera/pose")))
     save_takes(tmp_path, arrays("observation/mount"))
     assert "name the state with --keys, from among robot/joints" in refused(tmp_path)
+    save_takes(
+        tmp_path,
+        lambda x: {"observation/limits": np.tile(np.eye(2, 6), (len(x), 1, 1)), "joints": x},
+    )
+    assert "from among joints" in refused(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ from episodes import (
     info,
     refused,
     table,
-    vectors,
 )
+from lerobot_sets import vectors
 
 
 def lerobot_table():

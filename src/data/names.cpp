@@ -162,8 +162,8 @@ bool names_part_of_a_time(std::string_view name) {
   const std::string& last = words.back();
   const bool is_unit = is_among(last, kMilliseconds) || is_among(last, kMicroseconds) ||
                        is_among(last, kNanoseconds) || is_among(last, kSeconds) ||
-                       is_among(last, name_list("subsec", "minute", "minutes", "hour", "hours",
-                                                "day", "month", "year"));
+                       is_among(last, name_list("subsec", "subseconds", "minute", "minutes", "hour",
+                                                "hours", "day", "month", "year"));
   constexpr auto kOfTime =
       name_list("time", "t", "tv", "ts", "clock", "header", "field", "ros", "utc", "unix", "epoch",
                 "wall", "sim", "sys", "system", "gps", "date");
@@ -178,6 +178,14 @@ bool names_part_of_a_time(std::string_view name) {
 bool counts_down(std::string_view name) {
   return has_any(words_of(name), name_list("left", "remaining", "remain", "to", "until", "till",
                                            "countdown", "timer", "budget", "limit"));
+}
+
+bool names_a_clock(std::string_view name) {
+  const Words words = words_of(name);
+  const bool says_so = has_any(words, name_list("time", "clock", "elapsed", "timestep")) ||
+                       names_part_of_a_time(name) || (words.size() == 1 && mentions_time(name));
+  return meaning_of(name) == Meaning::clock ||
+         (says_so && !counts_down(name) && !is_label(meaning_of(name)));
 }
 
 double seconds_in_unit(std::string_view name) {

@@ -44,6 +44,8 @@ bool mentions_time(std::string_view name);
 bool names_part_of_a_time(std::string_view name);
 /// Such as `time_left`, which falls as time goes on.
 bool counts_down(std::string_view name);
+/// Such as `sim_time` or `millis`, but neither `time_left` nor `wheel_ticks`.
+bool names_a_clock(std::string_view name);
 /// How many seconds a unit of `time_ms` or `time (s)` is, or 0 if the name does not say.
 double seconds_in_unit(std::string_view name);
 /// Such as `joint` or `field.name0`: a column that says which part of one thing a row is about.

@@ -24,7 +24,7 @@ struct Rules {
   bool checks_axes = version > 1;
   /// Rows that run backwards, start over or come from several sources are noticed.
   bool checks_order = version > 1;
-  /// Episodes are joined across files, cut at resets, and rid of padding.
+  /// Episodes are joined across files and runs of flags, cut at resets, and rid of padding.
   bool mends_episodes = version > 1;
 };
 

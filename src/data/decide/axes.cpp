@@ -48,6 +48,12 @@ double AxisTrends::roughness_ratio() const {
   return first > 0 && second > 0 ? second / first : 1;
 }
 
+bool AxisTrends::is_fixed_along_first() const {
+  if (extents_[0] < std::max(kFewestSteps, 2 * extents_[1])) return false;
+  const auto later = std::span(values_).subspan(extents_[1] * extents_[2]);
+  return std::equal(later.begin(), later.end(), values_.begin());
+}
+
 bool AxisTrends::runs_along_first() const {
   constexpr double kStaysLevel = 1.5;
   return extents_[0] >= kFewestSteps && growth(0) > kGrows &&

@@ -14,6 +14,8 @@ class AxisTrends {
   /// How many times more neighbours differ along the second axis than along the first. It is 1
   /// where that cannot be told.
   double roughness_ratio() const;
+  /// As a calibration is, which is stored with every step.
+  bool is_fixed_along_first() const;
   /// Along time, values differ more the further apart they are. Among episodes they do not.
   bool runs_along_first() const;
   bool runs_along_last() const;

@@ -84,7 +84,8 @@ void drop_clocks(const Collection& all, const Inspection& seen, const Choices& c
     const bool is_clock =
         timing == Timing::counts || (timing != Timing::none && is_named(feature)) ||
         (is_strict && all.values[feature.place].wanted != Wanted::surely &&
-         (seen.counts_from_1970(feature.column) || seen.counts_round(feature.column)));
+         (seen.counts_from_1970(feature.column) || seen.counts_round(feature.column) ||
+          (names_a_clock(title_of(feature)) && seen.starts_over(feature.column))));
     (is_clock ? clocks : kept).push_back(feature);
     if (is_strict && !is_clock && timing == Timing::perhaps && seen.only_jitters(feature.column))
       suspects.push_back(feature);

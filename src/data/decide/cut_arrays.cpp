@@ -94,6 +94,10 @@ Axes find_axes(const Part& part, const Members& arrays, const Member& example,
   if (part.find("layout") != nullptr && !beside.along_first.empty()) return Axes::steps;
   const AxisTrends trends(example);
   const double ratio = trends.roughness_ratio();
+  const bool may_be_steps =
+      part.role == Part::Role::one_of_many || !beside.along_first.empty() || beside.has_table;
+  if (rules.checks_axes && may_be_steps && beside.ends.empty() && trends.is_fixed_along_first())
+    return Axes::steps;
   if (!beside.ends.empty() || !beside.starts.empty()) {
     if (ratio > kClearly) return Axes::steps_envs;
     if (ratio < 1 / kClearly) return Axes::episodes_steps;

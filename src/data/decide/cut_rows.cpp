@@ -133,10 +133,33 @@ void keep_tail_whole(std::vector<bool>& ends) {
   for (auto flag = ends.rbegin(); flag != ends.rend() && *flag; ++flag) *flag = false;
 }
 
-void cut_by_flags(const Part& part, const Marks& marks, const std::vector<Lane>& lanes, Cut& cut,
-                  Notes& notes) {
+/// Where flags mostly come in runs, as when one stays set from a success to the end of the
+/// recording, only the last of a run ends an episode.
+void keep_runs_whole(const std::vector<Lane>& lanes, std::vector<bool>& ends, Notes& notes) {
+  std::vector<std::size_t> inner;
+  std::size_t runs = 0;
+  std::size_t long_runs = 0;
+  for (const Lane& lane : lanes) {
+    const std::vector<std::size_t> rows = lane.rows();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (!ends[rows[i]]) continue;
+      const bool begins = i == 0 || !ends[rows[i - 1]];
+      const bool goes_on = i + 1 < rows.size() && ends[rows[i + 1]];
+      runs += begins ? 1 : 0;
+      long_runs += begins && goes_on ? 1 : 0;
+      if (goes_on) inner.push_back(rows[i]);
+    }
+  }
+  if (long_runs < 2 || 2 * long_runs <= runs) return;
+  for (const std::size_t row : inner) ends[row] = false;
+  notes.episodes("where a flag stays set, the last counts");
+}
+
+void cut_by_flags(const Part& part, const Marks& marks, const Rules& rules,
+                  const std::vector<Lane>& lanes, Cut& cut, Notes& notes) {
   std::vector<bool> ends = flagged(part, marks.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, marks.starts, cut.rows);
+  if (rules.mends_episodes && !ends.empty()) keep_runs_whole(lanes, ends, notes);
   cut.is_flagged = true;
   cut.is_open = lanes.size() == 1 && (ends.empty() || !ends.back());
   if (part.role == Part::Role::one_of_many) keep_tail_whole(ends);
@@ -187,7 +210,7 @@ Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& 
     for (const Lane& lane : lanes) split_lane(lane, {}, starts, cut.episodes);
     notes.episodes("start where " + counter->name + " starts over");
   } else if (has_flags) {
-    cut_by_flags(part, marks, lanes, cut, notes);
+    cut_by_flags(part, marks, choices.rules, lanes, cut, notes);
   } else if (const auto anew = reads_time ? clock_restarts(part, rows, lanes) : std::vector<bool>();
              !anew.empty()) {
     for (const Lane& lane : lanes) split_lane(lane, {}, anew, cut.episodes);

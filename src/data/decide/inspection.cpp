@@ -71,17 +71,6 @@ Inspection::Inspection(const StepStore& store, std::span<const std::size_t> star
   }
 }
 
-bool Inspection::ever_rests(double fill) const {
-  const std::size_t width = store_.width();
-  for (auto pairs = std::span(values_); !pairs.empty(); pairs = pairs.subspan(2 * width)) {
-    const auto row = pairs.first(width);
-    if (std::ranges::equal(row, pairs.subspan(width, width)) &&
-        std::ranges::count(row, fill) < std::ssize(row))
-      return true;
-  }
-  return false;
-}
-
 Inspection::Timing Inspection::timing(std::size_t column) const {
   if (summaries_[column].usual_change == 0) return Timing::none;
   std::vector<double> changes;
@@ -151,6 +140,14 @@ bool Inspection::counts_round(std::size_t column) const {
   const auto goes_back =
       std::ranges::count_if(changes, [&](double each) { return each > 0.6 * *round; });
   return stays + goes_back == 0 && are_steady(changes, 0.3);
+}
+
+bool Inspection::starts_over(std::size_t column) const {
+  std::vector<double> rises;
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
+    if (change(sample, column) > -range(column) / 2) rises.push_back(change(sample, column));
+  }
+  return rises.size() >= kFewestChanges && std::ranges::min(rises) > 0 && are_steady(rises, 0.3);
 }
 
 bool Inspection::only_jitters(std::size_t column) const {

@@ -25,8 +25,6 @@ class Inspection {
   double calm_change(std::size_t column) const { return summaries_[column].calm_change; }
   /// Unlike a switch or a goal, which change all at once.
   bool moves_often(std::size_t column) const { return summaries_[column].moves_often; }
-  /// Whether all values ever stay exactly as they are for a step, at some other state than `fill`.
-  bool ever_rests(double fill) const;
 
   bool falls(std::size_t column) const { return value(0, column, true) < value(0, column); }
   Timing timing(std::size_t column) const;
@@ -34,6 +32,8 @@ class Inspection {
   bool counts_from_1970(std::size_t column) const;
   /// Whether it is a steady count that starts over at a round number, as parts of a second do.
   bool counts_round(std::size_t column) const;
+  /// Whether it rises steadily, except where it drops by far more at once.
+  bool starts_over(std::size_t column) const;
   /// Whether its pace differs between episodes, and between their halves, only as jitter would make
   /// it.
   bool only_jitters(std::size_t column) const;

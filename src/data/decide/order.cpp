@@ -92,9 +92,7 @@ const Member* find_likely_time(const Part& part, const Members& columns, Cut& cu
       if (said == Meaning::clock && column->texts && text_varies(*column, cut)) return column;
       continue;
     }
-    const bool is_named =
-        (said == Meaning::counter || said == Meaning::clock || mentions_time(column->name)) &&
-        !counts_down(column->name) && !is_label(said);
+    const bool is_named = said == Meaning::counter || names_a_clock(column->name);
     const bool is_t = part.is_table && said == Meaning::perhaps_time;
     if (!is_named && !is_t && !(part.is_table && said == Meaning::index)) continue;
     std::vector<double> values = column->load();
@@ -104,9 +102,10 @@ const Member* find_likely_time(const Part& part, const Members& columns, Cut& cu
       return nullptr;
     }
     const bool is_small_t = is_t && column->name.starts_with('t');
-    const bool is_backwards = course.falls && (is_named || (is_small_t && course.is_even));
+    const bool is_backwards = course.falls && (said == Meaning::counter || said == Meaning::clock ||
+                                               ((is_named || is_small_t) && course.is_even));
     if (found == nullptr && (is_backwards || course.is_shuffled)) found = column;
-    if (course.falls && (is_small_t || course.is_even)) doubtful = column;
+    if (course.falls && (is_named || is_small_t || course.is_even)) doubtful = column;
   }
   if (found == nullptr && doubtful != nullptr) refuse_direction(*doubtful);
   return found;

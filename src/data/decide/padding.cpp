@@ -9,7 +9,7 @@
 namespace crtr::data {
 namespace {
 
-/// Steps at one end of an episode in which every value is the same number.
+/// Steps at one end of an episode that may be padding.
 struct Run {
   std::size_t episode;
   std::size_t length = 0;
@@ -18,6 +18,7 @@ struct Run {
   bool is_too_exact = false;  ///< The step beside it has fractions.
 };
 
+/// Those in which every value is the same number.
 Run find_run(const Collection& all, std::size_t episode, bool at_end, double usual_step) {
   constexpr std::size_t kStepsCompared = 8;
   constexpr double kUsualSteps = 3;
@@ -50,6 +51,21 @@ Run find_run(const Collection& all, std::size_t episode, bool at_end, double usu
   return run;
 }
 
+/// Whether some of the episodes stay exactly as they are for a step, outside these runs.
+bool rest_elsewhere(const Collection& all, std::span<const Run> runs, bool at_end) {
+  constexpr std::size_t kEpisodesLooked = 20;
+  std::vector<double> pair;
+  for (const Run& run : runs.first(std::min(runs.size(), kEpisodesLooked))) {
+    const std::size_t first = all.starts[run.episode] + (at_end ? 0 : run.length);
+    for (std::size_t step = 0; step + run.length + 1 < all.length(run.episode); ++step) {
+      check_stop_at(step);
+      all.steps.value().read(first + step, 2, pair);
+      if (std::equal(pair.begin() + std::ssize(pair) / 2, pair.end(), pair.begin())) return true;
+    }
+  }
+  return false;
+}
+
 /// A task may truly end at the origin and rest there, but then it slows down on the way, and the
 /// episodes have no reason to be equally long. It may also start by resting there, if it rests
 /// elsewhere too.
@@ -75,7 +91,7 @@ std::vector<Run> find_padding(const Collection& all, bool at_end) {
   const auto partly = std::ssize(runs) - empty;
   const bool is_abrupt = 2 * std::ranges::count(runs, true, &Run::is_abrupt) > partly;
   const bool is_too_exact =
-      is_block && fill == 0 && (at_end || !seen.ever_rests(fill)) &&
+      is_block && fill == 0 && (at_end || !rest_elsewhere(all, runs, at_end)) &&
       all.steps.value().width() > 1 &&
       2 * std::ranges::count(runs, true, &Run::is_too_exact) > partly &&
       (runs.size() < all.episodes.size() || (at_end && shortest.length < longest.length));
@@ -84,27 +100,76 @@ std::vector<Run> find_padding(const Collection& all, bool at_end) {
   return is_abrupt || is_too_exact || was_never_filled ? runs : std::vector<Run>();
 }
 
+/// How often an episode repeats its last step exactly, if it trembles up to there. A real sensor
+/// would go on trembling, and a computed path would not tremble before.
+std::size_t repeats_at_end(const Collection& all, std::size_t episode) {
+  constexpr std::size_t kStepsCompared = 8;
+  const StepStore& store = all.steps.value();
+  const std::size_t last = all.starts[episode + 1] - 1;
+  std::vector<double> end;
+  std::vector<double> rows;
+  store.read(last, 1, end);
+  std::size_t repeats = 0;
+  for (; repeats + kStepsCompared < all.length(episode); ++repeats) {
+    check_stop_at(repeats);
+    store.read(last - repeats - 1, 1, rows);
+    if (rows != end) break;
+  }
+  if (repeats == 0 ||
+      std::ranges::all_of(end, [](double value) { return value == std::floor(value); }))
+    return 0;
+  store.read(last - repeats + 1 - kStepsCompared, kStepsCompared, rows);
+  const std::size_t width = end.size();
+  std::size_t turns = 0;
+  for (std::size_t i = 2 * width; i < rows.size(); ++i)
+    turns += (rows[i] - rows[i - width]) * (rows[i - width] - rows[i - 2 * width]) < 0 ? 1 : 0;
+  return turns > 1 ? repeats : 0;
+}
+
+/// Equally long episodes may have been filled up with their last steps.
+std::vector<Run> find_repeated_ends(const Collection& all) {
+  std::vector<Run> runs;
+  for (std::size_t episode = 0; episode < all.episodes.size(); ++episode) {
+    if (all.length(episode) != all.length(0)) return {};
+    check_stop_at(episode);
+    if (const std::size_t repeats = repeats_at_end(all, episode); repeats > 0)
+      runs.push_back({episode, repeats});
+  }
+  if (runs.size() < 2 || 2 * runs.size() <= all.episodes.size()) return {};
+  const auto [shortest, longest] = std::ranges::minmax(runs, {}, &Run::length);
+  return shortest.length < longest.length && !rest_elsewhere(all, runs, true) ? runs
+                                                                              : std::vector<Run>();
+}
+
+void drop(Collection& all, const std::vector<Run>& runs, bool at_end, Notes& notes) {
+  std::vector<Collection::Piece> pieces;
+  pieces.reserve(all.episodes.size());
+  for (std::size_t episode = 0; episode < all.episodes.size(); ++episode)
+    pieces.push_back(all.whole(episode));
+  for (const Run& run : runs)
+    pieces[run.episode].steps = whole_lane(all.starts[run.episode] + (at_end ? 0 : run.length),
+                                           all.length(run.episode) - run.length);
+  const std::size_t empty = std::erase_if(
+      pieces, [](const Collection::Piece& piece) { return piece.steps.stretches.empty(); });
+  if (empty > 0)
+    notes.warn(fmt::format("left out {} with nothing but padding", counted(empty, "episode")));
+  all.rearrange(pieces);
+}
+
 }  // namespace
 
 void drop_padding(Collection& all, Notes& notes) {
   for (const bool at_end : {true, false}) {
     const std::vector<Run> runs = find_padding(all, at_end);
     if (runs.empty()) continue;
-    std::vector<Collection::Piece> pieces;
-    pieces.reserve(all.episodes.size());
-    for (std::size_t episode = 0; episode < all.episodes.size(); ++episode)
-      pieces.push_back(all.whole(episode));
-    for (const Run& run : runs)
-      pieces[run.episode].steps = whole_lane(all.starts[run.episode] + (at_end ? 0 : run.length),
-                                             all.length(run.episode) - run.length);
-    const std::size_t empty = std::erase_if(
-        pieces, [](const Collection::Piece& piece) { return piece.steps.stretches.empty(); });
     notes.episodes(fmt::format("less the padding of {} at the {} of {}", runs[0].fill,
                                at_end ? "end" : "start", counted(runs.size(), "episode")));
-    if (empty > 0)
-      notes.warn(fmt::format("left out {} with nothing but padding", counted(empty, "episode")));
-    all.rearrange(pieces);
+    return drop(all, runs, at_end, notes);
   }
+  const std::vector<Run> runs = find_repeated_ends(all);
+  if (runs.empty()) return;
+  notes.episodes("less the copies of the last step that pad " + counted(runs.size(), "episode"));
+  drop(all, runs, true, notes);
 }
 
 }  // namespace crtr::data

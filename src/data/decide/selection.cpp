@@ -9,6 +9,9 @@
 namespace crtr::data {
 namespace {
 
+/// The most rows of an array that is stored once, and not for each step.
+constexpr std::size_t kMostFixed = 16;
+
 template <class Test>
 Members those(const Part& part, const Test& test) {
   Members found;
@@ -28,8 +31,17 @@ void prefer(Members& members, const Test& test) {
 /// Labels and times may lie among the observations, and so may arrays that are the same throughout
 /// and stored only once, such as a calibration.
 void sift_group(Members& arrays) {
-  constexpr std::size_t kMostFixed = 16;
-  prefer(arrays, [](const Member& member) { return objection_in_group(member).empty(); });
+  // Beside padded episodes, a single value for each step has two axes.
+  const Members all = arrays;
+  const auto is_single = [&](const Member& member) {
+    return member.shape.size() == 2 && std::ranges::any_of(all, [&](const Member* other) {
+             return other->shape.size() == 3 && other->shape[1] == member.shape[1];
+           });
+  };
+  prefer(arrays, [&](const Member& member) {
+    return (is_single(member) ? objection_in_group(member.name, true) : objection_in_group(member))
+        .empty();
+  });
   const auto rows = [](const Member* member) {
     return member->shape.empty() ? 0 : member->shape[0];
   };
@@ -178,6 +190,11 @@ bool holds_no_steps(const Part& part, const Choices& choices, const Precedent& p
     return member->is_numeric() && !member->shape.empty() && member->shape[0] == 0;
   };
   const auto is_text = [](const Member* member) { return member->remark.starts_with("text"); };
+  // Steps of anything else show that the observations were lost.
+  const auto has_steps = [](const Member& member) {
+    return member.shape.size() == 2 && member.shape[0] > kMostFixed;
+  };
+  if (choices.rules.mends_episodes && std::ranges::any_of(part.members, has_steps)) return false;
   if (!observed.empty())
     return std::ranges::any_of(observed, is_empty) &&
            std::ranges::all_of(

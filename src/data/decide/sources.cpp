@@ -160,8 +160,9 @@ void join_sources(const Part& part, const Choices& choices, Plan& plan, Notes& n
   for (const Member& column : part.members) {
     if (may_measure(column, cut) && !is_ignored(part, column, choices)) measures.push_back(&column);
     const Meaning said = meaning_of(column.name);
-    const bool may_name = said == Meaning::nothing || said == Meaning::perhaps_id ||
-                          said == Meaning::grouping || column.name == "id";
+    const bool may_name = !column.is_numeric() || said == Meaning::nothing ||
+                          said == Meaning::perhaps_id || said == Meaning::grouping ||
+                          column.name == "id";
     if (may_name && column.texts && column.shape.size() == 1 &&
         std::ranges::count(cut.used, &column) == 0 &&
         (!column.is_numeric() || part.members.size() <= kColumnsLooked) && is_discrete(column))

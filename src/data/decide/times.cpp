@@ -164,10 +164,8 @@ std::vector<double> measured_rates(const Part& part, const Cut& cut) {
   constexpr std::size_t kFewestSteps = 5;
   std::vector<double> rates(cut.episodes.size());
   for (const Member& clock : part.members) {
-    const Meaning said = meaning_of(clock.name);
-    const bool is_clock = said == Meaning::clock || clock.kind == Member::Kind::dates ||
-                          (said == Meaning::perhaps_time && &clock == cut.time) ||
-                          (said == Meaning::nothing && mentions_time(clock.name));
+    const bool is_clock = names_a_clock(clock.name) || clock.kind == Member::Kind::dates ||
+                          (meaning_of(clock.name) == Meaning::perhaps_time && &clock == cut.time);
     if (!is_clock || !clock.is_numeric() || clock.shape.empty() ||
         clock.count() != static_cast<double>(cut.rows))
       continue;

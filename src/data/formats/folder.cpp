@@ -28,7 +28,8 @@ std::string first_bytes(const fs::path& path) {
 }
 
 bool holds_data(const fs::path& file) {
-  constexpr auto kTextEndings = name_list(".txt", ".dat", ".data", ".tab", ".log", ".tum", ".asc");
+  constexpr auto kTextEndings =
+      name_list("", ".txt", ".dat", ".data", ".tab", ".log", ".tum", ".asc");
   constexpr auto kMagics = name_list(kNpyMagic, "PAR1", "ARROW1", "\x89HDF");
   if (!fs::is_regular_file(file)) return false;
   if (file.filename().string().ends_with(".zarr.zip")) return true;
