@@ -252,6 +252,10 @@ def test_what_was_appended_counts(reader, tmp_path):
         np.save(file, LENGTHS)
     assert "2 arrays one after another" in refused(tmp_path / "x.npy")
     reader.check(tmp_path / "x.npy", "--assume", "whole")
+    np.save(tmp_path / "x.npy", padded()[:3])
+    with (tmp_path / "x.npy").open("ab") as file:
+        file.write(padded()[3].tobytes())
+    assert "360 bytes follow the last array" in refused(tmp_path / "x.npy")
 
 
 @pytest.mark.parametrize(("version", "fill"), [(2, None), (2, 0), (3, 0)])

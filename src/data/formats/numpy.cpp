@@ -31,18 +31,18 @@ Bytes bytes_from(const fs::path& path, std::size_t offset) {
 }
 
 /// numpy.save to an open file adds an array behind the others, and numpy.load gives only the first.
-std::vector<Member> arrays_in_turn(const fs::path& path) {
+/// `rest` gets the number of bytes that belong to none.
+std::vector<Member> arrays_in_turn(const fs::path& path, std::size_t& rest) {
   constexpr std::size_t kFewestEpisodes = 4;
   std::vector<Member> arrays;
   for (std::size_t offset = 0, end = fs::file_size(path); offset < end;
        offset += npy_size(bytes_from(path, offset))) {
     check_stop();
     if (std::string magic(kNpyMagic.size(), ' ');
-        bytes_from(path, offset).read(magic) == 0 || magic != kNpyMagic)
-      fail(
-          "{} bytes follow the last array, so its header may be out of date; say --assume whole to "
-          "read only the first array, as NumPy does",
-          end - offset);
+        bytes_from(path, offset).read(magic) == 0 || magic != kNpyMagic) {
+      rest = end - offset;
+      break;
+    }
     arrays.push_back(open_npy([path, offset] { return bytes_from(path, offset); }));
   }
   // A few arrays are more likely the observations, actions and rewards of the same steps.
@@ -71,9 +71,10 @@ std::vector<std::string> arrays_among(const std::vector<std::string>& files) {
 
 void read_npy(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
   blank.format = "npy";
+  std::size_t rest = 0;
   std::vector arrays{open_npy_file(path)};
   if (arrays[0].is_numeric() && choices.rules.reads_appended && !choices.assumes(Assumption::whole))
-    arrays = arrays_in_turn(path);
+    arrays = arrays_in_turn(path, rest);
   for (std::size_t number = 0; number < arrays.size(); ++number) {
     if (arrays.size() > 1) {
       blank.role = Part::Role::one_of_many;
@@ -83,6 +84,12 @@ void read_npy(const fs::path& path, const Choices& choices, Part blank, const Si
     blank.members[0].name = "observations";
     sink.take(blank);
   }
+  // Fewer bytes than that cannot be another row.
+  if (rest > 0 && static_cast<double>(rest) >= arrays.back().count(1))
+    fail(
+        "{} bytes follow the last array, so its header may be out of date; say --assume whole to "
+        "read only the first array, as NumPy does",
+        rest);
 }
 
 void read_npy_folder(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
