@@ -202,6 +202,17 @@ def test_an_episode_that_comes_back_is_refused(reader, tmp_path):
     reader.check(tmp_path / "x.csv", "--episode-column", "day,trial")
 
 
+def test_the_first_row_of_a_file_with_no_header_is_a_row(reader, csv):
+    path = csv("", "{e},left,{x},{y},{z}")
+    first, rest = path.read_text().strip().split("\n", 1)
+    path.write_text(f"{first}\n,,,,\n{rest}")
+    reader.check(path, "--episode-column", "0")
+    path.write_text(f"{first.rsplit(',', 1)[0]},#REF!\n{rest}")
+    assert "x.csv:1: episode 0, step 0, column 4 is '#REF!'" in refused(
+        path, "--episode-column", "0"
+    )
+
+
 def test_truths_are_features_and_a_slip_hides_no_column(csv, tmp_path):
     path = csv("episode,closed,x", "{e},True,{x}")
     assert info(path)["features"] == ["closed", "x"]

@@ -290,6 +290,9 @@ def test_parts_of_one_robot_in_turn(reader, tmp_path):
     own = type(reader)(tmp_path / "run", path)
     assert own.expected == own.embedded(npz(tmp_path, obs=FLAT, dones=LAST))
 
+    path.write_text(path.read_text().replace(",b,", ",B,", 1))
+    assert "x.csv:3: no other row has the joint 'B'" in refused(path)
+
     path.write_text("\n".join(["episode,time,who,position", *rows]))
     assert "x.csv:4: the rows come from several sources in turn, as who shows" in refused(path)
     assert own.embedded(path, "--assume", "one-state") == own.expected

@@ -99,7 +99,13 @@ void put_side_by_side(const Part& part, const Member& source, Plan& plan) {
   const Cut old = plan.cut;
   const std::vector<std::string> names = first_cells(source, old.rows);
   std::map<std::string, Rows, decltype(&is_naturally_before)> rows_of(is_naturally_before);
-  for (const std::string& name : names) rows_of[name];
+  for (std::size_t row = 0; row < names.size(); ++row) rows_of[names[row]].push_back(row);
+  for (auto& [name, rows] : rows_of) {
+    if (rows.size() == 1)
+      part.reject(rows[0], fmt::format("no other row has the {} '{}'; is it a slip?", source.name,
+                                       shown_name(name)));
+    rows.clear();
+  }
   Rows leads;
   for (Lane& lane : plan.cut.episodes) {
     check_stop();

@@ -115,14 +115,19 @@ Fields CsvTable::fields_at(std::size_t ahead, char delimiter) const {
 }
 
 /// A header has text where the rows have values. Its only numbers are whole and rise, as the names
-/// of an array's columns do.
+/// of an array's columns do. One word among other numbers is a slip in a row.
 bool CsvTable::is_like_the_next(std::size_t ahead, char delimiter) const {
-  if (!rules_.tests_header || lines_.peek(ahead + 1) == nullptr) return false;
+  if (!rules_.tests_header) return false;
   const Fields fields = fields_at(ahead, delimiter);
-  const Fields below = fields_at(ahead + 1, delimiter);
+  Fields below;
+  for (std::size_t next = ahead + 1;
+       filled(below) == 0 && next < ahead + kLongestPreamble && lines_.peek(next) != nullptr;
+       ++next)
+    below = fields_at(next, delimiter);
   if (fields.size() != below.size()) return false;
   const CellReader cells{delimiter != ','};
-  bool has_values = false;
+  std::size_t values = 0;
+  std::size_t slips = 0;
   bool repeats_text = false;
   bool may_be_names = true;
   int last = -1;
@@ -130,15 +135,16 @@ bool CsvTable::is_like_the_next(std::size_t ahead, char delimiter) const {
     const CellKind kind = cells.kind_of(fields[i]);
     if (kind == CellKind::text) {
       const CellKind under = cells.kind_of(below[i]);
-      if (under != CellKind::text && under != CellKind::empty) return false;
+      slips += under != CellKind::text && under != CellKind::empty ? 1 : 0;
       repeats_text = repeats_text || fields[i] == below[i];
     } else if (kind != CellKind::empty) {
-      has_values = true;
+      ++values;
       const int number = parse_number<int>(fields[i]).value_or(-1);
       may_be_names = std::exchange(last, number) < number && may_be_names;
     }
   }
-  return has_values && (repeats_text || !may_be_names);
+  if (slips > 0) return slips == 1 && values > 1 && !may_be_names;
+  return values > 0 && (repeats_text || !may_be_names);
 }
 
 /// The delimiter is the one that gives a line the most numbers, and the table begins with the first
