@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/watch.h"
 #include "crtr/data.h"
 #include "crtr/evaluate.h"
 #include "data/spool.h"
@@ -66,6 +67,17 @@ TEST(Dataset, GivesAModelAColumnThatIsNoFeatureToday) {
   const std::array<std::size_t, 1> last{1};
   EXPECT_EQ(data.select(last).with_features({"x", "reward"}).load().steps.values,
             (std::vector<float>{4, 3, 9, 4}));
+  std::filesystem::remove(path);
+}
+
+TEST(Dataset, CanBeStoppedBeforeItsLastRow) {
+  const std::string path = testing::TempDir() + "crtr-stopped-" + std::to_string(getpid());
+  std::string text = "episode,x\n";
+  for (int row = 0; row < 1000; ++row) text += "0,1\n";
+  write_atomically(path, text + "a row of one field\n");
+  const auto read = [&] { open_data({.paths = {path}}); };
+  EXPECT_TRUE(mentions(error_of(read), ":1002:"));
+  EXPECT_FALSE(run_until([asked = 0]() mutable { return ++asked > 10; }, read, 0));
   std::filesystem::remove(path);
 }
 
