@@ -1,7 +1,10 @@
 #include "domains/pddl/pddl.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
+#include "core/watch.h"
 #include "crtr/adviser.h"
 #include "crtr/estimator.h"
 #include "crtr/search.h"
@@ -138,6 +141,113 @@ TEST(Pddl, ASearchThatLeftMovesOutProvesNothing) {
                               chain + ") (:goal (won)))");
   EXPECT_EQ(breadth_first(*domain, problem).status, Status::gave_up);
   EXPECT_EQ(domain->judge(problem, "(win)").fault, "");
+}
+
+TEST(Pddl, RequirementsDoNotMakeOtherRules) {
+  const auto with = [](const std::string& requirements, const std::string& effect = "(p)") {
+    return domain_from("(define (domain d) " + requirements +
+                       " (:predicates (p) (q)) (:action a :effect " + effect + "))");
+  };
+  const auto plain = with("(:requirements :strips)");
+  EXPECT_TRUE(mentions(plain->rules(), "(define (domain d) (:requirements :strips) (:predicates"));
+  EXPECT_TRUE(with("(:requirements :strips :negative-preconditions)")->has_rules(plain->rules()));
+  EXPECT_TRUE(with("")->has_rules(plain->rules()));
+  EXPECT_FALSE(with("(:requirements :strips)", "(q)")->has_rules(plain->rules()));
+}
+
+TEST(Pddl, AStarWithASumOfTermsStopsAtItsGoal) {
+  const auto domain = domain_from(R"((define (domain d) (:predicates (lit ?x) (wired ?x ?y))
+      (:action light :parameters (?x) :effect (and (lit ?x) (increase (total-cost) 1)))))");
+  const Problem problem = problem_of(*domain, R"((define (problem p) (:domain d)
+      (:objects a b c d e f g h) (:goal (lit a)) (:metric minimize (total-cost))
+      (:init (wired a b) (wired b c) (wired c d) (wired d e) (wired e f) (wired f g) (wired g h))))");
+  // Each lamp that is lit adds a term, so every move lowers the sum by more than it costs.
+  const RateTerm rate = [](std::span<const Cell> /*cells*/) { return -3.F; };
+  const Result result = solve(
+      *domain, {&problem, 1}, [&] { return domain->sum_of_terms(rate); },
+      {.algorithm = Algorithm::astar, .budget = 1000, .shorten = 0}, 1)[0];
+  EXPECT_EQ(result.cost, 1);
+  EXPECT_EQ(result.expanded, 1);
+}
+
+/// Worms of three cells that creep round a ring.
+class Worms : public testing::Test {
+ protected:
+  Problem ring_of(int cells) const {
+    std::string objects;
+    std::string facts;
+    for (int cell = 0; cell < cells; ++cell) {
+      objects += fmt::format(" c{}", cell);
+      facts += fmt::format("(next c{0} c{1}) (next c{1} c{0})", cell, (cell + 1) % cells);
+    }
+    return problem_of(
+        *domain_,
+        fmt::format("(define (problem p) (:domain d) (:objects v w - worm {} - cell) (:init {} "
+                    "(lies v c0 c1 c2) (lies w c5 c6 c7)) (:goal (lies v c3 c4 c5)))",
+                    objects, facts));
+  }
+
+  std::shared_ptr<const Domain> domain_ = domain_from(R"((define (domain d) (:types worm cell)
+      (:predicates (lies ?w - worm ?a ?b ?c - cell) (next ?a ?b - cell))
+      (:action creep :parameters (?w - worm ?a ?b ?c ?d - cell)
+        :precondition (and (lies ?w ?a ?b ?c) (next ?c ?d))
+        :effect (and (not (lies ?w ?a ?b ?c)) (lies ?w ?b ?c ?d)))))");
+};
+
+TEST_F(Worms, AStateCostsWhatIsTrueInIt) {
+  const Problem problem = ring_of(2000);
+  EXPECT_LE(problem.start.size(), 16);
+  EXPECT_EQ(domain_->format_plan(problem, breadth_first(*domain_, problem).plan),
+            "(creep v c0 c1 c2 c3)\n(creep v c1 c2 c3 c4)\n(creep v c2 c3 c4 c5)");
+}
+
+TEST_F(Worms, AStoredStateOfBitsHasTheSameMovesAndTerms) {
+  constexpr int kCells = 40;
+  const Problem listed = ring_of(kCells);
+  ASSERT_LE(listed.start.size(), 16);
+  // Release 0.1 had a bit for each worm and any three cells.
+  Problem stored{.context = listed.context, .start = State(2 * kCells * kCells * kCells / 8)};
+  for (const int bit : {1 * kCells + 2, ((kCells + 5) * kCells + 6) * kCells + 7})
+    stored.start[bit / 8] |= 1 << bit % 8;
+  const auto terms_of = [&](const Problem& problem, const State& state) {
+    const auto heuristic =
+        domain_->sum_of_terms([](std::span<const Cell> cells) { return cells[0] / 100.F; });
+    const Goal goal = heuristic->take_goal(problem);
+    float sum = 0;
+    heuristic->score(std::array{Query{&problem, &goal, state, {&sum, 1}}});
+    return sum;
+  };
+  Rng rng(1);
+  for (Plan plan; plan.size() < 20; plan.push_back(rng.below(4))) {
+    const State ours = end_of(*domain_, listed, plan);
+    const State theirs = end_of(*domain_, stored, plan);
+    EXPECT_EQ(domain_->format(listed, ours), domain_->format(stored, theirs));
+    EXPECT_EQ(terms_of(listed, ours), terms_of(stored, theirs));
+  }
+}
+
+TEST_F(Courier, WorkThatIsStoppedAnywhereLeavesNothingHalfDone) {
+  const Text large = Text::read(CRTR_SOURCE "/examples/courier/large.pddl");
+  const RateTerm rate = [](std::span<const Cell> cells) { return cells[0] / 100.F; };
+  const auto work = [&](const Domain& domain, Heuristic& heuristic) {
+    const Problem problem = domain.parse(large).at(0).problem;
+    const State next = end_of(domain, problem, {0, 0});
+    const Goal goal = heuristic.take_goal(problem);
+    float sum = 0;
+    heuristic.score(std::array{Query{&problem, &goal, next, {&sum, 1}}});
+    return std::tuple(domain.why_unsolvable(problem), sum, domain.format(problem, next));
+  };
+  const auto expected = work(*domain_, *domain_->sum_of_terms(rate));
+  const auto domain = make_domain("pddl:" CRTR_SOURCE "/examples/courier/domain.pddl");
+  const auto heuristic = domain->sum_of_terms(rate);
+  int stops = 0;
+  for (int checks = 1; !run_until([left = checks]() mutable { return --left == 0; },
+                                  [&] { work(*domain, *heuristic); }, 0);
+       checks += 1 + checks / 8) {
+    ++stops;
+    ASSERT_EQ(work(*domain, *heuristic), expected) << checks;
+  }
+  EXPECT_GT(stops, 20);
 }
 
 TEST(LazySearch, SolvesAPuzzleThatHasNoAdviser) {

@@ -82,7 +82,7 @@ ALONE = [
     ("(lies ?c Home))))", "(lies ?c Home)))", 23, "before the file ends"),
     ("(lies apples south)", "(lies apples south", 6, "'(' on this line is not closed"),
     ("(lies apples south)", "(lies apples south))", 6, "a ')' too many on this line"),
-    ("(lies apples south)", "lies apples south)", 6, "or a '(' is missing"),
+    ("(lies apples south)", "lies apples south)", 6, "a '(' is missing before 'lies'"),
     ("south - Pier)", "south - Pier", 4, "a ')' is missing after this line, before ':init'"),
     ("(:goal (and (lies apples Home)", "(:goal ((lies apples Home)", 9, "is an 'and' missing?"),
     ("(:init", "(:innit", 5, "did you mean ':init'?"),

@@ -103,6 +103,19 @@ def test_it_names_the_goal_and_what_that_lacks(why, init, goal, reason):
     assert why(DOMAIN, task_of(f"(at r1 hall) {init}", goal)).startswith(reason)
 
 
+@pytest.mark.parametrize("roads", ["(road hall dock)", "(road hall dock) (road dock hall)"])
+def test_a_robot_that_is_nowhere_lacks_no_road(why, roads):
+    assert why(DOMAIN, task_of(roads, "(at r1 dock)")) == (
+        TO_DOCK + "`(At R1 Hall)`. The task starts with no `(At R1 ...)` at all."
+    )
+
+
+def test_swapped_objects_show_without_types_too(why):
+    domain = re.sub(r" - \w+|\(:types.*", "", DOMAIN)
+    task = task_of("(at hall r1) (road hall dock)", "(at r1 dock)", "R1 Hall Dock")
+    assert why(domain, task) == TO_DOCK + "`(At R1 Hall)`. The task has only `(At Hall R1)`."
+
+
 def test_a_type_with_no_object(why):
     task = task_of("(at r1 a) (road a b) (locked b)", "(at r1 b)", "r1 - robot a b - place")
     assert why(DOMAIN, task).endswith(
@@ -153,6 +166,24 @@ def test_too_few_to_go_round(why):
         :effect (and (not (full ?c)) (lit ?l))))"""
     task = task_of("(full a) (full b)", "(and (lit x) (lit y) (lit z))", "a b x y z")
     assert "at most 2 of these 3 are ever true together" in why(domain, task, "--budget", 1)
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        """(:action take :parameters (?h ?x) :precondition (not (busy ?h))
+             :effect (and (busy ?h) (holds ?h ?x)))
+           (:action give :parameters (?h ?x) :precondition (holds ?h ?x)
+             :effect (and (not (busy ?h)) (not (holds ?h ?x))))""",
+        """(:action take :parameters (?h ?x)
+             :effect (and (forall (?y) (not (holds ?h ?y))) (holds ?h ?x)))""",
+    ],
+)
+def test_a_hand_holds_one_thing_however_that_is_said(solve, why, actions):
+    domain = f"(define (domain depot) (:predicates (busy ?h) (holds ?h ?x)) {actions})"
+    task = task_of("", "(and (holds left a) (holds left b))", "left right a b")
+    assert "never true together" in why(domain, task, "--budget", 1)
+    assert solve(domain, task.replace("left b", "right b"))["status"] == "solved"
 
 
 def test_a_task_too_large_to_relax_is_explained_all_the_same(why):

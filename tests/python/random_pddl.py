@@ -195,7 +195,12 @@ class Trades(Task):
         made = [self.atom(terms * 3, CHANGING) for _ in used]
         if self.rng.random() < 0.2:
             made[0] = ("when", self.literal(terms, GIVEN), made[0])
-        return terms, ("and", *used, *needs), ("and", *(("not", atom) for atom in used), *made)
+        if self.rng.random() < 0.2:
+            made.append(("forall", "?e", ("not", self.atom(["?x", "?e", "?e"], CHANGING))))
+        undone = [("not", atom) for atom in used]
+        if self.rng.random() < 0.3:
+            used[0], undone[0] = undone[0], used[0]
+        return terms, ("and", *used, *needs), ("and", *undone, *made)
 
     def states(self, most=80):
         """All that can be reached, or None if there are more."""

@@ -1,6 +1,7 @@
 // After Helmert (2009): a group keeps its count if each atom that an action adds to it is paid for
 // by another, with the same key, that the action needs and deletes.
 #include <algorithm>
+#include <deque>
 #include <numeric>
 #include <set>
 
@@ -12,7 +13,7 @@ namespace {
 
 /// Giving up costs only a proof, or room in the state.
 constexpr int kMostTriesFromOneStart = 24;
-constexpr std::size_t kMostWork = 200'000;
+constexpr std::size_t kMostWork = 300'000;
 constexpr std::size_t kMostGroups = 256;
 
 struct Addition {
@@ -55,12 +56,18 @@ class Finder {
       std::vector<Addition>& additions = additions_.emplace_back();
       for (const Effect& effect : action.effects) {
         check_stop();
-        work_ += (effect.adds.size() + conjuncts_of(action.precondition).size()) *
-                 (1 + effect.deletes.size() + action.effects[0].deletes.size()) / 16;
+        work_ +=
+            (effect.adds.size() + effect.deletes.size() +
+             conjuncts_of(action.precondition).size()) *
+            (1 + effect.adds.size() + effect.deletes.size() + action.effects[0].deletes.size()) /
+            32;
         if (work_ > kMostWork) return;
-        const std::vector<const Atom*> gone = used_up(action, effect);
+        const std::vector<const Atom*> gone =
+            with_falsehoods(used_up(action, effect), action, effect);
         for (const Atom& atom : effect.adds)
           additions.push_back({&atom, !effect.variables.empty(), gone});
+        for (const Atom& atom : effect.deletes)
+          additions.push_back({negated(atom), !effect.variables.empty(), gone});
       }
     }
   }
@@ -84,6 +91,21 @@ class Finder {
   }
 
  private:
+  const Atom* negated(const Atom& atom) {
+    return &negations_.emplace_back(Atom{atom.symbol + kNegated, atom.terms});
+  }
+
+  /// To make an atom true that had to be false, as (busy) is, uses up that falsehood.
+  std::vector<const Atom*> with_falsehoods(std::vector<const Atom*> gone, const Action& action,
+                                           const Effect& effect) {
+    for (const Condition* need : conjuncts_of(effect.when, conjuncts_of(action.precondition))) {
+      if (need->kind == Condition::Kind::atom && need->negated &&
+          std::ranges::count(effect.adds, need->atom) > 0)
+        gone.push_back(negated(need->atom));
+    }
+    return gone;
+  }
+
   void start_from(const Group& group) {
     tries_ = 0;
     try_out(group);
@@ -112,7 +134,7 @@ class Finder {
     for (Id action = 0; action < additions_.size(); ++action) {
       for (const Addition& addition : additions_[action]) {
         for (const Atom* gone : addition.used_up) {
-          if (group.contains(gone->symbol) &&
+          if (addition.atom->symbol < kNegated && group.contains(gone->symbol) &&
               std::ranges::count(trades[action], gone, &Trade::gone) == 0)
             try_with(group, *addition.atom, key_of(*gone, group));
         }
@@ -139,11 +161,16 @@ class Finder {
 
   void try_with(const Group& group, const Atom& atom, const std::vector<Term>& key) {
     ++work_;
+    const auto is_in_key = [&](Term term) {
+      return std::ranges::count(atom.terms, term) == 1 && std::ranges::count(key, term) == 1;
+    };
+    if (atom.symbol >= kNegated && !std::ranges::all_of(atom.terms, is_in_key)) return;
     if (const std::optional<Group> wider = with_atom(group, atom, key)) try_out(*wider);
   }
 
   const Rules& rules_;
   std::vector<std::vector<Addition>> additions_;  ///< By action.
+  std::deque<Atom> negations_;
   std::set<Group> tried_;
   std::vector<Group> found_;
   int tries_ = 0;
@@ -158,7 +185,7 @@ std::optional<std::size_t> most_true_atoms(const Rules& rules, const Statement& 
                                            Id predicate) {
   std::optional<std::size_t> most;
   for (const Group& group : rules.balances) {
-    if (!group.contains(predicate)) continue;
+    if (!group.contains(predicate) || group.rbegin()->first >= kNegated) continue;
     std::size_t count = 0;
     for (const auto& [member, columns] : group) count += task.facts[member].size();
     most = std::min(most.value_or(count), count);

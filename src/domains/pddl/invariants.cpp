@@ -87,7 +87,7 @@ class Prover {
     for (const auto& [predicate, columns] : group) {
       const Table& facts = task_.facts[predicate];
       for (std::size_t row = 0; row < facts.size(); ++row) {
-        check_stop_at(row / 64);
+        check_stop_at(row);
         key.clear();
         for (const std::size_t column : columns) key.push_back(facts[row][column]);
         keys.add(key);

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <bitset>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "crtr/domain.h"
@@ -27,13 +27,20 @@ template <class Item>
 class Named {
  public:
   std::optional<Id> find(std::string_view name) const {
-    const auto found = ids_.find(std::string(name));
-    return found == ids_.end() ? std::nullopt : std::optional(found->second);
+    const Id id = slots_[place_of(name)];
+    return id == kEmpty ? std::nullopt : std::optional(id);
   }
   Id add(Item item) {
-    ids_.emplace(item.name, items_.size());
+    if (2 * items_.size() >= slots_.size()) reserve(items_.size() + 1);
+    slots_[place_of(item.name)] = items_.size();
     items_.push_back(std::move(item));
     return items_.size() - 1;
+  }
+  void reserve(std::size_t count) {
+    if (2 * count <= slots_.size()) return;
+    slots_.assign(std::bit_ceil(2 * count), kEmpty);
+    items_.reserve(slots_.size() / 2);
+    for (Id id = 0; id < items_.size(); ++id) slots_[place_of(items_[id].name)] = id;
   }
 
   Id size() const { return items_.size(); }
@@ -43,8 +50,19 @@ class Named {
   auto end() const { return items_.end(); }
 
  private:
+  static constexpr Id kEmpty = ~Id{0};
+
+  std::size_t place_of(std::string_view name) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t place = std::hash<std::string_view>()(name) & mask;
+    while (slots_[place] != kEmpty && items_[slots_[place]].name != name)
+      place = (place + 1) & mask;
+    return place;
+  }
+
   std::vector<Item> items_;
-  std::unordered_map<std::string, Id> ids_;
+  /// With a million objects, the nodes of std::unordered_map take half a second just to free.
+  std::vector<Id> slots_ = std::vector<Id>(8, kEmpty);
 };
 
 /// The type `object`.
@@ -163,6 +181,8 @@ struct Borrowing {
 
 /// For each predicate of a group, the columns of its key.
 using Group = std::map<Id, std::vector<std::size_t>>;
+/// Added to a predicate in a group, whose false atoms then count. Its key has all its columns.
+constexpr Id kNegated = Id{1} << 31;
 
 /// A domain's file.
 struct Rules {

@@ -42,7 +42,7 @@ Pattern PatternMaker::pattern(const Conjuncts& conjuncts, std::vector<Id> open,
     std::vector<Test>& tests = made.stages.empty() ? made.tests : made.stages.back().tests;
     std::erase_if(left, [&](const Condition* conjunct) {
       if (needs_any(*conjunct, open)) return false;
-      check_stop_at(tests.size() / 16);
+      check_stop_at(tests.size());
       tests.push_back(test(*conjunct, variables));
       return true;
     });

@@ -18,7 +18,7 @@ class Widener {
     for (const Table& facts : task.facts) {
       auto& columns = marks_.emplace_back(facts.width(), Marks(task.vocabulary.objects.size()));
       for (std::size_t row = 0; row < facts.size(); ++row) {
-        check_stop_at(row / 64);
+        check_stop_at(row);
         for (std::size_t column = 0; column < facts.width(); ++column)
           columns[column][facts[row][column]] = true;
       }

@@ -14,7 +14,7 @@ namespace crtr::pddl {
 namespace {
 
 /// A list is slower to search than bits are, so a state up to this size has none.
-constexpr double kSmallState = 32 * 1024;
+constexpr double kSmallState = 4096;
 constexpr double kLeastSaving = 8;
 /// A list of a guessed length may fill up, so only a state over this size has one.
 constexpr double kLargeState = limits::kMegabyte;

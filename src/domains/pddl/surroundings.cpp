@@ -47,7 +47,7 @@ void Surroundings::add_first_terms() {
   const Vocabulary& vocabulary = task_.vocabulary();
   state_.resize(task_.layout.size());
   for (Object object = 0; object < things_.size(); ++object) {
-    check_stop_at(object / 16);
+    check_stop_at(object);
     Tally& roles = touch(object).roles;
     roles.add(salted(Salt::type, vocabulary.objects[object].type), 1);
     if (object < task_.rules->vocabulary.objects.size())
@@ -149,7 +149,7 @@ const Surroundings::Difference& Surroundings::go_to(StateView state) {
   std::ranges::copy(state, state_.begin());
   // Those that this touches in turn have the same roles as before.
   for (std::size_t i = 0, count = difference_.objects.size(); i < count; ++i) {
-    check_stop_at(i / 16);
+    check_stop_at(i);
     show_roles(things_[difference_.objects[i]]);
   }
   is_whole_ = true;

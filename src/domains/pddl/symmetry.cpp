@@ -36,7 +36,7 @@ void add_facts(Id predicate, const Table& facts, std::vector<std::uint64_t>& pro
 void add_goal(const Condition& goal, std::vector<std::uint64_t>& profiles) {
   std::size_t count = 0;
   for (const Condition* conjunct : conjuncts_of(goal)) {
-    check_stop_at(++count / 16);
+    check_stop_at(++count);
     for_each_literal(*conjunct, [&](const Condition& literal) {
       std::vector<Object> objects;
       for (const Term& term : literal.atom.terms) {
@@ -74,7 +74,7 @@ Symmetry::Symmetry(const Rules& rules, const Statement& task, const Ranges& rang
   add_goal(task.goal, profiles_);
   for (Id function = 0; function < task.values.size(); ++function) {
     for (std::size_t i = 0; i < task.values[function].size(); ++i) {
-      check_stop_at(i / 64);
+      check_stop_at(i);
       const Row row = task.values[function][i];
       add_to_profiles(mixed(label(Source::value, function), row.back()), row.first(row.size() - 1),
                       profiles_);

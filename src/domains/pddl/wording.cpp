@@ -103,7 +103,7 @@ std::string shown_condition(const Vocabulary& vocabulary, const Condition& condi
 std::optional<std::string_view> meant_by(std::string_view typed, const Names& known) {
   Names compared;
   for (std::size_t i = 0; i < known.size() && compared.size() < kMostComparedNames; ++i) {
-    check_stop_at(i / 64);
+    check_stop_at(i);
     if (known.size() <= kMostComparedNames || differ_in_one_place(typed, known[i]))
       compared.push_back(known[i]);
   }

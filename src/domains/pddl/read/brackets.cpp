@@ -25,14 +25,17 @@ std::vector<Stretch> stretches_of(std::string_view text) {
   std::size_t count = 0;
   for (Token token = token_from(text, 0); !token.text.empty();
        before = std::exchange(token, token_from(text, token.end()))) {
-    check_stop_at(++count / 16);
+    check_stop_at(++count);
     all.back().opened += (token.text == "(" ? 1 : 0) - (token.text == ")" ? 1 : 0);
     const Keyword kind = keyword_like(token.text);
     if (kind == Keyword::none) continue;
     const int bracket = before.text == "(" ? 1 : 0;
-    const bool is_requirement = all.back().keyword.text.starts_with(":req") &&
-                                (bracket == 0 || keyword_of(token.text) == Keyword::none);
-    if (is_requirement && !token.text.starts_with(":pred")) continue;
+    // A requirement may look like a section, and may stand in brackets of its own.
+    const bool may_be_requirement =
+        keyword_of(token.text) == Keyword::none || token.text == ":constraints";
+    if (all.back().keyword.text.starts_with(":req") && may_be_requirement &&
+        all.back().opened > bracket)
+      continue;
     all.back().opened -= bracket;
     all.back().end = bracket == 1 ? before.start : token.start;
     all.push_back({all.back().end, 0, token, kind, bracket});
@@ -51,6 +54,13 @@ std::size_t most_lists_in(std::string_view head) {
   const bool takes_any = head == "and" || head == "or" || head == "+" || head == "*" ||
                          head == "define" || head == "(" || head.starts_with(':');
   return takes_any ? ~std::size_t{0} : 0;
+}
+
+bool takes_only_lists(std::string_view head) {
+  constexpr auto kHeads = std::to_array<std::string_view>(
+      {"and", "or", "not", "imply", "when", "forall", "exists", ":parameters", ":precondition",
+       ":effect", ":predicates", ":derived", ":init", ":goal"});
+  return std::ranges::count(kHeads, head) > 0;
 }
 
 class Blamer {
@@ -77,7 +87,9 @@ class Blamer {
   void too_many(const Stretch& stretch) {
     const Suspects suspects = suspects_in(stretch);
     const std::string part = stretch.kind == Keyword::none ? "the file" : shown(stretch.keyword);
-    if (suspects.early) {
+    if (suspects.bare) {
+      no_bracket_before(*suspects.bare);
+    } else if (suspects.early) {
       mistakes_.add(
           mistakes_.line_of(*suspects.early),
           fmt::format("there is a ')' too many on this line, or a '(' is missing, so that "
@@ -101,11 +113,14 @@ class Blamer {
     std::optional<std::uint32_t> aligned;   ///< A '(' that is open when a line starts right below.
     std::optional<std::uint32_t> unclosed;  ///< The innermost '(' that is open at the end.
     std::optional<std::uint32_t> early;     ///< A ')' that ends the stretch, though more follows.
+    std::optional<Token> bare;              ///< A word where only lists may stand.
     std::uint32_t last = 0;
   };
   struct Open {
     std::uint32_t place, column;
     std::size_t lists_left;
+    std::string_view head;
+    std::optional<std::uint32_t> inner_column;  ///< Of the last list in it that starts a line.
   };
 
   Suspects suspects_in(const Stretch& stretch) const {
@@ -114,10 +129,12 @@ class Blamer {
     Suspects suspects;
     std::vector<Open> open;
     std::optional<std::uint32_t> ended;
+    // A ')' that has just closed a list of several lines, and the column of those.
+    std::optional<std::pair<std::uint32_t, std::uint32_t>> closed;
     std::size_t line_start = text.substr(0, stretch.start).rfind('\n') + 1;
     std::size_t count = 0;
     for (std::uint32_t at = stretch.start; true;) {
-      check_stop_at(++count / 16);
+      check_stop_at(++count);
       const Token token = token_from(text, at);
       if (token.text.empty()) break;
       const std::size_t line_end = text.substr(at, token.start - at).rfind('\n');
@@ -126,20 +143,33 @@ class Blamer {
       at = token.end();
       suspects.last = token.start;
       if (token.text == ")") {
+        if (!open.empty() && open.back().inner_column && !starts_line && !closed)
+          closed = {token.start, *open.back().inner_column};
         if (!open.empty()) open.pop_back();
         if (open.size() <= outer && !ended) ended = token.start;
         continue;
       }
-      suspects.early = ended;
-      if (token.text != "(") continue;
       const auto column = static_cast<std::uint32_t>(token.start - line_start);
+      if (closed && starts_line && closed->second == column && !suspects.early &&
+          (open.empty() || open.back().column < column) &&
+          (open.empty() || open.back().inner_column != column))
+        suspects.early = closed->first;
+      closed.reset();
+      if (!suspects.early) suspects.early = ended;
+      if (token.text != "(") {
+        const std::string_view holder = open.empty() ? stretch.keyword.text : open.back().head;
+        if (token.text.data() != holder.data() && takes_only_lists(holder) && !suspects.bare)
+          suspects.bare = token;
+        continue;
+      }
+      if (starts_line && !open.empty()) open.back().inner_column = column;
       const std::string_view head = token_from(text, at).text;
       if (!open.empty() && head != "either" && open.back().lists_left-- == 0 && !suspects.overfull)
         suspects.overfull = open.back().place;
       if (starts_line && open.size() > 1 && open.back().column == column &&
           open[open.size() - 2].column < column && !suspects.aligned)
         suspects.aligned = open.back().place;
-      open.push_back({token.start, column, most_lists_in(head)});
+      open.push_back({token.start, column, most_lists_in(head), head});
     }
     // A section's own bracket is meant to be closed on its last line.
     if (open.size() > (stretch.kind == Keyword::section ? 1U : 0U))

@@ -41,9 +41,10 @@ bool has_dash_after(std::span<const Expr> items, const Named<Type>* types) {
 /// "a b - type c", also with "-type" or "b-". `types` is null where any name may be one.
 std::vector<Entry> typed_list(std::span<const Expr> items, const Named<Type>* types) {
   std::vector<Entry> entries;
+  entries.reserve(items.size());
   std::size_t typed = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    check_stop_at(i / 16);
+    check_stop_at(i);
     const std::string_view word = items[i].word();
     const std::size_t dash = dash_before(word);
     if (dash == 0) {
@@ -197,7 +198,9 @@ std::vector<Object> declare_objects(Expr section, Vocabulary& vocabulary) {
   Named<Type>& types = vocabulary.types;
   std::vector<Object> repeated;
   std::size_t count = 0;
-  for (const Entry& entry : typed_list(section.operands(), &types)) {
+  const std::vector<Entry> entries = typed_list(section.operands(), &types);
+  vocabulary.objects.reserve(vocabulary.objects.size() + entries.size());
+  for (const Entry& entry : entries) {
     check_stop_at(++count);
     const auto& [word, name] = entry.item;
     if (!reads_whole([&] { entry.item.expr.name(); })) {

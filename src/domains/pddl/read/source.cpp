@@ -77,7 +77,12 @@ Source read_source(Lines& lines) {
                                                           kLargestFile / limits::kMegabyte)));
     }
     const std::size_t start = text.size();
-    text += std::string_view(*line).substr(0, line->find(';'));
+    const std::string_view code = std::string_view(*line).substr(0, line->find(';'));
+    if (code.size() > limits::kMegabyte) text.reserve(start + code.size() + limits::kMegabyte);
+    for (std::size_t at = 0; at < code.size(); at += limits::kMegabyte) {
+      if (at > 0) check_stop();
+      text += code.substr(at, limits::kMegabyte);
+    }
     for (std::size_t at = start; at < text.size(); ++at) {
       if (at % limits::kMegabyte == 0) check_stop();
       if (text[at] == '?' || text[at] == ':') close_gap(text, at);

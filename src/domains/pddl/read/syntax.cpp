@@ -27,6 +27,8 @@ Syntax::Syntax(const Source& source) : source_(source), mistakes_(source) {
 /// Returns false at the first sign that the brackets do not match, outside the broken sections.
 bool Syntax::build() {
   const std::string_view text = source_.text;
+  // Room that is not used takes no memory, while growing takes twice as much at one stroke.
+  nodes_.reserve(text.size() / 2 + 1);
   nodes_.assign(1, {0, 0, true});
   open_.clear();
   auto broken = broken_.begin();

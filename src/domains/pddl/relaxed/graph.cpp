@@ -10,13 +10,13 @@ namespace {
 
 /// A flag for each node from which rules lead to a goal.
 std::vector<bool> serving_nodes(const Grounding& grounding) {
-  std::vector<std::uint32_t> latest(grounding.meanings.size(), kNoId);
+  std::vector<std::uint32_t> latest(grounding.is_in_state.size(), kNoId);
   std::vector<std::uint32_t> previous(grounding.rules.size());
   for (std::uint32_t rule = 0; rule < previous.size(); ++rule) {
     if (rule % 65536 == 0) check_stop();
     previous[rule] = std::exchange(latest[grounding.rules[rule].head], rule);
   }
-  std::vector<bool> serves(grounding.meanings.size());
+  std::vector<bool> serves(grounding.is_in_state.size());
   std::vector<Node> queue;
   const auto mark = [&](Node node) {
     if (!serves[node]) queue.push_back(node);
@@ -54,11 +54,12 @@ void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
   const std::vector<bool> serves = serving_nodes(grounding);
   std::vector<Node> kept(serves.size(), kNoId);
   meanings.reserve(std::count(serves.begin(), serves.end(), true));
+  auto next_meaning = grounding.meanings.begin();
   for (Node node = 0; node < serves.size(); ++node) {
-    if (!serves[node]) continue;
     check_stop_at(node);
-    const Change& meaning = grounding.meanings[node];
-    const bool in_state = meaning.predicate != kNoId;
+    const bool in_state = grounding.is_in_state[node];
+    const Change meaning = in_state ? *next_meaning++ : Change{.predicate = kNoId};
+    if (!serves[node]) continue;
     kept[node] = size();
     meanings.push_back(meaning);
     costs.push_back(static_cast<std::uint8_t>(

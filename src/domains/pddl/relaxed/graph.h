@@ -17,7 +17,7 @@ struct Graph {
 
   std::size_t size() const { return meanings.size(); }
 
-  std::vector<Change> meanings;     ///< By node, as in a Grounding.
+  std::vector<Change> meanings;     ///< By node. The predicate is kNoId if no state has it.
   std::vector<std::uint8_t> costs;  ///< By node: 1 if it takes an action to make it true.
   KeyTable<Node> node_of;           ///< By the key of its meaning.
   std::vector<Node> negations;

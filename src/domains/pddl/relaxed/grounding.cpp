@@ -49,13 +49,14 @@ class Grounder {
     }
     const std::size_t trial_at = work_ + kWorkBeforeTrial;
     for (bool tried = false; !queue_.empty(); queue_.pop_front()) {
-      check_stop_at(++offers_ / 16);
+      check_stop_at(++offers_);
       if (work_ - counted_ >= trial_at && !std::exchange(tried, true)) {
         if (is_trial_) return;
         Grounder trial(task_, program_, nullptr);
         trial.is_trial_ = true;
         trial.run();
       }
+      if (work_ >= next_look_ahead_ && !is_trial_) look_ahead();
       const auto [relation, row] = queue_.front();
       for (const auto& [rule, side] : found_[relation].uses) offer(rule, side, row);
     }
@@ -107,8 +108,9 @@ class Grounder {
       meaning.fact = *fact;
     }
     if (out_ == nullptr) return kAlways;
-    out_->meanings.push_back(meaning);
-    return out_->meanings.size() - 1;
+    if (relation.predicate != kNoId) out_->meanings.push_back(meaning);
+    out_->is_in_state.push_back(relation.predicate != kNoId);
+    return out_->is_in_state.size() - 1;
   }
 
   void count_work(std::size_t work) {
@@ -153,6 +155,31 @@ class Grounder {
     return true;
   }
 
+  /// Of the rule's shared variables, under the binding.
+  Row key_of(const Join& join) {
+    row_.clear();
+    for (const Id variable : join.shared) row_.push_back(binding_[variable]);
+    return row_;
+  }
+
+  /// Gives up before the memory is spent, if the rows that wait have too many partners already.
+  void look_ahead() {
+    next_look_ahead_ = 2 * work_;
+    if (work_ + queue_.size() * most_partners_ <= program_.most_ground_rules) return;
+    std::size_t certain = work_;
+    for (const auto& [relation, row] : queue_) {
+      check_stop_at(++offers_);
+      for (const auto& [id, side] : found_[relation].uses) {
+        const Rule& rule = program_.rules[id];
+        if (rule.body.size() == 1 || !fits(rule, rule.body[side], found_[relation].rows[row]))
+          continue;
+        if (const auto group = joins_[id].groups.find(key_of(joins_[id])))
+          certain += joins_[id].groups.notes(*group)[1 - side];
+      }
+      if (certain > program_.most_ground_rules) throw TooLargeToRelax{};
+    }
+  }
+
   void offer(Id id, Id side, std::uint32_t row) {
     const Rule& rule = program_.rules[id];
     RowSet& own = found_[rule.body[side].symbol].rows;
@@ -160,15 +187,14 @@ class Grounder {
     const Node node = *own.notes(row);
     if (rule.body.size() == 1) return fire(rule, node, kAlways);
     Join& join = joins_[id];
-    row_.clear();
-    for (const Id variable : join.shared) row_.push_back(binding_[variable]);
-    std::uint32_t* const sizes = join.groups.notes(join.groups.insert(row_).first);
+    std::uint32_t* const sizes = join.groups.notes(join.groups.insert(key_of(join)).first);
     std::uint32_t* const lasts = sizes + 2;
     const auto link = static_cast<std::uint32_t>(join.links.size());
     const std::uint32_t first =
         sizes[side]++ == 0 ? link : std::exchange(join.links[lasts[side]].next, link);
     join.links.push_back({row, first});
     lasts[side] = link;
+    most_partners_ = std::max<std::size_t>(most_partners_, sizes[side]);
 
     const std::uint32_t partners = sizes[1 - side];
     if (is_trial_ && partners > kMostPartnersInTrial) {
@@ -196,11 +222,13 @@ class Grounder {
   std::size_t work_ = 0;
   std::size_t counted_ = 0;  ///< The part of it that a trial did not do.
   std::size_t offers_ = 0;
+  std::size_t most_partners_ = 0;
+  std::size_t next_look_ahead_ = kWorkBeforeTrial;
 };
 
 }  // namespace
 
-Grounding::Grounding(const Task& task, const Program& program) : meanings(2, {.predicate = kNoId}) {
+Grounding::Grounding(const Task& task, const Program& program) {
   Grounder grounder(task, program, this);
   grounder.run();
   for (const Atom& goal : program.goals) goals.push_back(grounder.node_of(goal));

@@ -20,8 +20,8 @@ struct Grounding {
   /// Throws TooLargeToRelax.
   Grounding(const Task& task, const Program& program);
 
-  /// By node: what a state must have for it to be true. Other nodes have kNoId as their predicate.
-  std::deque<Change> meanings;
+  std::vector<bool> is_in_state{false, false};  ///< By node. The others only serve the rules.
+  std::deque<Change> meanings;  ///< For each of those in turn, what a state must have.
   std::deque<GroundRule> rules;
   std::vector<Node> goals;
 };

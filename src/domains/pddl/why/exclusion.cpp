@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "core/watch.h"
-#include "domains/pddl/why/makers.h"
+#include "domains/pddl/why/links.h"
+#include "domains/pddl/why/shares.h"
 #include "domains/pddl/why/why.h"
 #include "domains/pddl/wording.h"
 
@@ -22,23 +23,14 @@ class Excluder {
   std::optional<std::string> run() {
     if (auto reason = collect_goals()) return reason;
     if (goals_.size() < 2) return std::nullopt;
-    count_shares();
+    shares_.emplace(task_, goals_);
+    for (const Table& facts : task_.statement.facts) goal_rows_.emplace_back(facts.width());
+    for (const Literal& goal : goals_) goal_rows_[goal.predicate].add(goal.objects);
     if (auto reason = find_shortage()) return reason;
     return find_deadlock();
   }
 
  private:
-  struct Goal {
-    Id predicate;
-    std::vector<Object> objects;
-  };
-  /// The atoms that one balance has with one key. No more are ever true than at the start.
-  struct Share {
-    Id group;
-    Places goals;
-    std::size_t at_start = 0;
-    std::pair<Id, std::size_t> example;  ///< A predicate, and a row of its facts.
-  };
   /// An effect that makes a goal true, with the other goals that cannot be true right after it.
   struct Finish {
     std::uint32_t goal;
@@ -46,14 +38,9 @@ class Excluder {
     std::size_t left;
   };
 
-  std::string shown(Id predicate, Row objects) const {
-    const Vocabulary& vocabulary = task_.vocabulary();
-    return '`' + shown_atom(vocabulary, spelt(vocabulary.predicates[predicate]), objects) + '`';
-  }
   std::vector<std::string> shown(const Places& places) const {
     std::vector<std::string> texts;
-    for (const std::uint32_t place : places)
-      texts.push_back(shown(goals_[place].predicate, goals_[place].objects));
+    for (const std::uint32_t place : places) texts.push_back(shown_literal(task_, goals_[place]));
     return texts;
   }
 
@@ -61,7 +48,7 @@ class Excluder {
     for (const bool negated : {false, true}) {
       std::size_t count = 0;
       for (const Condition* goal : conjuncts_of(task_.statement.goal)) {
-        check_stop_at(++count / 16);
+        check_stop_at(++count);
         const Id predicate = goal->atom.symbol;
         if (goal->kind != Condition::Kind::atom || goal->negated != negated ||
             task_.vocabulary().predicates[predicate].role != Role::changed)
@@ -70,63 +57,24 @@ class Excluder {
         const std::uint64_t hash = hash_of(objects, predicate);
         if (negated && places_.find(hash) != nullptr)
           return fmt::format("The goal needs {} to be both true and false.",
-                             shown(predicate, objects));
+                             shown_literal(task_, {predicate, false, objects}));
         if (!negated && places_.insert(hash, goals_.size()).second)
-          goals_.push_back({predicate, std::move(objects)});
+          goals_.push_back({predicate, false, std::move(objects)});
       }
     }
     return std::nullopt;
   }
 
-  /// Nothing if a part of the key has no object.
-  static std::optional<std::uint64_t> key_hash(Id group, std::span<const std::size_t> columns,
-                                               Row row) {
-    std::uint64_t hash = mixed(0, group);
-    for (const std::size_t column : columns) {
-      if (row[column] == kNoObject) return std::nullopt;
-      hash = mixed(hash, row[column]);
-    }
-    return hash;
-  }
-
-  void count_shares() {
-    groups_of_.resize(task_.statement.facts.size());
-    for (Id group = 0; group < rules_.balances.size(); ++group) {
-      const std::size_t before = shares_.size();
-      for (std::uint32_t place = 0; place < goals_.size(); ++place) {
-        check_stop_at(place / 16);
-        const auto member = rules_.balances[group].find(goals_[place].predicate);
-        if (member == rules_.balances[group].end()) continue;
-        const auto [share, fresh] = share_of_.insert(
-            *key_hash(group, member->second, goals_[place].objects), shares_.size());
-        if (fresh) shares_.push_back({group});
-        shares_[share].goals.push_back(place);
-      }
-      if (shares_.size() == before) continue;
-      for (const auto& [predicate, columns] : rules_.balances[group]) {
-        groups_of_[predicate].push_back(group);
-        const Table& facts = task_.statement.facts[predicate];
-        for (std::size_t row = 0; row < facts.size(); ++row) {
-          check_stop_at(row / 16);
-          const std::uint32_t* share = share_of_.find(*key_hash(group, columns, facts[row]));
-          if (share != nullptr && shares_[*share].at_start++ == 0)
-            shares_[*share].example = {predicate, row};
-        }
-      }
-    }
-  }
-
   /// With none at the start, a goal is out of reach even alone, and the relaxation says why.
   std::optional<std::string> find_shortage() const {
     const Share* worst = nullptr;
-    for (const Share& share : shares_) {
+    for (const Share& share : shares_->all()) {
       if (share.at_start > 0 && share.goals.size() > share.at_start &&
           (worst == nullptr || share.at_start < worst->at_start))
         worst = &share;
     }
     if (worst == nullptr) return std::nullopt;
-    const auto [predicate, row] = worst->example;
-    const std::string example = shown(predicate, task_.statement.facts[predicate][row]);
+    const std::string example = shown_literal(task_, shares_->example_of(*worst));
     if (worst->at_start == 1) {
       return fmt::format(
           "The goal needs {}. Of the atoms that can take the place of {}, only one is true at a "
@@ -135,16 +83,49 @@ class Excluder {
     }
     return fmt::format(
         "The goal needs {}, but at most {} of these {} are ever true together. Each takes the "
-        "place "
-        "of an atom such as {}, and the task starts with only {}.",
+        "place of an atom such as {}, and the task starts with only {}.",
         listed(shown(worst->goals), kMostListed), worst->at_start, worst->goals.size(), example,
         worst->at_start);
   }
 
-  static bool may_be(Row partly, const Goal& goal) {
+  static bool may_be(Row partly, const Literal& goal) {
     return std::ranges::equal(partly, goal.objects, [](Object own, Object wanted) {
       return own == kNoObject || own == wanted;
     });
+  }
+
+  /// Adds the goals that a `forall` surely leaves false, as "remove every other colour" does.
+  void add_swept(const Action& action, const Effect& sweep, Row parameters, Places& rivals) const {
+    constexpr std::size_t kMostSwept = 64;
+    for (const Atom& atom : sweep.deletes) {
+      const std::vector<Object> row = objects_under(atom, parameters);
+      // A parameter that is still open might spare any of them.
+      const auto is_open = [&](Id id) {
+        return id < parameters.size() && parameters[id] == kNoObject;
+      };
+      if (std::ranges::any_of(variables_of(atom), is_open) ||
+          !std::ranges::includes(variables_of(atom), sweep.variables))
+        continue;
+      Columns known = 0;
+      for (std::size_t column = 0; column < row.size(); ++column)
+        known |= row[column] == kNoObject ? 0 : Columns{1} << column;
+      const Table& goals = goal_rows_[atom.symbol];
+      const auto found = indexes_.of(goals, known).find(row.data());
+      for (const std::uint32_t each : found.first(std::min(found.size(), kMostSwept))) {
+        std::vector<Object> binding(parameters.begin(), parameters.end());
+        binding.resize(action.variables.size(), kNoObject);
+        const auto holds = [&](const Condition* need) {
+          if (need->kind != Condition::Kind::equal)
+            return need->is_true_atom() && need->atom == atom;
+          const std::vector<Object> sides = objects_under(need->atom, binding);
+          return std::ranges::count(sides, kNoObject) == 0 &&
+                 (sides[0] == sides[1]) != need->negated;
+        };
+        if (unify(atom.terms, goals[each], action.variables, task_.ranges, binding) &&
+            std::ranges::all_of(conjuncts_of(sweep.when), holds))
+          rivals.push_back(*places_.find(hash_of(goals[each], atom.symbol)));
+      }
+    }
   }
 
   Places rivals_of(const Action& action, const Effect& effect, Row binding) const {
@@ -158,18 +139,18 @@ class Excluder {
       std::ranges::for_each(each->deletes, add_goal);
     for (const Condition* need : conjuncts_of(effect.when, conjuncts_of(action.precondition))) {
       if (need->kind != Condition::Kind::atom) continue;
-      const Id predicate = need->atom.symbol;
       if (need->negated) add_goal(need->atom);
-      if (need->negated || groups_of_[predicate].empty()) continue;
-      const std::vector<Object> row = objects_under(need->atom, binding);
-      for (const Id group : groups_of_[predicate]) {
-        const auto key = key_hash(group, rules_.balances[group].at(predicate), row);
-        const std::uint32_t* share = key ? share_of_.find(*key) : nullptr;
-        if (share == nullptr || shares_[*share].at_start != 1) continue;
-        const std::uint32_t rival = shares_[*share].goals[0];
-        if (goals_[rival].predicate != predicate || !may_be(row, goals_[rival]))
-          rivals.push_back(rival);
+      const Literal needed{need->atom.symbol, need->negated, objects_under(need->atom, binding)};
+      for (const Share* share : shares_->of(needed)) {
+        const Literal& rival = goals_[share->goals[0]];
+        const bool is_other =
+            needed.negated || rival.predicate != needed.predicate || !may_be(needed.objects, rival);
+        if (share->at_start == 1 && is_other) rivals.push_back(share->goals[0]);
       }
+    }
+    for (const Effect& each : action.effects) {
+      if (!each.variables.empty())
+        add_swept(action, each, binding.first(action.parameters.size()), rivals);
     }
     // The action may make it true again. That goes for the goal itself too.
     std::erase_if(rivals, [&](std::uint32_t rival) {
@@ -268,11 +249,11 @@ class Excluder {
   const Task& task_;
   const Rules& rules_;
   Makers makers_{rules_};
-  std::vector<Goal> goals_;
+  std::vector<Literal> goals_;      ///< Those that are atoms which actions change.
   KeyTable<std::uint32_t> places_;  ///< In `goals_`.
-  std::vector<Share> shares_;       ///< Only those that have a goal.
-  KeyTable<std::uint32_t> share_of_;
-  std::vector<std::vector<Id>> groups_of_;  ///< By predicate: the balances of those shares.
+  std::vector<Table> goal_rows_;    ///< The same, by predicate.
+  mutable Indexes indexes_;
+  std::optional<Shares> shares_;
 };
 
 }  // namespace

@@ -25,27 +25,12 @@ const Table& table_of(const Task& task, const Lack& lack) {
                                          : task.statement.facts)[lack.literal.predicate];
 }
 
-std::optional<std::vector<Object>> swapped_row(const Task& task, WayFinder& finder,
-                                               const Lack& lack) {
-  if (lack.literal.negated || (lack.kind != Lack::Kind::fixed && lack.kind != Lack::Kind::value))
-    return std::nullopt;
-  std::vector<Object> row = lack.literal.objects;
-  for (std::size_t second = 1; second < row.size(); ++second) {
-    for (std::size_t first = 0; first < second; ++first) {
-      std::swap(row[first], row[second]);
-      if (!finder.rows_like(table_of(task, lack), row).empty()) return row;
-      std::swap(row[first], row[second]);
-    }
-  }
-  return std::nullopt;
-}
-
 /// The rows that have the most of `wanted`'s objects in their places, the first objects first.
 std::vector<Row> nearest_rows(const Table& table, Row wanted) {
   std::vector<Row> nearest;
   std::pair<int, std::uint64_t> best{wanted.size() > 1 ? 1 : 0, 0};
   for (std::size_t row = 0; row < table.size(); ++row) {
-    check_stop_at(row / 64);
+    check_stop_at(row);
     std::pair<int, std::uint64_t> likeness;
     for (std::size_t column = 0; column < wanted.size(); ++column) {
       const int same = table[row][column] == wanted[column] ? 1 : 0;
@@ -104,8 +89,26 @@ std::string shown_lack(const Task& task, const Way& way, const Lack& lack) {
   return whole + (lack.kind == Lack::Kind::object ? ", and so " : ", for instance by ") + own;
 }
 
-bool is_swapped(const Task& task, WayFinder& finder, const Lack& lack) {
-  return swapped_row(task, finder, lack).has_value();
+std::optional<std::vector<Object>> swapped_row(const Task& task, WayFinder& finder,
+                                               const Lack& lack) {
+  if (lack.literal.negated || (lack.kind != Lack::Kind::fixed && lack.kind != Lack::Kind::value))
+    return std::nullopt;
+  std::vector<Object> row = lack.literal.objects;
+  for (std::size_t second = 1; second < row.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      std::swap(row[first], row[second]);
+      if (!finder.rows_like(table_of(task, lack), row).empty()) return row;
+      std::swap(row[first], row[second]);
+    }
+  }
+  return std::nullopt;
+}
+
+bool starts_with_none_like(const Task& task, WayFinder& finder, const Literal& literal) {
+  std::vector<Object> row(literal.objects.size(), kNoObject);
+  if (row.size() > 1) row[0] = literal.objects[0];
+  return !literal.negated && !row.empty() &&
+         finder.rows_like(task.statement.facts[literal.predicate], row).empty();
 }
 
 std::string remark_on(const Task& task, WayFinder& finder, const Way& way, const Lack& lack) {
@@ -139,10 +142,22 @@ std::string remark_on(const Task& task, WayFinder& finder, const Way& way, const
                             listed(nearest, kMostNearMisses));
 }
 
-std::string remark_on_unmade(const Task& task, const Literal& literal) {
-  const std::string atom = shown_literal(task, {literal.predicate, false, literal.objects});
-  if (literal.negated) return fmt::format(" The task has {}, and no action makes it false.", atom);
-  return fmt::format(" The task has no {}, and no action makes it true for these objects.", atom);
+std::string remark_on_start(const Task& task, WayFinder& finder, const Literal& literal) {
+  const auto& [predicate, negated, objects] = literal;
+  const std::string atom = shown_literal(task, {predicate, false, objects});
+  if (negated) return fmt::format(" The task has {}, and no action can make it false.", atom);
+  if (const auto row = swapped_row(task, finder, {Lack::Kind::fixed, literal}))
+    return fmt::format(" The task has only {}.", shown_literal(task, {predicate, false, *row}));
+  if (task.vocabulary().predicates[predicate].role == Role::derived ||
+      !starts_with_none_like(task, finder, literal))
+    return fmt::format(" The task has no {}, and no action can make it true.", atom);
+  std::string like = shown_atom(task.vocabulary(), spelt(task.vocabulary().predicates[predicate]),
+                                Row(objects).first(objects.size() > 1 ? 1 : 0));
+  bool is_made = false;
+  finder.for_each(literal, [&](const Way& /*way*/) { is_made = true; });
+  return fmt::format(" The task starts with no `{}` at all{}.",
+                     like.insert(like.size() - 1, " ..."),
+                     is_made ? "" : ", and no action makes " + atom + " true");
 }
 
 }  // namespace crtr::pddl

@@ -21,6 +21,8 @@ struct Lack {
   Literal literal;
   const Atom* atom = nullptr;        ///< The literal's, with its variables.
   const Condition* whole = nullptr;  ///< What is needed, if the literal is only one way to that.
+
+  bool can_change() const { return kind == Kind::changing; }
 };
 
 /// A step, a derivation or a choice of objects that would bring something about.

@@ -85,7 +85,7 @@ const Condition* hopeless_goal(const Task& task) {
   const Conjuncts goals = conjuncts_of(task.statement.goal);
   std::map<std::pair<Id, bool>, bool> is_made;
   for (std::size_t i = 0; i < goals.size(); ++i) {
-    check_stop_at(i / 16);
+    check_stop_at(i);
     const Condition& goal = *goals[i];
     if (goal.kind != Condition::Kind::atom || matcher.passes(task.goal.tests[i])) continue;
     const auto [made, fresh] = is_made.try_emplace({goal.atom.symbol, goal.negated});
