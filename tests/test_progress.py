@@ -186,6 +186,15 @@ def test_each_episode_is_judged_by_its_own_task(tmp_path):
     assert "--task" in refusal("progress", "--model", tmp_path / "run", "--data", unnamed)
 
 
+def test_good_episodes_do_not_fail_for_being_few(tmp_path):
+    for first in range(0, 28, 7):
+        data = save(tmp_path / "x.npz", DEMONSTRATIONS[first : first + 7])
+        crtr("train", "--data", data, "--out", tmp_path / "run", "--overwrite", "--steps", 60,
+             "--threads", 1, *settings(width=32, holdout=0))  # fmt: skip
+        judged = objects("progress", "--model", tmp_path / "run", "--data", data)
+        assert min(each["success"] for each in judged) > 0.5
+
+
 def test_names_that_only_describe_episodes_are_no_tasks(tmp_path):
     words = [f"reach, take {i}" for i in range(20)]
     data = table(tmp_path / "a.csv", DEMONSTRATIONS[:20], episode=range(20), task=words)

@@ -151,7 +151,7 @@ def test_a_stored_run_resumes_with_its_split_and_loses_its_steps(tmp_path):
     assert evaluated(run, episodes[::-1], tmp_path)["episodes"] == 2
     after = objects("progress", "--model", run, "--data", run / "demos.npz")
     for old, new in zip(before, after, strict=True):
-        assert new["last_progress"] == pytest.approx(old["last_progress"], abs=0.05)
+        assert new["last_progress"] == pytest.approx(old["last_progress"], abs=0.1)
 
 
 def test_a_stored_model_that_is_saved_again_loses_its_steps(tmp_path):

@@ -156,6 +156,9 @@ TaskSurvey::TaskSurvey(const Sketch& sketch, const Dataset& demonstrations, std:
   }
   spacing_ = median(gaps) / std::sqrt(std::max<std::size_t>(sketch.varying(), 1));
   measure_distances(steps, successes.count());
+  // One demonstration cannot show how far others may lie, so it allows a deviation in each value.
+  if (successes.count() == 1)
+    common_.distance = std::max<float>(common_.distance, std::sqrt(sketch.varying()));
   common_.motion = usual_motion(traces_, common_.window());
   common_.manner = fit_manner(traces_, common_.length);
   common_.stride = usual_motion(traces_, common_.stage());

@@ -23,6 +23,8 @@ bool is_marked(const Dataset& data, std::size_t episode) {
 Prints choose_held_out(const Dataset& data, const Episodes& order, std::size_t count,
                        std::span<const std::uint64_t> fingerprints, const Prints& learnt) {
   const bool has_tasks = progress::has_tasks(data);
+  // One demonstration cannot show how far those of a task differ.
+  const std::size_t fewest_left = has_tasks ? 2 : 1;
   const auto task_of = [&](std::size_t episode) {
     return has_tasks ? progress::task_of(data, episode) : "";
   };
@@ -36,7 +38,8 @@ Prints choose_held_out(const Dataset& data, const Episodes& order, std::size_t c
   for (const std::size_t episode : order | std::views::reverse) {
     const std::uint64_t own = fingerprints[episode];
     std::size_t& left = left_of_task[task_of(episode)];
-    if (count == 0 || left <= copies[own] || learnt.contains(own) || !held.insert(own).second)
+    if (count == 0 || left < copies[own] + fewest_left || learnt.contains(own) ||
+        !held.insert(own).second)
       continue;
     left -= copies[own];
     count -= std::min(count, copies[own]);

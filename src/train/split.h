@@ -17,9 +17,9 @@ struct Split {
 /// By the seed alone, as a run with a checkpoint of version 1 was split.
 Split split_at_random(const Dataset& data, const Recipe& recipe);
 
-/// By the files' own split if they have one. Otherwise at random, but no task is held out whole.
-/// Copies of an episode, which share one of the `fingerprints`, stay together, and those that are
-/// already `learnt` are not held out.
+/// By the files' own split if they have one. Otherwise at random, but two of each task are trained
+/// on. Copies of an episode, which share one of the `fingerprints`, stay together, and those that
+/// are already `learnt` are not held out.
 Split split_episodes(const Dataset& data, const Recipe& recipe,
                      std::span<const std::uint64_t> fingerprints, std::set<std::uint64_t> learnt);
 
