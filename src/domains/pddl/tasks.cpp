@@ -53,7 +53,8 @@ std::shared_ptr<Tasks::Entry> Tasks::add(const Source& source, Packing packing,
   std::size_t count = 0;
   kept_.remove_if([&](const std::shared_ptr<Entry>& each) {
     bytes += each->bytes;
-    return ++count > 1 && (bytes > kMostKeptText || count > kMostKeptTasks);
+    ++count;
+    return count > 1 && (bytes > kMostKeptText || count > kMostKeptTasks);
   });
   kept_.push_front(entry);
   return entry;

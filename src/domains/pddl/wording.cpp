@@ -116,7 +116,7 @@ std::string suggestion(std::string_view typed, const Names& known, std::string_v
   const bool is_short = typed.size() <= (typed.starts_with('?') ? 2U : 1U);
   const bool are_few = !known.empty() && known.size() <= kMostListedNames;
   const std::optional<std::string_view> meant = meant_by(typed, known);
-  if (meant && !(is_short && are_few && known.size() > 1))
+  if (meant && (!is_short || !are_few || known.size() == 1))
     return fmt::format("; did you mean {}?", in_quotes(*meant));
   if (!are_few) return "";
   if (known.size() == 1) return fmt::format("; the only {} is {}", kind, in_quotes(known[0]));

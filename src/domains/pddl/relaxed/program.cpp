@@ -87,6 +87,7 @@ class Relaxer {
     const auto first = program_.first_columns.find(atom.symbol);
     if (first == program_.first_columns.end()) return {atom};
     std::vector<Atom> pieces;
+    pieces.reserve(atom.terms.size());
     for (Id column = 0; column < atom.terms.size(); ++column)
       pieces.push_back({first->second + column, {atom.terms[column]}});
     return pieces;

@@ -55,6 +55,7 @@ std::string shown_literal(const Task& task, const Literal& literal) {
 
 std::string shown_step(const Task& task, const Way& way) {
   std::vector<Term> terms;
+  terms.reserve(way.action->parameters.size());
   for (const Id parameter : way.action->parameters) terms.push_back({parameter, true});
   return in_backquotes(
       shown_atom(task.vocabulary(), spelt(*way.action), terms, *way.variables, way.binding));
@@ -83,7 +84,7 @@ std::string shown_lack(const Task& task, const Way& way, const Lack& lack) {
       if (lack.atom->terms[i].is_variable) binding[lack.atom->terms[i].id] = literal.objects[i];
     }
   }
-  const std::string whole =
+  std::string whole =
       in_backquotes(shown_condition(vocabulary, *lack.whole, *way.variables, binding));
   if (own.empty()) return whole;
   return whole + (lack.kind == Lack::Kind::object ? ", and so " : ", for instance by ") + own;

@@ -128,7 +128,8 @@ class Explorer {
         std::size_t run = 0;
         while (run < count && matcher.has_match(patterns[run])) ++run;
         longest = std::max(longest, run);
-        if ((tests_ += run + 1) > kMostTests) return {};
+        tests_ += run + 1;
+        if (tests_ > kMostTests) return {};
       }
       if (longest == count) return {};
       count = longest;
