@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(crtr VERSION 0.1.0 LANGUAGES C CXX)
+project(crtr VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CRTR_TRAIN "Build the LibTorch back end, which training needs" ON)
 option(CRTR_MPI "Let the command share its work among MPI ranks" ON)
@@ -53,6 +53,7 @@ find_path(CRTR_MAGIC_HEADERS magic.h REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
+include(cmake/unity.cmake)
 add_subdirectory(src)
 add_subdirectory(cli)
 include(cmake/install.cmake)

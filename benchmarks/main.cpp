@@ -11,7 +11,7 @@
 #include "crtr/estimator.h"
 #include "crtr/search.h"
 #include "rates.h"
-#include "train/sampler.h"
+#include "train/batch_loader.h"
 #include "train/trainer.h"
 
 namespace crtr::benchmarks {
@@ -48,7 +48,7 @@ void training(const Domain& cube) {
   const Recipe recipe = Recipe::load("cube", "paper");
   const Model model = untrained_model(cube, recipe);
   const auto episodes = generated_episodes(cube, recipe);
-  Sampler sampler(*episodes, recipe, model);
+  BatchLoader sampler(*episodes, recipe, model);
   const auto trainer =
       make_trainer({model.architecture, recipe, model.tensors, kThreads, Device::torch_cpu});
   const int rows = 2 * recipe.batch;

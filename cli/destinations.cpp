@@ -8,12 +8,12 @@
 #include "console.h"
 #include "core/fail.h"
 #include "data/formats/files.h"
-#include "domains/instance_files.h"
-#include "domains/pddl/pddl.h"
-#include "domains/permutation/permutation.h"
+#include "domain/instance_files.h"
 #include "experiments/experiment.h"
 #include "io/output_kinds.h"
-#include "io/precious.h"
+#include "io/overwrite_guard.h"
+#include "pddl/pddl.h"
+#include "puzzles/permutation/permutation.h"
 
 namespace crtr::cli {
 namespace {

@@ -1,3 +1,4 @@
+#include "catalog/shipped_models.h"
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/watch.h"
@@ -8,7 +9,6 @@
 #include "signals.h"
 #include "solve/data_evaluation.h"
 #include "solve/evaluation.h"
-#include "solve/model_choice.h"
 
 namespace crtr::cli {
 namespace {

@@ -40,21 +40,21 @@ void InstanceSource::for_each(const ReadingLimits& limits, const OnInstance& vis
   }
 }
 
-Homework gather_instances(const Domain& domain, const std::vector<std::string>& paths) {
+TrainingInstances gather_instances(const Domain& domain, const std::vector<std::string>& paths) {
   const auto files = instance_files(domain, Paths(paths.begin(), paths.end()), Purpose::training);
-  Homework homework;
+  TrainingInstances given;
   for (const InstanceFile& file : files) {
     read_instances(domain, file, files.size() > 1, {}, [&](Instance instance) {
       if (!instance.error.empty())
         note("warning: left out: " + instance.error);
       else if (std::optional<Plan> plan = plan_beside(domain, instance.problem, file.path))
-        homework.plans.push_back({instance.problem, std::move(*plan)});
-      homework.instances.push_back(std::move(instance));
+        given.plans.push_back({instance.problem, std::move(*plan)});
+      given.instances.push_back(std::move(instance));
     });
   }
-  if (!homework.plans.empty())
-    note(fmt::format("Starting from {} beside the tasks.", counted(homework.plans.size(), "plan")));
-  return homework;
+  if (!given.plans.empty())
+    note(fmt::format("Starting from {} beside the tasks.", counted(given.plans.size(), "plan")));
+  return given;
 }
 
 }  // namespace crtr::cli

@@ -8,7 +8,7 @@
 #include "crtr/model.h"
 #include "crtr/recipe.h"
 #include "crtr/search.h"
-#include "domains/instance_files.h"
+#include "domain/instance_files.h"
 #include "io/packing.h"
 
 // From options to the things that commands work on.
@@ -31,14 +31,16 @@ class InstanceSource {
 };
 
 /// What a run is to teach itself on.
-struct Homework {
+struct TrainingInstances {
   std::vector<Instance> instances;
   std::vector<Demonstration> plans;  ///< Those that lay beside their instances.
 
-  friend auto fields_of(Either<Homework> auto& h) { return std::tie(h.instances, h.plans); }
+  friend auto fields_of(Either<TrainingInstances> auto& h) {
+    return std::tie(h.instances, h.plans);
+  }
 };
 
 /// All the instances in these files, and in the files of these folders. Says which are invalid.
-Homework gather_instances(const Domain& domain, const std::vector<std::string>& paths);
+TrainingInstances gather_instances(const Domain& domain, const std::vector<std::string>& paths);
 
 }  // namespace crtr::cli

@@ -1,14 +1,14 @@
 #include <nlohmann/json.hpp>
 
+#include "catalog/authors_cells.h"
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
 #include "data/open.h"
 #include "data_inputs.h"
 #include "inputs.h"
-#include "io/precious.h"
+#include "io/overwrite_guard.h"
 #include "model/model_file.h"
-#include "model/their_cells.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
@@ -88,9 +88,8 @@ int run_info(const InfoOptions& options) {
   line("training",
        fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
   const std::string inputs =
-      network.input.of_terms()
-          ? "tasks of any size"
-          : fmt::format("{}x{} inputs", network.input.rows, network.input.cols);
+      network.input.of_terms ? "tasks of any size"
+                             : fmt::format("{}x{} inputs", network.input.rows, network.input.cols);
   line("network", fmt::format("{} {}x{} on {}, {} parameters", name_of(network.encoder),
                               network.width, network.depth, inputs, parameters));
   line("output", network.gives_embedding()

@@ -1,7 +1,7 @@
 #include "options.h"
 
+#include "catalog/registry.h"
 #include "crtr/recipe.h"
-#include "domains/parameters.h"
 #include "option_values.h"
 #include "text/strings.h"
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "crtr/search.h"
-#include "domains/instance_files.h"
+#include "domain/instance_files.h"
 
 namespace crtr::cli {
 

@@ -12,7 +12,7 @@ namespace crtr::cli {
 namespace {
 
 /// The runs on one domain or data set.
-struct Subject {
+struct Comparison {
   std::string identity;
   std::string title;
   std::vector<Assessment> runs;
@@ -31,39 +31,39 @@ std::string identity_of(const Model& model) {
 
 /// The domain, or the file that the run learnt from. A folder that does not say stands in for it.
 std::string title_for(const Assessment& run, const std::string& folder,
-                      const std::vector<Subject>& earlier) {
+                      const std::vector<Comparison>& earlier) {
   if (run.model.domain != kNoDomain && run.model.rules.empty()) return run.model.domain;
   const std::string name = run.source.empty()
                                ? std::filesystem::canonical(folder).filename()
                                : std::filesystem::path(trim(run.source, "/")).filename();
-  const bool taken = std::ranges::find(earlier, name, &Subject::title) != earlier.end();
+  const bool taken = std::ranges::find(earlier, name, &Comparison::title) != earlier.end();
   return taken ? fmt::format("{} ({})", name, folder) : name;
 }
 
 /// Runs that differ only in their seed share the name of the first one's folder.
-std::string label_for(const Assessment& run, const std::string& folder, Subject& subject) {
+std::string label_for(const Assessment& run, const std::string& folder, Comparison& comparison) {
   Recipe recipe = recipe_of(run);
   recipe.seed = 0;
-  std::string& label = subject.label_of_settings[recipe.to_toml()];
+  std::string& label = comparison.label_of_settings[recipe.to_toml()];
   if (!label.empty()) return label;
   const std::string name = std::filesystem::canonical(folder).filename();
   const bool taken =
-      std::ranges::find(subject.runs, name, &Assessment::label) != subject.runs.end();
+      std::ranges::find(comparison.runs, name, &Assessment::label) != comparison.runs.end();
   return label = taken ? folder : name;
 }
 
-void run_trials(Subject& subject, const ReportOptions& options) {
-  if (subject.runs[0].model.domain == kNoDomain) return;
+void run_trials(Comparison& comparison, const ReportOptions& options) {
+  if (comparison.runs[0].model.domain == kNoDomain) return;
   Trial trial{.name = "best-first"};
   trial.budget = options.budget.value_or(trial.budget);
   trial.count = options.count.value_or(trial.count);
   std::vector trials{trial};
   // Where a short run solves no real instance, the easier ones that it was validated on tell more.
-  trial.parameters = recipe_of(subject.runs[0]).validation_parameters;
+  trial.parameters = recipe_of(comparison.runs[0]).validation_parameters;
   trial.name += ", " + trial.parameters;
   if (!trial.parameters.empty()) trials.push_back(trial);
-  for (Assessment& run : subject.runs) {
-    note(fmt::format("Solving {} with {}", subject.title, run.label));
+  for (Assessment& run : comparison.runs) {
+    note(fmt::format("Solving {} with {}", comparison.title, run.label));
     for (const Trial& each : trials) add_trial(run, each, options.threads);
   }
 }
@@ -71,22 +71,23 @@ void run_trials(Subject& subject, const ReportOptions& options) {
 }  // namespace
 
 int run_report(const ReportOptions& options) {
-  std::vector<Subject> subjects;
+  std::vector<Comparison> comparisons;
   for (const std::string& folder : options.runs) {
     Assessment run = assess(folder);
     const std::string identity = identity_of(run.model);
-    const auto found = std::ranges::find(subjects, identity, &Subject::identity);
-    Subject& subject = found != subjects.end()
-                           ? *found
-                           : subjects.emplace_back(identity, title_for(run, folder, subjects));
-    run.label = label_for(run, folder, subject);
-    subject.runs.push_back(std::move(run));
+    const auto found = std::ranges::find(comparisons, identity, &Comparison::identity);
+    Comparison& comparison =
+        found != comparisons.end()
+            ? *found
+            : comparisons.emplace_back(identity, title_for(run, folder, comparisons));
+    run.label = label_for(run, folder, comparison);
+    comparison.runs.push_back(std::move(run));
   }
   Page page{"crtr report",
             "Measured on generated instances or held-out episodes that no run trained on."};
-  for (Subject& subject : subjects) {
-    run_trials(subject, options);
-    page.sections.push_back(report_on(subject.title, subject.runs));
+  for (Comparison& comparison : comparisons) {
+    run_trials(comparison, options);
+    page.sections.push_back(report_on(comparison.title, comparison.runs));
   }
   write_page(page, options.out);
   say("Wrote " + options.out);

@@ -1,16 +1,16 @@
 #include <set>
 
 #include "answers.h"
+#include "catalog/shipped_models.h"
 #include "cluster.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
-#include "domains/pddl/pddl.h"
 #include "inputs.h"
+#include "pddl/pddl.h"
 #include "pipeline.h"
 #include "plan_files.h"
 #include "results.h"
 #include "signals.h"
-#include "solve/model_choice.h"
 #include "text/strings.h"
 #include "text/user_names.h"
 

@@ -1,5 +1,6 @@
 #include "crtr/train.h"
 
+#include "catalog/registry.h"
 #include "cluster.h"
 #include "console.h"
 #include "core/fail.h"
@@ -16,12 +17,12 @@ namespace crtr::cli {
 namespace {
 
 /// The leader reads them, so that the other ranks need not see the files.
-Homework homework_for(const TrainOptions& options) {
+TrainingInstances instances_for(const TrainOptions& options) {
   if (options.instances.empty()) return {};
   const std::string own =
       cluster().leads() ? packed(gather_instances(*make_domain(options.domain), options.instances))
                         : "";
-  return unpacked<Homework>(cluster().gather(own)[0]);
+  return unpacked<TrainingInstances>(cluster().gather(own)[0]);
 }
 
 void mention_best(const std::filesystem::path& path, const Model& last) {
@@ -66,14 +67,14 @@ int run_train(const TrainOptions& options) {
   Outcome outcome;
   if (!options.data.given()) {
     Recipe recipe = choose_recipe(make_domain(options.domain)->name(), choices, run);
-    Homework homework;
+    TrainingInstances given;
     std::shared_ptr<const Domain> domain;
     read(recipe, "reading the instances", [&] {
-      homework = homework_for(options);
-      domain = domain_to_train(options.domain, recipe, homework.instances);
+      given = instances_for(options);
+      domain = domain_to_train(options.domain, recipe, given.instances);
     });
-    run.instances = homework.instances;
-    run.demonstrations = homework.plans;
+    run.instances = given.instances;
+    run.demonstrations = given.plans;
     outcome = watch_training(
         run, [&](const RunOptions& watched) { return train(*domain, recipe, watched); });
   } else {

@@ -4,7 +4,6 @@ set(CRTR_TARGETS "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_S
 
 function(crtr_compile_as_kernels)
   set_source_files_properties(${ARGN} PROPERTIES
-    SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "-O3;-fno-math-errno;-Wno-ignored-attributes"
     COMPILE_DEFINITIONS "${CRTR_TARGETS}")
 endfunction()

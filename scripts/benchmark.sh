@@ -1,14 +1,12 @@
 #!/usr/bin/env bash
 # ./run benchmark: crtr's speed against ONNX Runtime, OpenVINO, PyTorch and the machine's peak.
-# ./run benchmark shipped OTHER: the shipped models and their recipes against another build.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-build crtr_command crtr_benchmark
+build crtr_programs crtr_benchmark
 environment pytorch environment-pytorch.yml
 python=$root/.env/pytorch/bin/python
-[[ ${1:-} != shipped ]] || exec "$python" "$root/benchmarks/shipped.py" "${@:2}"
 
 export PYTHONPATH=$root/.env/runtimes ORT_DISABLE_TELEMETRY=1
 locked pip_packages "$python" "$PYTHONPATH" benchmarks/runtimes.txt

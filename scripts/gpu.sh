@@ -6,7 +6,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-build crtr_command
+build crtr_programs
 baseline=pytorch
 [[ ${CRTR_CUDA:-0} == 0 ]] || baseline=pytorch-cuda
 environment $baseline environment-$baseline.yml

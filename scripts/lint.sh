@@ -21,9 +21,9 @@ ruff check .
 mypy
 shellcheck -x run .ci/run scripts/*.sh examples/*.sh
 
-# clang-tidy reads the standard library of the compiler that builds the project.
+# clang-tidy reads the standard library of the compiler that builds the project, and the same units.
 compiler=$root/.env/build/bin/c++
-printf '%s\n' "${sources[@]}" | grep '\.cpp$' |
+sed -n 's/^ *"file": "\(.*\)",$/\1/p' "$build_folder/compile_commands.json" | grep -v /.env/ | sort -u |
   xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --quiet -p "$build_folder" \
     --extra-arg="--gcc-install-dir=$(dirname "$("$compiler" -print-libgcc-file-name)")" \
     --extra-arg="--sysroot=$("$compiler" -print-sysroot)" \

@@ -26,7 +26,7 @@ assert crtr.train("npuzzle:size=3", steps=2, batch=32, validation_count=1).info[
 }
 
 check_cmake() {
-  build crtr_command crtr_python
+  build crtr_programs crtr_python
   "$tools/cmake" --install "$build_folder" --prefix "$work/cmake" >/dev/null
   PYTHONPATH=$(echo "$work"/cmake/lib/python*/site-packages) try_out cmake/bin/crtr "$tools/python"
 }

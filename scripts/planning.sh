@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-build crtr_command
+build crtr_programs
 environment planning environment-planning.yml
 script=planning.py
 [[ ${1:-} != first-move && ${1:-} != classic ]] || script=planning_reach.py

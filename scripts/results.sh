@@ -4,5 +4,5 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-build crtr_command
+build crtr_programs
 exec "$root/.env/build/bin/python" "$root/benchmarks/solve_rates.py" "$@"

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-build crtr_command
+build crtr_programs
 trainer=$build_folder/bin/crtr
 build_sanitized all
 cd "$root"

@@ -109,19 +109,22 @@ build_targets() {
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
   local log=$root/.env/cmake.log
   if [[ ! -f $build_folder/build.ninja ]]; then
-    echo "Building crtr. The first build takes a few minutes."
+    echo "Setting up the build."
     cmake -S "$root" --preset "$preset" >"$log" 2>&1 || {
       cat "$log"
       die "CMake failed"
     }
   fi
-  # Silent when there is nothing to do; a terminal sees progress, and anything else only failures.
-  if [[ -t 2 ]]; then
-    ninja -C "$build_folder" "$@" | sed -u '/^ninja: \(Entering\|no work\)/d;/Re-checking globbed/d' || die "the build failed"
-  elif ! ninja -C "$build_folder" --quiet "$@" >"$log" 2>&1; then
-    cat "$log"
+  # Silent when there is nothing to do. A terminal gets one line that is drawn over.
+  local end='\n'
+  [[ -t 2 ]] && end='\033[K\r'
+  NINJA_STATUS='Building crtr: %f of %t|' ninja -C "$build_folder" "$@" 2>&1 | tee "$log" |
+    sed -u -n '/Re-checking globbed/d;s/^\(Building crtr: .*\)|.*/\1 steps/p' |
+    while read -r step; do printf "%s$end" "$step"; done || {
+    grep -v '^Building crtr: ' "$log"
     die "the build failed"
-  fi
+  }
+  [[ ! -t 2 ]] || printf '\033[K'
 }
 
 # Usage: build TARGET...

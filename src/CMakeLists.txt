@@ -4,7 +4,8 @@ list(FILTER sources EXCLUDE REGEX "/src/(train/torch|data/arrow|data/codecs)/")
 list(FILTER torch_sources INCLUDE REGEX "/src/train/torch/")
 
 add_library(crtr SHARED ${sources})
-set_target_properties(crtr PROPERTIES SOVERSION 1)
+set_target_properties(crtr PROPERTIES SOVERSION 2)
+crtr_unify(crtr)
 crtr_embed(crtr recipes/*/*.toml experiments/*.toml src/analysis/page/*)
 target_include_directories(crtr PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
@@ -16,8 +17,7 @@ set_source_files_properties(core/plugin.cpp PROPERTIES COMPILE_DEFINITIONS
   CRTR_LIBRARY_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}{}${CMAKE_SHARED_LIBRARY_SUFFIX}")
 
 if(CRTR_FUZZ)
-  set_source_files_properties(core/memory_meter.cpp PROPERTIES COMPILE_DEFINITIONS CRTR_SANITIZED
-    SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(core/memory_meter.cpp PROPERTIES COMPILE_DEFINITIONS CRTR_SANITIZED)
 endif()
 
 # The internal headers, which the command, the tests and the benchmarks use too.
@@ -25,12 +25,6 @@ add_library(crtr_internal INTERFACE)
 target_include_directories(crtr_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(crtr_internal INTERFACE
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
-if(CRTR_FUZZ)
-  # Only here: GCC gains little from it, and clang-tidy could not read what GCC precompiles.
-  target_precompile_headers(crtr_internal INTERFACE
-    <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <ranges>
-    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
-endif()
 target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
   crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc pugixml::pugixml
@@ -47,6 +41,7 @@ if(CRTR_ARROW)
   find_library(CRTR_LIBRARY_arrow arrow REQUIRED)
   find_library(CRTR_LIBRARY_parquet parquet REQUIRED)
   add_library(crtr_arrow SHARED data/arrow/read.cpp data/arrow/write.cpp)
+  crtr_unify(crtr_arrow)
   target_include_directories(crtr_arrow SYSTEM PRIVATE ${CRTR_ARROW_HEADERS})
   target_link_libraries(crtr_arrow PRIVATE
     crtr crtr_internal ${CRTR_LIBRARY_parquet} ${CRTR_LIBRARY_arrow})
@@ -76,6 +71,7 @@ if(CRTR_TRAIN)
     list(APPEND torch_libraries ${CRTR_LIBRARY_${name}})
   endforeach()
   add_library(crtr_torch SHARED ${torch_sources})
+  crtr_unify(crtr_torch)
   target_include_directories(crtr_torch SYSTEM PUBLIC ${CRTR_TORCH_HEADERS})
   # No symbol comes from libtorch itself, but it is what loads the CUDA kernels.
   target_link_options(crtr_torch PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-as-needed>)

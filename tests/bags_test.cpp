@@ -3,9 +3,9 @@
 #include <set>
 
 #include "crtr/estimator.h"
-#include "domains/sokoban/push_encoding.h"
 #include "helpers.h"
 #include "model/window_keys.h"
+#include "puzzles/sokoban/push_encoding.h"
 
 namespace crtr {
 namespace {

@@ -134,13 +134,13 @@ TEST(WithGoal, AnEightPuzzleSearchEndsAtTheGivenBoard) {
 TEST(WithGoal, AnotherEncodingKeepsTheGoal) {
   const auto cube = make_domain("cube");
   const Problem pattern = problem_of(*cube, "R U");
-  const auto twin = with_goal(cube, pattern.start)->encoding_as({1, 20, 24});
+  const auto other = with_goal(cube, pattern.start)->encoding_as({1, 20, 24});
   std::vector<Cell> goal(20);
   std::vector<Cell> cells(20);
-  twin->encode_goal(pattern, goal);
+  other->encode_goal(pattern, goal);
   make_domain("cube:cells=pieces")->encode(pattern, pattern.start, cells);
   EXPECT_EQ(goal, cells);
-  EXPECT_TRUE(twin->is_goal(pattern, pattern.start));
+  EXPECT_TRUE(other->is_goal(pattern, pattern.start));
 }
 
 }  // namespace

@@ -1,15 +1,16 @@
-#include "domains/pddl/pddl.h"
+#include "pddl/pddl.h"
 
 #include <fmt/format.h>
 
 #include <set>
 
 #include "core/watch.h"
-#include "crtr/adviser.h"
 #include "crtr/estimator.h"
+#include "crtr/guidance.h"
 #include "crtr/search.h"
 #include "helpers.h"
 #include "search/blind.h"
+#include "solve/term_heuristic.h"
 
 namespace crtr {
 namespace {
@@ -91,12 +92,12 @@ TEST_F(Courier, InterchangeableObjectsGiveOneMove) {
 }
 
 TEST_F(Courier, TheRelaxationCountsStepsAndSeesDeadEnds) {
-  const auto adviser = domain_->adviser(smallest_);
-  EXPECT_EQ(adviser->look_at(smallest_.start), 5);
-  EXPECT_EQ(adviser->lead(0).value().size(), 3);
-  EXPECT_FALSE(adviser->lead(2));
+  const auto lookahead = domain_->lookahead_heuristic(smallest_);
+  EXPECT_EQ(lookahead->evaluate(smallest_.start), 5);
+  EXPECT_EQ(lookahead->lookahead_plan(0).value().size(), 3);
+  EXPECT_FALSE(lookahead->lookahead_plan(2));
   EXPECT_TRUE(
-      std::isinf(adviser->look_at(end_of(*domain_, smallest_, plan_of("(drive s1 depot)")))));
+      std::isinf(lookahead->evaluate(end_of(*domain_, smallest_, plan_of("(drive s1 depot)")))));
 }
 
 TEST_F(Courier, RegretTellsAnotherOrderFromAMistake) {
@@ -104,7 +105,7 @@ TEST_F(Courier, RegretTellsAnotherOrderFromAMistake) {
       "(load ice s1 cold) (load dry s1 warm1) (drive s1 depot) (unload ice cold) "
       "(unload dry warm1)");
   const Plan others{plan_of("(load dry s1 warm1)")[0], plan_of("(load dry s1 cold)")[0]};
-  EXPECT_EQ(domain_->adviser(smallest_)->regrets(smallest_.start, plan, others),
+  EXPECT_EQ(domain_->lookahead_heuristic(smallest_)->regrets(smallest_.start, plan, others),
             (std::vector<std::optional<Cost>>{0, std::nullopt}));
 }
 
@@ -164,7 +165,7 @@ TEST(Pddl, AStarWithASumOfTermsStopsAtItsGoal) {
   // Each lamp that is lit adds a term, so every move lowers the sum by more than it costs.
   const RateTerm rate = [](std::span<const Cell> /*cells*/) { return -3.F; };
   const Result result = solve(
-      *domain, {&problem, 1}, [&] { return domain->sum_of_terms(rate); },
+      *domain, {&problem, 1}, [&] { return term_heuristic(*domain, *domain, rate); },
       {.algorithm = Algorithm::astar, .budget = 1000, .shorten = 0}, 1)[0];
   EXPECT_EQ(result.cost, 1);
   EXPECT_EQ(result.expanded, 1);
@@ -210,8 +211,8 @@ TEST_F(Worms, AStoredStateOfBitsHasTheSameMovesAndTerms) {
   for (const int bit : {1 * kCells + 2, ((kCells + 5) * kCells + 6) * kCells + 7})
     stored.start[bit / 8] |= 1 << bit % 8;
   const auto terms_of = [&](const Problem& problem, const State& state) {
-    const auto heuristic =
-        domain_->sum_of_terms([](std::span<const Cell> cells) { return cells[0] / 100.F; });
+    const auto heuristic = term_heuristic(
+        *domain_, *domain_, [](std::span<const Cell> cells) { return cells[0] / 100.F; });
     const Goal goal = heuristic->take_goal(problem);
     float sum = 0;
     heuristic->score(std::array{Query{&problem, &goal, state, {&sum, 1}}});
@@ -237,9 +238,9 @@ TEST_F(Courier, WorkThatIsStoppedAnywhereLeavesNothingHalfDone) {
     heuristic.score(std::array{Query{&problem, &goal, next, {&sum, 1}}});
     return std::tuple(domain.why_unsolvable(problem), sum, domain.format(problem, next));
   };
-  const auto expected = work(*domain_, *domain_->sum_of_terms(rate));
+  const auto expected = work(*domain_, *term_heuristic(*domain_, *domain_, rate));
   const auto domain = make_domain("pddl:" CRTR_SOURCE "/examples/courier/domain.pddl");
-  const auto heuristic = domain->sum_of_terms(rate);
+  const auto heuristic = term_heuristic(*domain, *domain, rate);
   int stops = 0;
   for (int checks = 1; !run_until([left = checks]() mutable { return --left == 0; },
                                   [&] { work(*domain, *heuristic); }, 0);

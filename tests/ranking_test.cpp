@@ -1,4 +1,4 @@
-#include "search/ranking.h"
+#include "search/frontier/ranking.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "train/sampler.h"
+#include "train/batch_loader.h"
 
 #include <set>
 
@@ -17,7 +17,7 @@ Batch numbered_batch(const Recipe& recipe) {
     all.end_episode();
   }
   const auto source = stored_episodes(Dataset::view(all));
-  return Sampler(*source, recipe, {.architecture = {.input = all.steps.layout, .outputs = 10}})
+  return BatchLoader(*source, recipe, {.architecture = {.input = all.steps.layout, .outputs = 10}})
       .sample(0);
 }
 
@@ -43,7 +43,7 @@ TEST(Pairs, GapsAreGeometric) {
   EXPECT_NEAR(shares(3, {.discount = 0, .goal_share = 1})[2], 0.5, 0.01);
 }
 
-TEST(Sampler, RepeatsEachTrajectory) {
+TEST(BatchLoader, RepeatsEachTrajectory) {
   for (const auto& [learner, expected] : {std::pair{Learner::crtr, 2U}, {Learner::crl, 8U}}) {
     const std::vector<Cell> cells =
         numbered_batch({.learner = learner, .batch = 8, .repetition = 4}).inputs.cells;
@@ -57,7 +57,7 @@ TEST(Sampler, RepeatsEachTrajectory) {
   }
 }
 
-TEST(Sampler, ExtraNegativesComeFromTheSameTrajectory) {
+TEST(BatchLoader, ExtraNegativesComeFromTheSameTrajectory) {
   for (const auto kind :
        {ExtraNegative::random, ExtraNegative::first, ExtraNegative::last, ExtraNegative::earlier}) {
     const std::vector<Cell> cells =
@@ -74,7 +74,7 @@ TEST(Sampler, ExtraNegativesComeFromTheSameTrajectory) {
   }
 }
 
-TEST(Sampler, RankingAddsTheStepsAndEachTrajectorysEnd) {
+TEST(BatchLoader, RankingAddsTheStepsAndEachTrajectorysEnd) {
   const Batch batch = numbered_batch({.batch = 8, .repetition = 4, .ranking = 1});
   const std::vector<Cell>& cells = batch.inputs.cells;
   ASSERT_EQ(cells.size(), 18U);
@@ -85,7 +85,7 @@ TEST(Sampler, RankingAddsTheStepsAndEachTrajectorysEnd) {
   }
 }
 
-TEST(Sampler, SupervisedLabelsAreGapsAndTheGoalAppears) {
+TEST(BatchLoader, SupervisedLabelsAreGapsAndTheGoalAppears) {
   const Batch batch = numbered_batch({.learner = Learner::supervised, .batch = 200});
   std::set<int> futures;
   for (std::size_t slot = 0; slot < 200; ++slot) {
@@ -96,11 +96,11 @@ TEST(Sampler, SupervisedLabelsAreGapsAndTheGoalAppears) {
   EXPECT_TRUE(futures.contains(19));
 }
 
-TEST(Sampler, ValueIterationLooksOneMoveAhead) {
+TEST(BatchLoader, ValueIterationLooksOneMoveAhead) {
   const auto cube = make_domain("cube");
   const Recipe recipe{.learner = Learner::deepcubea, .batch = 30};
   const auto source = generated_episodes(*cube, recipe);
-  const Batch batch = Sampler(*source, recipe, untrained_model(*cube, recipe)).sample(0);
+  const Batch batch = BatchLoader(*source, recipe, untrained_model(*cube, recipe)).sample(0);
   for (std::int64_t slot = 0; slot < 30; ++slot) {
     const auto cells = std::span(batch.inputs.cells).subspan(54 * slot, 54);
     const int moves = shortest_length(*cube, {6, 9, {}, {cells.begin(), cells.end()}});
@@ -116,10 +116,10 @@ Problem cube_at(const Batch& batch, std::size_t row) {
 
 Batch cube_batch(const Domain& cube, const Recipe& recipe) {
   const auto source = generated_episodes(cube, recipe);
-  return Sampler(*source, recipe, untrained_model(cube, recipe)).sample(0);
+  return BatchLoader(*source, recipe, untrained_model(cube, recipe)).sample(0);
 }
 
-TEST(Sampler, SiblingsAreTheOtherChildrenOfTheStateBefore) {
+TEST(BatchLoader, SiblingsAreTheOtherChildrenOfTheStateBefore) {
   // Each walk has the states 2, 1 and 0 turns from solved. Breadth-first search tells which.
   const auto cube = make_domain("cube:walk=2");
   const Batch batch = cube_batch(*cube, {.batch = 4, .siblings = 1, .most_siblings = 12});
@@ -142,7 +142,7 @@ TEST(Sampler, SiblingsAreTheOtherChildrenOfTheStateBefore) {
   EXPECT_EQ(batch.inputs.count(), 8 + rows.size() + 2);
 }
 
-TEST(Sampler, PolicyLabelsLeadTowardsTheGoal) {
+TEST(BatchLoader, PolicyLabelsLeadTowardsTheGoal) {
   const auto cube = make_domain("cube:walk=2");
   const Batch batch = cube_batch(*cube, {.learner = Learner::policy, .batch = 20});
   for (std::size_t slot = 0; slot < 20; ++slot) {
@@ -172,15 +172,15 @@ TEST(Recipes, ABoardTooLargeForPairsGetsADenseNetwork) {
             Encoder::dense);
 }
 
-TEST(Sampler, ABatchDependsOnlyOnSeedAndStep) {
+TEST(BatchLoader, ABatchDependsOnlyOnSeedAndStep) {
   const auto domain = make_domain("sokoban:size=7,boxes=1");
   const Recipe recipe{.pool = 300, .fresh = 10, .batch = 16};
   const Model model = untrained_model(*domain, recipe);
   const auto used = generated_episodes(*domain, recipe);
   const auto fresh = generated_episodes(*domain, recipe);
-  Sampler running(*used, recipe, model);
+  BatchLoader running(*used, recipe, model);
   for (int step = 0; step < 40; ++step) running.sample(step);
-  const std::vector<Cell> resumed = Sampler(*fresh, recipe, model).sample(40).inputs.cells;
+  const std::vector<Cell> resumed = BatchLoader(*fresh, recipe, model).sample(40).inputs.cells;
   EXPECT_EQ(running.sample(40).inputs.cells, resumed);
   EXPECT_NE(running.sample(41).inputs.cells, resumed);
 }

@@ -1,12 +1,12 @@
 #include <thread>
 
 #include "crtr/search.h"
-#include "domains/sokoban/level.h"
-#include "domains/sokoban/push_encoding.h"
-#include "domains/sokoban/push_plans.h"
-#include "domains/sokoban/pushes.h"
-#include "domains/sokoban/varied_levels.h"
 #include "helpers.h"
+#include "puzzles/sokoban/level.h"
+#include "puzzles/sokoban/push_encoding.h"
+#include "puzzles/sokoban/push_plans.h"
+#include "puzzles/sokoban/pushes.h"
+#include "puzzles/sokoban/varied_levels.h"
 
 namespace crtr::sokoban {
 namespace {

@@ -93,5 +93,5 @@ def test_a_long_episode_is_measured_whole(tmp_path):
     rows = np.loadtxt(tmp_path / "out.csv", delimiter=",", skiprows=1)
     assert np.array_equal(rows[:, 1], np.arange(20000))
     ranks = rows[:, 2].argsort().argsort()
-    [figures] = objects("eval", "--model", tmp_path, "--data", tmp_path / "data")
+    [figures] = objects("eval", "--model", tmp_path, "--data", tmp_path / "data", "--all-episodes")
     assert figures["spearman"] == pytest.approx(np.corrcoef(ranks, -rows[:, 1])[0, 1], abs=1e-3)

@@ -3,7 +3,7 @@
 #include "crtr/solver.h"
 #include "crtr/train.h"
 #include "helpers.h"
-#include "train/sampler.h"
+#include "train/batch_loader.h"
 
 namespace crtr {
 namespace {

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "crtr/domain.h"
+#include "crtr/observations.h"
+#include "crtr/rules.h"
 
 namespace crtr {
 
@@ -45,8 +46,8 @@ class Heuristic {
   virtual void score(std::span<const Query> queries) = 0;
   /// Turns a distance into an estimate of the moves left.
   virtual float to_moves(const Goal& /*goal*/, float distance) const { return distance; }
-  /// Whether it only repeats the estimate of the domain's Adviser.
-  virtual bool repeats_adviser() const { return false; }
+  /// Whether it only repeats the estimate of the domain's LookaheadHeuristic.
+  virtual bool repeats_lookahead() const { return false; }
 };
 
 using HeuristicFactory = std::function<std::unique_ptr<Heuristic>()>;

@@ -16,11 +16,13 @@ struct Layout {
   int rows = 1;
   int cols = 0;
   int categories = 0;
+  bool of_terms = false;  ///< Whether an input is any number of terms, in place of a grid.
+
+  /// For terms whose cells are below `categories`.
+  static Layout terms(int categories) { return {1, 0, categories, true}; }
 
   std::size_t size() const { return static_cast<std::size_t>(rows) * cols; }
   bool categorical() const { return categories > 0; }
-  /// With categories and no columns, an input is any number of terms.
-  bool of_terms() const { return categorical() && cols == 0; }
   bool operator==(const Layout&) const = default;
 };
 
@@ -28,7 +30,9 @@ struct Layout {
 /// order. Most terms recur, so each is stored once, under a key that stands for its cells.
 class Terms {
  public:
-  /// Puts a term into the observation under way. `cells_of` is called if the key is new.
+  /// Puts a term into the observation under way. Its cells may come in any order.
+  void add(std::vector<Cell> cells);
+  /// The same under a key of your own. `cells_of` is called only if the key is new.
   template <class CellsOf>
   void use(std::uint64_t key, const CellsOf& cells_of) {
     const auto [entry, fresh] = numbers_.try_emplace(key, keys_.size());
@@ -44,6 +48,7 @@ class Terms {
     return part(uses_, ends_, observation);
   }
   std::size_t distinct() const { return keys_.size(); }
+  std::uint64_t key(std::size_t term) const { return keys_[term]; }
   std::span<const Cell> cells(std::size_t term) const { return part(cells_, cell_ends_, term); }
 
  private:
@@ -70,7 +75,7 @@ struct Observations {
   Terms terms;
 
   std::size_t count() const {
-    if (layout.of_terms()) return terms.count();
+    if (layout.of_terms) return terms.count();
     return layout.size() == 0 ? 0 : (cells.size() + values.size()) / layout.size();
   }
 

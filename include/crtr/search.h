@@ -49,12 +49,11 @@ std::vector<Result> solve(const Domain& domain, std::span<const Problem> problem
 
 /// A plan of the fewest moves, found with no heuristic: a baseline, and a maker of demonstrations
 /// for problems that are small enough.
-Result breadth_first(const Domain& domain, const Problem& problem,
-                     std::int64_t budget = 10'000'000);
+Result breadth_first(const Rules& rules, const Problem& problem, std::int64_t budget = 10'000'000);
 
 /// Removes loops and moves that cancel from a plan that solves `problem`, then takes the cheapest
 /// way through the `budget` states nearest to it, until that gains nothing.
-Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget);
+Plan shorten(const Rules& rules, const Problem& problem, Plan plan, std::int64_t budget);
 
 /// `requested` if positive, else the number of cores that this process may use.
 int thread_count(int requested);

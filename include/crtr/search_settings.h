@@ -1,19 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "crtr/choice.h"
 
 namespace crtr {
 
+/// A place in the table of searches.
 enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy };
-constexpr auto names_of(Algorithm /*tag*/) {
-  return name_list("bestfs", "greedy", "astar", "beam", "lazy");
-}
-
-constexpr bool is_of_the_paper(Algorithm algorithm) {
-  return algorithm == Algorithm::bestfs || algorithm == Algorithm::greedy;
-}
+std::vector<std::string_view> names_of(Algorithm tag);
 
 /// What greedy search does about visited states: pass over them, or stop at the first repeat.
 enum class GreedyRule : std::uint8_t { unvisited, stop };
@@ -34,16 +30,9 @@ struct SearchSettings {
   int detours = 0;  ///< How many a solved search reports, at most.
 
   /// The settings that `algorithm` has when no model chose them.
-  static SearchSettings defaults_for(Algorithm algorithm) {
-    return {.algorithm = algorithm, .budget = is_of_the_paper(algorithm) ? 6000 : 1'000'000};
-  }
-
+  static SearchSettings defaults_for(Algorithm algorithm);
   /// By default best-first and greedy do not shorten, but report the plan they found.
-  std::int64_t shortener_budget() const {
-    if (shorten >= 0) return shorten;
-    return is_of_the_paper(algorithm) ? 0 : 20000;
-  }
-
+  std::int64_t shortener_budget() const;
   /// Throws Error for a value out of range.
   void check() const;
 };

@@ -1,6 +1,6 @@
 package:
   name: crtr
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..

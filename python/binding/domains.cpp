@@ -1,8 +1,8 @@
 #include "binding.h"
+#include "catalog/registry.h"
 #include "crtr/dataset.h"
 #include "crtr/model.h"
-#include "domains/instance_files.h"
-#include "domains/parameters.h"
+#include "domain/instance_files.h"
 
 namespace crtr::python {
 namespace {

@@ -1,12 +1,12 @@
 #include <nlohmann/json.hpp>
 
 #include "binding.h"
+#include "catalog/shipped_models.h"
 #include "crtr/evaluate.h"
 #include "crtr/progress.h"
 #include "io/output_kinds.h"
 #include "model/model_file.h"
 #include "solve/data_evaluation.h"
-#include "solve/model_choice.h"
 
 namespace crtr::python {
 namespace {

@@ -1,8 +1,8 @@
 #include "binding.h"
+#include "catalog/shipped_models.h"
 #include "crtr/evaluate.h"
 #include "search/blind.h"
 #include "solve/evaluation.h"
-#include "solve/model_choice.h"
 
 namespace crtr::python {
 namespace {
@@ -54,9 +54,9 @@ std::vector<Result> results_of(Solver solver, const std::vector<Instance>& insta
   return results;
 }
 
-std::string evaluate(const Domain& domain, const std::vector<Instance>& instances,
-                     const Model& model, const SolverChoices& choices, bool generated,
-                     std::uint64_t seed) {
+std::string evaluate_searches(const Domain& domain, const std::vector<Instance>& instances,
+                              const Model& model, const SolverChoices& choices, bool generated,
+                              std::uint64_t seed) {
   std::string described;
   run_interruptibly([&] {
     Solver solver(domain, model, choices);
@@ -151,7 +151,7 @@ void bind_search(nb::module_& module) {
     return results_of({domain, HeuristicFactory(make_blind), {.budget = budget, .threads = 1}},
                       instances);
   });
-  module.def("evaluate", evaluate);
+  module.def("evaluate", evaluate_searches);
   module.def("domain_to_evaluate", [](std::string_view spec, const Model& model, bool generates) {
     return domain_to_evaluate(spec, &model, generates);
   });

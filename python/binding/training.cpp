@@ -1,6 +1,7 @@
 #include <nanobind/stl/pair.h>
 
 #include "binding.h"
+#include "catalog/registry.h"
 #include "crtr/train.h"
 #include "train/choices.h"
 #include "train/learners/contrastive.h"
@@ -31,8 +32,8 @@ void read_in_time(const Recipe& recipe, const RunOptions& run, std::string_view 
 }
 
 /// The model, and any warning.
-template <class Subject>
-std::tuple<Model, std::string> train_on(const Subject& subject, const Recipe& recipe,
+template <class TrainedOn>
+std::tuple<Model, std::string> train_on(const TrainedOn& subject, const Recipe& recipe,
                                         RunOptions options, const std::vector<Instance>& instances,
                                         const std::vector<std::pair<Problem, Plan>>& plans,
                                         nb::handle on_progress) {

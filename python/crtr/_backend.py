@@ -139,7 +139,7 @@ def build(compiler: list[str], torch: Torch, source: Source, target: Path) -> No
         with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)) as pool:
             objects = list(pool.map(compiled, range(len(paths)), paths))
         # OpenMP must be torch's own, so that is left for it to bring.
-        linked = [_core.library_folder() / "libcrtr.so.1", torch.folder / "lib/libtorch.so"]
+        linked = [_core.library_folder() / "libcrtr.so.2", torch.folder / "lib/libtorch.so"]
         run("-shared", *objects, "-Wl,--no-as-needed", *linked, "-o", Path(work, LIBRARY))
         Path(work, LIBRARY).replace(target)
 

@@ -18,13 +18,13 @@ Bytes = NDArray[np.uint8]
 Children = Iterable[tuple[int, ArrayLike]] | Mapping[int, ArrayLike]
 
 _ONLY_IN_CPP = {
-    "adviser",
+    "lookahead_heuristic",
     "cancel_moves",
     "list_terms",
     "moves_in",
     "simplify",
     "spell_out",
-    "sum_of_terms",
+    "track_terms",
     "why_unsolvable",
     "with_moves_of",
 }

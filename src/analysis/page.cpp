@@ -8,7 +8,7 @@
 #include "analysis/captions.h"
 #include "core/embedded.h"
 #include "io/atomic_file.h"
-#include "io/precious.h"
+#include "io/overwrite_guard.h"
 #include "text/csv_field.h"
 #include "text/strings.h"
 

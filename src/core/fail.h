@@ -9,9 +9,13 @@
 
 namespace crtr {
 
+[[noreturn]] void throw_error(fmt::string_view format, fmt::format_args args);
+[[noreturn]] void throw_within(std::string_view place, const Error& error);
+
+/// The message is one line, whatever the names in it hold.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Error(fmt::format(format, std::forward<Args>(args)...));
+  throw_error(format.get(), fmt::make_format_args(args...));
 }
 
 /// Runs `action`, and puts `place` before the message of any Error that it throws.
@@ -20,7 +24,7 @@ auto within(std::string_view place, Action&& action) {
   try {
     return std::forward<Action>(action)();
   } catch (const Error& error) {
-    fail("{}: {}", place, error.what());
+    throw_within(place, error);
   }
 }
 

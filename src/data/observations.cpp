@@ -1,6 +1,18 @@
 #include "crtr/observations.h"
 
+#include <algorithm>
+
+#include "core/key_table.h"
+
 namespace crtr {
+
+void Terms::add(std::vector<Cell> cells) {
+  std::ranges::sort(cells);
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  std::uint64_t key = 0;
+  for (const Cell cell : cells) key = mixed(key, cell + 1);
+  use(key, [&] { return std::span<const Cell>(cells); });
+}
 
 void Terms::store(std::uint64_t key, std::span<const Cell> cells) {
   keys_.push_back(key);
@@ -29,7 +41,7 @@ std::span<Cell> Observations::add_cells() {
 }
 
 void Observations::append(const Observations& source, std::size_t first, std::size_t rows) {
-  if (layout.of_terms()) return terms.append(source.terms, first, rows);
+  if (layout.of_terms) return terms.append(source.terms, first, rows);
   const auto copy = [&](const auto& from, auto& to) {
     const auto part = std::span(from).subspan(first * layout.size(), rows * layout.size());
     to.insert(to.end(), part.begin(), part.end());

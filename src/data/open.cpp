@@ -17,7 +17,7 @@
 namespace crtr {
 namespace {
 
-using data::Wishes;
+using data::ReadOptions;
 using Source = std::function<void(const data::Choices&, const data::Sink&)>;
 
 constexpr std::string_view kReadAsBefore =
@@ -26,8 +26,8 @@ constexpr std::string_view kReadAsBefore =
 
 /// One way to read the data. A pass over the parts can feed several, which a pipe needs.
 struct Attempt {
-  Attempt(Wishes given, const std::function<void(std::size_t)>& tick)
-      : wishes(std::move(given)), collector(wishes, notes, tick) {}
+  Attempt(ReadOptions given, const std::function<void(std::size_t)>& tick)
+      : options(std::move(given)), collector(options, notes, tick) {}
 
   /// Keeps a fault for later, and from then on does nothing.
   void run(std::string_view place, const std::function<void()>& work) {
@@ -38,7 +38,7 @@ struct Attempt {
     }
   }
 
-  Wishes wishes;
+  ReadOptions options;
   data::Notes notes;
   data::Collector collector;
   std::optional<std::string> fault;
@@ -58,7 +58,7 @@ void read_in_one_pass(const Source& source, const std::vector<Attempt*>& attempt
   };
   data::Notes& notes = attempts[0]->notes;
   try {
-    source(attempts[0]->wishes.choices,
+    source(attempts[0]->options.choices,
            {.take = take,
             .warn = [&](const std::string& text) { notes.warn(text); },
             .leave_out = [&](const std::string& name,
@@ -71,7 +71,7 @@ void read_in_one_pass(const Source& source, const std::vector<Attempt*>& attempt
   for (Attempt* attempt : attempts)
     attempt->run(title, [&] {
       attempt->result =
-          conclude(std::move(attempt->collector).finish(), attempt->wishes, attempt->notes);
+          conclude(std::move(attempt->collector).finish(), attempt->options, attempt->notes);
     });
 }
 
@@ -96,35 +96,35 @@ void add_assumptions(const Reading& earlier, bool are_same_files, data::Choices&
   }
 }
 
-Wishes wishes_of(const DataRequest& request, const std::optional<Reading>& resumed) {
+ReadOptions wishes_of(const DataRequest& request, const std::optional<Reading>& resumed) {
   check(request.choices);
-  Wishes wishes{{request.choices}, resumed};
+  ReadOptions options{{request.choices}, resumed};
   if (resumed) {
-    wishes.choices.rules = {resumed->rules};
-    add_assumptions(*resumed, true, wishes.choices);
+    options.choices.rules = {resumed->rules};
+    add_assumptions(*resumed, true, options.choices);
   }
-  if (resumed || request.model == nullptr) return wishes;
+  if (resumed || request.model == nullptr) return options;
   const Model& model = *request.model;
-  wishes.earlier = model.reading;
-  wishes.earlier->as_released = false;
-  add_assumptions(model.reading, false, wishes.choices);
-  if (model.reading.arrays.empty()) wishes.earlier->arrays = model.features;
-  wishes.width = model.architecture.input.size();
-  wishes.earlier_named =
-      model.features.size() == wishes.earlier->arrays.size() && !model.features.empty();
+  options.earlier = model.reading;
+  options.earlier->as_released = false;
+  add_assumptions(model.reading, false, options.choices);
+  if (model.reading.arrays.empty()) options.earlier->arrays = model.features;
+  options.width = model.architecture.input.size();
+  options.earlier_named =
+      model.features.size() == options.earlier->arrays.size() && !model.features.empty();
   // A model that learnt from a file with no header knows its columns by their numbers.
   const auto is_number = [](const std::string& name) {
     return parse_number<int>(name).has_value();
   };
-  if (std::ranges::any_of(wishes.earlier->arrays, is_number) &&
+  if (std::ranges::any_of(options.earlier->arrays, is_number) &&
       model.reading.rules < data::Rules::kToday)
-    wishes.choices.rules.reads_commented_header = false;
-  return wishes;
+    options.choices.rules.reads_commented_header = false;
+  return options;
 }
 
 /// A model that older rules read for must find the episodes that it held out, if these are the
 /// files that it knows. Empty for any other, and if the user has chosen how to read.
-std::optional<Wishes> older_wishes(const DataRequest& request, Wishes wishes) {
+std::optional<ReadOptions> older_wishes(const DataRequest& request, ReadOptions options) {
   const DataChoices& choices = request.choices;
   const Model* model = request.model;
   if (model == nullptr || model->data_checksum == 0 ||
@@ -133,15 +133,15 @@ std::optional<Wishes> older_wishes(const DataRequest& request, Wishes wishes) {
   const bool overruled = !choices.keys.empty() || !choices.ignore.empty() ||
                          !choices.episode_columns.empty() || !choices.time_column.empty() ||
                          !choices.axes.empty();
-  wishes.choices.rules = {model->reading.rules};
-  wishes.earlier.value().as_released =
+  options.choices.rules = {model->reading.rules};
+  options.earlier.value().as_released =
       request.paths.size() == 1 && !overruled &&
       (model->reading.arrays.empty() || model->reading.as_released);
-  return wishes;
+  return options;
 }
 
-Dataset read_source(const Source& source, const DataRequest& request, const Wishes& wishes,
-                    const std::optional<Wishes>& older = std::nullopt) {
+Dataset read_source(const Source& source, const DataRequest& request, const ReadOptions& options,
+                    const std::optional<ReadOptions>& older = std::nullopt) {
   const auto tick = [&, since_poll = std::size_t{0}](std::size_t bytes) mutable {
     check_stop();
     since_poll += bytes;
@@ -150,7 +150,7 @@ Dataset read_source(const Source& source, const DataRequest& request, const Wish
     request.poll();
   };
   const std::string title = request.paths.size() == 1 ? request.paths[0].string() : "the data";
-  Attempt today(wishes, tick);
+  Attempt today(options, tick);
   std::optional<Attempt> before;
   if (older) before.emplace(*older, tick).notes.warn(std::string(kReadAsBefore));
   const auto is_models_own = [&](const Attempt& attempt) {
@@ -185,9 +185,9 @@ std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
 }
 
 Dataset open_data(const DataRequest& request, const std::optional<Reading>& resumed) {
-  const Wishes wishes = wishes_of(request, resumed);
-  return read_source(files_of(request), request, wishes,
-                     resumed ? std::nullopt : older_wishes(request, wishes));
+  const ReadOptions options = wishes_of(request, resumed);
+  return read_source(files_of(request), request, options,
+                     resumed ? std::nullopt : older_wishes(request, options));
 }
 
 Dataset open_data(const DataRequest& request) {
@@ -225,13 +225,13 @@ Dataset data_of(std::span<const double> values, std::span<const std::size_t> sta
            .numbers = numbers_of(starts.subspan(1))}}};
   const DataRequest own{.model = request.model};
   const std::optional<Reading> resumed = reading_of_run(request.resumed_run);
-  Wishes wishes = wishes_of(own, resumed);
-  if (wishes.earlier)
-    wishes.earlier = {.left_out = wishes.earlier->left_out, .origin = wishes.earlier->origin};
-  wishes.has_no_options = true;
+  ReadOptions options = wishes_of(own, resumed);
+  if (options.earlier)
+    options.earlier = {.left_out = options.earlier->left_out, .origin = options.earlier->origin};
+  options.has_no_options = true;
   return read_source(
       [&](const data::Choices& /*choices*/, const data::Sink& sink) { sink.take(part); }, own,
-      wishes, resumed ? std::nullopt : older_wishes(own, wishes));
+      options, resumed ? std::nullopt : older_wishes(own, options));
 }
 
 std::optional<Dataset> reopen_with_columns(const Provenance& table,

@@ -135,8 +135,8 @@ class Reproduction {
                        crc32c(recipe.lasting_toml(), crc32c(identity)));
   }
 
-  template <class Subject>
-  std::filesystem::path train_once(const Subject& subject, std::string_view identity,
+  template <class TrainedOn>
+  std::filesystem::path train_once(const TrainedOn& subject, std::string_view identity,
                                    const Recipe& recipe) const {
     const RunOptions run{.folder = folder_of(identity, recipe),
                          .resume = true,

@@ -8,7 +8,7 @@
 #include "crtr/error.h"
 #include "crtr/text.h"
 #include "io/atomic_file.h"
-#include "io/precious.h"
+#include "io/overwrite_guard.h"
 #include "text/strings.h"
 
 namespace crtr {

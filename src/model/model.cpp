@@ -53,25 +53,14 @@ void check_windows(const Architecture& network) {
 
 /// A state's distance must be the sum of its terms', or it could not be updated as they change.
 void check_terms(const Architecture& network) {
-  if (network.encoder != Encoder::terms || !network.input.of_terms())
-    fail("PDDL needs the terms encoder, and that reads nothing else");
+  if (network.encoder != Encoder::terms || !network.input.of_terms)
+    fail("terms need the terms encoder, and that reads nothing else");
   if (network.head != Head::embedding || network.distance != Distance::dot || network.normalize ||
       network.windows.pooled_depth != 0)
     fail("the terms encoder needs a contrastive learner, distance = dot and normalize = false");
 }
 
 }  // namespace
-
-void SearchSettings::check() const {
-  check_range("budget", budget, 1, 4e9);
-  check_range("top-k", top_k, 0, 65536);
-  check_range("weight", weight, 0, 1e6);
-  check_range("width", width, 0, 1 << 24);
-  check_range("seconds", seconds, 0, 1e9);
-  check_range("memory", memory_mb, 1, 1e9);
-  check_range("shorten", shorten, -1, 1e9);
-  if (improve && seconds == 0) fail("improve needs seconds to spend");
-}
 
 std::int64_t Architecture::stem_inputs() const {
   const std::int64_t per_cell = planes() * (reads_one_hot() ? input.categories : 1);
@@ -88,7 +77,7 @@ void Architecture::check() const {
   check_range("depth", depth, 0, 256);
   check_range("outputs", outputs, 1, gives_distance() ? 8192 : 65536);
   check_range("the input's rows", input.rows, 1, 4096);
-  if (encoder == Encoder::terms || input.of_terms())
+  if (encoder == Encoder::terms || input.of_terms)
     check_terms(*this);
   else
     check_range("the input's columns", input.cols, 1, 1 << 20);
@@ -178,16 +167,6 @@ void Model::check() const {
       std::ranges::adjacent_find(knots, std::greater_equal()) != knots.end()) {
     fail("the calibration is not an increasing table");
   }
-}
-
-std::string_view teacher_of(const Model& model) {
-  if (model.domain == kNoDomain) return "data";
-  if (model.recipe.find("\nteacher = \"self\"") != std::string::npos) return "self";
-  const std::string name = model.domain.substr(0, model.domain.find(':'));
-  const std::array walkers{"cube", "npuzzle", "lightsout", "digitjumper", "perm"};
-  const bool walks =
-      std::ranges::count(walkers, name) > 0 && model.domain.find("plans=") == std::string::npos;
-  return walks ? "walks" : "method";
 }
 
 Tensors initial_weights(const Architecture& architecture, std::uint64_t seed) {

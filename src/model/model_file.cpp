@@ -146,6 +146,7 @@ Model parse_model(std::string_view bytes) {
   } catch (const Json::exception& error) {
     fail("the model's description is damaged: {}", error.what());
   }
+  model.architecture.input.of_terms = model.architecture.encoder == Encoder::terms;
   model.check();
   return model;
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kTrustedShare = 0.65;
 constexpr int kTrimmings = 3;
-constexpr std::size_t kFolds = 5;
+constexpr std::size_t kEndFolds = 5;
 /// Among fewer ends than this, some lie close together by chance, and would pass for the only
 /// successes.
 constexpr std::size_t kFewestToTrim = 16;
@@ -45,7 +45,7 @@ Ends fit_ends(const Points& ends, const Points& offsets) {
   std::vector<float> distances = loneliness(ends);
   std::vector<bool> usual(ends.count(), true);
   const bool are_few = ends.count() < kFewestToTrim;
-  const std::size_t folds = are_few ? ends.count() : kFolds;
+  const std::size_t folds = are_few ? ends.count() : kEndFolds;
   const auto fit_without = [&](std::size_t fold) {
     check_stop();
     Points kept{ends.width};

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "progress/idleness.h"
-#include "progress/traits.h"
+#include "progress/quality_features.h"
 
 namespace crtr::progress {
 namespace {
@@ -49,7 +49,7 @@ Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& refe
     sketch.add(steps, trace.points);
   });
   trace.distances = reference.landmarks.distances(trace.points);
-  trace.oddness = reference.manner.oddness(trace.points, reference.length);
+  trace.oddness = reference.motion_model.oddness(trace.points, reference.length);
   return trace;
 }
 

@@ -11,7 +11,7 @@ struct Trace {
   Points points;
   std::vector<float> distances;  ///< To the landmarks.
   std::vector<float> readings;   ///< Of progress.
-  float oddness = 0;             ///< Of the whole episode's manner.
+  float oddness = 0;             ///< Of the whole episode's motion model.
 };
 
 /// Throws Error if the data does not fit the model.

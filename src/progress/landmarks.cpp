@@ -9,7 +9,7 @@
 namespace crtr::progress {
 namespace {
 
-constexpr std::size_t kEach = Landmarks::kStepsEach;
+constexpr std::size_t kStepsInPool = Landmarks::kStepsEach;
 constexpr std::size_t kStepsInAPool = 8;
 constexpr std::size_t kEpisodesInAPool = 4;
 
@@ -17,9 +17,9 @@ using Rows = std::vector<std::size_t>;
 
 /// Over the first `each` steps of every episode.
 float third_nearest(std::vector<float>& squares, std::size_t each) {
-  const std::size_t episodes = squares.size() / kEach;
+  const std::size_t episodes = squares.size() / kStepsInPool;
   for (std::size_t episode = 0; episode < episodes; ++episode)
-    squares[episode] = std::ranges::min(std::span(squares).subspan(episode * kEach, each));
+    squares[episode] = std::ranges::min(std::span(squares).subspan(episode * kStepsInPool, each));
   squares.resize(episodes);
   const auto third = squares.begin() + std::min<std::ptrdiff_t>(2, std::ssize(squares) - 1);
   std::ranges::nth_element(squares, third);
@@ -28,8 +28,8 @@ float third_nearest(std::vector<float>& squares, std::size_t each) {
 
 /// A step that rests, or one of a short episode, would otherwise fill a pool by itself.
 Rows distinct_rows(const Points& steps, std::size_t episode) {
-  Rows rows{episode * kEach};
-  for (std::size_t row = rows[0] + 1; row < rows[0] + kEach; ++row) {
+  Rows rows{episode * kStepsInPool};
+  for (std::size_t row = rows[0] + 1; row < rows[0] + kStepsInPool; ++row) {
     if (!std::ranges::equal(steps[row], steps[row - 1])) rows.push_back(row);
   }
   return rows;
@@ -47,10 +47,10 @@ std::vector<float> mean_of(const Points& steps, const Rows& rows) {
 /// The rows nearest to `seed`, at most `most_each` of an episode.
 Rows pool_around(const Points& steps, std::size_t seed, const Rows& rows, std::size_t most_each) {
   using Near = std::pair<float, std::size_t>;
-  std::vector<std::vector<Near>> by_episode(steps.count() / kEach);
+  std::vector<std::vector<Near>> by_episode(steps.count() / kStepsInPool);
   for (const std::size_t row : rows) {
     const Near near{distance(steps[row], steps[seed]), row};
-    std::vector<Near>& own = by_episode[row / kEach];
+    std::vector<Near>& own = by_episode[row / kStepsInPool];
     if (own.size() < most_each)
       own.push_back(near);
     else if (const auto farthest = std::ranges::max_element(own); near < *farthest)
@@ -88,7 +88,7 @@ std::vector<Rows> pools_of(const Points& steps, Rows rows, std::size_t most_each
 Landmarks Landmarks::of_steps(Points steps) {
   Landmarks landmarks{.points = std::move(steps), .are_pools = false};
   for (std::size_t row = 0; row < landmarks.points.count(); ++row)
-    landmarks.gone.push_back(share_gone(row % kEach, kEach));
+    landmarks.gone.push_back(share_gone(row % kStepsInPool, kStepsInPool));
   return landmarks;
 }
 
@@ -126,7 +126,8 @@ std::vector<float> Landmarks::distances(const Points& from) const {
   for (std::size_t step = 0; step < from.count(); ++step) {
     check_stop_at(step);
     squared_distances(points, from[step], squares);
-    all.push_back(are_pools ? std::sqrt(std::ranges::min(squares)) : third_nearest(squares, kEach));
+    all.push_back(are_pools ? std::sqrt(std::ranges::min(squares))
+                            : third_nearest(squares, kStepsInPool));
   }
   return all;
 }

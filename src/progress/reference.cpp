@@ -61,11 +61,11 @@ void Reference::write(const std::string& prefix, Tensors& tensors) const {
   add("readout", readout.weights);
   add("duration", duration.weights);
   add("usual", std::array{length, distance, motion, stride});
-  add("traits", traits);
+  add("traits", quality_features);
   add("spreads", spreads);
   add_metric("end", end);
-  for (std::size_t part = 0; part < manner.parts.size(); ++part)
-    add_metric(fmt::format("manner.{}", part), manner.parts[part]);
+  for (std::size_t part = 0; part < motion_model.parts.size(); ++part)
+    add_metric(fmt::format("manner.{}", part), motion_model.parts[part]);
 }
 
 Reference Reference::read(const Model& model, const std::string& prefix) {
@@ -96,10 +96,10 @@ Reference Reference::read(const Model& model, const std::string& prefix) {
                       .distance = usual[1],
                       .motion = usual[2],
                       .stride = usual[3]};
-  for (std::size_t part = 0; part < Manner::kParts; ++part)
-    reference.manner.parts.push_back(take_metric(fmt::format("manner.{}", part), 2 * width));
-  std::ranges::copy(take("traits", kTraitCount), reference.traits.begin());
-  std::ranges::copy(take("spreads", kTraitCount), reference.spreads.begin());
+  for (std::size_t part = 0; part < MotionModel::kParts; ++part)
+    reference.motion_model.parts.push_back(take_metric(fmt::format("manner.{}", part), 2 * width));
+  std::ranges::copy(take("traits", kQualityFeatureCount), reference.quality_features.begin());
+  std::ranges::copy(take("spreads", kQualityFeatureCount), reference.spreads.begin());
   if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)
     fail("the model's reference is damaged at usual");
   return reference;
@@ -118,8 +118,8 @@ Tensors reference_without_steps(const Model& model) {
   reference.distance *= farther_from_pools(*steps);
   round_mean(reference.end.centre, steps->episodes());
   const auto in_a_part =
-      static_cast<std::size_t>(std::min(reference.length, 1e9F)) / Manner::kParts;
-  for (Metric& part : reference.manner.parts)
+      static_cast<std::size_t>(std::min(reference.length, 1e9F)) / MotionModel::kParts;
+  for (Metric& part : reference.motion_model.parts)
     round_mean(part.centre, steps->episodes() * (1 + in_a_part));
   Tensors tensors;
   reference.write("", tensors);

@@ -3,13 +3,20 @@
 #include <array>
 
 #include "progress/landmarks.h"
-#include "progress/manner.h"
+#include "progress/motion_model.h"
 
 namespace crtr::progress {
 
 /// What quality is judged by. Higher is worse, and all but the last are logarithms.
-enum Trait : std::uint8_t { kDuration, kManner, kDetour, kIdleness, kHoldUp, kTraitCount };
-using Traits = std::array<float, kTraitCount>;
+enum QualityFeature : std::uint8_t {
+  kDuration,
+  kManner,
+  kDetour,
+  kIdleness,
+  kHoldUp,
+  kQualityFeatureCount
+};
+using QualityFeatures = std::array<float, kQualityFeatureCount>;
 
 /// What a model keeps of one task's demonstrations.
 struct Reference {
@@ -18,7 +25,7 @@ struct Reference {
 
   Landmarks landmarks;
   Metric end;
-  Manner manner;
+  MotionModel motion_model;
   /// From an embedding to progress.
   Linear readout;
   /// From a first step to the logarithm of its episode's length.
@@ -28,8 +35,8 @@ struct Reference {
   float distance = 1;  ///< To the landmarks; few steps are farther.
   float motion = 1;    ///< Over one window.
   float stride = 1;    ///< Over one stage.
-  Traits traits{};
-  Traits spreads{};
+  QualityFeatures quality_features{};
+  QualityFeatures spreads{};
 
   float expected_length(std::span<const float> first_step) const;
   /// A small part of the usual length, in steps.

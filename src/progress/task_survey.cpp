@@ -5,7 +5,7 @@
 #include "core/watch.h"
 #include "progress/ends.h"
 #include "progress/idleness.h"
-#include "progress/traits.h"
+#include "progress/quality_features.h"
 
 namespace crtr::progress {
 namespace {
@@ -96,42 +96,43 @@ float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
 
 /// An episode is far nearer to a fit that it had a part in, so each is judged by one that it had
 /// not.
-Manner fit_manner(std::vector<Trace>& traces, float length) {
+MotionModel fit_motion(std::vector<Trace>& traces, float length) {
   constexpr std::size_t kFolds = 4;
   const auto fit_without = [&](std::size_t fold) {
     std::vector<const Points*> kept;
     for (std::size_t i = 0; i < traces.size(); ++i) {
       if (i % kFolds != fold || traces.size() == 1) kept.push_back(&traces[i].points);
     }
-    return Manner::fit(kept, length);
+    return MotionModel::fit(kept, length);
   };
   for (std::size_t fold = 0; fold < std::min(kFolds, traces.size()); ++fold) {
-    const Manner others = fit_without(fold);
+    const MotionModel others = fit_without(fold);
     for (std::size_t i = fold; i < traces.size(); i += kFolds)
       traces[i].oddness = others.oddness(traces[i].points, length);
   }
   return fit_without(kFolds);
 }
 
-void measure_traits(Reference& reference, const std::vector<Trace>& traces) {
+void measure_quality_features(Reference& reference, const std::vector<Trace>& traces) {
   // Scripted demonstrations hardly differ, and the network does better on these than on others.
-  constexpr Traits kLeastSpreads{0.08F, 0.1F, 0.15F, 0.2F, 0.2F};
+  constexpr QualityFeatures kLeastSpreads{0.08F, 0.1F, 0.15F, 0.2F, 0.2F};
   constexpr float kDeviationsPerMedianOffset = 1.48F;
-  std::array<std::vector<float>, kTraitCount> seen;
+  std::array<std::vector<float>, kQualityFeatureCount> seen;
   for (const Trace& trace : traces) {
-    const Traits traits =
-        traits_of(trace, reference, steps_in(spans_of(idleness(trace, reference))));
-    for (std::size_t trait = 0; trait < kTraitCount; ++trait)
-      seen.at(trait).push_back(traits.at(trait));
+    const QualityFeatures quality_features =
+        quality_features_of(trace, reference, steps_in(spans_of(idleness(trace, reference))));
+    for (std::size_t feature = 0; feature < kQualityFeatureCount; ++feature)
+      seen.at(feature).push_back(quality_features.at(feature));
   }
-  for (std::size_t trait = 0; trait < kTraitCount; ++trait) {
-    reference.traits.at(trait) = median(seen.at(trait));
-    for (float& value : seen.at(trait)) value = std::abs(value - reference.traits.at(trait));
-    reference.spreads.at(trait) =
-        std::max(kDeviationsPerMedianOffset * median(seen.at(trait)), kLeastSpreads.at(trait));
+  for (std::size_t feature = 0; feature < kQualityFeatureCount; ++feature) {
+    reference.quality_features.at(feature) = median(seen.at(feature));
+    for (float& value : seen.at(feature))
+      value = std::abs(value - reference.quality_features.at(feature));
+    reference.spreads.at(feature) =
+        std::max(kDeviationsPerMedianOffset * median(seen.at(feature)), kLeastSpreads.at(feature));
   }
   // The sample may have been thinned.
-  reference.traits[kDuration] = 0;
+  reference.quality_features[kDuration] = 0;
 }
 
 }  // namespace
@@ -160,7 +161,7 @@ TaskSurvey::TaskSurvey(const Sketch& sketch, const Dataset& demonstrations, std:
   if (successes.count() == 1)
     common_.distance = std::max<float>(common_.distance, std::sqrt(sketch.varying()));
   common_.motion = usual_motion(traces_, common_.window());
-  common_.manner = fit_manner(traces_, common_.length);
+  common_.motion_model = fit_motion(traces_, common_.length);
   common_.stride = usual_motion(traces_, common_.stage());
 }
 
@@ -199,7 +200,7 @@ Reference TaskSurvey::reference_for(Estimator& estimator) const {
       trace.readings.push_back(reference.readout(embeddings[row++]));
   }
   stretch(reference, traces);
-  measure_traits(reference, traces);
+  measure_quality_features(reference, traces);
   return reference;
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/costs.h"
 #include "core/watch.h"
-#include "domains/replay.h"
+#include "domain/replay.h"
 #include "search/shorten.h"
 
 namespace crtr {
@@ -15,18 +15,20 @@ constexpr double kSecondsBetweenReports = 0.2;
 /// A plan that is found as the time ends may take this much longer to be replayed.
 constexpr double kGraceSeconds = 0.05;
 
-Cost cost_to_goal(const Domain& domain, const Problem& problem, const Plan& plan) {
-  const auto [end, cost] = follow_plan(domain, problem, plan);
-  if (!domain.is_goal(problem, end))
+Cost cost_to_goal(const Rules& rules, const Problem& problem, const Plan& plan) {
+  const auto [end, cost] = follow_plan(rules, problem, plan);
+  if (!rules.is_goal(problem, end))
     throw std::logic_error("search returned a plan that does not reach the goal");
   return cost;
 }
 
 }  // namespace
 
-Attempt::Attempt(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-                 MemoryMeter& memory, std::optional<Target> target, OnProgress on_progress)
-    : domain_(domain),
+Attempt::Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
+                 const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
+                 OnProgress on_progress)
+    : rules_(rules),
+      guidance_(guidance),
       problem_(problem),
       settings_(settings),
       memory_(memory),
@@ -59,12 +61,12 @@ void Attempt::take(Plan plan, bool if_as_cheap) {
     return !has_plan_ || is_cheaper(cost, cost_) || (if_as_cheap && !is_cheaper(cost_, cost));
   };
   if (has_plan_ && plan == plan_) return;
-  if (!domain_.has_move_costs() && !is_kept(static_cast<Cost>(plan.size()))) return;
+  if (!rules_.has_move_costs() && !is_kept(static_cast<Cost>(plan.size()))) return;
   const Unwatched even_after_a_stop;
   const Stopwatch replaying;
   Cost cost = 0;
   if (!run_within(std::max(seconds_left(), 0.0) + kGraceSeconds,
-                  [&] { cost = cost_to_goal(domain_, problem_, plan); }))
+                  [&] { cost = cost_to_goal(rules_, problem_, plan); }))
     return end(Status::gave_up, kOutOfTime);
   if (!is_kept(cost)) return;
   replay_seconds_ = replaying.seconds();
@@ -78,7 +80,7 @@ void Attempt::shorten(std::int64_t room) {
   if (!has_plan_ || room <= 0) return;
   Plan plan = plan_;
   try {
-    shorten_in_place(domain_, problem_, plan, room);
+    shorten_in_place(rules_, problem_, plan, room);
   } catch (const Stopped&) {
     offer(std::move(plan));
     throw;
@@ -89,7 +91,7 @@ void Attempt::shorten(std::int64_t room) {
 void Attempt::translate(std::optional<std::int64_t> room) {
   if (!has_plan_ || !target_) return;
   Plan plan = target_->translate(plan_, room);
-  const Cost cost = cost_to_goal(*target_->domain, *target_->problem, plan);
+  const Cost cost = cost_to_goal(*target_->rules, *target_->problem, plan);
   is_translated_ = true;
   if (result_.status == Status::solved && !is_cheaper(cost, result_.cost)) return;
   result_.status = Status::solved;

@@ -14,9 +14,12 @@ constexpr std::string_view kOutOfMemory = "the memory cap is reached";
 constexpr std::string_view kOutOfNodes = "the node budget is spent";
 constexpr std::string_view kWasStopped = "it was stopped";
 
+/// Has the heuristic score some states, with help from any thread that is idle.
+using Score = std::function<void(const Query&)>;
+
 /// What the plans of a search are for, where that is not the very problem that it searches.
 struct Target {
-  std::shared_ptr<const Domain> domain;
+  std::shared_ptr<const Rules> rules;
   const Problem* problem = nullptr;
   /// May visit `room` states to make the target's plan cheaper. With none it is quick.
   std::function<Plan(const Plan& searched, std::optional<std::int64_t> room)> translate;
@@ -30,10 +33,12 @@ class Attempt {
  public:
   using OnProgress = std::function<void(const Result&)>;
 
-  Attempt(const Domain& domain, const Problem& problem, const SearchSettings& settings,
-          MemoryMeter& memory, std::optional<Target> target, OnProgress on_progress);
+  Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
+          const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
+          OnProgress on_progress);
 
-  const Domain& domain() const { return domain_; }
+  const Rules& rules() const { return rules_; }
+  const Guidance& guidance() const { return guidance_; }
   const Problem& problem() const { return problem_; }
   const SearchSettings& settings() const { return settings_; }
   bool has_other_moves() const { return target_ && target_->has_other_moves; }
@@ -74,7 +79,8 @@ class Attempt {
   Result so_far() const;
   void take(Plan plan, bool if_as_cheap);
 
-  const Domain& domain_;
+  const Rules& rules_;
+  const Guidance& guidance_;
   const Problem& problem_;
   const SearchSettings& settings_;
   MemoryMeter::Share memory_;

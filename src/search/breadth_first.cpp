@@ -5,7 +5,7 @@
 
 namespace crtr {
 
-Result breadth_first(const Domain& domain, const Problem& problem, std::int64_t budget) {
+Result breadth_first(const Rules& rules, const Problem& problem, std::int64_t budget) {
   const Stopwatch clock;
   Tree tree(problem.start);
   Result result;
@@ -16,23 +16,23 @@ Result breadth_first(const Domain& domain, const Problem& problem, std::int64_t 
     result.seconds = clock.seconds();
     return result;
   };
-  if (domain.is_goal(problem, problem.start)) return ended(Status::solved, "");
+  if (rules.is_goal(problem, problem.start)) return ended(Status::solved, "");
   Successors children;
   bool missed_moves = false;
   for (NodeId parent = 0; parent < tree.size(); ++parent) {
     check_stop_at(parent);
     ++result.expanded;
     children.clear();
-    domain.expand(problem, tree.states()[parent], children);
+    rules.expand(problem, tree.states()[parent], children);
     missed_moves |= children.partial;
     for (std::size_t i = 0; i < children.count(); ++i) {
       if (std::ssize(tree) >= budget) return ended(Status::gave_up, "the node budget is spent");
       const StateView child = children.state(i);
       const auto [node, fresh] =
           tree.add(child, hash_state(child), {.parent = parent, .move = children.moves[i]});
-      if (!fresh || !domain.is_goal(problem, child)) continue;
+      if (!fresh || !rules.is_goal(problem, child)) continue;
       result.plan = tree.plan_to(node);
-      result.cost = plan_cost(domain, problem, result.plan);
+      result.cost = plan_cost(rules, problem, result.plan);
       return ended(Status::solved, "");
     }
   }

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "core/watch.h"
-#include "search/lazy/lazy_search.h"
+#include "search/frontier/passes.h"
 #include "search/shorten.h"
+#include "search/table.h"
 
 namespace crtr {
 namespace {
@@ -40,8 +41,8 @@ class Improver {
   void widen_shortener() { settings_.shorten = std::min(4 * settings_.shorten, kLargestShortener); }
 
   void search_ever_wider() {
-    if (settings_.algorithm == Algorithm::lazy) {
-      search_lazily(attempt_, heuristic_);
+    if (const SearchKind& kind = kind_of(settings_.algorithm); !kind.goes_in_rounds) {
+      kind.find_plan(attempt_, heuristic_, score_);
       if (!attempt_.has_plan() || attempt_.cost() == 0) return;
       has_usual_plan_ = true;
       settings_.algorithm = Algorithm::astar;
@@ -76,7 +77,7 @@ class Improver {
     if (last.status == Status::unsolvable && (!solved || settings_.algorithm == Algorithm::astar))
       return false;
     const bool stays_a_beam =
-        !attempt_.domain().has_move_costs() &&
+        !attempt_.rules().has_move_costs() &&
         (settings_.algorithm == Algorithm::beam || settings_.algorithm == Algorithm::greedy ||
          heuristic_.rates_moves());
     settings_.top_k = 0;
@@ -89,7 +90,7 @@ class Improver {
     // One wide beam beats two of half its width, so the last pass takes all the time that is left.
     const double fits = kSafeShare * attempt_.seconds_left() / last.seconds;
     const double factor = fits > kGrowth + kGrowth * kGrowth ? kGrowth : fits;
-    const auto width = static_cast<double>(Search::nodes_per_round(settings_));
+    const auto width = static_cast<double>(FrontierSearch::nodes_per_round(settings_));
     if (factor * width < width + 1 || width >= kWidestBeam) return false;
     settings_.algorithm = Algorithm::beam;
     settings_.width = static_cast<int>(std::min<double>(factor * width, kWidestBeam));

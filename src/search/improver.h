@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/passes.h"
+#include "search/attempt.h"
 
 namespace crtr {
 

@@ -10,7 +10,7 @@
 #include "core/state_store.h"
 #include "core/watch.h"
 #include "crtr/error.h"
-#include "domains/replay.h"
+#include "domain/replay.h"
 
 namespace crtr {
 namespace {
@@ -37,15 +37,15 @@ constexpr std::size_t kFilterBits = 32;
 constexpr std::size_t kMostReserved = 1 << 15;
 
 /// The plan's states, and the `budget` others that are fewest moves from any of them.
-class Surroundings {
+class Neighbourhood {
  public:
-  Surroundings(const Domain& domain, const Problem& problem, const Plan& plan, std::int64_t budget)
-      : domain_(domain), problem_(problem), states_(problem.start.size()) {
+  Neighbourhood(const Rules& rules, const Problem& problem, const Plan& plan, std::int64_t budget)
+      : rules_(rules), problem_(problem), states_(problem.start.size()) {
     const std::size_t likely = std::min<std::size_t>(plan.size() + budget, kMostReserved);
     states_.reserve(likely);
     hashes_.reserve(likely);
     edges_.reserve(kKeptEdges * likely);
-    for_each_state(domain, problem, plan, [&](StateView state) { add(state); });
+    for_each_state(rules, problem, plan, [&](StateView state) { add(state); });
     const std::size_t limit = states_.size() + budget;
     for (NodeId next = 0; next < states_.size() && states_.size() < limit; ++next) {
       check_stop_at(next);
@@ -90,7 +90,7 @@ class Surroundings {
 
   void expand(NodeId node) {
     children_.clear();
-    domain_.expand(problem_, states_[node], children_);
+    rules_.expand(problem_, states_[node], children_);
   }
 
   StateView child_state(std::size_t index) const {
@@ -98,7 +98,7 @@ class Surroundings {
         .subspan(index * problem_.start.size(), problem_.start.size());
   }
 
-  const Domain& domain_;
+  const Rules& rules_;
   const Problem& problem_;
   StateStore states_;
   Successors children_;
@@ -116,8 +116,8 @@ Plan plan_to(NodeId node, const std::vector<Way>& ways) {
 }
 
 /// Dijkstra's search, which never leaves `allowed`. That begins with the start, and holds a plan.
-Plan cheapest_within(const Domain& domain, const Problem& problem, Surroundings allowed) {
-  const bool has_costs = domain.has_move_costs();
+Plan cheapest_within(const Rules& rules, const Problem& problem, Neighbourhood allowed) {
+  const bool has_costs = rules.has_move_costs();
   const StateStore& states = allowed.states();
   std::vector<Way> ways(states.size());
   // A heap. With equal costs the entries come in order, and are just read from `next` on.
@@ -132,9 +132,9 @@ Plan cheapest_within(const Domain& domain, const Problem& problem, Surroundings 
     if (has_costs) open.pop_back();
     check_stop_at(age);
     if (cost > ways[node].cost) continue;
-    if (domain.is_goal(problem, states[node])) return plan_to(node, ways);
+    if (rules.is_goal(problem, states[node])) return plan_to(node, ways);
     for (const auto [child, move] : allowed.edges_from(node)) {
-      const Cost total = cost + (has_costs ? domain.move_cost(problem, states[node], move) : 1);
+      const Cost total = cost + (has_costs ? rules.move_cost(problem, states[node], move) : 1);
       if (total >= ways[child].cost) continue;
       ways[child] = {total, node, move};
       open.emplace_back(total, entries++, child);
@@ -154,21 +154,20 @@ std::int64_t shortener_room(const SearchSettings& settings, const Problem& probl
   return std::min(settings.shortener_budget(), static_cast<std::int64_t>(room));
 }
 
-void shorten_in_place(const Domain& domain, const Problem& problem, Plan& plan,
-                      std::int64_t budget) {
-  plan = domain.cancel_moves(problem, plan);
-  plan = cheapest_within(domain, problem, {domain, problem, plan, 0});
+void shorten_in_place(const Rules& rules, const Problem& problem, Plan& plan, std::int64_t budget) {
+  plan = rules.cancel_moves(problem, plan);
+  plan = cheapest_within(rules, problem, {rules, problem, plan, 0});
   while (true) {
-    Plan cheaper = cheapest_within(domain, problem, {domain, problem, plan, budget});
-    if (!is_cheaper(plan_cost(domain, problem, cheaper), plan_cost(domain, problem, plan))) return;
+    Plan cheaper = cheapest_within(rules, problem, {rules, problem, plan, budget});
+    if (!is_cheaper(plan_cost(rules, problem, cheaper), plan_cost(rules, problem, plan))) return;
     plan = std::move(cheaper);
   }
 }
 
-Plan shorten(const Domain& domain, const Problem& problem, Plan plan, std::int64_t budget) {
-  if (!domain.is_goal(problem, end_of(domain, problem, plan)))
+Plan shorten(const Rules& rules, const Problem& problem, Plan plan, std::int64_t budget) {
+  if (!rules.is_goal(problem, end_of(rules, problem, plan)))
     throw Error("the plan to shorten does not reach the goal");
-  shorten_in_place(domain, problem, plan, budget);
+  shorten_in_place(rules, problem, plan, budget);
   return plan;
 }
 

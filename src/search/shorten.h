@@ -9,7 +9,6 @@ std::int64_t shortener_room(const SearchSettings& settings, const Problem& probl
 
 /// `shorten` for a plan that is known to reach the goal. If it is stopped, `plan` has the gains so
 /// far.
-void shorten_in_place(const Domain& domain, const Problem& problem, Plan& plan,
-                      std::int64_t budget);
+void shorten_in_place(const Rules& rules, const Problem& problem, Plan& plan, std::int64_t budget);
 
 }  // namespace crtr

@@ -8,10 +8,11 @@
 #include "core/stopwatch.h"
 #include "core/watch.h"
 #include "crtr/error.h"
+#include "search/frontier/passes.h"
 #include "search/improver.h"
-#include "search/lazy/lazy_search.h"
-#include "search/ledger.h"
+#include "search/result_queue.h"
 #include "search/shared_scoring.h"
+#include "search/table.h"
 
 namespace crtr {
 namespace {
@@ -24,19 +25,22 @@ constexpr double kSliceSeconds = 0.02;
 /// One thread's searches. Small ones advance together, so that their states share a batch.
 class Worker {
  public:
-  Worker(const Domain& domain, const Workload& workload, const SearchSettings& settings,
-         Heuristic& heuristic, Ledger& ledger, SharedScoring& scoring, MemoryMeter& memory)
-      : domain_(domain),
+  Worker(const Rules& rules, const Guidance& guidance, const Workload& workload,
+         const SearchSettings& settings, Heuristic& heuristic, ResultQueue& queue,
+         SharedScoring& scoring, MemoryMeter& memory)
+      : rules_(rules),
+        guidance_(guidance),
         workload_(workload),
         settings_(settings),
         heuristic_(heuristic),
-        ledger_(ledger),
+        queue_(queue),
         scoring_(scoring),
         memory_(memory) {}
 
   void run() {
-    if (Search::runs_alone(settings_) || domain_.has_file_for_each()) return solve_in_turn();
-    while (!ledger_.failed()) {
+    if (runs_alone(settings_) || std::ranges::any_of(workload_.problems, is_large))
+      return solve_in_turn();
+    while (!queue_.failed()) {
       const Stopwatch round;
       const std::size_t states = gather_queries();
       if (states == 0) return;
@@ -56,10 +60,10 @@ class Worker {
   struct Task {
     Task(std::size_t problem, const Worker& worker)
         : index(problem),
-          search(worker.domain_, worker.workload_.problems[problem], worker.settings_,
+          search(worker.rules_, worker.workload_.problems[problem], worker.settings_,
                  worker.heuristic_) {}
     std::size_t index;
-    Search search;
+    FrontierSearch search;
   };
 
   /// Delivers the outcome of `work` on one instance.
@@ -67,34 +71,33 @@ class Worker {
     Attempt::OnProgress on_progress;
     if (workload_.on_progress) {
       on_progress = [&](const Result& so_far) {
-        ledger_.in_turn([&] { workload_.on_progress(index, so_far); });
+        queue_.in_turn([&] { workload_.on_progress(index, so_far); });
       };
     }
-    Attempt own(domain_, workload_.problems[index], settings_, memory_,
+    Attempt own(rules_, guidance_, workload_.problems[index], settings_, memory_,
                 workload_.target_of ? workload_.target_of(index) : std::nullopt, on_progress);
-    const bool is_whole = ledger_.attempt([&] {
+    if (index < workload_.seconds_to_read.size()) own.charge(workload_.seconds_to_read[index]);
+    const bool is_whole = queue_.attempt([&] {
       own.run([&] {
         work(own);
         if (own.status() != Status::unsolvable) return;
-        if (const auto cause = domain_.why_no_plan(own.problem())) own.explain(*cause);
+        if (const auto cause = rules_.why_no_plan(own.problem())) own.explain(*cause);
       });
     });
     if (!is_whole && !workload_.reports_stopped) return;
     if (!is_whole) own.end(Status::gave_up, kWasStopped);
     const Unwatched last_words;
-    ledger_.deliver(index, own.result());
+    queue_.deliver(index, own.result());
   }
 
   void solve_in_turn() {
-    while (!ledger_.failed()) {
-      const std::optional<std::size_t> index = ledger_.take();
+    while (!queue_.failed()) {
+      const std::optional<std::size_t> index = queue_.take();
       if (!index) return;
       attempt(*index, [&](Attempt& own) {
         try {
           solve_alone(own);
-        } catch (const Error& error) {
-          // A mistake in a task, such as a cost below 0, may come to light only in its search.
-          if (!domain_.has_file_for_each()) throw;
+        } catch (const InvalidProblem& error) {
           own.end(Status::invalid, error.what());
         }
       });
@@ -103,23 +106,19 @@ class Worker {
 
   void solve_alone(Attempt& own) {
     const Problem& problem = own.problem();
-    own.charge(domain_.seconds_to_read(problem));
-    if (domain_.is_goal(problem, problem.start))
+    if (rules_.is_goal(problem, problem.start))
       return own.add({.status = Status::solved, .nodes = 1});
-    if (const auto reason = domain_.why_unsolvable(problem))
+    if (const auto reason = rules_.why_unsolvable(problem))
       return own.end(Status::unsolvable, *reason);
     const Score score_one = [&](const Query& query) { score({&query, 1}); };
     if (settings_.improve) return improve(own, heuristic_, score_one);
-    if (settings_.algorithm == Algorithm::lazy) return search_lazily(own, heuristic_);
-    search_once(own, settings_, heuristic_, score_one);
-    finish_plan(own);
+    kind_of(settings_.algorithm).find_plan(own, heuristic_, score_one);
   }
 
   /// A large round goes in slices, which bound the heuristic's own buffers and the wait for a stop.
   void score(std::span<const Query> queries) {
-    // One state of a task that has a file of its own may take long.
     const std::size_t least =
-        domain_.has_file_for_each() ? 2 : std::max(heuristic_.efficient_batch(), kSmallestSlice);
+        is_large(*queries[0].problem) ? 2 : std::max(heuristic_.efficient_batch(), kSmallestSlice);
     if (std::ranges::all_of(queries, [&](const Query& query) { return query.count() <= least; }))
       return scoring_.score(heuristic_, queries);
     for (const Query& query : queries) {
@@ -159,9 +158,9 @@ class Worker {
 
   /// Starts the next problem that may have a plan, and that the heuristic can rate.
   bool start_next() {
-    while (const auto index = ledger_.take()) {
-      if (auto reason = domain_.why_unsolvable(workload_.problems[*index])) {
-        ledger_.deliver(*index, {.status = Status::unsolvable, .reason = std::move(*reason)});
+    while (const auto index = queue_.take()) {
+      if (auto reason = rules_.why_unsolvable(workload_.problems[*index])) {
+        queue_.deliver(*index, {.status = Status::unsolvable, .reason = std::move(*reason)});
         continue;
       }
       try {
@@ -171,7 +170,7 @@ class Worker {
         seconds_apart_ += result.seconds;
         return true;
       } catch (const Error& error) {
-        ledger_.deliver(*index, {.status = Status::invalid, .reason = error.what()});
+        queue_.deliver(*index, {.status = Status::invalid, .reason = error.what()});
       }
     }
     return false;
@@ -192,11 +191,12 @@ class Worker {
     return task;
   }
 
-  const Domain& domain_;
+  const Rules& rules_;
+  const Guidance& guidance_;
   const Workload& workload_;
   const SearchSettings& settings_;
   Heuristic& heuristic_;
-  Ledger& ledger_;
+  ResultQueue& queue_;
   SharedScoring& scoring_;
   MemoryMeter& memory_;
   std::list<Task> tasks_;
@@ -207,34 +207,41 @@ class Worker {
 
 }  // namespace
 
-void solve(const Domain& domain, const Workload& workload, const HeuristicFactory& make_heuristic,
-           const SearchSettings& settings, int threads) {
+bool runs_alone(const SearchSettings& settings) {
+  constexpr std::int64_t kLargestSharedBudget = 100000;
+  return !kind_of(settings.algorithm).goes_in_rounds || settings.budget > kLargestSharedBudget ||
+         settings.seconds > 0;
+}
+
+void solve(const Rules& rules, const Guidance& guidance, const Workload& workload,
+           const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads) {
   settings.check();
   threads = thread_count(threads);
-  Ledger ledger(workload.problems.size(), workload.on_result);
+  ResultQueue queue(workload.problems.size(), workload.on_result);
   MemoryMeter memory(settings.memory_mb, workload.megabytes_to_read);
   SharedScoring scoring(threads);
   const auto work = [&] {
     std::unique_ptr<Heuristic> heuristic;
-    Watch others([&] { return ledger.failed(); });
-    ledger.attempt([&] {
+    Watch others([&] { return queue.failed(); });
+    queue.attempt([&] {
       heuristic = make_heuristic();
-      Worker(domain, workload, settings, *heuristic, ledger, scoring, memory).run();
+      Worker(rules, guidance, workload, settings, *heuristic, queue, scoring, memory).run();
     });
-    ledger.attempt([&] { scoring.help(ledger.failed() ? nullptr : heuristic.get()); });
+    queue.attempt([&] { scoring.help(queue.failed() ? nullptr : heuristic.get()); });
   };
   {
     std::vector<std::jthread> others;
     for (int thread = 1; thread < threads; ++thread) others.emplace_back(work);
     work();
   }
-  ledger.rethrow_failure();
+  queue.rethrow_failure();
 }
 
 void solve(const Domain& domain, std::span<const Problem> problems,
            const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads,
            const std::function<void(std::size_t, const Result&)>& on_result) {
-  solve(domain, {.problems = problems, .on_result = on_result, .reports_stopped = settings.improve},
+  solve(domain, domain,
+        {.problems = problems, .on_result = on_result, .reports_stopped = settings.improve},
         make_heuristic, settings, threads);
 }
 

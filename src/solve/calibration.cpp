@@ -51,29 +51,30 @@ Calibration fit(std::span<const float> distances, std::span<const float> steps) 
 
 }  // namespace
 
-Yardstick::Yardstick(Trajectories episodes) : episodes_(std::move(episodes)) {
+CalibrationSet::CalibrationSet(Trajectories episodes) : episodes_(std::move(episodes)) {
   for (std::size_t episode = 0; episode < episodes_.count(); ++episode) {
     for (std::size_t left = episodes_.length(episode); left-- > 0;)
       left_.push_back(static_cast<float>(left));
   }
 }
 
-void Yardstick::add(const Domain& domain, const Demonstration& demonstration) {
+void CalibrationSet::add(const Rules& rules, const Features& features,
+                         const Demonstration& demonstration) {
   const auto& [problem, plan] = demonstration;
-  episodes_.steps.layout = domain.layout(problem);
-  const std::vector<State> states = replay(domain, problem, plan);
-  Cost left = plan_cost(domain, problem, plan);
+  episodes_.steps.layout = features.layout(problem);
+  const std::vector<State> states = replay(rules, problem, plan);
+  Cost left = plan_cost(rules, problem, plan);
   for (std::size_t i = 0; i < plan.size(); ++i) {
-    domain.encode(problem, states[i], episodes_.steps.add_cells());
+    features.encode(problem, states[i], episodes_.steps.add_cells());
     left_.push_back(static_cast<float>(left));
-    left -= domain.has_move_costs() ? domain.move_cost(problem, states[i], plan[i]) : 1;
+    left -= rules.has_move_costs() ? rules.move_cost(problem, states[i], plan[i]) : 1;
   }
-  domain.encode_goal(problem, episodes_.steps.add_cells());
+  features.encode_goal(problem, episodes_.steps.add_cells());
   left_.push_back(0);
   episodes_.end_episode();
 }
 
-Calibration Yardstick::calibrate(Estimator& estimator, double seconds) const {
+Calibration CalibrationSet::calibrate(Estimator& estimator, double seconds) const {
   const Dataset data = Dataset::view(episodes_);
   std::vector<float> distances;
   run_within(seconds, [&] {
@@ -88,16 +89,16 @@ Calibration Yardstick::calibrate(Estimator& estimator, double seconds) const {
 }
 
 Calibration calibrate(Estimator& estimator, const Trajectories& trajectories) {
-  return Yardstick(trajectories).calibrate(estimator, HUGE_VAL);
+  return CalibrationSet(trajectories).calibrate(estimator, HUGE_VAL);
 }
 
 Calibration calibrate(Estimator& estimator, const Domain& domain, std::uint64_t seed) {
-  Yardstick yardstick;
+  CalibrationSet calibration_set;
   for (std::size_t index = 0; index < kCalibrationEpisodes; ++index) {
     Rng rng(seed, Stream::validation, index);
-    yardstick.add(domain, domain.demonstrate(rng));
+    calibration_set.add(domain, domain, domain.demonstrate(rng));
   }
-  return yardstick.calibrate(estimator, HUGE_VAL);
+  return calibration_set.calibrate(estimator, HUGE_VAL);
 }
 
 }  // namespace crtr

@@ -7,14 +7,14 @@ namespace crtr {
 constexpr std::size_t kCalibrationEpisodes = 100;
 
 /// Episodes, with the cost that is left at each of their steps.
-class Yardstick {
+class CalibrationSet {
  public:
-  Yardstick() = default;
+  CalibrationSet() = default;
   /// Every step costs 1.
-  explicit Yardstick(Trajectories episodes);
+  explicit CalibrationSet(Trajectories episodes);
 
   /// The episode ends with the goal as search will ask about it.
-  void add(const Domain& domain, const Demonstration& demonstration);
+  void add(const Rules& rules, const Features& features, const Demonstration& demonstration);
   const Trajectories& episodes() const { return episodes_; }
 
   /// Fits the map from a model's distance to the cost left, on the episodes that `seconds` allow.

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "search/search.h"
+#include "search/frontier/frontier_search.h"
+#include "search/solve.h"
 
 namespace crtr {
 
@@ -17,7 +18,7 @@ std::string why_gpu_is_slower(const Architecture& network, const SearchSettings&
   if (places * network.depth * network.width * network.width < kFewestProducts)
     return "this network is so small that sending it a state takes longer than scoring one here";
   const std::size_t nodes =
-      Search::nodes_per_round(settings) * (Search::runs_alone(settings) ? 1 : instances);
+      FrontierSearch::nodes_per_round(settings) * (runs_alone(settings) ? 1 : instances);
   if (nodes >= kFewestNodes) return "";
   return fmt::format("this search expands only {} at a time; try --search beam --width 4096",
                      nodes == 1 ? "one node" : fmt::format("{} nodes", nodes));

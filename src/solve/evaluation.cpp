@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/registry.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
 
@@ -51,8 +52,7 @@ std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain,
   const Model& model = *solver.model();
   if (model.learner == kNoLearner || model.corrects || !model.architecture.gives_distance())
     return std::nullopt;
-  const std::string_view name = domain_name(model.domain);
-  const bool built_in = name == "perm" || std::ranges::count(domain_names(), name) > 0;
+  const bool built_in = generates_problems(domain_name(model.domain));
   // A domain that only reads instances, or encodes them otherwise, makes nothing that the model
   // takes.
   const bool makes_other_boards = !generates || domain.with_moves_of(model.domain) ||

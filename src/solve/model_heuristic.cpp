@@ -3,8 +3,9 @@
 
 #include "core/fail.h"
 #include "crtr/estimator.h"
-#include "domains/canvas.h"
-#include "domains/parameters.h"
+#include "domain/canvas.h"
+#include "domain/parameters.h"
+#include "solve/term_heuristic.h"
 
 namespace crtr {
 namespace {
@@ -14,8 +15,8 @@ class ModelHeuristic final : public Heuristic {
  public:
   ModelHeuristic(const Domain& domain, const Model& model, Precision precision, Device device,
                  int gpu)
-      : twin_(domain.encoding_as(model.architecture.input)),
-        domain_(twin_ ? *twin_ : domain),
+      : recoded_(domain.encoding_as(model.architecture.input)),
+        domain_(recoded_ ? *recoded_ : domain),
         estimator_(model, precision, device, gpu),
         on_engine_(device == Device::cpu),
         calibration_(model.calibration),
@@ -145,7 +146,7 @@ class ModelHeuristic final : public Heuristic {
     }
   }
 
-  std::shared_ptr<const Domain> twin_;
+  std::shared_ptr<const Domain> recoded_;
   const Domain& domain_;
   Estimator estimator_;
   bool on_engine_;
@@ -184,13 +185,13 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
     fail("this model is for {}, not {}", domain_name(model.domain), domain.name());
   }
   if (!domain.has_rules(model.rules) && !from_cells) {
-    fail("this model was trained on {}", model.architecture.input.of_terms()
+    fail("this model was trained on {}", model.architecture.input.of_terms
                                              ? "another domain, or another version of this one"
                                              : "other moves or another goal");
   }
-  if (model.architecture.input.of_terms()) {
+  if (model.architecture.input.of_terms) {
     return [&domain, original = Estimator(model, precision, device, gpu)] {
-      return domain.sum_of_terms(term_rater(original));
+      return term_heuristic(domain, domain, term_rater(original));
     };
   }
   auto original = std::make_shared<const ModelHeuristic>(domain, model, precision, device, gpu);

@@ -5,7 +5,6 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "crtr/estimator.h"
-#include "domains/twin.h"
 #include "search/solve.h"
 
 namespace crtr {
@@ -13,6 +12,11 @@ namespace {
 
 /// A plan in large moves says nothing of the small ones between, so some search is always worth it.
 constexpr std::int64_t kLeastSpellingRoom = 1000;
+
+/// For a domain that outlives whatever is given the pointer.
+std::shared_ptr<const Domain> borrowed(const Domain& domain) {
+  return {std::shared_ptr<void>(), &domain};
+}
 
 std::pair<int, int> size_of(const Problem& problem) { return {problem.rows, problem.cols}; }
 
@@ -25,7 +29,7 @@ struct Solver::Task {
   std::optional<State> goal;
   std::optional<Relabelled> relabelled;
   std::size_t place = 0;  ///< Among the instances.
-  double megabytes_to_read = 0;
+  double seconds_to_read = 0, megabytes_to_read = 0;
 
   const Problem& to_search() const { return relabelled ? relabelled->problem : *problem; }
   /// The goal that search itself has to be given.
@@ -84,13 +88,12 @@ Solver::Task Solver::task_for(const Instance& instance) const {
   if (!instance.error.empty()) return answered(Status::invalid, instance.error);
   if (!instance.unread.empty()) {
     Task task = answered(Status::gave_up, instance.unread);
-    if (instance.unread == kOutOfTime) task.answer->seconds = choices_.seconds.value_or(0);
+    task.answer->seconds = instance.seconds_to_read;
     return task;
   }
   if (!choices_.goal) {
     // On a large task even the quick tests take a share of a limit, so the search makes them.
-    if (domain_.has_file_for_each() && (choices_.seconds || choices_.memory_mb))
-      return Task{&problem};
+    if (is_large(problem) && (choices_.seconds || choices_.memory_mb)) return Task{&problem};
     if (domain_.is_goal(problem, problem.start)) return answered(Status::solved);
     auto reason = domain_.why_unsolvable(problem);
     return reason ? answered(Status::unsolvable, std::move(*reason)) : Task{&problem};
@@ -166,6 +169,7 @@ void Solver::search(std::span<const Task> tasks, const OnResult& on_result) cons
   std::vector<Problem> problems;
   for (const Task& task : tasks) {
     problems.push_back(task.to_search());
+    workload.seconds_to_read.push_back(task.seconds_to_read);
     workload.megabytes_to_read = std::max(workload.megabytes_to_read, task.megabytes_to_read);
   }
   workload.problems = problems;
@@ -178,7 +182,7 @@ void Solver::search(std::span<const Task> tasks, const OnResult& on_result) cons
     workload.target_of = [&](std::size_t index) {
       return tasks[index].target(domain_, *searched_);
     };
-  crtr::solve(*domain, workload, aim ? heuristics_for(*domain) : heuristic_, settings_,
+  crtr::solve(*domain, *domain, workload, aim ? heuristics_for(*domain) : heuristic_, settings_,
               choices_.threads);
 }
 
@@ -195,6 +199,7 @@ bool Solver::solve(std::span<const Instance> instances, const OnResult& on_resul
       answers.push_back(task.answer);
       if (task.answer) continue;
       task.place = answers.size() - 1;
+      task.seconds_to_read = instance.seconds_to_read;
       task.megabytes_to_read = instance.megabytes_to_read;
       places.push_back(task.place);
       tasks.push_back(std::move(task));

@@ -19,7 +19,8 @@ struct Rows {
 template <class Value>
 using ByName = std::map<std::string, Value, std::less<>>;
 
-/// What one training step learns from. A learner's lesson and its objective agree on the names.
+/// What one training step learns from. A learner's batch sampler and its objective agree on the
+/// names.
 struct Batch {
   Observations inputs;  ///< All that one forward pass reads.
   ByName<Rows> parts;   ///< Of the inputs.

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/watch.h"
-#include "train/sampler.h"
+#include "train/batch_loader.h"
 
 namespace crtr {
 
@@ -15,7 +15,7 @@ namespace crtr {
 /// batch depends only on its step, so their number changes nothing.
 class BatchQueue {
  public:
-  BatchQueue(Sampler sampler, std::int64_t first_step, int threads)
+  BatchQueue(BatchLoader sampler, std::int64_t first_step, int threads)
       : sampler_(std::move(sampler)), wanted_(first_step), unclaimed_(first_step) {
     for (int thread = 0; thread < threads; ++thread)
       producers_.emplace_back([this](const std::stop_token& stop) { produce(stop); });
@@ -67,7 +67,7 @@ class BatchQueue {
     }
   }
 
-  Sampler sampler_;
+  BatchLoader sampler_;
   std::int64_t wanted_;
   std::int64_t unclaimed_;
   std::mutex mutex_;

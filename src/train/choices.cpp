@@ -4,7 +4,6 @@
 
 #include "core/fail.h"
 #include "core/run_files.h"
-#include "domains/permutation/permutation.h"
 #include "text/strings.h"
 #include "train/run_folder.h"
 
@@ -100,12 +99,6 @@ std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& rec
 
 std::string file_name(const std::filesystem::path& path) {
   return (path.has_filename() ? path : path.parent_path()).filename();
-}
-
-std::string file_of_rules(std::string_view spec) {
-  constexpr std::string_view kFromFile = "perm:";
-  return spec.starts_with(kFromFile) ? file_name(perm::file_named(spec.substr(kFromFile.size())))
-                                     : "";
 }
 
 }  // namespace crtr

@@ -32,9 +32,7 @@ Recipe choose_recipe(std::string_view family, const RecipeChoices& choices,
 std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe,
                                               std::span<const Instance> instances = {});
 
-/// For `RunOptions::source`: a file's or folder's own name, and that of the file that a spec names,
-/// if it names one.
+/// For `RunOptions::source`: a file's or folder's own name.
 std::string file_name(const std::filesystem::path& path);
-std::string file_of_rules(std::string_view spec);
 
 }  // namespace crtr

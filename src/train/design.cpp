@@ -7,7 +7,7 @@
 #include "core/fail.h"
 #include "crtr/train.h"
 #include "model/model_file.h"
-#include "train/learners/lesson.h"
+#include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
@@ -36,7 +36,7 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .distance = recipe.distance,
                        .normalize = recipe.normalize,
                        .gated = recipe.gated};
-  make_lesson(recipe)->shape(network, episodes);
+  make_sampler(recipe)->shape(network, episodes);
   if (recipe.encoder == Encoder::pairs) fit_pairs(network, recipe);
   if (recipe.encoder == Encoder::window && domain != nullptr) {
     const std::optional<Cell> padding = domain->padding();

@@ -75,7 +75,8 @@ class GeneratedEpisodes final : public EpisodeSource {
   }
 
   std::shared_ptr<const Episode> episode_of(Demonstration demonstration) const {
-    return std::make_shared<PlanEpisode>(domain_, std::move(demonstration), recipe_, cost_unit_);
+    return std::make_shared<PlanEpisode>(domain_, domain_, std::move(demonstration), recipe_,
+                                         cost_unit_);
   }
 
   const Domain& domain_;

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/fail.h"
-#include "crtr/adviser.h"
+#include "crtr/guidance.h"
 #include "crtr/heuristic.h"
 
 namespace crtr {
@@ -16,15 +16,17 @@ constexpr double kHarmlessMargin = 1.5;
 
 }  // namespace
 
-double usual_cost(const Domain& domain, const Demonstration& demonstration) {
+double usual_cost(const Rules& rules, const Demonstration& demonstration) {
   const auto& [problem, plan] = demonstration;
   return std::max(
-      1.0, plan_cost(domain, problem, plan) / std::max(1.0, static_cast<double>(plan.size())));
+      1.0, plan_cost(rules, problem, plan) / std::max(1.0, static_cast<double>(plan.size())));
 }
 
-PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, const Recipe& recipe,
-                         double cost_unit, std::vector<Rival> rivals)
+PlanEpisode::PlanEpisode(const Domain& domain, const Features& features,
+                         Demonstration demonstration, const Recipe& recipe, double cost_unit,
+                         std::vector<Rival> rivals)
     : domain_(domain),
+      features_(features),
       problem_(std::move(demonstration.problem)),
       plan_(std::move(demonstration.plan)),
       moves_(plan_.size()),
@@ -45,18 +47,18 @@ PlanEpisode::PlanEpisode(const Domain& domain, Demonstration demonstration, cons
   for (std::size_t time = moves_; time-- > 0;)
     left_[time] = left_[time + 1] + static_cast<float>(cost_from(time, plan_[time]));
   if (!recipe.append_goal) return;
-  ends_with_goal_ = domain.layout(problem_).of_terms();
+  ends_with_goal_ = features.layout(problem_).of_terms;
   if (ends_with_goal_) return;
-  std::vector<Cell> last(domain.layout(problem_).size());
+  std::vector<Cell> last(features.layout(problem_).size());
   std::vector<Cell> goal(last.size());
-  domain.encode(problem_, state(moves_), last);
-  domain.encode_goal(problem_, goal);
+  features.encode(problem_, state(moves_), last);
+  features.encode_goal(problem_, goal);
   ends_with_goal_ = last != goal;
 }
 
 void PlanEpisode::observe(std::size_t time, Observations& out) const {
-  if (time > moves_) return observe_goal(domain_, problem_, out);
-  crtr::observe(domain_, problem_, state(time), out);
+  if (time > moves_) return observe_goal(features_, problem_, out);
+  crtr::observe(features_, problem_, state(time), out);
 }
 
 double PlanEpisode::baseline_of(StateView state) const {
@@ -80,7 +82,7 @@ Cost PlanEpisode::look_ahead(std::size_t time, Observations& out, std::vector<Co
   }
   for (std::size_t i = 0; i < children.count(); ++i) {
     if (known >= 0 && cost_of(i) >= known) continue;
-    crtr::observe(domain_, problem_, children.state(i), out);
+    crtr::observe(features_, problem_, children.state(i), out);
     costs.push_back(cost_of(i));
   }
   return known;
@@ -93,7 +95,7 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   const auto add = [&](StateView other, double extra_cost) {
     const double higher = baseline_of(other) - own_baseline;
     if (!std::isfinite(higher)) return;  // The baseline needs no help with this one.
-    crtr::observe(domain_, problem_, other, out);
+    crtr::observe(features_, problem_, other, out);
     extra_costs.push_back(extra_cost / cost_unit_ + higher);
     --most;
   };
@@ -130,10 +132,10 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
 
 std::vector<std::optional<Cost>> PlanEpisode::regrets_at(std::size_t time, Plan& moves,
                                                          int most) const {
-  const std::unique_ptr<Adviser> adviser = domain_.adviser(problem_);
-  if (!adviser) return {};
+  const std::unique_ptr<LookaheadHeuristic> lookahead = domain_.lookahead_heuristic(problem_);
+  if (!lookahead) return {};
   moves.resize(std::min<std::size_t>(moves.size(), most));
-  return adviser->regrets(state(time), std::span(plan_).subspan(time), moves);
+  return lookahead->regrets(state(time), std::span(plan_).subspan(time), moves);
 }
 
 }  // namespace crtr

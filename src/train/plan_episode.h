@@ -13,14 +13,14 @@ struct Rival {
 };
 
 /// The mean cost of a plan's moves, and at least 1.
-double usual_cost(const Domain& domain, const Demonstration& demonstration);
+double usual_cost(const Rules& rules, const Demonstration& demonstration);
 
 /// The states along a plan. It keeps those rather than observations, which are many times larger.
 class PlanEpisode final : public Episode {
  public:
   /// Costs are counted in units of `cost_unit`. `rivals` are in the order of their times.
-  PlanEpisode(const Domain& domain, Demonstration demonstration, const Recipe& recipe,
-              double cost_unit, std::vector<Rival> rivals = {});
+  PlanEpisode(const Domain& domain, const Features& features, Demonstration demonstration,
+              const Recipe& recipe, double cost_unit, std::vector<Rival> rivals = {});
 
   std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
   void observe(std::size_t time, Observations& out) const override;
@@ -47,10 +47,12 @@ class PlanEpisode final : public Episode {
     return domain_.has_move_costs() ? domain_.move_cost(problem_, state(time), move) : 1;
   }
   double baseline_of(StateView state) const;
-  /// If the domain has an adviser, cuts `moves` to `most` and gives its regret for each.
+  /// If the domain has a lookahead heuristic, cuts `moves` to `most` and gives its regret for
+  /// each.
   std::vector<std::optional<Cost>> regrets_at(std::size_t time, Plan& moves, int most) const;
 
   const Domain& domain_;
+  const Features& features_;
   Problem problem_;
   Plan plan_;
   std::size_t moves_;

@@ -210,7 +210,8 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
   // Teaching itself works alike on all rules, so a domain needs no recipe of its own for it.
-  if (name == "self" && !embedded_files().contains(fmt::format("recipes/{}/self.toml", domain)))
+  if ((name == "self" || name == "terms") &&
+      !embedded_files().contains(fmt::format("recipes/{}/{}.toml", domain, name)))
     domain = "custom";
   const auto [source, text] =
       read_built_in_or_file("recipe", fmt::format("recipes/{}/", domain), name);
@@ -224,9 +225,9 @@ Recipe Recipe::load(std::string_view domain, std::string_view name,
   if (!learner && table.contains("learner"))
     learner = overridden({}, table, source, learner).learner;
   const Recipe inherited = within(place, [&] {
-    find_choice(
-        "recipe to extend", base,
-        name_list("fast", "best", "small", "paper", "self", "progress", "compact", "authors"));
+    find_choice("recipe to extend", base,
+                name_list("fast", "best", "small", "paper", "self", "terms", "progress", "compact",
+                          "authors"));
     return load(domain, base, learner);
   });
   return overridden(inherited, table, source, learner);

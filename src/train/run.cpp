@@ -38,8 +38,9 @@ Run::Run(const Recipe& recipe, const RunInputs& inputs)
   check_divisible(recipe, team_.count());
 }
 
-Outcome Run::train(std::string_view first_work, const std::function<Subject()>& make_subject) {
-  const auto make = [&] { subject_.emplace(make_subject()); };
+Outcome Run::train(std::string_view first_work,
+                   const std::function<TrainingSource()>& make_source) {
+  const auto make = [&] { source_.emplace(make_source()); };
   if (!watched("setting up", [&] { timetable_.before_start(first_work, make); }))
     return {.interrupted = true};
   set_up();
@@ -79,19 +80,19 @@ bool Run::watched(std::string_view waiting_for, const std::function<void()>& wor
 bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && options_.should_stop()); }
 
 void Run::set_up() {
-  team_.check_same(subject_->name + recipe_.to_toml(), "other data or settings than rank 0");
-  validator_.emplace(*subject_, recipe_, threads_, options_.instances);
-  if (team_.leads()) folder_.emplace(options_, recipe_, subject_->name, as_released_);
+  team_.check_same(source_->name + recipe_.to_toml(), "other data or settings than rank 0");
+  validator_.emplace(*source_, recipe_, threads_, options_.instances);
+  if (team_.leads()) folder_.emplace(options_, recipe_, source_->name, as_released_);
   const std::optional<Checkpoint> checkpoint =
       team_.share(folder_ ? folder_->read_checkpoint() : std::nullopt);
-  const Model& first = subject_->first_model;
+  const Model& first = source_->first_model;
   if (recipe_.learner != Learner::random) {
     trainer_ =
         make_trainer({first.architecture, recipe_, checkpoint ? checkpoint->state : first.tensors,
                       threads_, options_.device, team_});
   }
   if (checkpoint) resumed_from_ = progress_.step = checkpoint->step;
-  if (options_.resume && subject_->teacher != nullptr) restore_knowledge();
+  if (options_.resume && source_->teacher != nullptr) restore_knowledge();
   if (folder_) {
     const double seconds = timetable_.seconds_to_prepare();
     watched("making instances to validate on", [&] { validator_->prepare(seconds); });
@@ -117,7 +118,7 @@ bool Run::take_steps() {
     if (!orders.finished && !orders.search && !batch) {
       if (!batches)
         batches.emplace(
-            Sampler(*subject_->episodes, subject_->sampling, subject_->first_model, team_),
+            BatchLoader(*source_->episodes, source_->sampling, source_->first_model, team_),
             progress_.step, sampling_threads());
       watched("making demonstrations", [&] { batch = batches->next(); }, true);
     }
@@ -178,7 +179,7 @@ void Run::read_results() {
 /// One is enough for a CPU. With none, each batch is drawn when it is needed.
 int Run::sampling_threads() const {
   if (!options_.samples_ahead) return 0;
-  return recipe_.graph && subject_->episodes->serves_threads()
+  return recipe_.graph && source_->episodes->serves_threads()
              ? std::clamp(threads_ - 1, 1, kMostSamplers)
              : 1;
 }
@@ -189,14 +190,14 @@ Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& opti
                                           ? "preparing the instances"
                                           : "waiting for the first demonstration";
   return Run(recipe, inputs).train(first_work, [&] {
-    return Subject(domain, recipe, inputs.options);
+    return TrainingSource(domain, recipe, inputs.options);
   });
 }
 
 Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
   const RunInputs inputs(options);
   return Run(recipe, inputs).train("measuring the data", [&] {
-    return Subject(data, recipe, inputs.options, inputs.as_released);
+    return TrainingSource(data, recipe, inputs.options, inputs.as_released);
   });
 }
 

@@ -16,8 +16,8 @@ class Run {
  public:
   Run(const Recipe& recipe, const RunInputs& inputs);
 
-  /// `first_work` says what `make_subject` does.
-  Outcome train(std::string_view first_work, const std::function<Subject()>& make_subject);
+  /// `first_work` says what `make_source` does.
+  Outcome train(std::string_view first_work, const std::function<TrainingSource()>& make_source);
 
  private:
   /// Sums since the last validation.
@@ -62,7 +62,7 @@ class Run {
   int threads_;
   Team team_;
   Timetable timetable_;
-  std::optional<Subject> subject_;
+  std::optional<TrainingSource> source_;
   std::optional<Validator> validator_;
   std::optional<RunFolder> folder_;
   std::optional<BestPlans> plans_;

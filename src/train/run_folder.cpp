@@ -101,12 +101,12 @@ bool was_begun_as_released(const RunOptions& options) {
   });
 }
 
-RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject,
+RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string trained_on,
                      bool as_released)
     : path_(options.folder),
       lock_(path_),
       recipe_(recipe),
-      subject_(std::move(subject)),
+      trained_on_(std::move(trained_on)),
       source_(options.source),
       resume_(options.resume),
       goes_on_(goes_on_from_folder(options)),
@@ -134,8 +134,9 @@ std::optional<Checkpoint> RunFolder::read_checkpoint() const {
   return within(file.string(), [&] {
     Archive archive = parse_archive(bytes, kCheckpointFormat);
     const Json description = Json::parse(archive.description);
-    if (const auto subject = description.at("subject").get<std::string>(); subject != subject_) {
-      fail("cannot resume: the run is on {}, not {}", subject, subject_);
+    if (const auto trained_on = description.at("subject").get<std::string>();
+        trained_on != trained_on_) {
+      fail("cannot resume: the run is on {}, not {}", trained_on, trained_on_);
     }
     check_same_settings(Recipe::parse(description.at("recipe").get<std::string>(), "its recipe"),
                         recipe_);
@@ -185,7 +186,7 @@ void RunFolder::take_up_models(const Fingerprints& fingerprints) {
 
 void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
   const Json description{
-      {"subject", subject_},           {"step", checkpoint.step},
+      {"subject", trained_on_},        {"step", checkpoint.step},
       {"seconds", checkpoint.seconds}, {"extra_seconds", checkpoint.extra_seconds},
       {"as_released", as_released_},   {"recipe", recipe_.to_toml()}};
   write_atomically(path_ / kCheckpointFile,

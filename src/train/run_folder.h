@@ -26,10 +26,11 @@ bool was_begun_as_released(const RunOptions& options);
 /// The files of one training run, locked for as long as it lasts.
 class RunFolder {
  public:
-  /// `subject` names what is learnt. Throws Error rather than overwrite another run.
-  RunFolder(const RunOptions& options, const Recipe& recipe, std::string subject, bool as_released);
+  /// `source` names what is learnt. Throws Error rather than overwrite another run.
+  RunFolder(const RunOptions& options, const Recipe& recipe, std::string trained_on,
+            bool as_released);
 
-  /// Where to resume. Throws Error if the checkpoint has another subject or other settings.
+  /// Where to resume. Throws Error if the checkpoint has another source or other settings.
   std::optional<Checkpoint> read_checkpoint() const;
   /// Whether `begin` will delete an earlier run.
   bool replaces_a_run() const { return replaces_a_run_; }
@@ -54,7 +55,7 @@ class RunFolder {
   std::filesystem::path path_;
   FolderLock lock_;
   Recipe recipe_;
-  std::string subject_;
+  std::string trained_on_;
   std::string source_;
   bool resume_;
   bool goes_on_;

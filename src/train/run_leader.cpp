@@ -33,17 +33,17 @@ void check_finite(const Tensors& tensors, std::int64_t step) {
 void Run::begin_folder() {
   if (std::exchange(folder_begun_, true)) return;
   folder_->begin(resumed_from_, [&] {
-    write_inputs(options_, subject_->first_model.reading);
+    write_inputs(options_, source_->first_model.reading);
     // Plans that were given are not among the inputs.
-    if (subject_->teacher != nullptr && !options_.demonstrations.empty() && !resumed_from_)
+    if (source_->teacher != nullptr && !options_.demonstrations.empty() && !resumed_from_)
       save_knowledge();
   });
-  folder_->take_up_models(subject_->first_model.fingerprints);
-  if (subject_->teacher == nullptr) return;
-  plans_.emplace(options_.folder, *subject_->domain, subject_->teacher->instances());
+  folder_->take_up_models(source_->first_model.fingerprints);
+  if (source_->teacher == nullptr) return;
+  plans_.emplace(options_.folder, *source_->domain, source_->teacher->instances());
   std::size_t instance = 0;
-  for (const Standing& standing : subject_->teacher->known().standings)
-    plans_->offer(instance++, standing);
+  for (const InstanceRecord& record : source_->teacher->known().records)
+    plans_->offer(instance++, record);
   plans_->tidy();
 }
 
@@ -78,12 +78,12 @@ void Run::finish(Outcome& outcome) {
   }
   outcome.scored = validation_.score.has_value();
   report(true);
-  if (trainer_) model.train_seconds = subject_->first_model.train_seconds + timetable_.seconds();
+  if (trainer_) model.train_seconds = source_->first_model.train_seconds + timetable_.seconds();
   folder_->write_model(model);
   keep_if_best(model);
   watched("mapping the held-out episodes", [&] {
     run_within(timetable_.allowance(),
-               [&] { write_embedding_map(model, subject_->held_out, options_.folder); });
+               [&] { write_embedding_map(model, source_->held_out, options_.folder); });
   });
   add_warnings(outcome);
 }
@@ -103,11 +103,11 @@ void Run::add_warnings(Outcome& outcome) {
     warn(fmt::format("reading and setting up took {:.1f} s of the run's {:.1f}; give it more",
                      60 * recipe_.minutes * timetable_.share_of_set_up(), 60 * recipe_.minutes));
   }
-  if (subject_->set_aside == 0) return;
+  if (source_->set_aside == 0) return;
   warn(
       fmt::format("training left out {} whose end is unlike the others'; progress lists such "
                   "episodes",
-                  counted(subject_->set_aside, "episode")));
+                  counted(source_->set_aside, "episode")));
 }
 
 /// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.
@@ -138,10 +138,10 @@ bool Run::validate(Model& model, bool is_last) {
   note("progress_spearman", progress_.progress_spearman);
   note("solve_rate", progress_.solve_rate);
   note("mean_cost", progress_.mean_cost);
-  if (subject_->domain != nullptr) note("instances", validation_.instances);
-  if (subject_->set_aside > 0) note("set_aside", subject_->set_aside);
+  if (source_->domain != nullptr) note("instances", validation_.instances);
+  if (source_->set_aside > 0) note("set_aside", source_->set_aside);
   if (plans_) note("solved", plans_->solved());
-  if (plans_) note("rounds", subject_->teacher->known().rounds);
+  if (plans_) note("rounds", source_->teacher->known().rounds);
   if (team_.count() > 1) note("communication_seconds", team_.take_seconds());
   folder_->log(progress_.step, metrics);
   tally_ = {};
@@ -170,7 +170,7 @@ void Run::report_if_due() {
 }
 
 Model Run::current_model() const {
-  Model model = subject_->first_model;
+  Model model = source_->first_model;
   if (trainer_) model.tensors = trainer_->weights();
   check_finite(model.tensors, progress_.step);
   if (recipe_.fp16) round_to_half(model.tensors);

@@ -17,7 +17,7 @@ std::string read_practice(const std::filesystem::path& file) {
   const auto widen = [](Cost& cost) {
     cost = static_cast<Cost>(std::bit_cast<std::int64_t>(cost));
   };
-  for (Standing& standing : known.standings) widen(standing.cost);
+  for (InstanceRecord& record : known.records) widen(record.cost);
   for (Example& example : known.examples) {
     for (Rival& rival : example.rivals) widen(rival.extra_cost);
   }
@@ -31,24 +31,23 @@ void Run::restore_knowledge() {
   const bool has = folder_ && goes_on_from_folder(options_) && std::filesystem::exists(file);
   const std::string bytes = team_.gather(has ? read_practice(file) : "")[0];
   if (bytes.empty()) return;
-  within(file.string(), [&] { subject_->teacher->restore(unpacked<Knowledge>(bytes)); });
-  if (subject_->teacher->known().rounds > 0) validator_->take_latest_plans();
+  within(file.string(), [&] { source_->teacher->restore(unpacked<Knowledge>(bytes)); });
+  if (source_->teacher->known().rounds > 0) validator_->take_latest_plans();
 }
 
 void Run::save_knowledge() const {
-  write_sealed(options_.folder / kPracticeFile, kPracticeFormat,
-               packed(subject_->teacher->known()));
+  write_sealed(options_.folder / kPracticeFile, kPracticeFormat, packed(source_->teacher->known()));
 }
 
 bool Run::round_is_due() const {
-  if (subject_->teacher == nullptr) return false;
-  const Knowledge& known = subject_->teacher->known();
+  if (source_->teacher == nullptr) return false;
+  const Knowledge& known = source_->teacher->known();
   return known.rounds == 0 ||
          (team_.leads() && timetable_.round_is_due(progress_.step, known.last_round_step));
 }
 
 void Run::search_a_round() {
-  SelfTeacher& teacher = *subject_->teacher;
+  SelfTeacher& teacher = *source_->teacher;
   const Stopwatch clock;
   if (folder_) begin_folder();
   // The checkpoint says whose the plans are.

@@ -18,13 +18,13 @@ bool is_solved(const Result& result) { return result.status == Status::solved; }
 
 }  // namespace
 
-Validator::Validator(const Subject& subject, const Recipe& recipe, int threads,
+Validator::Validator(const TrainingSource& source, const Recipe& recipe, int threads,
                      std::span<const Instance> given)
-    : subject_(subject), recipe_(recipe), threads_(threads), yardstick_(subject.held_out) {
+    : source_(source), recipe_(recipe), threads_(threads), calibration_set_(source.held_out) {
   std::ranges::copy_if(given, std::back_inserter(given_),
                        [](const Instance& each) { return each.error.empty(); });
-  if (subject.domain != nullptr && given.empty() && !recipe.validation_parameters.empty())
-    easier_domain_ = domain_of(subject.first_model, recipe.validation_parameters);
+  if (source.domain != nullptr && given.empty() && !recipe.validation_parameters.empty())
+    easier_domain_ = domain_of(source.first_model, recipe.validation_parameters);
 }
 
 Instance Validator::instance(std::size_t index) const {
@@ -35,58 +35,62 @@ Instance Validator::instance(std::size_t index) const {
 }
 
 void Validator::keep(const Demonstration& demonstration, std::size_t index) {
-  const Domain& domain =
-      subject_.teacher != nullptr ? subject_.teacher->canvas() : *subject_.domain;
+  const Features& features =
+      source_.teacher != nullptr ? source_.teacher->canvas() : *source_.domain;
   const auto& [problem, plan] = demonstration;
-  if (domain.layout(problem) != subject_.episodes->layout())
+  if (features.layout(problem) != source_.episodes->layout())
     fail("demonstrations must all have the same layout");
-  if (index < kCalibrationEpisodes) yardstick_.add(domain, demonstration);
+  // A sum of terms has an offset in each problem, so its distances compare only within one.
+  if (source_.episodes->layout().of_terms) {
+    longest_plan_ = std::max(longest_plan_, plan.size());
+    return;
+  }
+  if (index < kCalibrationEpisodes) calibration_set_.add(*source_.domain, features, demonstration);
   if (std::cmp_greater_equal(index, recipe_.validation_count)) return;
   longest_plan_ = std::max(longest_plan_, plan.size());
-  demonstrated_.steps.layout = domain.layout(problem);
-  for (const State& state : replay(domain, problem, plan))
-    domain.encode(problem, state, demonstrated_.steps.add_cells());
+  demonstrated_.steps.layout = features.layout(problem);
+  for (const State& state : replay(*source_.domain, problem, plan))
+    features.encode(problem, state, demonstrated_.steps.add_cells());
   demonstrated_.end_episode();
 }
 
 void Validator::prepare(double seconds) {
-  if (subject_.domain == nullptr) return;
+  if (source_.domain == nullptr) return;
   const std::size_t count = given_.empty()
                                 ? recipe_.validation_count
                                 : std::min<std::size_t>(recipe_.validation_count, given_.size());
   run_within(seconds, [&] {
-    while (subject_.teacher != nullptr && instances_.size() < count)
+    while (source_.teacher != nullptr && instances_.size() < count)
       instances_.push_back(instance(instances_.size()));
-    if (subject_.teacher != nullptr) return;
+    if (source_.teacher != nullptr) return;
     for (std::size_t index = 0; index < std::max(count, kCalibrationEpisodes); ++index) {
       check_stop();
       Rng rng(recipe_.seed, Stream::validation, index);
-      if (std::max(yardstick_.episodes().steps.cells.size(), demonstrated_.steps.cells.size()) <
-          kMostValidatedValues)
-        keep(subject_.domain->demonstrate(rng), index);
+      if (std::max(calibration_set_.episodes().steps.cells.size(),
+                   demonstrated_.steps.cells.size()) < kMostValidatedValues)
+        keep(source_.domain->demonstrate(rng), index);
       if (index < count) instances_.push_back(instance(index));
     }
   });
 }
 
 void Validator::take_latest_plans() {
-  // A sum of terms has an offset in each task, so its distances compare only within one.
-  if (subject_.episodes->layout().of_terms()) return;
-  yardstick_ = {};
+  if (source_.episodes->layout().of_terms) return;
+  calibration_set_ = {};
   demonstrated_ = {};
   std::size_t index = 0;
-  for (const Demonstration& plan : subject_.teacher->latest_plans(kCalibrationEpisodes)) {
-    if (yardstick_.episodes().steps.cells.size() < kMostValidatedValues) keep(plan, index++);
+  for (const Demonstration& plan : source_.teacher->latest_plans(kCalibrationEpisodes)) {
+    if (calibration_set_.episodes().steps.cells.size() < kMostValidatedValues) keep(plan, index++);
   }
 }
 
 void Validator::calibrate(Model& model, double seconds) const {
-  if (subject_.survey) model.reference = subject_.survey->reference_for(model);
+  if (source_.survey) model.reference = source_.survey->reference_for(model);
   // A correction is in moves already.
-  if (!model.architecture.gives_distance() || model.corrects || model.architecture.input.of_terms())
+  if (!model.architecture.gives_distance() || model.corrects || model.architecture.input.of_terms)
     return;
   Estimator estimator(model);
-  model.calibration = yardstick_.calibrate(estimator, seconds);
+  model.calibration = calibration_set_.calibrate(estimator, seconds);
 }
 
 std::vector<Result> Validator::solve(const Model& model, Precision precision,
@@ -110,21 +114,21 @@ std::vector<Result> Validator::solve(const Model& model, Precision precision,
 Validation Validator::validate(const Model& model, double seconds, Progress& progress) const {
   const Stopwatch clock;
   progress.spearman = progress.solve_rate = progress.mean_cost = std::nullopt;
-  const Trajectories& episodes = subject_.domain != nullptr ? demonstrated_ : subject_.held_out;
+  const Trajectories& episodes = source_.domain != nullptr ? demonstrated_ : source_.held_out;
   if (episodes.count() > 0 && model.architecture.gives_distance() && !model.corrects) {
     Estimator estimator(model);
     run_within(instances_.empty() ? seconds : seconds / 2,
                [&] { progress.spearman = mean_spearman(estimator, episodes); });
   }
   progress.progress_spearman.reset();
-  if (episodes.count() > 0 && subject_.survey) {
+  if (episodes.count() > 0 && source_.survey) {
     run_within(seconds - clock.seconds(), [&] {
       if (const Dataset compared = compared_episodes(); compared.count() > 0)
         progress.progress_spearman = progress::correlate(model, compared).progress;
     });
   }
-  if (subject_.domain == nullptr) {
-    const bool by_progress = recipe_.timing > 0 && subject_.survey;
+  if (source_.domain == nullptr) {
+    const bool by_progress = recipe_.timing > 0 && source_.survey;
     return {.score = by_progress ? progress.progress_spearman : progress.spearman};
   }
   if (instances_.empty()) return {};
@@ -143,7 +147,7 @@ Validation Validator::validate(const Model& model, double seconds, Progress& pro
 
 Dataset Validator::compared_episodes() const {
   constexpr std::size_t kMostSteps = 5000;
-  return progress::thinned(subject_.survey.value().without_failures(subject_.validated_on.value()),
+  return progress::thinned(source_.survey.value().without_failures(source_.validated_on.value()),
                            SIZE_MAX, kMostSteps);
 }
 
@@ -152,7 +156,7 @@ std::string Validator::compare_with_baselines(const Model& model, double own,
   constexpr double kMargin = 0.005;
   progress::Baselines simple{-1, -1};
   run_within(seconds, [&] {
-    simple = progress::baselines(model, &*subject_.trained_on, compared_episodes());
+    simple = progress::baselines(model, &*source_.trained_on, compared_episodes());
   });
   const double best = std::max(simple.ridge, simple.nearest);
   if (best <= own + kMargin) return "";
@@ -167,7 +171,7 @@ std::string Validator::compare_with_baselines(const Model& model, double own,
 
 Precision Validator::choose_precision(const Model& model, double seconds) const {
   const int count = recipe_.int8_check;
-  if (subject_.domain == nullptr || count == 0) return Precision::fp32;
+  if (source_.domain == nullptr || count == 0) return Precision::fp32;
   std::vector<Result> exact;
   std::vector<Result> rounded;
   const bool whole = run_within(seconds, [&] {

@@ -2,7 +2,7 @@
 
 #include "crtr/search.h"
 #include "solve/calibration.h"
-#include "train/subject.h"
+#include "train/training_source.h"
 
 namespace crtr {
 
@@ -19,7 +19,7 @@ class Validator {
  public:
   /// Both must outlive it. It validates on some of the `given` instances, or else on generated
   /// ones.
-  Validator(const Subject& subject, const Recipe& recipe, int threads,
+  Validator(const TrainingSource& source, const Recipe& recipe, int threads,
             std::span<const Instance> given);
 
   /// Generates what it will validate on.
@@ -38,7 +38,7 @@ class Validator {
 
  private:
   const Domain& domain_to_solve() const {
-    return easier_domain_ ? *easier_domain_ : *subject_.domain;
+    return easier_domain_ ? *easier_domain_ : *source_.domain;
   }
   /// A failure's progress should not follow time, so these are the held-out ones that seem to
   /// succeed.
@@ -48,12 +48,12 @@ class Validator {
   std::vector<Result> solve(const Model& model, Precision precision,
                             std::span<const Instance> instances, double seconds) const;
 
-  const Subject& subject_;
+  const TrainingSource& source_;
   const Recipe& recipe_;
   int threads_;
   std::shared_ptr<const Domain> easier_domain_;
   Trajectories demonstrated_;
-  Yardstick yardstick_;
+  CalibrationSet calibration_set_;
   std::vector<Instance> given_;
   std::vector<Instance> instances_;
   std::size_t longest_plan_ = 1;

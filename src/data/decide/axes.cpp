@@ -8,7 +8,7 @@
 namespace crtr::data {
 namespace {
 
-constexpr std::size_t kFewestSteps = 8;
+constexpr std::size_t kShortestAxis = 8;
 constexpr double kGrows = 2;
 constexpr double kBeyondDoubt = 4;
 
@@ -49,19 +49,19 @@ double AxisTrends::roughness_ratio() const {
 }
 
 bool AxisTrends::is_fixed_along_first() const {
-  if (extents_[0] < std::max(kFewestSteps, 2 * extents_[1])) return false;
+  if (extents_[0] < std::max(kShortestAxis, 2 * extents_[1])) return false;
   const auto later = std::span(values_).subspan(extents_[1] * extents_[2]);
   return std::equal(later.begin(), later.end(), values_.begin());
 }
 
 bool AxisTrends::runs_along_first() const {
   constexpr double kStaysLevel = 1.5;
-  return extents_[0] >= kFewestSteps && growth(0) > kGrows &&
+  return extents_[0] >= kShortestAxis && growth(0) > kGrows &&
          (growth(1) < kStaysLevel || roughness_ratio() > kBeyondDoubt);
 }
 
 bool AxisTrends::runs_along_last() const {
-  return extents_[2] >= std::max(kFewestSteps, 2 * extents_[1]) && growth(2) > kGrows &&
+  return extents_[2] >= std::max(kShortestAxis, 2 * extents_[1]) && growth(2) > kGrows &&
          mean_gap(1, 1) > kBeyondDoubt * mean_gap(2, 1);
 }
 

@@ -1,8 +1,8 @@
 #include "data/decide/clocks.h"
 
 #include "core/watch.h"
-#include "data/decide/lanes.h"
 #include "data/decide/times.h"
+#include "data/decide/tracks.h"
 
 namespace crtr::data {
 namespace {
@@ -35,20 +35,20 @@ void check_not_shuffled(const Collection& all, const std::vector<Feature>& featu
   constexpr std::size_t kEpisodesLooked = 4;
   constexpr std::size_t kValuesLooked = 1 << 22;
   const StepStore& store = all.steps.value();
-  std::vector<Lane> lanes;
+  std::vector<Track> tracks;
   for (std::size_t episode = 0; episode < std::min(kEpisodesLooked, all.episodes.size()) &&
                                 all.starts[episode + 1] * store.width() <= kValuesLooked;
        ++episode)
-    lanes.push_back(all.whole(episode).steps);
+    tracks.push_back(all.whole(episode).steps);
   std::vector<double> rows;
-  store.read(0, all.starts[lanes.size()], rows);
-  std::vector<double> own(all.starts[lanes.size()]);
+  store.read(0, all.starts[tracks.size()], rows);
+  std::vector<double> own(all.starts[tracks.size()]);
   for (const auto& [place, column] : features) {
     check_stop();
     if (all.arrays[all.values[place].array].width > 1) continue;
     for (std::size_t row = 0; row < own.size(); ++row)
       own[row] = rows[row * store.width() + column];
-    if (Course(own, lanes).is_shuffled)
+    if (Course(own, tracks).is_shuffled)
       fail(
           "{0} counts steps, but out of order; say --time-column {0} to sort the rows by it, or "
           "--time-column none to keep them",

@@ -1,7 +1,7 @@
 #include "data/decide/collection.h"
 
 #include "core/watch.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "io/bytes.h"
 #include "text/user_names.h"
 
@@ -28,13 +28,13 @@ std::string Collection::place_of(std::size_t episode, std::size_t step) const {
 }
 
 Collection::Piece Collection::whole(std::size_t episode) const {
-  return {episode, whole_lane(starts[episode], length(episode))};
+  return {episode, whole_track(starts[episode], length(episode))};
 }
 
 void Collection::rearrange(const std::vector<Piece>& pieces) {
   constexpr std::size_t kValuesAtOnce = 1 << 16;
   check_episode_count(pieces.size());
-  Lane all;
+  Track all;
   std::vector<std::size_t> new_starts{0};
   std::vector<Episode> new_episodes;
   for (const auto& [like, own] : pieces) {

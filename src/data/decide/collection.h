@@ -35,7 +35,7 @@ struct Collection {
   /// Some of the steps, as an episode like the one at `like`.
   struct Piece {
     std::size_t like;
-    Lane steps;  ///< Its id is added to that episode's.
+    Track steps;  ///< Its id is added to that episode's.
   };
 
   std::vector<Array> arrays;
@@ -71,15 +71,15 @@ struct Collection {
 void join_across_files(Collection& all, Notes& notes);
 void drop_padding(Collection& all, Notes& notes);
 /// Throws Error for resets inside episodes that the files mark surely.
-void cut_at_resets(Collection& all, const Wishes& wishes, Notes& notes);
+void cut_at_resets(Collection& all, const ReadOptions& options, Notes& notes);
 /// Returns the steps a second that the episodes then share, or 0. Throws Error if the model's
 /// differ.
-double settle_rate(Collection& all, const Wishes& wishes, Notes& notes);
+double settle_rate(Collection& all, const ReadOptions& options, Notes& notes);
 
 /// Throws Error if the steps come from several sources in turn.
 void check_one_source(const Collection& all);
 
 /// Mends the episodes, leaves out the values that only count time, and centres those that need it.
-Dataset conclude(Collection all, const Wishes& wishes, Notes& notes);
+Dataset conclude(Collection all, const ReadOptions& options, Notes& notes);
 
 }  // namespace crtr::data

@@ -5,10 +5,10 @@
 #include "core/watch.h"
 #include "data/decide/fitness.h"
 #include "data/decide/labels.h"
-#include "data/decide/lanes.h"
 #include "data/decide/matching.h"
 #include "data/decide/rows.h"
 #include "data/decide/times.h"
+#include "data/decide/tracks.h"
 #include "data/decide/views.h"
 #include "io/bytes.h"
 #include "text/user_names.h"
@@ -28,10 +28,10 @@ Layout read_layout(const Member& array, std::size_t width) {
 }
 
 /// An earlier choice holds where the part has what it names.
-Choices choices_for(const Part& part, const Wishes& wishes) {
-  Choices choices = wishes.choices;
-  if (!wishes.earlier) return choices;
-  const Reading& earlier = *wishes.earlier;
+Choices choices_for(const Part& part, const ReadOptions& options) {
+  Choices choices = options.choices;
+  if (!options.earlier) return choices;
+  const Reading& earlier = *options.earlier;
   const auto has = [&](const std::string& name) {
     return name == kNone || part.find(name) != nullptr;
   };
@@ -54,26 +54,27 @@ std::size_t width_of(const Member& member, const Cut& cut) {
 
 }  // namespace
 
-Collector::Collector(const Wishes& wishes, Notes& notes, std::function<void(std::size_t)> tick)
-    : wishes_(wishes), notes_(notes), tick_(std::move(tick)), ignored_(wishes.choices.ignore) {
-  if (wishes.earlier)
-    precedent_ = {wishes.earlier->arrays, wishes.earlier_named, "the model reads",
-                  wishes.earlier->value_names};
+Collector::Collector(const ReadOptions& options, Notes& notes,
+                     std::function<void(std::size_t)> tick)
+    : options_(options), notes_(notes), tick_(std::move(tick)), ignored_(options.choices.ignore) {
+  if (options.earlier)
+    precedent_ = {options.earlier->arrays, options.earlier_named, "the model reads",
+                  options.earlier->value_names};
 }
 
 void Collector::take(const Part& part) {
   check_stop();
-  if (holds_no_steps(part, wishes_.choices, precedent_))
+  if (holds_no_steps(part, options_.choices, precedent_))
     return notes_.warn(
         fmt::format("left out {}, which holds no steps",
                     shown_name(part.group.empty() ? part.file : part.group + " of " + part.file)));
   if (part.members.empty()) fail("there are no arrays");
   if (part.is_table && part.members[0].shape[0] == 0) return;
   ignored_.look_in(part);
-  if (part.role == Part::Role::all_data && wishes_.choices.rules.reads_descriptions)
+  if (part.role == Part::Role::all_data && options_.choices.rules.reads_descriptions)
     ignored_.check(notes_.decision);
-  std::optional<Part> arranged = arranged_as(precedent_, part, wishes_.choices);
-  const Choices choices = choices_for(arranged ? *arranged : part, wishes_);
+  std::optional<Part> arranged = arranged_as(precedent_, part, options_.choices);
+  const Choices choices = choices_for(arranged ? *arranged : part, options_);
   if (choices.axes == kValuesBeforeSteps) {
     if (!arranged) arranged = part;
     for (Member& array : arranged->members) {
@@ -90,26 +91,27 @@ void Collector::take_arranged(const Part& given, const Choices& choices) {
     all_.scopes.push_back({given.scope, given.path});
   }
   notes_.format(given.format);
-  const Plan plan = wishes_.as_released() ? plan_as_released(given, precedent_, notes_)
-                                          : plan_part(given, choices, precedent_, notes_);
-  const Part& part = plan.table ? *plan.table : given;
-  all_.is_timed = all_.is_timed && !plan.cut.times.empty();
-  check_size(part, plan.members);
+  const Extraction extraction = options_.as_released()
+                                    ? plan_as_released(given, precedent_, notes_)
+                                    : choose_extraction(given, choices, precedent_, notes_);
+  const Part& part = extraction.table ? *extraction.table : given;
+  all_.is_timed = all_.is_timed && !extraction.cut.times.empty();
+  check_size(part, extraction.members);
   if (is_new_file) unpacked_ = 0;
-  for (const Member* member : plan.members) unpacked_ += member->count() * sizeof(float);
+  for (const Member* member : extraction.members) unpacked_ += member->count() * sizeof(float);
   if (part.stored_bytes > 0) check_expansion(part.stored_bytes, unpacked_);
-  all_.steps ? check_same_row(part, plan) : begin(part, plan);
-  add_episodes(part, plan);
+  all_.steps ? check_same_row(part, extraction) : begin(part, extraction);
+  add_episodes(part, extraction);
 }
 
-void Collector::begin(const Part& part, const Plan& plan) {
+void Collector::begin(const Part& part, const Extraction& extraction) {
   precedent_ = {.named = part.is_table, .whose = "the first file has"};
-  for (const Member* member : plan.members) {
-    const std::size_t width = width_of(*member, plan.cut);
+  for (const Member* member : extraction.members) {
+    const std::size_t width = width_of(*member, extraction.cut);
     check_range("the number of values in a step", all_.values.size() + width, 1,
                 limits::kValuesPerStep);
     std::size_t index = 0;
-    for (const Wanted wanted : wanted_values(part, *member, width, wishes_.choices))
+    for (const Wanted wanted : wanted_values(part, *member, width, options_.choices))
       all_.values.push_back({all_.arrays.size(), index++, wanted});
     all_.arrays.push_back(
         {member->name, width,
@@ -121,10 +123,10 @@ void Collector::begin(const Part& part, const Plan& plan) {
     return all_.values.size() -
            std::ranges::count(all_.values, Wanted::not_at_all, &Collection::Value::wanted);
   };
-  if (wishes_.earlier) {
-    const std::vector<std::size_t>& left_out = wishes_.earlier->left_out;
-    const bool same_row =
-        precedent_.arrays == wishes_.earlier->arrays || wanted() == wishes_.width + left_out.size();
+  if (options_.earlier) {
+    const std::vector<std::size_t>& left_out = options_.earlier->left_out;
+    const bool same_row = precedent_.arrays == options_.earlier->arrays ||
+                          wanted() == options_.width + left_out.size();
     for (const std::size_t place : left_out) {
       if (same_row && place < all_.values.size()) all_.values[place].wanted = Wanted::not_at_all;
     }
@@ -145,45 +147,45 @@ void Collector::sift_named_values() {
     std::vector<std::string>& names = precedent_.value_names[value.array];
     if (names.empty()) continue;
     const std::string_view objection = objection_in_group(names[value.index], true);
-    if (!wishes_.earlier && value.wanted == Wanted::if_fit && !objection.empty()) {
+    if (!options_.earlier && value.wanted == Wanted::if_fit && !objection.empty()) {
       value.wanted = Wanted::not_at_all;
       notes_.leave_out(all_.title_of(value), std::string(objection));
     }
     if (value.wanted != Wanted::not_at_all) continue;
     notes_.leave_out(all_.title_of(value),
-                     wishes_.choices.keys.empty() ? "ignored" : "not selected");
+                     options_.choices.keys.empty() ? "ignored" : "not selected");
     names[value.index].clear();
   }
 }
 
-void Collector::check_same_row(const Part& part, const Plan& plan) const {
+void Collector::check_same_row(const Part& part, const Extraction& extraction) const {
   std::size_t width = 0;
-  for (const Member* member : plan.members) width += width_of(*member, plan.cut);
+  for (const Member* member : extraction.members) width += width_of(*member, extraction.cut);
   if (width != all_.values.size())
     fail("{} has {} values a step, and the first episode {}",
          part.id.empty() ? "this file" : "episode " + shown_name(part.id), width,
          all_.values.size());
 }
 
-Collection::Episode Collector::describe(const Part& part, const Cut& cut, std::size_t lane) const {
-  Collection::Episode episode{.is_keyed = !cut.episodes[lane].id.empty(),
+Collection::Episode Collector::describe(const Part& part, const Cut& cut, std::size_t track) const {
+  Collection::Episode episode{.is_keyed = !cut.episodes[track].id.empty(),
                               .is_flagged = cut.is_flagged,
-                              .is_open = cut.is_open && lane + 1 == cut.episodes.size()};
+                              .is_open = cut.is_open && track + 1 == cut.episodes.size()};
   episode.file = static_cast<std::uint32_t>(all_.files.size() - 1);
   if (episode.is_keyed) {
-    episode.id = cut.episodes[lane].id;
+    episode.id = cut.episodes[track].id;
   } else if (cut.episodes.size() == 1 && !part.id.empty()) {
     episode.id = part.id;
     episode.is_named_after_file = part.group.empty();
   } else {
-    episode.id = (part.group.empty() ? "" : part.id + '/') + std::to_string(lane);
+    episode.id = (part.group.empty() ? "" : part.id + '/') + std::to_string(track);
   }
   return episode;
 }
 
-void Collector::add_episodes(const Part& part, const Plan& plan) {
-  const Cut& cut = plan.cut;
-  const bool is_described = wishes_.choices.rules.reads_descriptions;
+void Collector::add_episodes(const Part& part, const Extraction& extraction) {
+  const Cut& cut = extraction.cut;
+  const bool is_described = options_.choices.rules.reads_descriptions;
   const auto successes = success_labels(part, cut);
   const auto tasks = is_described ? task_labels(part, cut) : std::vector<std::string>();
   const auto splits = is_described ? split_labels(part, cut) : std::vector<std::optional<bool>>();
@@ -191,13 +193,13 @@ void Collector::add_episodes(const Part& part, const Plan& plan) {
   const auto rates =
       is_described && declared == 0 ? measured_rates(part, cut) : std::vector<double>();
   add_frames(part, cut, *all_.frames);
-  RowReader reader(plan, tick_);
+  RowReader reader(extraction, tick_);
   for (std::size_t i = 0; i < cut.episodes.size(); ++i) {
-    const Lane& lane = cut.episodes[i];
-    if (lane.stretches.empty()) continue;
+    const Track& track = cut.episodes[i];
+    if (track.stretches.empty()) continue;
     // A table may be split into files in the middle of an episode.
-    if (i == 0 && !lane.id.empty() && lane.first_count == last_count_ + 1 &&
-        lane.id == all_.episodes.back().id) {
+    if (i == 0 && !track.id.empty() && track.first_count == last_count_ + 1 &&
+        track.id == all_.episodes.back().id) {
       all_.starts.pop_back();
     } else {
       all_.episodes.push_back(describe(part, cut, i));
@@ -212,26 +214,26 @@ void Collector::add_episodes(const Part& part, const Plan& plan) {
       episode.rate = declared > 0 ? declared : rates[i];
     }
     blank_from_.reset();
-    for (const Lane::Stretch& stretch : lane.stretches)
+    for (const Track::Stretch& stretch : track.stretches)
       reader.read(stretch, [&](std::size_t first_row, std::span<const double> rows) {
-        add_steps(part, plan, first_row, rows);
+        add_steps(part, extraction, first_row, rows);
       });
     if (blank_from_) notes_.episodes("less the NaN that pads them");
     if (all_.steps->count() == all_.starts.back())
       all_.episodes.pop_back();
     else
       all_.starts.push_back(all_.steps->count());
-    last_count_ = lane.last_count;
+    last_count_ = track.last_count;
   }
   reader.finish();
 }
 
-void Collector::add_steps(const Part& part, const Plan& plan, std::size_t first_row,
+void Collector::add_steps(const Part& part, const Extraction& extraction, std::size_t first_row,
                           std::span<const double> rows) {
   const std::size_t width = all_.values.size();
   const double categories = all_.cells.categories;
-  const bool may_be_padded = plan.cut.leading == 2 && plan.cut.used.empty() &&
-                             !wishes_.choices.assumes(Assumption::no_padding);
+  const bool may_be_padded = extraction.cut.leading == 2 && extraction.cut.used.empty() &&
+                             !options_.choices.assumes(Assumption::no_padding);
   std::vector<double> kept;
   std::vector<double> times;
   kept.reserve(rows.size());
@@ -241,29 +243,29 @@ void Collector::add_steps(const Part& part, const Plan& plan, std::size_t first_
       blank_from_ = blank_from_.value_or(all_.steps->count() + row);
       continue;
     }
-    if (blank_from_) refuse_value(part, plan, first_row + row, *blank_from_, 0, NAN);
+    if (blank_from_) refuse_value(part, extraction, first_row + row, *blank_from_, 0, NAN);
     for (std::size_t place = 0; place < width; ++place) {
       if (all_.values[place].wanted == Wanted::not_at_all) continue;
       const double value = kept.emplace_back(rows[row * width + place]);
       if (!(std::abs(value) <= FLT_MAX))
-        refuse_value(part, plan, first_row + row, all_.steps->count() + row, place, value);
+        refuse_value(part, extraction, first_row + row, all_.steps->count() + row, place, value);
       if (categories > 0 && (value < 0 || value >= categories || value != std::floor(value)))
         fail("{} is not one of the {} categories", value, categories);
     }
     if (part.role != Part::Role::all_data)
-      times.push_back(plan.cut.times.empty() ? NAN : plan.cut.times[first_row + row]);
+      times.push_back(extraction.cut.times.empty() ? NAN : extraction.cut.times[first_row + row]);
   }
   all_.steps->add(kept);
   all_.times->append(bytes_of<double>(times));
 }
 
-void Collector::refuse_value(const Part& part, const Plan& plan, std::size_t row, std::size_t step,
-                             std::size_t place, double value) const {
+void Collector::refuse_value(const Part& part, const Extraction& extraction, std::size_t row,
+                             std::size_t step, std::size_t place, double value) const {
   const std::string where =
       fmt::format("episode {}, step {}, column", shown_name(all_.episodes.back().id),
                   step - all_.starts.back());
-  for (const Member* member : plan.members) {
-    const std::size_t width = width_of(*member, plan.cut);
+  for (const Member* member : extraction.members) {
+    const std::size_t width = width_of(*member, extraction.cut);
     if (place >= width) {
       place -= width;
     } else if (part.line_of) {
@@ -281,7 +283,7 @@ void Collector::refuse_value(const Part& part, const Plan& plan, std::size_t row
 
 Collection Collector::finish() && {
   if (all_.episodes.empty()) fail("there are no episodes");
-  if (wishes_.choices.rules.reads_descriptions) ignored_.check(notes_.decision);
+  if (options_.choices.rules.reads_descriptions) ignored_.check(notes_.decision);
   return std::move(all_);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "data/decide/collection.h"
+#include "data/decide/extraction.h"
 #include "data/decide/keys.h"
-#include "data/decide/plan.h"
 
 namespace crtr::data {
 
@@ -11,7 +11,7 @@ namespace crtr::data {
 class Collector {
  public:
   /// Both must outlive it. `tick` counts bytes of work.
-  Collector(const Wishes& wishes, Notes& notes, std::function<void(std::size_t)> tick);
+  Collector(const ReadOptions& options, Notes& notes, std::function<void(std::size_t)> tick);
 
   void take(const Part& part);
   /// Throws Error if there are no episodes.
@@ -19,18 +19,18 @@ class Collector {
 
  private:
   void take_arranged(const Part& part, const Choices& choices);
-  void begin(const Part& part, const Plan& plan);
+  void begin(const Part& part, const Extraction& extraction);
   /// Leaves out the labels among them, and tells the precedent which are needed.
   void sift_named_values();
-  void check_same_row(const Part& part, const Plan& plan) const;
-  void add_episodes(const Part& part, const Plan& plan);
-  Collection::Episode describe(const Part& part, const Cut& cut, std::size_t lane) const;
-  void add_steps(const Part& part, const Plan& plan, std::size_t first_row,
+  void check_same_row(const Part& part, const Extraction& extraction) const;
+  void add_episodes(const Part& part, const Extraction& extraction);
+  Collection::Episode describe(const Part& part, const Cut& cut, std::size_t track) const;
+  void add_steps(const Part& part, const Extraction& extraction, std::size_t first_row,
                  std::span<const double> rows);
-  void refuse_value(const Part& part, const Plan& plan, std::size_t row, std::size_t step,
-                    std::size_t place, double value) const;
+  void refuse_value(const Part& part, const Extraction& extraction, std::size_t row,
+                    std::size_t step, std::size_t place, double value) const;
 
-  const Wishes& wishes_;
+  const ReadOptions& options_;
   Notes& notes_;
   std::function<void(std::size_t)> tick_;
   Precedent precedent_;

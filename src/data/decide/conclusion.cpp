@@ -15,17 +15,17 @@ std::vector<Feature> stored_features(const Collection& all) {
   return features;
 }
 
-void mend_episodes(Collection& all, const Wishes& wishes, Notes& notes) {
-  const Choices choices = wishes.settled();
+void mend_episodes(Collection& all, const ReadOptions& options, Notes& notes) {
+  const Choices choices = options.settled();
   const bool is_real = !all.cells.categorical();
   if (choices.rules.mends_episodes && is_real) {
     join_across_files(all, notes);
     if (!choices.assumes(Assumption::no_padding)) drop_padding(all, notes);
   }
   if (is_real && choices.rules.checks_order && choices.time_column != kNone &&
-      !wishes.has_no_options)
+      !options.has_no_options)
     check_one_source(all);
-  if (is_real) cut_at_resets(all, wishes, notes);
+  if (is_real) cut_at_resets(all, options, notes);
   make_ids_unique(all);
   // A split that holds out all or nothing is none.
   const auto held_out =
@@ -87,14 +87,14 @@ void warn_of_single_steps(const std::vector<std::size_t>& starts, Notes& notes) 
 }
 
 std::vector<double> origin_for(const std::vector<std::size_t>& columns, const Inspection& seen,
-                               const Wishes& wishes) {
-  if (wishes.earlier)
-    return wishes.earlier->origin.size() == columns.size() ? wishes.earlier->origin
-                                                           : std::vector<double>();
+                               const ReadOptions& options) {
+  if (options.earlier)
+    return options.earlier->origin.size() == columns.size() ? options.earlier->origin
+                                                            : std::vector<double>();
   std::vector<double> origin;
   origin.reserve(columns.size());
   for (const std::size_t column : columns)
-    origin.push_back(wishes.centres ? seen.origin(column) : 0);
+    origin.push_back(options.centres ? seen.origin(column) : 0);
   return std::ranges::count(origin, 0) == std::ssize(origin) ? std::vector<double>() : origin;
 }
 
@@ -113,20 +113,21 @@ decltype(Provenance::frames) frames_of(const Collection& all) {
 
 }  // namespace
 
-Dataset conclude(Collection all, const Wishes& wishes, Notes& notes) {
-  mend_episodes(all, wishes, notes);
-  const double rate = settle_rate(all, wishes, notes);
-  const Choices choices = wishes.settled();
+Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
+  mend_episodes(all, options, notes);
+  const double rate = settle_rate(all, options, notes);
+  const Choices choices = options.settled();
   const StepStore& store = all.steps.value();
   const bool is_real = !all.cells.categorical();
   const Inspection seen(store, all.starts);
   std::vector<Feature> features = stored_features(all);
-  const bool is_settled = wishes.as_released() || wishes.width == features.size() ||
-                          (wishes.earlier && std::ranges::equal(all.arrays, wishes.earlier->arrays,
-                                                                {}, &Collection::Array::name));
-  if (is_real && !is_settled && (all.is_table || !wishes.has_no_options))
+  const bool is_settled =
+      options.as_released() || options.width == features.size() ||
+      (options.earlier &&
+       std::ranges::equal(all.arrays, options.earlier->arrays, {}, &Collection::Array::name));
+  if (is_real && !is_settled && (all.is_table || !options.has_no_options))
     drop_clocks(all, seen, choices, features, notes);
-  if (!wishes.earlier && !wishes.has_no_options && choices.keys.empty())
+  if (!options.earlier && !options.has_no_options && choices.keys.empty())
     check_something_moves(seen, features, notes);
 
   std::vector<std::size_t> columns;
@@ -135,11 +136,11 @@ Dataset conclude(Collection all, const Wishes& wishes, Notes& notes) {
     columns.push_back(feature.column);
     if (all.is_table) names.push_back(lowercase(all.name_of(all.values[feature.place])));
   }
-  Reading reading{.origin = is_real ? origin_for(columns, seen, wishes) : std::vector<double>(),
+  Reading reading{.origin = is_real ? origin_for(columns, seen, options) : std::vector<double>(),
                   .episode_columns = choices.episode_columns,
                   .time_column = choices.time_column,
                   .axes = choices.axes,
-                  .as_released = wishes.as_released(),
+                  .as_released = options.as_released(),
                   .rules = choices.rules.version,
                   .rate = rate,
                   .assume = choices.assume,

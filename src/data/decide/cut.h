@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "data/decide/wishes.h"
+#include "data/decide/read_options.h"
 
 namespace crtr::data {
 
 using Members = std::vector<const Member*>;
 
 /// Some of a part's rows, in the order of time.
-struct Lane {
+struct Track {
   struct Stretch {
     std::size_t first;
     std::size_t count;
@@ -33,7 +33,7 @@ struct Lane {
 struct Cut {
   std::size_t leading = 1;  ///< How many axes of an array count its rows.
   std::size_t rows = 0;
-  std::vector<Lane> episodes;
+  std::vector<Track> episodes;
   Members used;                  ///< To tell the episodes apart and order them.
   const Member* time = nullptr;  ///< What orders them.
   std::vector<double> times;     ///< Of each row, if anything counts them.

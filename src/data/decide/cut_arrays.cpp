@@ -2,7 +2,7 @@
 
 #include "crtr/choice.h"
 #include "data/decide/axes.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 
 namespace crtr::data {
 namespace {
@@ -154,23 +154,23 @@ Cut cut_rows_of_steps(const Part& part, const Member& example, const Companions&
   const std::vector<bool> ends =
       flagged(part, masked ? Members{beside.mask} : beside.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, beside.starts, cut.rows);
-  std::vector<Lane> padded;
+  std::vector<Track> padded;
   bool restarts = !starts.empty();
   for (std::size_t first = 0; first < cut.rows && !ends.empty(); first += steps) {
     const auto row = ends.begin() + static_cast<std::ptrdiff_t>(first);
     const auto last = row + static_cast<std::ptrdiff_t>(steps);
     const auto end = std::find(row, last, !masked);
     restarts = restarts || std::find(std::find(end, last, masked), last, !masked) != last;
-    padded.push_back(whole_lane(first, (end - row) + (masked || end == last ? 0 : 1)));
+    padded.push_back(whole_track(first, (end - row) + (masked || end == last ? 0 : 1)));
   }
   if (restarts && masked)
     fail("{} has gaps, so it does not mark padding; say --episode-column none to take whole rows",
          beside.mask->name);
   cut.is_flagged = restarts;
-  const std::vector<Lane> rows =
-      std::exchange(cut.episodes, restarts ? std::vector<Lane>() : padded);
+  const std::vector<Track> rows =
+      std::exchange(cut.episodes, restarts ? std::vector<Track>() : padded);
   for (std::size_t row = 0; restarts && row < rows.size(); ++row)
-    split_lane(rows[row], ends, starts, cut.episodes);
+    split_track(rows[row], ends, starts, cut.episodes);
   const std::string marks =
       masked ? beside.mask->name
              : names_of(beside.ends.empty() ? beside.starts : beside.ends, " or ");
@@ -188,9 +188,9 @@ Cut cut_environments(const Part& part, const Member& example, const Companions& 
   const std::vector<bool> ends = flagged(part, beside.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, beside.starts, cut.rows);
   for (std::size_t environment = 0; environment < environments; ++environment) {
-    Lane lane;
-    for (std::size_t row = environment; row < cut.rows; row += environments) lane.add(row);
-    split_lane(lane, ends, starts, cut.episodes);
+    Track track;
+    for (std::size_t row = environment; row < cut.rows; row += environments) track.add(row);
+    split_track(track, ends, starts, cut.episodes);
   }
   const std::string marks = names_of(beside.ends.empty() ? beside.starts : beside.ends, " or ");
   notes.episodes("steps along the first axis and environments along the second" +

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/limits.h"
-#include "data/decide/lanes.h"
 #include "data/decide/restarts.h"
+#include "data/decide/tracks.h"
 
 namespace crtr::data {
 namespace {
@@ -81,7 +81,7 @@ Marks usual_marks(const Part& part, std::size_t rows) {
 
 /// The table holds the episodes' lengths, their ends, their starts, or as the library imitation has
 /// it, where their actions end. Empty if none of those fits.
-std::vector<Lane> by_table(const Part& part, const Member& table, std::size_t rows) {
+std::vector<Track> by_table(const Part& part, const Member& table, std::size_t rows) {
   std::vector<std::size_t> ends = whole_numbers(table, SIZE_MAX / 2 / limits::kEpisodes);
   const bool of_actions = table.name == "indices";
   const Member* actions = part.find("acts");
@@ -99,13 +99,13 @@ std::vector<Lane> by_table(const Part& part, const Member& table, std::size_t ro
     ends.push_back(rows);
   }
   if (ends.empty() || ends.back() != rows || !std::ranges::is_sorted(ends)) return {};
-  std::vector<Lane> lanes;
+  std::vector<Track> tracks;
   std::size_t first = 0;
   for (const std::size_t end : ends) {
-    lanes.push_back(whole_lane(first, end - first));
+    tracks.push_back(whole_track(first, end - first));
     first = end;
   }
-  return lanes;
+  return tracks;
 }
 
 [[noreturn]] void refuse_unmarked(const Part& part, std::size_t rows) {
@@ -135,12 +135,12 @@ void keep_tail_whole(std::vector<bool>& ends) {
 
 /// Where flags mostly come in runs, as when one stays set from a success to the end of the
 /// recording, only the last of a run ends an episode.
-void keep_runs_whole(const std::vector<Lane>& lanes, std::vector<bool>& ends, Notes& notes) {
+void keep_runs_whole(const std::vector<Track>& tracks, std::vector<bool>& ends, Notes& notes) {
   std::vector<std::size_t> inner;
   std::size_t runs = 0;
   std::size_t long_runs = 0;
-  for (const Lane& lane : lanes) {
-    const std::vector<std::size_t> rows = lane.rows();
+  for (const Track& track : tracks) {
+    const std::vector<std::size_t> rows = track.rows();
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!ends[rows[i]]) continue;
       const bool begins = i == 0 || !ends[rows[i - 1]];
@@ -156,14 +156,14 @@ void keep_runs_whole(const std::vector<Lane>& lanes, std::vector<bool>& ends, No
 }
 
 void cut_by_flags(const Part& part, const Marks& marks, const Rules& rules,
-                  const std::vector<Lane>& lanes, Cut& cut, Notes& notes) {
+                  const std::vector<Track>& tracks, Cut& cut, Notes& notes) {
   std::vector<bool> ends = flagged(part, marks.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, marks.starts, cut.rows);
-  if (rules.mends_episodes && !ends.empty()) keep_runs_whole(lanes, ends, notes);
+  if (rules.mends_episodes && !ends.empty()) keep_runs_whole(tracks, ends, notes);
   cut.is_flagged = true;
-  cut.is_open = lanes.size() == 1 && (ends.empty() || !ends.back());
+  cut.is_open = tracks.size() == 1 && (ends.empty() || !ends.back());
   if (part.role == Part::Role::one_of_many) keep_tail_whole(ends);
-  for (const Lane& lane : lanes) split_lane(lane, ends, starts, cut.episodes);
+  for (const Track& track : tracks) split_track(track, ends, starts, cut.episodes);
   if (!marks.ends.empty()) notes.episodes("end at " + names_of(marks.ends, " or "));
   if (!marks.starts.empty()) notes.episodes("start at " + names_of(marks.starts, " or "));
   for (const Members& flags : {marks.ends, marks.starts})
@@ -177,7 +177,7 @@ Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& 
   Cut cut{.rows = rows};
   if (chosen ? choices.episode_columns[0] == kNone : part.role == Part::Role::one_episode) {
     notes.episodes("one in each file or group");
-    cut.episodes = {whole_lane(0, rows)};
+    cut.episodes = {whole_track(0, rows)};
     return cut;
   }
   const Marks marks =
@@ -196,32 +196,34 @@ Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& 
            marks.table->name, rows);
   }
   cut.used = marks.keys;
-  std::vector<Lane> lanes =
-      marks.keys.empty() ? std::vector{whole_lane(0, rows)} : by_keys(part, marks.keys, rows);
-  if (marks.keys_suffice || lanes.size() > 1) notes.episodes("by " + names_of(marks.keys, " and "));
+  std::vector<Track> tracks =
+      marks.keys.empty() ? std::vector{whole_track(0, rows)} : by_keys(part, marks.keys, rows);
+  if (marks.keys_suffice || tracks.size() > 1)
+    notes.episodes("by " + names_of(marks.keys, " and "));
   const Member* counter = chosen || !part.is_table ? nullptr : find_counter(part, rows);
   const bool reads_time =
       choices.rules.checks_order && !marks.keys_suffice && choices.time_column.empty();
-  if (reads_time) turn_round_if_newest_first(part, rows, lanes, notes);
-  cut.is_open = lanes.size() == 1 && part.is_table && !marks.keys_suffice;
+  if (reads_time) turn_round_if_newest_first(part, rows, tracks, notes);
+  cut.is_open = tracks.size() == 1 && part.is_table && !marks.keys_suffice;
   if (marks.keys_suffice) {
-    cut.episodes = std::move(lanes);
-  } else if (const auto starts = restarts(part, counter, lanes); !starts.empty()) {
-    for (const Lane& lane : lanes) split_lane(lane, {}, starts, cut.episodes);
+    cut.episodes = std::move(tracks);
+  } else if (const auto starts = restarts(part, counter, tracks); !starts.empty()) {
+    for (const Track& track : tracks) split_track(track, {}, starts, cut.episodes);
     notes.episodes("start where " + counter->name + " starts over");
   } else if (has_flags) {
-    cut_by_flags(part, marks, choices.rules, lanes, cut, notes);
-  } else if (const auto anew = reads_time ? clock_restarts(part, rows, lanes) : std::vector<bool>();
+    cut_by_flags(part, marks, choices.rules, tracks, cut, notes);
+  } else if (const auto anew =
+                 reads_time ? clock_restarts(part, rows, tracks) : std::vector<bool>();
              !anew.empty()) {
-    for (const Lane& lane : lanes) split_lane(lane, {}, anew, cut.episodes);
+    for (const Track& track : tracks) split_track(track, {}, anew, cut.episodes);
     notes.episodes("start where the time starts over");
   } else if (part.role == Part::Role::all_data && !choices.assumes(Assumption::resets)) {
     refuse_unmarked(part, rows);
   } else {
     notes.episodes("one in each file or group");
-    cut.episodes = std::move(lanes);
-    for (Lane& lane : cut.episodes)
-      lane.id = cut.episodes.size() == 1 ? "" : part.id + (part.id.empty() ? "" : "/") + lane.id;
+    cut.episodes = std::move(tracks);
+    for (Track& track : cut.episodes)
+      track.id = cut.episodes.size() == 1 ? "" : part.id + (part.id.empty() ? "" : "/") + track.id;
   }
   return cut;
 }

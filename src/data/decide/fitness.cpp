@@ -4,7 +4,7 @@
 
 #include "core/limits.h"
 #include "data/decide/keys.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 
 namespace crtr::data {
 namespace {

@@ -173,10 +173,10 @@ class Joiner {
     }
     std::ranges::sort(steps);
     std::vector<double> times;
-    Lane lane;
+    Track track;
     for (const auto& [time, step] : steps) {
       times.push_back(time);
-      lane.add(step);
+      track.add(step);
     }
     // Two recorders that ran at once take strict turns, and each is even by itself.
     for (const std::size_t episode : same_id) {
@@ -185,18 +185,18 @@ class Joiner {
     }
     const bool counts_steps =
         usual_gap(times) == 1 && times.back() - times[0] + 1 == static_cast<double>(times.size());
-    if (lane.stretches.size() <= same_id.size() || !(has_holes || counts_steps) ||
+    if (track.stretches.size() <= same_id.size() || !(has_holes || counts_steps) ||
         !is_evenly_spaced(times))
       return false;
     for (std::size_t i = 1; i < same_id.size(); ++i) join(same_id[0], same_id[i], false);
-    pieces_[same_id[0]].steps = std::move(lane);
+    pieces_[same_id[0]].steps = std::move(track);
     return true;
   }
 
   void join(std::size_t earlier, std::size_t later, bool in_front) {
     const std::size_t head = heads_[later] = heads_[earlier];
-    std::vector<Lane::Stretch>& stretches = pieces_[head].steps.stretches;
-    const Lane added = std::exchange(pieces_[later].steps, {});
+    std::vector<Track::Stretch>& stretches = pieces_[head].steps.stretches;
+    const Track added = std::exchange(pieces_[later].steps, {});
     stretches.insert(in_front ? stretches.begin() : stretches.end(), added.stretches.begin(),
                      added.stretches.end());
     all_.episodes[head].success =

@@ -11,7 +11,7 @@ namespace {
 
 using Row = std::span<const double>;
 
-constexpr double kUsualSteps = 8;
+constexpr double kStepsInAJump = 8;
 constexpr double kShareOfRange = 0.15;
 
 /// Which values differ between two rows only in how they write the same rotation.
@@ -50,12 +50,12 @@ class JumpFinder {
     for (std::size_t i = 0; i < store.width(); ++i) {
       if (seen_.usual_change(i) == 0) continue;
       ++moving_;
-      limits_[i] = std::max(kUsualSteps * seen_.usual_change(i), kShareOfRange * seen_.range(i));
+      limits_[i] = std::max(kStepsInAJump * seen_.usual_change(i), kShareOfRange * seen_.range(i));
       // In short episodes the resets themselves are a good part of the usual change.
       if (!seen_.moves_often(i)) continue;
       ++smooth_;
       fine_limits_[i] =
-          std::max(kUsualSteps * seen_.calm_change(i), kShareOfRange * seen_.range(i));
+          std::max(kStepsInAJump * seen_.calm_change(i), kShareOfRange * seen_.range(i));
     }
   }
 

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "core/watch.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "io/bytes.h"
 #include "text/strings.h"
 
@@ -23,7 +23,7 @@ Texts words_by_episode(const Member& member, const Cut& cut) {
   if (!each_row && count != static_cast<double>(episodes) && count != 1) return {};
   std::vector<std::pair<std::size_t, std::size_t>> wanted;  // A place, and its episode.
   for (std::size_t episode = 0; episode < episodes; ++episode) {
-    const std::vector<Lane::Stretch>& stretches = cut.episodes[episode].stretches;
+    const std::vector<Track::Stretch>& stretches = cut.episodes[episode].stretches;
     if (!stretches.empty())
       wanted.emplace_back(each_row ? stretches[0].first : count == 1 ? 0 : episode, episode);
   }
@@ -113,8 +113,8 @@ void add_frames(const Part& part, const Cut& cut, Spool& frames) {
   if (!fits(index) || !fits(frame_index)) return;
   const std::vector<double> indices = index->load();
   const std::vector<double> steps = frame_index->load();
-  for (const Lane& lane : cut.episodes) {
-    for (const std::size_t row : lane.rows()) {
+  for (const Track& track : cut.episodes) {
+    for (const std::size_t row : track.rows()) {
       const Provenance::Frame frame{std::llround(indices[row]), std::llround(steps[row])};
       frames.append(bytes_of<Provenance::Frame>({&frame, 1}));
     }

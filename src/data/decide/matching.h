@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/decide/wishes.h"
+#include "data/decide/read_options.h"
 
 namespace crtr::data {
 

@@ -1,5 +1,5 @@
-#include "data/decide/lanes.h"
 #include "data/decide/times.h"
+#include "data/decide/tracks.h"
 #include "text/user_names.h"
 
 namespace crtr::data {
@@ -14,8 +14,8 @@ bool counts_time(const Member& column, const Cut& cut) {
     return false;
   bool rises = true;
   bool counts = true;
-  for (const Lane& lane : cut.episodes) {
-    std::vector<double> times = lane.pick(all);
+  for (const Track& track : cut.episodes) {
+    std::vector<double> times = track.pick(all);
     rises = rises && std::ranges::is_sorted(times);
     std::ranges::sort(times);
     counts = counts && (times[0] == 0 || times[0] == 1);
@@ -47,8 +47,8 @@ const Member* find_sure_time(const Members& columns, const Cut& cut) {
   };
   const auto varies = [&](const Member& member) {
     const std::vector<double> all = member.load();
-    return std::ranges::any_of(cut.episodes, [&](const Lane& lane) {
-      const std::vector<double> own = lane.pick(all);
+    return std::ranges::any_of(cut.episodes, [&](const Track& track) {
+      const std::vector<double> own = track.pick(all);
       return std::ranges::adjacent_find(own, std::not_equal_to()) != own.end();
     });
   };
@@ -113,14 +113,14 @@ const Member* find_likely_time(const Part& part, const Members& columns, Cut& cu
 
 /// With no time to go by, an episode that comes back is more likely another of the same name.
 void check_no_returns(const Part& part, const Cut& cut) {
-  for (const Lane& lane : cut.episodes) {
-    for (std::size_t i = 1; i < lane.stretches.size(); ++i) {
-      if (lane.stretches[i - 1].count < 3) continue;
-      part.reject(lane.stretches[i].first,
+  for (const Track& track : cut.episodes) {
+    for (std::size_t i = 1; i < track.stretches.size(); ++i) {
+      if (track.stretches[i - 1].count < 3) continue;
+      part.reject(track.stretches[i].first,
                   fmt::format("episode {} comes back after others; name all the columns that tell "
                               "episodes apart with "
                               "--episode-column, or say --time-column none if it goes on here",
-                              shown_name(lane.id)));
+                              shown_name(track.id)));
     }
   }
 }
@@ -149,11 +149,11 @@ void order_steps(const Part& part, const Choices& choices, Cut& cut, Notes& note
   cut.time = time;
   cut.times = load_times(part, *time);
   bool moved = false;
-  for (Lane& lane : cut.episodes) {
-    moved = sort_lane(part, cut.times, lane) || moved;
-    if (meaning_of(time->name) != Meaning::counter || lane.stretches.empty()) continue;
-    lane.first_count = cut.times[lane.stretches.front().first];
-    lane.last_count = cut.times[lane.stretches.back().first + lane.stretches.back().count - 1];
+  for (Track& track : cut.episodes) {
+    moved = sort_track(part, cut.times, track) || moved;
+    if (meaning_of(time->name) != Meaning::counter || track.stretches.empty()) continue;
+    track.first_count = cut.times[track.stretches.front().first];
+    track.last_count = cut.times[track.stretches.back().first + track.stretches.back().count - 1];
   }
   cut.used.push_back(time);
   notes.order(fmt::format(fmt::runtime(moved ? "sorted by {}" : "by {}, as in the file"),
@@ -166,8 +166,8 @@ void check_repeats(const Part& part, const Cut& cut) {
   if (said == Meaning::clock || (said != Meaning::counter && mentions_time(cut.time->name))) return;
   std::size_t repeats = 0;
   std::size_t first_row = 0;
-  for (const Lane& lane : cut.episodes) {
-    const std::vector<std::size_t> rows = lane.rows();
+  for (const Track& track : cut.episodes) {
+    const std::vector<std::size_t> rows = track.rows();
     for (std::size_t i = 1; i < rows.size(); ++i) {
       if (cut.times[rows[i]] == cut.times[rows[i - 1]] && repeats++ == 0) first_row = rows[i];
     }

@@ -3,7 +3,7 @@
 #include "core/watch.h"
 #include "data/decide/collection.h"
 #include "data/decide/inspection.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "text/strings.h"
 
 namespace crtr::data {
@@ -147,8 +147,8 @@ void drop(Collection& all, const std::vector<Run>& runs, bool at_end, Notes& not
   for (std::size_t episode = 0; episode < all.episodes.size(); ++episode)
     pieces.push_back(all.whole(episode));
   for (const Run& run : runs)
-    pieces[run.episode].steps = whole_lane(all.starts[run.episode] + (at_end ? 0 : run.length),
-                                           all.length(run.episode) - run.length);
+    pieces[run.episode].steps = whole_track(all.starts[run.episode] + (at_end ? 0 : run.length),
+                                            all.length(run.episode) - run.length);
   const std::size_t empty = std::erase_if(
       pieces, [](const Collection::Piece& piece) { return piece.steps.stretches.empty(); });
   if (empty > 0)

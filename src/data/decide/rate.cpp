@@ -69,13 +69,13 @@ void resample(Collection& all, double fps) {
 
 }  // namespace
 
-double settle_rate(Collection& all, const Wishes& wishes, Notes& notes) {
-  const Choices choices = wishes.settled();
+double settle_rate(Collection& all, const ReadOptions& options, Notes& notes) {
+  const Choices choices = options.settled();
   std::vector<double> rates;
   for (const Episode& episode : all.episodes) {
     if (episode.rate > 0) rates.push_back(episode.rate);
   }
-  if (rates.empty() && wishes.choices.fps > 0)
+  if (rates.empty() && options.choices.fps > 0)
     fail(
         "--fps needs the files' own rate, but they have neither an fps nor a clock in a known "
         "unit");
@@ -87,12 +87,12 @@ double settle_rate(Collection& all, const Wishes& wishes, Notes& notes) {
   }
   const auto middle = rates.begin() + std::ssize(rates) / 2;
   std::ranges::nth_element(rates, middle);
-  const bool is_models = wishes.earlier && wishes.earlier->rate > 0;
-  const double rate = is_models ? wishes.earlier->rate : *middle;
+  const bool is_models = options.earlier && options.earlier->rate > 0;
+  const double rate = is_models ? options.earlier->rate : *middle;
   const Episode* other = find_other_rate(all, rate);
   if (other == nullptr) return rate;
   // A measured rate that differs from one episode to the next may be a share of the episode.
-  if (wishes.has_no_options || choices.assumes(Assumption::same_rate) ||
+  if (options.has_no_options || choices.assumes(Assumption::same_rate) ||
       (!is_models && !other->is_rate_declared))
     return 0;
   fail(

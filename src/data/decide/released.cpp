@@ -1,11 +1,11 @@
 #include <fmt/ranges.h>
 
 #include "crtr/choice.h"
+#include "data/decide/extraction.h"
 #include "data/decide/fitness.h"
-#include "data/decide/lanes.h"
-#include "data/decide/plan.h"
 #include "data/decide/selection.h"
 #include "data/decide/times.h"
+#include "data/decide/tracks.h"
 #include "text/strings.h"
 
 // These rules are frozen. They share no names with today's, which may grow.
@@ -30,8 +30,8 @@ bool was_called(std::string_view heading, std::span<const std::string_view> name
   });
 }
 
-Plan plan_table(const Part& part) {
-  Plan plan{.cut = {.rows = part.members[0].shape[0]}};
+Extraction plan_table(const Part& part) {
+  Extraction extraction{.cut = {.rows = part.members[0].shape[0]}};
   const Member* episode = nullptr;
   const Member* time = nullptr;
   for (const Member& column : part.members) {
@@ -41,16 +41,16 @@ Plan plan_table(const Part& part) {
     } else if (was_called(column.name, kTimeNames)) {
       if (time == nullptr && is_numbers) time = &column;
     } else if (is_numbers && !was_called(column.name, kIndexNames)) {
-      plan.members.push_back(&column);
+      extraction.members.push_back(&column);
     }
   }
-  if (episode == nullptr || plan.members.empty())
+  if (episode == nullptr || extraction.members.empty())
     fail("there is no column called episode, or none with features");
-  plan.cut.episodes = by_keys(part, {episode}, plan.cut.rows);
-  if (time == nullptr) return plan;
+  extraction.cut.episodes = by_keys(part, {episode}, extraction.cut.rows);
+  if (time == nullptr) return extraction;
   const std::vector<double> times = load_times(part, *time);
-  for (Lane& lane : plan.cut.episodes) sort_lane(part, times, lane);
-  return plan;
+  for (Track& track : extraction.cut.episodes) sort_track(part, times, track);
+  return extraction;
 }
 
 Members find_observations(const Part& part) {
@@ -69,15 +69,15 @@ Members find_observations(const Part& part) {
   return found;
 }
 
-Plan plan_arrays(const Part& part) {
-  Plan plan{find_observations(part)};
-  for (const Member* member : plan.members) {
+Extraction plan_arrays(const Part& part) {
+  Extraction extraction{find_observations(part)};
+  for (const Member* member : extraction.members) {
     if (!member->is_numeric() || member->shape.empty() ||
-        member->shape[0] != plan.members[0]->shape.at(0))
+        member->shape[0] != extraction.members[0]->shape.at(0))
       fail("{} does not hold numbers for each step", member->name);
   }
-  check_size(part, plan.members);
-  const Member& example = *plan.members[0];
+  check_size(part, extraction.members);
+  const Member& example = *extraction.members[0];
   const std::size_t rows = example.shape[0];
   const auto for_each_row = [&](const Member* flags) {
     return flags != nullptr && flags->count() == static_cast<double>(rows);
@@ -87,32 +87,33 @@ Plan plan_arrays(const Part& part) {
       return member.name == "lens" || member.name.ends_with("_lens") ||
              member.name.ends_with("lengths") || member.name == "length";
     });
-    plan.cut = cut_padded(example, lengths == part.members.end() ? nullptr : &*lengths);
-    return plan;
+    extraction.cut = cut_padded(example, lengths == part.members.end() ? nullptr : &*lengths);
+    return extraction;
   }
   Members flags;
   for (const char* name : {"terminals", "timeouts", "terminations", "truncations", "dones"}) {
     if (part.role != Part::Role::one_episode && for_each_row(part.find(name)))
       flags.push_back(part.find(name));
   }
-  plan.cut.rows = rows;
-  split_lane(whole_lane(0, rows), flagged(part, flags, rows), {}, plan.cut.episodes);
-  return plan;
+  extraction.cut.rows = rows;
+  split_track(whole_track(0, rows), flagged(part, flags, rows), {}, extraction.cut.episodes);
+  return extraction;
 }
 
 }  // namespace
 
-Plan plan_as_released(const Part& part, const Precedent& precedent, Notes& notes) {
-  Plan plan = part.is_table ? plan_table(part) : plan_arrays(part);
-  if (part.is_table && precedent.named) plan.members = select_members(part, {}, {}, precedent);
-  for (const Member* member : plan.members) {
-    if (const std::string reason = unfitness(*member, plan.cut.leading);
+Extraction plan_as_released(const Part& part, const Precedent& precedent, Notes& notes) {
+  Extraction extraction = part.is_table ? plan_table(part) : plan_arrays(part);
+  if (part.is_table && precedent.named)
+    extraction.members = select_members(part, {}, {}, precedent);
+  for (const Member* member : extraction.members) {
+    if (const std::string reason = unfitness(*member, extraction.cut.leading);
         !reason.empty() && !member->of_bytes)
       fail("{}: {}", member->name, reason);
   }
   notes.episodes("as release 0.1 read them, since the run began there");
   notes.order("likewise");
-  return plan;
+  return extraction;
 }
 
 }  // namespace crtr::data

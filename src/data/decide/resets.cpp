@@ -1,18 +1,18 @@
 #include "core/watch.h"
 #include "data/decide/collection.h"
 #include "data/decide/jumps.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "text/strings.h"
 
 namespace crtr::data {
 namespace {
 
-constexpr std::size_t kFewestSteps = 3;
+constexpr std::size_t kShortestPiece = 3;
 
 /// An environment that resets itself reports the next start in place of the last state.
 bool ends_with_next_start(const Collection& all, const Jump& jump) {
   return jump.kind == Jump::Kind::homewards && jump.step + 1 == all.length(jump.episode) &&
-         jump.step >= kFewestSteps;
+         jump.step >= kShortestPiece;
 }
 
 /// `cuts` are in order. A piece of one step at the end is dropped.
@@ -23,7 +23,7 @@ void cut_at(Collection& all, const std::vector<Jump>& cuts) {
     const std::size_t before = pieces.size();
     std::size_t first = 0;
     const auto add = [&](std::size_t end) {
-      pieces.push_back({episode, whole_lane(all.starts[episode] + first, end - first)});
+      pieces.push_back({episode, whole_track(all.starts[episode] + first, end - first)});
       if (first > 0) pieces.back().steps.id = fmt::format("#{}", pieces.size() - before);
       first = end;
     };
@@ -49,14 +49,14 @@ double mean_change(const std::vector<std::vector<double>>& episodes, std::size_t
 
 }  // namespace
 
-void cut_at_resets(Collection& all, const Wishes& wishes, Notes& notes) {
-  const Choices choices = wishes.settled();
+void cut_at_resets(Collection& all, const ReadOptions& options, Notes& notes) {
+  const Choices choices = options.settled();
   if (choices.assumes(Assumption::no_resets)) return;
   const std::vector<Jump> jumps = find_jumps(all.steps.value(), all.starts);
   const bool may_cut = choices.rules.mends_episodes;
   const bool is_told = choices.assumes(Assumption::resets);
   // An episode that is to be judged may well fall back to its start.
-  const bool trusts_marks = wishes.earlier || wishes.has_no_options ||
+  const bool trusts_marks = options.earlier || options.has_no_options ||
                             choices.episode_columns == std::vector{std::string(kNone)};
   const auto strays = std::ranges::count_if(
       jumps, [&](const Jump& jump) { return ends_with_next_start(all, jump); });
@@ -71,8 +71,8 @@ void cut_at_resets(Collection& all, const Wishes& wishes, Notes& notes) {
   for (const Jump& jump : jumps) {
     const std::size_t since =
         !cuts.empty() && cuts.back().episode == jump.episode ? cuts.back().step : 0;
-    const bool is_inside =
-        jump.step >= since + kFewestSteps && jump.step + kFewestSteps <= all.length(jump.episode);
+    const bool is_inside = jump.step >= since + kShortestPiece &&
+                           jump.step + kShortestPiece <= all.length(jump.episode);
     const bool is_reset = is_inside && (is_told ? jump.kind >= Jump::Kind::slight
                                                 : jump.kind >= Jump::Kind::whole && !is_jumpy);
     const bool cuts_here = (is_reset && (is_told || all.episodes[jump.episode].is_flagged)) ||

@@ -1,7 +1,7 @@
 #include "data/decide/restarts.h"
 
-#include "data/decide/lanes.h"
 #include "data/decide/times.h"
+#include "data/decide/tracks.h"
 
 namespace crtr::data {
 namespace {
@@ -27,12 +27,12 @@ const Member* find_counter(const Part& part, std::size_t rows) {
 }
 
 std::vector<bool> restarts(const Part& part, const Member* counter,
-                           const std::vector<Lane>& lanes) {
+                           const std::vector<Track>& tracks) {
   if (counter == nullptr) return {};
   const std::vector<double> counts = load_times(part, *counter);
   std::vector<bool> starts(counts.size());
-  for (const Lane& lane : lanes) {
-    const std::vector<std::size_t> rows = lane.rows();
+  for (const Track& track : tracks) {
+    const std::vector<std::size_t> rows = track.rows();
     for (std::size_t i = 1; i < rows.size(); ++i) {
       const double change = counts[rows[i]] - counts[rows[i - 1]];
       if (change < 0 && counts[rows[i]] != counts[rows[0]]) return {};
@@ -42,27 +42,27 @@ std::vector<bool> restarts(const Part& part, const Member* counter,
   return std::ranges::count(starts, true) > 0 ? starts : std::vector<bool>();
 }
 
-void turn_round_if_newest_first(const Part& part, std::size_t rows, std::vector<Lane>& lanes,
+void turn_round_if_newest_first(const Part& part, std::size_t rows, std::vector<Track>& tracks,
                                 Notes& notes) {
   const std::vector<double> times = first_times(part, rows, false);
-  for (Lane& lane : lanes) {
-    const std::vector<double> own = times.empty() ? times : lane.pick(times);
+  for (Track& track : tracks) {
+    const std::vector<double> own = times.empty() ? times : track.pick(times);
     std::size_t drops = 0;
     for (std::size_t i = 1; i < own.size(); ++i) drops += own[i] < own[i - 1] ? 1 : 0;
     if (4 * drops <= 3 * own.size()) continue;
-    lane.reverse();
+    track.reverse();
     notes.order("turned round, as the newest rows come first");
   }
 }
 
 std::vector<bool> clock_restarts(const Part& part, std::size_t rows,
-                                 const std::vector<Lane>& lanes) {
+                                 const std::vector<Track>& tracks) {
   constexpr double kFewestSteps = 1.5;
   const std::vector<double> times = first_times(part, rows, true);
   std::vector<bool> starts(times.size());
-  for (const Lane& lane : times.empty() ? std::span<const Lane>() : lanes) {
-    const std::vector<std::size_t> places = lane.rows();
-    const std::vector<double> own = lane.pick(times);
+  for (const Track& track : times.empty() ? std::span<const Track>() : tracks) {
+    const std::vector<std::size_t> places = track.rows();
+    const std::vector<double> own = track.pick(times);
     if (own.size() < 2 ||
         !std::ranges::all_of(own, [](double time) { return std::isfinite(time); }))
       continue;

@@ -7,8 +7,8 @@ namespace {
 
 bool is_in_order(const Cut& cut) {
   std::size_t next = 0;
-  for (const Lane& lane : cut.episodes) {
-    for (const auto& [first, count] : lane.stretches) {
+  for (const Track& track : cut.episodes) {
+    for (const auto& [first, count] : track.stretches) {
       if (first < std::exchange(next, first + count)) return false;
     }
   }
@@ -17,16 +17,16 @@ bool is_in_order(const Cut& cut) {
 
 }  // namespace
 
-RowReader::RowReader(const Plan& plan, std::function<void(std::size_t)> tick)
-    : tick_(std::move(tick)), total_(plan.cut.rows) {
+RowReader::RowReader(const Extraction& extraction, std::function<void(std::size_t)> tick)
+    : tick_(std::move(tick)), total_(extraction.cut.rows) {
   constexpr std::size_t kValuesAtOnce = 1 << 16;
-  for (const Member* member : plan.members)
+  for (const Member* member : extraction.members)
     width_ += members_
                   .emplace_back(member->numbers(),
-                                static_cast<std::size_t>(member->count(plan.cut.leading)))
+                                static_cast<std::size_t>(member->count(extraction.cut.leading)))
                   .second;
   at_once_ = std::max<std::size_t>(1, kValuesAtOnce / width_);
-  if (is_in_order(plan.cut)) return;
+  if (is_in_order(extraction.cut)) return;
   spool_.emplace(16 * limits::kMegabyte);
   while (next_ < total_) {
     next_rows(std::min(at_once_, total_ - next_));
@@ -53,7 +53,7 @@ void RowReader::skip_to(std::size_t row) {
   while (next_ < row) next_rows(std::min(at_once_, row - next_));
 }
 
-void RowReader::read(const Lane::Stretch& stretch, const Visit& visit) {
+void RowReader::read(const Track::Stretch& stretch, const Visit& visit) {
   skip_to(stretch.first);
   for (std::size_t done = 0; done < stretch.count; done += at_once_) {
     const std::size_t count = std::min(at_once_, stretch.count - done);

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "data/decide/plan.h"
+#include "data/decide/extraction.h"
 #include "data/spool.h"
 
 namespace crtr::data {
 
-/// Reads the rows of a plan's members, side by side. Where the episodes do not lie in the order of
-/// the rows, it reads them all into a spool first.
+/// Reads the rows of a extraction's members, side by side. Where the episodes do not lie in the
+/// order of the rows, it reads them all into a spool first.
 class RowReader {
  public:
   using Visit = std::function<void(std::size_t first_row, std::span<const double> rows)>;
 
-  RowReader(const Plan& plan, std::function<void(std::size_t)> tick);
+  RowReader(const Extraction& extraction, std::function<void(std::size_t)> tick);
 
   /// Takes the episodes' stretches in turn.
-  void read(const Lane::Stretch& stretch, const Visit& visit);
+  void read(const Track::Stretch& stretch, const Visit& visit);
   /// Reads past the last episode, so that a checksum at the end of a file is checked.
   void finish();
 

@@ -4,7 +4,7 @@
 
 #include "core/watch.h"
 #include "data/decide/keys.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "data/decide/views.h"
 #include "text/user_names.h"
 
@@ -36,17 +36,17 @@ std::vector<std::string> first_cells(const Member& column, std::size_t count) {
   return cells;
 }
 
-std::vector<Turn> turns_by(const Member& column, const std::vector<std::vector<std::size_t>>& lanes,
-                           std::size_t rows) {
+std::vector<Turn> turns_by(const Member& column,
+                           const std::vector<std::vector<std::size_t>>& tracks, std::size_t rows) {
   const std::vector<std::string> sources = first_cells(column, rows);
   std::vector<Turn> turns;
-  for (const std::vector<std::size_t>& lane : lanes) {
+  for (const std::vector<std::size_t>& track : tracks) {
     std::map<std::string_view, std::size_t> latest;
-    for (std::size_t i = 0; i < lane.size(); ++i) {
-      const auto [entry, is_new] = latest.try_emplace(sources[lane[i]], lane[i]);
-      if (!is_new && entry->second != lane[i - 1])
-        turns.push_back({lane[i], lane[i - 1], entry->second});
-      entry->second = lane[i];
+    for (std::size_t i = 0; i < track.size(); ++i) {
+      const auto [entry, is_new] = latest.try_emplace(sources[track[i]], track[i]);
+      if (!is_new && entry->second != track[i - 1])
+        turns.push_back({track[i], track[i - 1], entry->second});
+      entry->second = track[i];
     }
     if (latest.size() > kMostSources) return {};
   }
@@ -94,9 +94,9 @@ void add_nearest(const std::vector<std::size_t>& lead, const std::vector<std::si
 }
 
 /// An episode has a step for each row of its busiest source.
-void put_side_by_side(const Part& part, const Member& source, Plan& plan) {
+void put_side_by_side(const Part& part, const Member& source, Extraction& extraction) {
   using Rows = std::vector<std::size_t>;
-  const Cut old = plan.cut;
+  const Cut old = extraction.cut;
   const std::vector<std::string> names = first_cells(source, old.rows);
   std::map<std::string, Rows, decltype(&is_naturally_before)> rows_of(is_naturally_before);
   for (std::size_t row = 0; row < names.size(); ++row) rows_of[names[row]].push_back(row);
@@ -107,10 +107,10 @@ void put_side_by_side(const Part& part, const Member& source, Plan& plan) {
     rows.clear();
   }
   Rows leads;
-  for (Lane& lane : plan.cut.episodes) {
+  for (Track& track : extraction.cut.episodes) {
     check_stop();
     std::map<std::string, Rows> own;
-    for (const std::size_t row : lane.rows()) own[names[row]].push_back(row);
+    for (const std::size_t row : track.rows()) own[names[row]].push_back(row);
     if (own.empty()) continue;
     const Rows& lead = std::ranges::max_element(own, {}, [](const auto& each) {
                          return each.second.size();
@@ -123,7 +123,7 @@ void put_side_by_side(const Part& part, const Member& source, Plan& plan) {
                                 source.name, shown_name(name), source.name));
       add_nearest(lead, own[name], old.times, rows);
     }
-    lane.stretches = {{leads.size(), lead.size()}};
+    track.stretches = {{leads.size(), lead.size()}};
     leads.insert(leads.end(), lead.begin(), lead.end());
   }
   const auto table = std::make_shared<Part>(part);
@@ -141,25 +141,26 @@ void put_side_by_side(const Part& part, const Member& source, Plan& plan) {
   }
   if (part.line_of)
     table->line_of = [lines = part.line_of, leads](std::size_t row) { return lines(leads[row]); };
-  plan.cut.rows = leads.size();
-  for (const Member*& used : plan.cut.used) used = table->find(used->name);
-  if (old.time != nullptr) plan.cut.time = table->find(old.time->name);
-  plan.cut.times.resize(old.times.empty() ? 0 : leads.size());
-  for (std::size_t i = 0; i < plan.cut.times.size(); ++i) plan.cut.times[i] = old.times[leads[i]];
-  plan.table = table;
+  extraction.cut.rows = leads.size();
+  for (const Member*& used : extraction.cut.used) used = table->find(used->name);
+  if (old.time != nullptr) extraction.cut.time = table->find(old.time->name);
+  extraction.cut.times.resize(old.times.empty() ? 0 : leads.size());
+  for (std::size_t i = 0; i < extraction.cut.times.size(); ++i)
+    extraction.cut.times[i] = old.times[leads[i]];
+  extraction.table = table;
 }
 
 }  // namespace
 
-void join_sources(const Part& part, const Choices& choices, Plan& plan, Notes& notes) {
+void join_sources(const Part& part, const Choices& choices, Extraction& extraction, Notes& notes) {
   constexpr std::size_t kFewestTurns = 8;
-  const Cut& cut = plan.cut;
+  const Cut& cut = extraction.cut;
   const std::size_t rows = std::min(cut.rows, kRowsLooked);
-  std::vector<std::vector<std::size_t>> lanes;
-  for (const Lane& lane : cut.episodes) {
-    std::vector<std::size_t> own = lane.rows();
+  std::vector<std::vector<std::size_t>> tracks;
+  for (const Track& track : cut.episodes) {
+    std::vector<std::size_t> own = track.rows();
     std::erase_if(own, [&](std::size_t row) { return row >= rows; });
-    if (own.size() > 2) lanes.push_back(std::move(own));
+    if (own.size() > 2) tracks.push_back(std::move(own));
   }
   Members measures;
   Members candidates;
@@ -177,7 +178,7 @@ void join_sources(const Part& part, const Choices& choices, Plan& plan, Notes& n
   std::ranges::stable_partition(candidates,
                                 [](const Member* column) { return names_a_part(column->name); });
   for (const Member* column : candidates) {
-    const std::vector<Turn> turns = turns_by(*column, lanes, rows);
+    const std::vector<Turn> turns = turns_by(*column, tracks, rows);
     if (turns.size() < std::max(kFewestTurns, rows / 20)) continue;
     const bool is_part = names_a_part(column->name);
     const bool always_turns = is_part && !column->is_numeric() && 4 * turns.size() > 3 * rows;
@@ -192,7 +193,7 @@ void join_sources(const Part& part, const Choices& choices, Plan& plan, Notes& n
                       shown_name(column->name)));
     }
     notes.order(fmt::format("the rows of each {} side by side", column->name));
-    return put_side_by_side(part, *column, plan);
+    return put_side_by_side(part, *column, extraction);
   }
 }
 

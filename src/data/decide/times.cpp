@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/watch.h"
-#include "data/decide/lanes.h"
+#include "data/decide/tracks.h"
 #include "text/strings.h"
 
 namespace crtr::data {
@@ -101,14 +101,14 @@ double unit_of(const Member& clock, double first, double gap) {
 
 }  // namespace
 
-Course::Course(const std::vector<double>& values, const std::vector<Lane>& lanes) {
+Course::Course(const std::vector<double>& values, const std::vector<Track>& tracks) {
   constexpr std::size_t kFewestChanges = 8;
   std::size_t changes = 0;
   std::size_t drops = 0;
   std::size_t turns = 0;
-  for (const Lane& lane : lanes) {
+  for (const Track& track : tracks) {
     check_stop();
-    std::vector<double> own = lane.pick(values);
+    std::vector<double> own = track.pick(values);
     if (!std::ranges::all_of(own, [](double value) { return std::isfinite(value); })) {
       rises = rises_strictly = falls = is_even = false;
       return;

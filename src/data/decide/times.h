@@ -5,9 +5,9 @@
 // Columns of time: reading them, and telling which way they run.
 namespace crtr::data {
 
-/// How a column runs within each lane.
+/// How a column runs within each track.
 struct Course {
-  Course(const std::vector<double>& values, const std::vector<Lane>& lanes);
+  Course(const std::vector<double>& values, const std::vector<Track>& tracks);
 
   bool rises = true;  ///< It changes, and never falls.
   bool rises_strictly = true;

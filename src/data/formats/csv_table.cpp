@@ -52,7 +52,7 @@ bool is_comment(std::string_view line) { return line.starts_with("# ") || line.s
 
 std::size_t filled(const Fields& fields) { return fields.size() - std::ranges::count(fields, ""); }
 
-std::size_t numbers_in(const Fields& fields) {
+std::size_t count_numbers(const Fields& fields) {
   return std::ranges::count_if(
       fields, [](const std::string& field) { return CellReader{true}.number(field).has_value(); });
 }
@@ -88,10 +88,10 @@ CsvTable::CsvTable(Lines& lines, const Choices& choices) : lines_(lines), rules_
       if (filled(fields) < 2 || std::ranges::none_of(fields, tells)) continue;
       // Under a header, "demo" is a value. Above one, "trial,3" is a remark.
       const Fields above = seen == 0 ? Fields() : fields_at(seen - 1, delimiter);
-      if (numbers_in(fields) > 0 && fields.size() == above.size()) continue;
+      if (count_numbers(fields) > 0 && fields.size() == above.size()) continue;
       const Fields below =
           lines.peek(seen + 1) == nullptr ? Fields() : fields_at(seen + 1, delimiter);
-      if (numbers_in(fields) > 0 && filled(fields) == 2 && filled(below) != 2) continue;
+      if (count_numbers(fields) > 0 && filled(fields) == 2 && filled(below) != 2) continue;
       if (is_like_the_next(seen, delimiter)) continue;
       take_header(seen, delimiter);
       return;
@@ -156,8 +156,9 @@ bool CsvTable::find_fitting_header(std::size_t seen) {
     for (std::size_t ahead = seen; ahead-- > 0;) {
       const Fields fields = fields_at(ahead, delimiter);
       const bool is_weaker = most > 0 && delimiter != delimiter_;
-      if (fields.size() < 2 || numbers_in(fields) <= most || is_weaker) continue;
-      std::tie(most, width, delimiter_) = std::tuple(numbers_in(fields), fields.size(), delimiter);
+      if (fields.size() < 2 || count_numbers(fields) <= most || is_weaker) continue;
+      std::tie(most, width, delimiter_) =
+          std::tuple(count_numbers(fields), fields.size(), delimiter);
     }
   }
   for (std::size_t ahead = 0; most > 0 && ahead < seen; ++ahead) {
@@ -169,7 +170,7 @@ bool CsvTable::find_fitting_header(std::size_t seen) {
         next != nullptr && is_comment(*next))
       continue;
     has_header_ = counts_from_zero(fields) ||
-                  (numbers_in(fields) < filled(fields) && !is_like_the_next(ahead, delimiter_));
+                  (count_numbers(fields) < filled(fields) && !is_like_the_next(ahead, delimiter_));
     take_header(ahead, delimiter_);
     return true;
   }

@@ -20,7 +20,7 @@ namespace {
 
 using Extents = std::vector<std::size_t>;
 
-constexpr double kMostValuesAtOnce = 1 << 27;
+constexpr double kMostValuesInChunkRow = 1 << 27;
 constexpr std::size_t kChecksum = sizeof(std::uint32_t);
 
 /// Counts through a box in C order. Returns false after its last place.
@@ -49,9 +49,9 @@ class ChunkReader {
     const double in_a_row = static_cast<double>(std::min(format_.chunk[0], format_.shape[0])) *
                             Member{.shape = format_.shape}.count(1);
     if (std::max({in_a_row, Member{.shape = format_.chunk}.count(),
-                  Member{.shape = format_.shard}.count()}) > kMostValuesAtOnce)
+                  Member{.shape = format_.shard}.count()}) > kMostValuesInChunkRow)
       fail("a row of {}'s chunks is over the limit of {} values; save it in smaller ones", path_,
-           kMostValuesAtOnce);
+           kMostValuesInChunkRow);
     for (const std::string& codec : format_.codecs) {
       if (std::ranges::count(name_list("blosc", "zstd", "gzip", "zlib", "crc32c"), codec) == 0)
         fail("{} needs the codec {}, which crtr lacks; save it with Blosc, zstd or gzip", path_,

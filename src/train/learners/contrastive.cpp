@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "train/learners/lesson.h"
+#include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
@@ -22,7 +22,7 @@ std::size_t draw_extra_negative(ExtraNegative kind, std::size_t length, std::siz
 /// Likewise "left" has the cost left at each step, and "extra_costs" what each sibling costs more.
 /// For a correction, both are net of the baselines, which "baselines" has for each step. "gone" has
 /// the share of its episode that lies before each.
-class Contrastive final : public Lesson {
+class Contrastive final : public BatchSampler {
  public:
   explicit Contrastive(Recipe recipe) : recipe_(std::move(recipe)) {}
 
@@ -95,7 +95,7 @@ Pair draw_pair(std::size_t length, const Recipe& recipe, Rng& rng) {
   return {now, now + recipe.min_gap + static_cast<std::size_t>(std::min(more, room))};
 }
 
-std::unique_ptr<Lesson> contrastive_lesson(const Recipe& recipe) {
+std::unique_ptr<BatchSampler> contrastive_sampler(const Recipe& recipe) {
   return std::make_unique<Contrastive>(recipe);
 }
 

@@ -1,10 +1,10 @@
-#include "train/learners/lesson.h"
+#include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
 
 /// Each example is a state, and "moves" has the move that was taken from it.
-class Policy final : public Lesson {
+class Policy final : public BatchSampler {
  public:
   std::string_view needs_rules_for() const override { return "policy"; }
 
@@ -23,7 +23,7 @@ class Policy final : public Lesson {
 
 }  // namespace
 
-std::unique_ptr<Lesson> policy_lesson(const Recipe& /*recipe*/) {
+std::unique_ptr<BatchSampler> policy_sampler(const Recipe& /*recipe*/) {
   return std::make_unique<Policy>();
 }
 

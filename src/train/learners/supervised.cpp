@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "train/learners/lesson.h"
+#include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
@@ -15,7 +15,7 @@ int longest_episode(EpisodeSource& episodes, std::int64_t seed) {
 }
 
 /// Each example is two states of an episode, in turn, and "gaps" has the steps between them.
-class Supervised final : public Lesson {
+class Supervised final : public BatchSampler {
  public:
   explicit Supervised(Recipe recipe) : recipe_(std::move(recipe)) {}
 
@@ -42,7 +42,7 @@ class Supervised final : public Lesson {
 
 }  // namespace
 
-std::unique_ptr<Lesson> supervised_lesson(const Recipe& recipe) {
+std::unique_ptr<BatchSampler> supervised_sampler(const Recipe& recipe) {
   return std::make_unique<Supervised>(recipe);
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "train/learners/lesson.h"
+#include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 /// Value iteration. Each example is a state, and "known" has the cost of the cheapest way from it
 /// to a goal in one move or none, or -1. The children that might do better go to the target
 /// network, with their "parents" and the "costs" of the moves to them.
-class Value final : public Lesson {
+class Value final : public BatchSampler {
  public:
   explicit Value(const Recipe& recipe) : target_every_(recipe.target_every) {}
 
@@ -36,7 +36,7 @@ class Value final : public Lesson {
 
 }  // namespace
 
-std::unique_ptr<Lesson> value_lesson(const Recipe& recipe) {
+std::unique_ptr<BatchSampler> value_sampler(const Recipe& recipe) {
   return std::make_unique<Value>(recipe);
 }
 

@@ -46,29 +46,29 @@ void BestPlans::read(std::string_view file) {
 }
 
 std::size_t BestPlans::solved() const {
-  return std::ranges::count(best_, Status::solved, &Standing::status);
+  return std::ranges::count(best_, Status::solved, &InstanceRecord::status);
 }
 
-bool BestPlans::take(std::size_t instance, const Standing& standing) {
-  Standing& best = best_[instance];
+bool BestPlans::take(std::size_t instance, const InstanceRecord& record) {
+  InstanceRecord& best = best_[instance];
   const bool is_news = best.status == Status::solved
-                           ? standing.status == Status::solved && standing.cost < best.cost
-                           : standing.status != best.status;
+                           ? record.status == Status::solved && record.cost < best.cost
+                           : record.status != best.status;
   if (!is_news) return false;
-  best = standing;
+  best = record;
   lines_[instance].clear();
   return true;
 }
 
-void BestPlans::offer(std::size_t instance, const Standing& standing) {
-  if (take(instance, standing) && standing.status == Status::solved)
+void BestPlans::offer(std::size_t instance, const InstanceRecord& record) {
+  if (take(instance, record) && record.status == Status::solved)
     append_to_file(folder_ / kNewPlansFile, line_for(instance));
 }
 
 const std::string& BestPlans::line_for(std::size_t instance) {
   if (!lines_[instance].empty()) return lines_[instance];
   const Problem& problem = instances_[instance].problem;
-  const Standing& best = best_[instance];
+  const InstanceRecord& best = best_[instance];
   const bool solved = best.status == Status::solved;
   const std::size_t length = solved ? domain_.spell_out(problem, best.plan, 0).size() : 0;
   const Json line{

@@ -15,7 +15,7 @@ struct Example {
 };
 
 /// How one of the instances stands.
-struct Standing {
+struct InstanceRecord {
   Status status = Status::gave_up;
   Plan plan;  ///< The cheapest so far.
   Cost cost = 0;
@@ -37,19 +37,20 @@ struct Knowledge {
   std::int64_t practice_nodes = 0;
   double cost_unit = 0;  ///< The usual cost of a move, from the first plans.
   std::uint64_t examples_made = 0;
-  std::vector<Standing> standings;
+  std::vector<InstanceRecord> records;
   std::vector<Course> courses;
   std::deque<Example> examples;  ///< The latest.
 };
 
 auto fields_of(Either<Rival> auto& r) { return std::tie(r.time, r.state, r.extra_cost); }
 auto fields_of(Either<Example> auto& e) { return std::tie(e.demonstration, e.rivals); }
-auto fields_of(Either<Standing> auto& s) { return std::tie(s.status, s.plan, s.cost, s.effort); }
+auto fields_of(Either<InstanceRecord> auto& s) {
+  return std::tie(s.status, s.plan, s.cost, s.effort);
+}
 auto fields_of(Either<Course> auto& c) { return std::tie(c.level, c.success); }
 auto fields_of(Either<Knowledge> auto& k) {
   return std::tie(k.rounds, k.waves, k.last_round_step, k.last_round_nodes, k.instance_nodes,
-                  k.practice_nodes, k.cost_unit, k.examples_made, k.standings, k.courses,
-                  k.examples);
+                  k.practice_nodes, k.cost_unit, k.examples_made, k.records, k.courses, k.examples);
 }
 
 }  // namespace crtr

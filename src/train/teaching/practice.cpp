@@ -68,8 +68,8 @@ std::optional<Exercise> near_goal(const Coach& coach, std::size_t instance, doub
                                   Rng& rng) {
   Problem problem = coach.instances[instance].problem;
   std::optional<State> goal = coach.domain.goal_state(problem);
-  const Standing& standing = coach.known.standings[instance];
-  if (standing.status == Status::solved) goal = end_of(coach.domain, problem, standing.plan);
+  const InstanceRecord& record = coach.known.records[instance];
+  if (record.status == Status::solved) goal = end_of(coach.domain, problem, record.plan);
   if (!goal || goal->size() != problem.start.size() || !coach.domain.is_goal(problem, *goal))
     return std::nullopt;
   problem.start = std::move(*goal);
@@ -79,11 +79,11 @@ std::optional<Exercise> near_goal(const Coach& coach, std::size_t instance, doub
 
 std::optional<Exercise> near_plan(const Coach& coach, std::size_t instance, double level,
                                   Rng& rng) {
-  const Standing& standing = coach.known.standings[instance];
-  const bool own = standing.status == Status::solved && !standing.plan.empty();
+  const InstanceRecord& record = coach.known.records[instance];
+  const bool own = record.status == Status::solved && !record.plan.empty();
   if (!own && coach.known.examples.empty()) return std::nullopt;
   Demonstration rest =
-      own ? Demonstration{coach.instances[instance].problem, standing.plan}
+      own ? Demonstration{coach.instances[instance].problem, record.plan}
           : coach.known.examples[rng.below(coach.known.examples.size())].demonstration;
   // Early states leave longer plans, and are as a rule the harder to judge.
   const auto time = static_cast<std::ptrdiff_t>(

@@ -34,11 +34,11 @@ struct SelfTeacher::Finding {
   Status status = Status::gave_up;
   std::int64_t nodes = 0;
   Example example;             ///< Its plan is empty if there is nothing to learn.
-  std::int64_t instance = -1;  ///< Of which it tells the standing, if of any.
-  Standing standing;
+  std::int64_t instance = -1;  ///< Of which it tells the record, if of any.
+  InstanceRecord record;
 
   friend auto fields_of(Either<Finding> auto& f) {
-    return std::tie(f.place, f.status, f.nodes, f.example, f.instance, f.standing);
+    return std::tie(f.place, f.status, f.nodes, f.example, f.instance, f.record);
   }
 };
 
@@ -57,20 +57,19 @@ struct SelfTeacher::Report {
 SelfTeacher::Wave SelfTeacher::wave_of_instances() const {
   Wave wave{.instances = usable_};
   std::erase_if(wave.instances, [&](std::size_t index) {
-    return known_.standings[index].status == Status::unsolvable;
+    return known_.records[index].status == Status::unsolvable;
   });
   std::ranges::stable_sort(wave.instances, {}, [&](std::size_t index) {
-    const Standing& standing = known_.standings[index];
-    return standing.effort * (standing.status == Status::solved ? kSolvedDiscount : 1);
+    const InstanceRecord& record = known_.records[index];
+    return record.effort * (record.status == Status::solved ? kSolvedDiscount : 1);
   });
   const std::int64_t least = recipe_.practice_budget;
   const std::int64_t most = known_.examples.empty()
                                 ? recipe_.budget
                                 : std::min(recipe_.budget, known_.last_round_nodes / 4);
-  wave.budget =
-      wave.instances.empty()
-          ? least
-          : std::max(least, std::min(most, known_.standings[wave.instances[0]].effort / 2));
+  wave.budget = wave.instances.empty()
+                    ? least
+                    : std::max(least, std::min(most, known_.records[wave.instances[0]].effort / 2));
   wave.size =
       std::min(wave.instances.size(), std::max<std::size_t>(2, kWaveSize * least / wave.budget));
   wave.instances.resize(wave.size);
@@ -79,7 +78,7 @@ SelfTeacher::Wave SelfTeacher::wave_of_instances() const {
 
 SelfTeacher::Wave SelfTeacher::next_wave() const {
   const bool all_solved = std::ranges::none_of(
-      known_.standings, [](const Standing& each) { return each.status == Status::gave_up; });
+      known_.records, [](const InstanceRecord& each) { return each.status == Status::gave_up; });
   const double share = recipe_.instance_share / (all_solved ? kSolvedDiscount : 1);
   const auto nodes = static_cast<double>(known_.instance_nodes + known_.practice_nodes);
   if (static_cast<double>(known_.instance_nodes) <= share * nodes) return wave_of_instances();
@@ -133,14 +132,14 @@ SelfTeacher::Finding SelfTeacher::finding_of(const Exercise& exercise, const Res
   }
   if (!exercise.instance || (wave.kind && result.status != Status::solved)) return finding;
   finding.instance = static_cast<std::int64_t>(*exercise.instance);
-  finding.standing.status = result.status;
+  finding.record.status = result.status;
   if (result.status != Status::solved) return finding;
   const Problem& whole = instances_[*exercise.instance].problem;
   Plan plan = exercise.way_here;
   plan.insert(plan.end(), result.plan.begin(), result.plan.end());
-  finding.standing.plan =
+  finding.record.plan =
       exercise.way_here.empty() ? std::move(plan) : shorten(domain_, whole, std::move(plan), 0);
-  finding.standing.cost = plan_cost(domain_, whole, finding.standing.plan);
+  finding.record.cost = plan_cost(domain_, whole, finding.record.plan);
   return finding;
 }
 
@@ -168,13 +167,13 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
         finding.place = places[index];
         finding.nodes += result.status == Status::solved ? shorten : 0;
         if (round.plans != nullptr && finding.instance >= 0)
-          round.plans->offer(finding.instance, finding.standing);
+          round.plans->offer(finding.instance, finding.record);
         report.findings.push_back(std::move(finding));
       });
 }
 
-void SelfTeacher::take_standing(std::size_t instance, const Standing& found) {
-  Standing& best = known_.standings[instance];
+void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {
+  InstanceRecord& best = known_.records[instance];
   if (best.status == Status::solved && (found.status != Status::solved || found.cost >= best.cost))
     return;
   best = {found.status, found.plan, found.cost, best.effort};
@@ -192,20 +191,19 @@ void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPl
     ended += finding.status != Status::gave_up ? 1 : 0;
     moves = std::max(moves, static_cast<double>(finding.example.demonstration.plan.size()));
     if (finding.instance >= 0) {
-      take_standing(finding.instance, finding.standing);
-      const Standing& best = known_.standings[finding.instance];
+      take_record(finding.instance, finding.record);
+      const InstanceRecord& best = known_.records[finding.instance];
       if (plans != nullptr) plans->offer(finding.instance, best);
       // An instance teaches its best plan, and not a worse one that this search found.
       if (!wave.kind && best.status == Status::solved &&
-          (finding.status != Status::solved || best.cost < finding.standing.cost))
+          (finding.status != Status::solved || best.cost < finding.record.cost))
         finding.example = {{instances_[finding.instance].problem, best.plan}};
     }
     if (!finding.example.demonstration.plan.empty()) keep(std::move(finding.example));
   }
   ++known_.waves;
   (wave.kind ? known_.practice_nodes : known_.instance_nodes) += nodes;
-  for (const std::size_t instance : wave.instances)
-    known_.standings[instance].effort += wave.budget;
+  for (const std::size_t instance : wave.instances) known_.records[instance].effort += wave.budget;
   if (!wave.kind) return;
   Course& course = known_.courses[static_cast<std::size_t>(*wave.kind)];
   course.success = (course.success + solved / kWaveSize) / 2;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/watch.h"
-#include "domains/canvas.h"
+#include "domain/canvas.h"
 #include "search/blind.h"
 
 namespace crtr {
@@ -31,8 +31,8 @@ SelfTeacher::SelfTeacher(const Domain& domain, const Recipe& recipe,
   for (const Instance& instance : instances_) {
     check_stop();
     const std::optional<Result> answer = judge.answer_at_once(instance);
-    if (!answer) usable_.push_back(known_.standings.size());
-    known_.standings.push_back({answer ? answer->status : Status::gave_up});
+    if (!answer) usable_.push_back(known_.records.size());
+    known_.records.push_back({answer ? answer->status : Status::gave_up});
   }
   if (usable_.empty())
     fail("there is nothing to learn from: every instance is invalid, unsolvable or solved already");
@@ -55,7 +55,7 @@ void SelfTeacher::choose_canvas() {
           domain_.name());
     }
     canvas = {std::max(canvas.rows, own.rows), std::max(canvas.cols, own.cols),
-              std::max(canvas.categories, own.categories)};
+              std::max(canvas.categories, own.categories), own.of_terms};
   };
   for (const std::size_t index : usable_)
     fit(instances_[index].problem, "instance " + instances_[index].name);
@@ -84,8 +84,8 @@ std::shared_ptr<const Episode> SelfTeacher::draw(std::int64_t /*step*/, Rng& rng
   }
   if (!episodes_[index]) {
     const auto& [demonstration, rivals] = known_.examples[index];
-    episodes_[index] =
-        std::make_shared<PlanEpisode>(*canvas_, demonstration, recipe_, known_.cost_unit, rivals);
+    episodes_[index] = std::make_shared<PlanEpisode>(domain_, *canvas_, demonstration, recipe_,
+                                                     known_.cost_unit, rivals);
   }
   return episodes_[index];
 }
@@ -110,13 +110,13 @@ void SelfTeacher::start_with(const Demonstration& given) {
     fail("with the teacher self, a given plan must be for an instance");
   if (!domain_.is_goal(problem, end_of(domain_, problem, plan)))
     fail("the plan for {} does not reach the goal", instance->name);
-  take_standing(instance - instances_.begin(),
-                {Status::solved, plan, plan_cost(domain_, problem, plan)});
+  take_record(instance - instances_.begin(),
+              {Status::solved, plan, plan_cost(domain_, problem, plan)});
   if (!plan.empty()) keep({given});
 }
 
 std::size_t SelfTeacher::solved() const {
-  return std::ranges::count(known_.standings, Status::solved, &Standing::status);
+  return std::ranges::count(known_.records, Status::solved, &InstanceRecord::status);
 }
 
 std::vector<Demonstration> SelfTeacher::latest_plans(std::size_t count) const {
@@ -130,7 +130,7 @@ std::vector<Demonstration> SelfTeacher::latest_plans(std::size_t count) const {
 }
 
 void SelfTeacher::restore(Knowledge known) {
-  if (known.standings.size() != instances_.size() || known.courses.size() != kPracticeKinds)
+  if (known.records.size() != instances_.size() || known.courses.size() != kPracticeKinds)
     fail("it is of another run");
   known_ = std::move(known);
   episodes_.assign(known_.examples.size(), nullptr);

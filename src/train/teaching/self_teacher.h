@@ -20,7 +20,7 @@ class SelfTeacher final : public EpisodeSource {
   std::shared_ptr<const Episode> draw(std::int64_t step, Rng& rng) override;
 
   /// The domain, with one layout for all the instances.
-  const Domain& canvas() const { return *canvas_; }
+  const Features& canvas() const { return *canvas_; }
   std::span<const Instance> instances() const { return instances_; }
   std::size_t solved() const;
   /// Takes a plan for one of the instances as if it had found it. Throws Error if it is none.
@@ -61,14 +61,14 @@ class SelfTeacher final : public EpisodeSource {
   Finding finding_of(const Exercise& exercise, const Result& result, const Wave& wave) const;
   void solve_own_share(const Wave& wave, const Round& round, Report& report) const;
   void absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans);
-  void take_standing(std::size_t instance, const Standing& found);
+  void take_record(std::size_t instance, const InstanceRecord& found);
 
   const Domain& domain_;
   const Recipe& recipe_;
   bool generates_;
   std::vector<Instance> instances_;
   std::vector<std::size_t> usable_;
-  std::shared_ptr<const Domain> canvas_;
+  std::unique_ptr<const Features> canvas_;
   Knowledge known_;
   std::deque<std::shared_ptr<const Episode>>
       episodes_;  ///< Of the examples, made when first drawn.

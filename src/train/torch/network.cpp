@@ -73,16 +73,16 @@ Tensor from_torch(const at::Tensor& tensor) {
 }
 
 Network::Network(const Architecture& architecture, const Tensors& tensors,
-                 const std::string& prefix, at::Device device, Manner manner)
+                 const std::string& prefix, at::Device device, Arithmetic arithmetic)
     : architecture_(architecture),
       device_(device),
-      manner_(manner),
-      fuses_(manner.shortcuts && !manner.bfloat16 && can_fuse(architecture)),
-      product_type_(manner.bfloat16 ? at::kBFloat16 : at::kFloat) {
+      arithmetic_(arithmetic),
+      fuses_(arithmetic.shortcuts && !arithmetic.bfloat16 && can_fuse(architecture)),
+      product_type_(arithmetic.bfloat16 ? at::kBFloat16 : at::kFloat) {
   // cuDNN would round fp32 to TF32, and has no switch but this one for the whole process.
-  if (device.is_cuda() && architecture.encoder == Encoder::conv && !manner.bfloat16)
+  if (device.is_cuda() && architecture.encoder == Encoder::conv && !arithmetic.bfloat16)
     at::globalContext().setAllowTF32CuDNN(false);
-  if (manner.symmetric) symmetry_.emplace(architecture, device);
+  if (arithmetic.symmetric) symmetry_.emplace(architecture, device);
   for (const auto& [name, shape] : architecture.shapes()) {
     const at::Tensor given = to_torch(tensors.at(prefix + name), device);
     tensors_[name] = (symmetry_ ? Symmetry::free_part(name, given) : given)
@@ -95,14 +95,14 @@ at::Tensor Network::whole(const std::string& name) const {
 }
 
 Inputs Network::take(const Observations& observations) const {
-  if (manner_.sends_cells && !observations.layout.of_terms())
+  if (arithmetic_.sends_cells && !observations.layout.of_terms)
     return send_cells(observations, architecture_, device_);
   return {&observations, observations.layout};
 }
 
 at::Tensor Network::forward(const Inputs& inputs, bool training) const {
   // Batch norm must see every row.
-  if (!manner_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() ||
+  if (!arithmetic_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() ||
       architecture_.encoder == Encoder::conv)
     return encode(inputs, training);
   Observations distinct{inputs.layout};

@@ -23,7 +23,7 @@ at::Tensor to_torch(const Tensor& tensor, at::Device device);
 Tensor from_torch(const at::Tensor& tensor);
 
 /// How a network does its arithmetic.
-struct Manner {
+struct Arithmetic {
   bool bfloat16 = false;
   bool symmetric = false;
   /// On the CPU: an input that recurs is read once, and layers are fused if they can be.
@@ -37,7 +37,7 @@ class Network {
  public:
   /// Takes each tensor from `prefix + name`.
   Network(const Architecture& architecture, const Tensors& tensors, const std::string& prefix,
-          at::Device device, Manner manner = {});
+          at::Device device, Arithmetic arithmetic = {});
 
   /// Real-valued inputs must be standardised already. Training updates the batch-norm statistics.
   at::Tensor forward(const Inputs& inputs, bool training) const;
@@ -45,7 +45,7 @@ class Network {
   Inputs take(const Observations& observations) const;
 
   at::Device device() const { return device_; }
-  Manner manner() const { return manner_; }
+  Arithmetic arithmetic() const { return arithmetic_; }
 
   /// What the optimiser changes. A symmetric network keeps only an eighth of each tensor.
   const NamedTensors& tensors() const { return tensors_; }
@@ -63,7 +63,7 @@ class Network {
 
   Architecture architecture_;
   at::Device device_;
-  Manner manner_;
+  Arithmetic arithmetic_;
   bool fuses_;
   at::ScalarType product_type_;
   std::optional<Symmetry> symmetry_;

@@ -39,7 +39,7 @@ class Scorer final : public engine::Network {
   }
 
   /// A call costs LibTorch far more than a state does, and more so if states go over as cells.
-  int efficient_batch() const override { return network_.manner().sends_cells ? 8192 : 1024; }
+  int efficient_batch() const override { return network_.arithmetic().sends_cells ? 8192 : 1024; }
 
   engine::Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                                     engine::Scratch& scratch) const override {

@@ -38,7 +38,7 @@ bool uses_bfloat16(const TrainerSetup& setup) {
   return engine::has_bfloat16() && !can_fuse(setup.architecture);
 }
 
-Manner manner_for(const TrainerSetup& setup) {
+Arithmetic manner_for(const TrainerSetup& setup) {
   return {.bfloat16 = uses_bfloat16(setup),
           .symmetric = setup.recipe.symmetric,
           .shortcuts = setup.device == Device::cpu && !setup.recipe.graph,

@@ -10,7 +10,8 @@ struct Loss {
   at::Tensor accuracy;
 };
 
-/// The half of a learner that needs LibTorch. The other is its Lesson, which draws the batches.
+/// The half of a learner that needs LibTorch. The other is its BatchSampler, which draws the
+/// batches.
 class Objective {
  public:
   virtual ~Objective() = default;

@@ -14,7 +14,7 @@ class ValueIteration final : public Objective {
       : target_every_(setup.recipe.target_every),
         target_(setup.architecture, setup.state,
                 setup.state.contains("target.head.bias") ? "target." : "", network.device(),
-                network.manner()) {}
+                network.arithmetic()) {}
 
   void prepare(const Network& network, std::int64_t step) override {
     if (step % target_every_ == 0) copy_to_target(network);

@@ -1,0 +1,72 @@
+#include "pddl/language.h"
+
+#include <algorithm>
+
+namespace crtr::pddl {
+namespace {
+
+using Kind = Condition::Kind;
+
+std::vector<Id> sorted_set(std::vector<Id> ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
+}  // namespace
+
+std::vector<Object> objects_of(const Atom& atom) {
+  std::vector<Object> objects(atom.terms.size());
+  std::ranges::transform(atom.terms, objects.begin(), &Argument::id);
+  return objects;
+}
+
+Condition joined(Kind kind, std::vector<Condition> parts) {
+  Condition whole{.kind = kind};
+  for (Condition& part : parts) {
+    if (part.kind == kind)
+      std::ranges::move(part.parts, std::back_inserter(whole.parts));
+    else
+      whole.parts.push_back(std::move(part));
+  }
+  if (whole.parts.size() == 1) return std::move(whole.parts[0]);
+  return whole;
+}
+
+Condition negation(Condition condition) {
+  if (condition.is_quantifier())
+    condition.kind = condition.kind == Kind::exists ? Kind::forall : Kind::exists;
+  else if (condition.kind == Kind::all || condition.kind == Kind::any)
+    condition.kind = condition.kind == Kind::all ? Kind::any : Kind::all;
+  else
+    condition.negated = !condition.negated;
+  for (Condition& part : condition.parts) part = negation(std::move(part));
+  return condition;
+}
+
+Conjuncts conjuncts_of(const Condition& condition, Conjuncts earlier) {
+  if (condition.kind != Kind::all) {
+    earlier.push_back(&condition);
+    return earlier;
+  }
+  for (const Condition& part : condition.parts) earlier.push_back(&part);
+  return earlier;
+}
+
+std::vector<Id> variables_of(const Atom& atom) {
+  std::vector<Id> ids;
+  for (const Argument& term : atom.terms) {
+    if (term.is_variable) ids.push_back(term.id);
+  }
+  return sorted_set(std::move(ids));
+}
+
+std::vector<Id> free_variables(const Condition& condition) {
+  std::vector<Id> ids = variables_of(condition.atom);
+  for (const Condition& part : condition.parts)
+    std::ranges::copy(free_variables(part), std::back_inserter(ids));
+  for (const Id own : condition.variables) std::erase(ids, own);
+  return sorted_set(std::move(ids));
+}
+
+}  // namespace crtr::pddl

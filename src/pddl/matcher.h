@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "pddl/pattern.h"
+#include "pddl/state_layout.h"
+
+namespace crtr::pddl {
+
+class Task;
+
+/// Runs patterns against one state at a time. Each thread has its own.
+class Matcher {
+ public:
+  /// Returns whether to go on to the next match.
+  using OnMatch = std::function<bool()>;
+  using Arguments = std::array<Object, kMostArguments>;
+
+  /// `task` must outlive it.
+  explicit Matcher(const Task& task);
+
+  /// Call it again whenever the state's bytes change.
+  void evaluate(StateView state);
+  /// The true atoms of a predicate that is not fixed.
+  const Table& atoms(Id predicate);
+
+  /// The object of each variable. The caller sets those that a pattern does not bind.
+  std::span<Object> binding() { return binding_; }
+  Arguments arguments_of(const Atom& atom) const;
+  std::optional<Fact> fact_of(const Atom& atom) const;
+
+  /// Returns false if `on_match` stopped it, and the binding is then that match. With `twins` from
+  /// Symmetry, it finds one of each set of matches that differ only in interchangeable objects.
+  bool for_each(const Pattern& pattern, const OnMatch& on_match, Row twins = {});
+  bool has_match(const Pattern& pattern);
+  bool passes(const Test& test);
+
+ private:
+  struct Run {
+    const OnMatch& on_match;
+    Row twins;
+    std::array<Object, kMostVariables> chosen;  ///< In the order in which they were bound.
+  };
+
+  bool passes_all(std::span<const Test> tests);
+  bool go_through(std::span<const Stage> stages, Run& run, std::size_t chosen);
+  bool bind(const Stage& stage, Row row, Run& run, std::size_t& chosen);
+
+  const StateLayout& layout_;
+  StateView state_;
+  std::vector<Object> binding_;
+  std::vector<Table> atoms_;
+  std::vector<std::uint64_t> read_at_;  ///< By predicate: the `look_` that `atoms_` is from.
+  std::uint64_t look_ = 0;
+  std::size_t rows_tried_ = 0;
+};
+
+}  // namespace crtr::pddl

@@ -1,0 +1,202 @@
+#include "pddl/pddl.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/watch.h"
+#include "io/checksum.h"
+#include "pddl/heuristics.h"
+#include "pddl/invariants.h"
+#include "pddl/plans.h"
+#include "pddl/read/read.h"
+#include "pddl/why/why.h"
+#include "text/strings.h"
+
+namespace crtr::pddl {
+namespace {
+
+constexpr std::size_t kBytesBetweenChecks = limits::kMegabyte;
+
+std::shared_ptr<const Schema> rules_in(const Source& source) {
+  Schema rules = read_schema(source);
+  rules.balances = find_balances(rules);
+  return std::make_shared<const Schema>(std::move(rules));
+}
+
+/// Of an evenly spaced text. They change no meaning.
+std::string without_requirements(std::string_view text) {
+  std::string rest;
+  for (std::size_t at = 0; (at = text.find(" (:requirements")) != std::string_view::npos;) {
+    rest += text.substr(0, at);
+    for (int depth = 0; ++at < text.size();) {
+      depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+      if (depth == 0) break;
+    }
+    text.remove_prefix(std::min(at + 1, text.size()));
+  }
+  return rest += text;
+}
+
+class Pddl final : public Domain {
+ public:
+  explicit Pddl(const Source& source)
+      : rules_(rules_in(source)),
+        text_(evenly_spaced(source.text)),
+        tasks_(rules_, crc32c(text_)) {}
+
+  std::string name() const override { return std::string(kName); }
+  std::string spec_for(const Problem& /*problem*/) const override {
+    return fmt::format("{}:{}", kName, rules_->source);
+  }
+  std::string rules() const override { return text_; }
+  bool has_rules(std::string_view stored) const override {
+    return without_requirements(stored) == without_requirements(text_);
+  }
+
+  int move_count(const Problem& /*problem*/) const override { return kMostMoves; }
+  int moves_in(const Problem& problem, StateView state) const override {
+    const Moves& moves = at(problem, state).moves();
+    return moves.is_partial() ? kMostMoves : static_cast<int>(moves.size());
+  }
+  bool apply(const Problem& problem, StateView state, Move move,
+             std::span<std::uint8_t> child) const override {
+    SuccessorGenerator& generator = at(problem, state);
+    const std::optional<Step> step = generator.step_of(move);
+    if (step) generator.take(*step, child);
+    return step.has_value();
+  }
+  void expand(const Problem& problem, StateView state, Successors& out) const override {
+    SuccessorGenerator& generator = at(problem, state);
+    const Moves& moves = generator.moves();
+    out.partial |= moves.is_partial();
+    for (std::size_t move = 0; move < moves.size(); ++move) {
+      if (move > 0 && move * state.size() % kBytesBetweenChecks < state.size()) check_stop();
+      generator.change(moves[move], out.add(move, generator.state()));
+    }
+  }
+  bool is_goal(const Problem& problem, StateView state) const override {
+    return generator_for(problem).is_goal(state);
+  }
+  std::optional<std::string> why_unsolvable(const Problem& problem) const override {
+    return starts_as_stated(problem) ? tasks_.obstacle(problem) : std::nullopt;
+  }
+  std::optional<std::string> why_no_plan(const Problem& problem) const override {
+    if (!starts_as_stated(problem)) return std::nullopt;
+    const std::optional<std::string> obstacle = tasks_.obstacle(problem);
+    return obstacle ? obstacle : explain_no_plan(generator_for(problem).task());
+  }
+  bool has_move_costs() const override { return rules_->has_costs; }
+  Cost move_cost(const Problem& problem, StateView state, Move move) const override {
+    SuccessorGenerator& generator = at(problem, state);
+    return generator.cost_of(generator.step_of(move).value()).value();
+  }
+  Cost usual_move_cost(const Problem& problem) const override {
+    return usual_cost(generator_for(problem).task());
+  }
+  Plan cancel_moves(const Problem& problem, Plan plan) const override {
+    SuccessorGenerator& generator = generator_for(problem);
+    const Steps steps =
+        without_needless_steps(generator, problem.start, steps_of(generator, problem.start, plan));
+    if (steps.size() == plan.size()) return plan;
+    return moves_of(generator, problem.start, steps).value_or(plan);
+  }
+
+  Layout layout(const Problem& /*problem*/) const override {
+    return Layout::terms(kTermCategories);
+  }
+  void list_terms(const Problem& problem, StateView state, Terms& terms) const override {
+    WlFeatures& features = tasks_.workspace(problem)->features;
+    features.go_to(state);
+    features.list(terms);
+  }
+  std::unique_ptr<TermTracker> track_terms(const Problem& problem) const override {
+    const auto entry = tasks_.workspace(problem)->entry;
+    return make_tracker({entry, &entry->task});
+  }
+  std::unique_ptr<Heuristic> plain_heuristic() const override { return relaxed_heuristic(tasks_); }
+  std::unique_ptr<LookaheadHeuristic> lookahead_heuristic(const Problem& problem) const override {
+    return make_ff_heuristic(tasks_, problem);
+  }
+
+  bool has_file_for_each() const override { return true; }
+  bool takes_file(const std::filesystem::path& file) const override {
+    if (lowercase(file.extension().string()) != ".pddl") return false;
+    Lines lines(file, kLargestFile);
+    return !defines_domain(lines);
+  }
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    Instance instance{std::filesystem::path(lines.source()).filename()};
+    try {
+      instance.problem = tasks_.read(lines);
+    } catch (const Error& error) {
+      instance.error = error.what();
+    }
+    on_instance(std::move(instance));
+  }
+  State parse_goal(const Problem& /*problem*/, std::string_view /*text*/) const override {
+    fail("a PDDL task states its own goal");
+  }
+  /// The atoms that are true and can change.
+  std::string format(const Problem& problem, StateView state) const override {
+    SuccessorGenerator& generator = at(problem, state);
+    const Vocabulary& vocabulary = generator.task().vocabulary();
+    std::vector<std::string> atoms;
+    for (Id predicate = 0; predicate < vocabulary.predicates.size(); ++predicate) {
+      const Table& rows = generator.matcher().atoms(predicate);
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        atoms.push_back(text_of(vocabulary, vocabulary.predicates[predicate].name, rows[row]));
+    }
+    return fmt::to_string(fmt::join(atoms, " "));
+  }
+  std::string draw(const Problem& problem, StateView /*state*/) const override {
+    const Task& task = generator_for(problem).task();
+    return fmt::format("; {}, with {}", task.statement.name,
+                       counted(task.vocabulary().objects.size(), "object"));
+  }
+
+  Verdict judge(const Problem& problem, std::string_view plan) const override {
+    SuccessorGenerator& generator = generator_for(problem);
+    return judge_steps(generator, problem.start, read_steps(generator.task(), plan));
+  }
+  Plan parse_plan(const Problem& problem, std::string_view text) const override {
+    SuccessorGenerator& generator = generator_for(problem);
+    const Steps steps = read_steps(generator.task(), text);
+    if (std::optional<Plan> plan = moves_of(generator, problem.start, steps))
+      return std::move(*plan);
+    const Verdict verdict = judge_steps(generator, problem.start, steps);
+    throw ErrorAtLine(verdict.line, verdict.fault.empty()
+                                        ? "a state of this plan has too many moves to number"
+                                        : verdict.fault);
+  }
+  std::string format_plan(const Problem& problem, const Plan& plan) const override {
+    SuccessorGenerator& generator = generator_for(problem);
+    return write_steps(generator.task(), steps_of(generator, problem.start, plan));
+  }
+
+ private:
+  SuccessorGenerator& generator_for(const Problem& problem) const {
+    return tasks_.workspace(problem)->generator;
+  }
+  bool starts_as_stated(const Problem& problem) const {
+    return problem.start == generator_for(problem).task().start;
+  }
+  SuccessorGenerator& at(const Problem& problem, StateView state) const {
+    SuccessorGenerator& generator = generator_for(problem);
+    generator.stand_at(state);
+    return generator;
+  }
+
+  std::shared_ptr<const Schema> rules_;
+  std::string text_;
+  mutable Tasks tasks_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Domain> make_domain(Lines& lines) {
+  return std::make_shared<Pddl>(read_source(lines));
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pddl/relaxed/grounding.h"
+
+namespace crtr::pddl {
+
+/// The part of a task's relaxation that can serve the goal, laid out for Dijkstra's algorithm. It
+/// is empty if the relaxation is too large. Threads share it as a constant.
+struct Graph {
+  /// A rule, as one of its conditions sees it.
+  struct Edge {
+    Node other;  ///< The second condition.
+    Node head;
+  };
+
+  explicit Graph(const Task& task);
+
+  std::size_t size() const { return meanings.size(); }
+
+  std::vector<Change> meanings;     ///< By node. The predicate is kNoId if no state has it.
+  std::vector<std::uint8_t> costs;  ///< By node: 1 if it takes an action to make it true.
+  KeyTable<Node> node_of;           ///< By the key of its meaning.
+  std::vector<Node> negations;
+  std::vector<std::uint32_t> starts;  ///< By node, in `edges`.
+  std::vector<Edge> edges;
+  std::vector<Id> actions;  ///< By edge.
+  std::vector<Node> goals;
+  std::vector<bool> lasts;  ///< By goal: whether no action can undo it.
+
+ private:
+  void keep_what_serves(const Task& task, const Grounding& grounding);
+  void add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept);
+};
+
+}  // namespace crtr::pddl

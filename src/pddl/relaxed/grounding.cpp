@@ -1,0 +1,250 @@
+#include "pddl/relaxed/grounding.h"
+
+#include <algorithm>
+
+#include "core/watch.h"
+#include "pddl/relaxed/row_set.h"
+
+namespace crtr::pddl {
+namespace {
+
+/// After so many rules, a trial of as many more looks for joins that could never fit.
+constexpr std::size_t kWorkBeforeTrial = 100'000;
+/// A trial only counts the pairs of a row that has more partners than this.
+constexpr std::uint32_t kMostPartnersInTrial = 16;
+
+/// Takes each new row to the rules that have its relation, and there joins it with the rows that
+/// came before. So each pair of rows meets once.
+class Grounder {
+ public:
+  /// With no `out` it only finds the rows.
+  Grounder(const Task& task, const Program& program, Grounding* out)
+      : task_(task), program_(program), out_(out) {
+    for (const Relation& relation : program.relations) found_.push_back({{relation.width, 1}});
+    for (Id rule = 0; rule < program.rules.size(); ++rule) {
+      check_stop_at(rule);
+      const std::vector<Atom>& body = program.rules[rule].body;
+      for (Id side = 0; side < body.size(); ++side)
+        found_[body[side].symbol].uses.emplace_back(rule, side);
+      std::vector<Id> shared;
+      if (body.size() == 2)
+        std::ranges::set_intersection(variables_of(body[0]), variables_of(body[1]),
+                                      std::back_inserter(shared));
+      joins_.push_back({shared, {shared.size(), 4}});
+    }
+  }
+
+  void run() {
+    std::vector<bool> is_in_goal(found_.size());
+    for (const Atom& goal : program_.goals) is_in_goal[goal.symbol] = true;
+    for (Id relation = 0; relation < found_.size(); ++relation) {
+      const bool matters = !found_[relation].uses.empty() || is_in_goal[relation];
+      for (const Table* given : program_.relations[relation].given) {
+        for (std::size_t row = 0; matters && row < given->size(); ++row)
+          reach(relation, (*given)[row]);
+      }
+    }
+    for (const Rule& rule : program_.rules) {
+      if (rule.body.empty()) fire(rule, kAlways, kAlways);
+    }
+    const std::size_t trial_at = work_ + kWorkBeforeTrial;
+    for (bool tried = false; !queue_.empty(); queue_.pop_front()) {
+      check_stop_at(++offers_);
+      if (work_ - counted_ >= trial_at && !std::exchange(tried, true)) {
+        if (is_trial_) return;
+        Grounder trial(task_, program_, nullptr);
+        trial.is_trial_ = true;
+        trial.run();
+      }
+      if (work_ >= next_look_ahead_ && !is_trial_) look_ahead();
+      const auto [relation, row] = queue_.front();
+      for (const auto& [rule, side] : found_[relation].uses) offer(rule, side, row);
+    }
+  }
+
+  Node node_of(const Atom& goal) {
+    RowSet& rows = found_[goal.symbol].rows;
+    const std::optional<std::uint32_t> row = rows.find(row_of(goal));
+    return row ? *rows.notes(*row) : kNever;
+  }
+
+  Table rows_of(Id relation) {
+    RowSet& rows = found_[relation].rows;
+    Table table(program_.relations[relation].width);
+    for (std::uint32_t row = 0; row < rows.size(); ++row) {
+      if (*rows.notes(row) != kNever) table.add(rows[row]);
+    }
+    return table;
+  }
+
+ private:
+  struct Found {
+    RowSet rows;                          ///< Each with its node.
+    std::vector<std::pair<Id, Id>> uses;  ///< A rule, and a place in its body.
+  };
+  /// The rows of one side that agree in the shared variables form a ring, oldest first.
+  struct Link {
+    std::uint32_t row, next;
+  };
+  struct Join {
+    std::vector<Id> shared;
+    /// By the objects of the shared variables: the size of each side's ring, then their last links.
+    RowSet groups;
+    std::vector<Link> links;
+  };
+
+  Row row_of(const Atom& atom) {
+    row_.clear();
+    for (const Argument& term : atom.terms) row_.push_back(term.under(binding_));
+    return row_;
+  }
+
+  Node new_node(const Relation& relation, Row row) {
+    if (relation.is_fixed) return kAlways;
+    Change meaning{.is_true = !relation.negated, .predicate = relation.predicate};
+    if (relation.predicate != kNoId) {
+      const std::optional<Fact> fact = task_.layout.find(relation.predicate, row.data());
+      if (!fact) return relation.negated ? kAlways : kNever;
+      meaning.fact = *fact;
+    }
+    if (out_ == nullptr) return kAlways;
+    if (relation.predicate != kNoId) out_->meanings.push_back(meaning);
+    out_->is_in_state.push_back(relation.predicate != kNoId);
+    return out_->is_in_state.size() - 1;
+  }
+
+  void count_work(std::size_t work) {
+    work_ += work;
+    if (work_ > program_.most_ground_rules) throw TooLargeToRelax{};
+  }
+
+  Node reach(Id relation, Row row) {
+    count_work(1);
+    if (work_ % 1024 == 0) check_stop();
+    Found& found = found_[relation];
+    const auto [number, fresh] = found.rows.insert(row);
+    Node& node = *found.rows.notes(number);
+    if (!fresh) return node;
+    node = new_node(program_.relations[relation], row);
+    if (node != kNever && !found.uses.empty()) queue_.emplace_back(relation, number);
+    return node;
+  }
+
+  void fire(const Rule& rule, Node first, Node second) {
+    const Node head = reach(rule.head.symbol, row_of(rule.head));
+    if (head > kNever && head != first && head != second)
+      out_->rules.push_back({head, first, first == second ? kAlways : second, rule.action});
+  }
+
+  void bind(const Atom& atom, Row row) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (atom.terms[i].is_variable) binding_[atom.terms[i].id] = row[i];
+    }
+  }
+
+  bool fits(const Rule& rule, const Atom& atom, Row row) {
+    binding_.resize(std::max(binding_.size(), rule.variables->size()));
+    bind(atom, row);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Argument term = atom.terms[i];
+      if (term.under(binding_) != row[i]) return false;
+      if (term.is_variable &&
+          !task_.ranges.of_type[(*rule.variables)[term.id].type].contains(row[i]))
+        return false;
+    }
+    return true;
+  }
+
+  /// Of the rule's shared variables, under the binding.
+  Row key_of(const Join& join) {
+    row_.clear();
+    for (const Id variable : join.shared) row_.push_back(binding_[variable]);
+    return row_;
+  }
+
+  /// Gives up before the memory is spent, if the rows that wait have too many partners already.
+  void look_ahead() {
+    next_look_ahead_ = 2 * work_;
+    if (work_ + queue_.size() * most_partners_ <= program_.most_ground_rules) return;
+    std::size_t certain = work_;
+    for (const auto& [relation, row] : queue_) {
+      check_stop_at(++offers_);
+      for (const auto& [id, side] : found_[relation].uses) {
+        const Rule& rule = program_.rules[id];
+        if (rule.body.size() == 1 || !fits(rule, rule.body[side], found_[relation].rows[row]))
+          continue;
+        if (const auto group = joins_[id].groups.find(key_of(joins_[id])))
+          certain += joins_[id].groups.notes(*group)[1 - side];
+      }
+      if (certain > program_.most_ground_rules) throw TooLargeToRelax{};
+    }
+  }
+
+  void offer(Id id, Id side, std::uint32_t row) {
+    const Rule& rule = program_.rules[id];
+    RowSet& own = found_[rule.body[side].symbol].rows;
+    if (!fits(rule, rule.body[side], own[row])) return;
+    const Node node = *own.notes(row);
+    if (rule.body.size() == 1) return fire(rule, node, kAlways);
+    Join& join = joins_[id];
+    std::uint32_t* const sizes = join.groups.notes(join.groups.insert(key_of(join)).first);
+    std::uint32_t* const lasts = sizes + 2;
+    const auto link = static_cast<std::uint32_t>(join.links.size());
+    const std::uint32_t first =
+        sizes[side]++ == 0 ? link : std::exchange(join.links[lasts[side]].next, link);
+    join.links.push_back({row, first});
+    lasts[side] = link;
+    most_partners_ = std::max<std::size_t>(most_partners_, sizes[side]);
+
+    const std::uint32_t partners = sizes[1 - side];
+    if (is_trial_ && partners > kMostPartnersInTrial) {
+      counted_ += partners;
+      return count_work(partners);
+    }
+    const Atom& partner = rule.body[1 - side];
+    RowSet& others = found_[partner.symbol].rows;
+    for (std::uint32_t i = 0, at = lasts[1 - side]; i < partners; ++i) {
+      at = join.links[at].next;
+      const std::uint32_t other = join.links[at].row;
+      bind(partner, others[other]);
+      fire(rule, node, *others.notes(other));
+    }
+  }
+
+  const Task& task_;
+  const Program& program_;
+  Grounding* out_;
+  bool is_trial_ = false;
+  std::vector<Found> found_;  ///< By relation.
+  std::vector<Join> joins_;   ///< By rule.
+  std::deque<std::pair<Id, std::uint32_t>> queue_;
+  std::vector<Object> binding_, row_;
+  std::size_t work_ = 0;
+  std::size_t counted_ = 0;  ///< The part of it that a trial did not do.
+  std::size_t offers_ = 0;
+  std::size_t most_partners_ = 0;
+  std::size_t next_look_ahead_ = kWorkBeforeTrial;
+};
+
+}  // namespace
+
+Grounding::Grounding(const Task& task, const Program& program) {
+  Grounder grounder(task, program, this);
+  grounder.run();
+  for (const Atom& goal : program.goals) goals.push_back(grounder.node_of(goal));
+}
+
+ReachedRows::ReachedRows(const Task& task, const Program& program) {
+  Grounder grounder(task, program, nullptr);
+  grounder.run();
+  const auto unreached = std::ranges::find(
+      program.goals, kNever, [&](const Atom& goal) { return grounder.node_of(goal); });
+  if (unreached == program.goals.end()) return;
+  unreached_goal = unreached - program.goals.begin();
+  for (Id relation = 0; relation < program.relations.size(); ++relation) {
+    check_stop_at(relation);
+    rows.push_back(grounder.rows_of(relation));
+  }
+}
+
+}  // namespace crtr::pddl

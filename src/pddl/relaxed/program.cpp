@@ -1,0 +1,251 @@
+#include "pddl/relaxed/program.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/watch.h"
+
+namespace crtr::pddl {
+namespace {
+
+using Kind = Condition::Kind;
+
+/// A negated atom with more choices of objects is taken to be true, which only relaxes further.
+constexpr double kMostNegatedRows = 50'000;
+constexpr double kWideRows = 1'000'000;
+
+/// Relations are numbered: the predicates, their negations, the types, equality, and the rest.
+class Relaxer {
+ public:
+  Relaxer(const Task& task, Purpose purpose, Program& program)
+      : task_(task),
+        purpose_(purpose),
+        program_(program),
+        predicates_(task.statement.facts.size()) {
+    for (const bool negated : {false, true}) {
+      for (Id predicate = 0; predicate < predicates_; ++predicate) {
+        const Table& facts = task.statement.facts[predicate];
+        const bool is_fixed = task.vocabulary().is_fixed(predicate);
+        program.relations.push_back({facts.width(), is_fixed, is_fixed ? kNoId : predicate, negated,
+                                     std::vector(negated ? 0 : 1, &facts)});
+      }
+    }
+    for (const ObjectSet& type : task.ranges.of_type)
+      program.relations.push_back({.width = 1, .is_fixed = true, .given = {&type.members()}});
+    Table& same = program.tables.emplace_back(2);
+    for (Object object = 0; object < task.vocabulary().objects.size(); ++object)
+      same.add(std::array{object, object});
+    equality_ = program.relations.size();
+    program.relations.push_back({.width = 2, .is_fixed = true, .given = {&same}});
+    if (purpose == Purpose::advice) return;
+    for (const Table& values : task.statement.values) add_columns(values, 0, values.width() - 1);
+    for (Id predicate = 0; purpose == Purpose::rough_proof && predicate < predicates_;
+         ++predicate) {
+      if (!is_wide(task, predicate)) continue;
+      program.first_columns[predicate] = program.relations.size();
+      const Table& facts = task.statement.facts[predicate];
+      for (std::size_t column = 0; column < facts.width(); ++column) add_columns(facts, column, 1);
+    }
+  }
+
+  void run() {
+    enter(task_.statement.goal_variables);
+    for (const Condition* goal : conjuncts_of(task_.statement.goal)) {
+      check_stop_at(program_.goal_ends.size());
+      require(*goal, program_.goals);
+      program_.goal_ends.push_back(program_.goals.size());
+    }
+    for (const auto& layer : task_.rules->layers) {
+      for (const Derivation& derivation : layer) {
+        enter(derivation.variables);
+        std::vector<Atom> body;
+        require(derivation.body, body);
+        for (Atom& head : pieces_of(derivation.head)) add_rule(std::move(head), body);
+      }
+    }
+    // Only when all conditions are read is it known which negations matter.
+    std::vector<Rule> deletions;
+    for (Id action = 0; action < task_.rules->actions.size(); ++action) relax(action, deletions);
+    for (Rule& rule : deletions) {
+      enter(*rule.variables);
+      if (!program_.relations[rule.head.symbol].given.empty())
+        add_rule(std::move(rule.head), std::move(rule.body), rule.action);
+    }
+  }
+
+ private:
+  /// A relation that is given some columns of `table`.
+  void add_columns(const Table& table, std::size_t first, std::size_t count) {
+    check_stop();
+    Table& part = program_.tables.emplace_back(count);
+    for (std::size_t row = 0; row < table.size(); ++row) part.add(table[row].subspan(first, count));
+    program_.relations.push_back({.width = count, .given = {&part}});
+  }
+
+  /// The atom of a predicate, or those of its columns if it is wide.
+  std::vector<Atom> pieces_of(const Atom& atom) const {
+    const auto first = program_.first_columns.find(atom.symbol);
+    if (first == program_.first_columns.end()) return {atom};
+    std::vector<Atom> pieces;
+    pieces.reserve(atom.terms.size());
+    for (Id column = 0; column < atom.terms.size(); ++column)
+      pieces.push_back({first->second + column, {atom.terms[column]}});
+    return pieces;
+  }
+
+  double choices_for(std::span<const Id> open) const {
+    double rows = 1;
+    for (const Id variable : open)
+      rows *= chosen_[variable] == kNoId ? static_cast<double>(range_of(variable).size()) : 1;
+    return rows;
+  }
+
+  void enter(const Variables& variables) {
+    variables_ = &variables;
+    chosen_.assign(variables.size(), kNoId);
+  }
+
+  const ObjectSet& range_of(Id variable) const {
+    return task_.ranges.of_type[(*variables_)[variable].type];
+  }
+
+  void relax(Id id, std::vector<Rule>& deletions) {
+    const Action& action = task_.rules->actions[id];
+    enter(action.variables);
+    std::vector<Atom> needs;
+    require(action.precondition, needs);
+    for (const Charge& charge : action.effects[0].charges) {
+      for (const Atom& function : charge.functions) {
+        if (purpose_ != Purpose::advice)
+          needs.push_back({equality_ + 1 + function.symbol, function.terms});
+      }
+    }
+    for (const Effect& effect : action.effects) {
+      std::vector<Atom> body = needs;
+      require(effect.when, body);
+      for (const Atom& atom : effect.adds) {
+        for (Atom& head : pieces_of(atom)) add_rule(std::move(head), body, id);
+      }
+      for (const Atom& atom : effect.deletes)
+        deletions.push_back({{predicates_ + atom.symbol, atom.terms}, body, variables_, id});
+    }
+  }
+
+  void add_rule(Atom head, std::vector<Atom> body, Id action = kNoId) {
+    for (const Id variable : variables_of(head)) {
+      const auto has_it = [&](const Atom& atom) {
+        return std::ranges::count(atom.terms, Argument{variable, true}) > 0;
+      };
+      if (std::ranges::none_of(body, has_it))
+        body.push_back({2 * predicates_ + (*variables_)[variable].type, {{variable, true}}});
+    }
+    add_split({std::move(head), std::move(body), variables_, action}, task_.ranges, program_);
+  }
+
+  /// Calls `visit` with each choice of objects for `open` in `chosen_`.
+  void for_each_choice(std::span<const Id> open, const std::function<void()>& visit) {
+    if (open.empty()) return visit();
+    const ObjectSet& range = range_of(open[0]);
+    for (std::size_t i = 0; i < range.size(); ++i) {
+      check_stop_at(++choices_);
+      if (choices_ > kMostGroundRules) throw TooLargeToRelax{};
+      chosen_[open[0]] = range[i];
+      for_each_choice(open.subspan(1), visit);
+    }
+    chosen_[open[0]] = kNoId;
+  }
+
+  Atom with_choices(Atom atom) const {
+    for (Argument& term : atom.terms) {
+      if (term.is_variable && chosen_[term.id] != kNoId) term = {chosen_[term.id]};
+    }
+    return atom;
+  }
+
+  /// Appends atoms that are all true whenever `condition` is.
+  void require(const Condition& condition, std::vector<Atom>& body) {
+    if (body.size() > kMostRelaxedRules) throw TooLargeToRelax{};
+    const Atom atom = with_choices(condition.atom);
+    if (condition.kind == Kind::atom) {
+      if (condition.negated)
+        require_false(atom, body);
+      else
+        std::ranges::move(pieces_of(atom), std::back_inserter(body));
+    } else if (condition.kind == Kind::equal) {
+      if (!condition.negated) body.push_back({equality_, atom.terms});
+    } else if (condition.kind == Kind::all || condition.kind == Kind::forall) {
+      for_each_choice(condition.variables, [&] {
+        for (const Condition& part : condition.parts) require(part, body);
+      });
+    } else if (purpose_ != Purpose::rough_proof ||
+               choices_for(free_variables(condition)) <= kWideRows) {
+      body.push_back(any_of(condition));
+    }
+  }
+
+  Atom any_of(const Condition& condition) {
+    Atom head{static_cast<Id>(program_.relations.size())};
+    for (const Id variable : free_variables(condition)) {
+      if (chosen_[variable] == kNoId) head.terms.push_back({variable, true});
+    }
+    program_.relations.push_back({head.terms.size()});
+    for (const Condition& part : condition.parts) {
+      std::vector<Atom> body;
+      require(part, body);
+      add_rule(head, std::move(body));
+    }
+    return head;
+  }
+
+  void require_false(const Atom& atom, std::vector<Atom>& body) {
+    const std::vector<Id> open = variables_of(atom);
+    const Role role = task_.vocabulary().predicates[atom.symbol].role;
+    if (role == Role::derived || choices_for(open) > kMostNegatedRows ||
+        program_.first_columns.contains(atom.symbol))
+      return;
+    const Index& facts = indexes_.of(task_.statement.facts[atom.symbol], ~Columns{0});
+    Table& table = program_.tables.emplace_back(atom.terms.size());
+    std::vector<Object> row(atom.terms.size());
+    for_each_choice(open, [&] {
+      std::ranges::transform(atom.terms, row.begin(),
+                             [&](Argument term) { return term.under(chosen_); });
+      if ((role == Role::changed && purpose_ == Purpose::advice) || facts.find(row.data()).empty())
+        table.add(row);
+    });
+    program_.relations[predicates_ + atom.symbol].given.push_back(&table);
+    body.push_back({predicates_ + atom.symbol, atom.terms});
+  }
+
+  const Task& task_;
+  Purpose purpose_;
+  Program& program_;
+  Id predicates_;
+  Id equality_ = 0;
+  const Variables* variables_ = nullptr;
+  std::vector<Object> chosen_;  ///< By variable, while a `forall` is spelt out.
+  std::size_t choices_ = 0;
+  Indexes indexes_;
+};
+
+}  // namespace
+
+Program::Program(const Task& task, Purpose purpose) { Relaxer(task, purpose, *this).run(); }
+
+bool is_ever_made(const Schema& rules, Id predicate, bool is_true) {
+  if (rules.vocabulary.predicates[predicate].role == Role::derived) return true;
+  return std::ranges::any_of(rules.actions, [&](const Action& action) {
+    return std::ranges::any_of(action.effects, [&](const Effect& effect) {
+      return std::ranges::count(is_true ? effect.adds : effect.deletes, predicate, &Atom::symbol) >
+             0;
+    });
+  });
+}
+
+bool is_wide(const Task& task, Id predicate) {
+  const std::vector<ObjectSet>& columns = task.ranges.of_column[predicate];
+  double rows = 1;
+  for (const ObjectSet& column : columns) rows *= static_cast<double>(column.size());
+  return columns.size() > 1 && rows > kWideRows && is_ever_made(*task.rules, predicate, true);
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,255 @@
+#include "pddl/successor_generator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/costs.h"
+#include "core/fail.h"
+#include "core/state_store.h"
+#include "core/watch.h"
+#include "pddl/wording.h"
+
+namespace crtr::pddl {
+namespace {
+
+/// A difference that should be 0 may come out just below it.
+constexpr Cost kRounding = 1e-9;
+constexpr Cost kDearestStep = 1e15;
+
+/// A quick test, which does not look at the state. `row` has the objects of `wanted`.
+bool may_make(const Action& action, Row objects, const Change& wanted, Row row) {
+  const auto may_be = [&](Argument term, Object object) {
+    return (term.is_variable && term.id >= objects.size()) || term.under(objects) == object;
+  };
+  for (const Effect& effect : action.effects) {
+    for (const Atom& atom : wanted.is_true ? effect.adds : effect.deletes) {
+      if (atom.symbol == wanted.predicate && std::ranges::equal(atom.terms, row, may_be))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool SuccessorGenerator::is_goal(StateView state) {
+  deriver_.evaluate(state);
+  return deriver_.has_match(task_.goal);
+}
+
+void SuccessorGenerator::stand_at(StateView state) {
+  if (std::equal(state.begin(), state.end(), state_.begin(), state_.end())) return;
+  state_.assign(state.begin(), state.end());
+  matcher_.evaluate(state_);
+  has_moves_ = false;
+}
+
+const Moves& SuccessorGenerator::moves() {
+  if (has_moves_) return moves_;
+  moves_.entries_.clear();
+  moves_.objects_.clear();
+  moves_.is_partial_ = false;
+  task_.symmetry.find_twins(matcher_, moves_.twins_);
+  const std::size_t room = std::min(kMostMoves, kMostBytesOfChildren / state_.size());
+  Id action = 0;
+  const auto add = [&] {
+    const auto cost = cost_under_binding(action);
+    if (!cost) return true;
+    moves_.is_partial_ = moves_.size() == room;
+    if (moves_.is_partial_) return false;
+    const Row objects = matcher_.binding().first(task_.rules->actions[action].parameters.size());
+    moves_.entries_.push_back({action, static_cast<std::uint32_t>(moves_.objects_.size()),
+                               static_cast<std::uint32_t>(objects.size()), *cost});
+    moves_.objects_.insert(moves_.objects_.end(), objects.begin(), objects.end());
+    return true;
+  };
+  const Matcher::OnMatch on_match = std::cref(add);
+  for (; action < task_.actions.size() && !moves_.is_partial_; ++action)
+    matcher_.for_each(task_.actions[action].find, on_match, moves_.twins_);
+  drop_moves_without_room();
+  has_moves_ = true;
+  return moves_;
+}
+
+void SuccessorGenerator::drop_moves_without_room() {
+  const std::size_t room = task_.layout.room_in(state_);
+  if (room == StateLayout::kNoBound) return;
+  State child(state_.size());
+  std::size_t kept = 0;
+  for (std::size_t move = 0; move < moves_.size(); ++move) {
+    check_stop_at(move);
+    try {
+      if (changes(moves_[move]).size() >= room) take(moves_[move], child);
+      moves_.entries_[kept++] = moves_.entries_[move];
+    } catch (const StateIsFull&) {
+      moves_.is_partial_ = true;
+    }
+  }
+  moves_.entries_.resize(kept);
+}
+
+std::optional<Step> SuccessorGenerator::step_of(Move move) {
+  constexpr std::size_t kMostRemembered = 1 << 18;
+  if (remembered_.size() > kMostRemembered) {
+    remembered_ = {};
+    remembered_steps_.clear();
+  }
+  const std::uint64_t key = mixed(lasting_hash(state_), move);
+  if (const std::uint32_t* place = remembered_.find(key)) {
+    const Id action = remembered_steps_[*place];
+    const std::size_t count = task_.rules->actions[action].parameters.size();
+    return Step{action, Row(remembered_steps_).subspan(*place + 1, count)};
+  }
+  if (move >= moves().size()) return std::nullopt;
+  const Step step = moves_[move];
+  remembered_.insert(key, remembered_steps_.size());
+  remembered_steps_.push_back(step.action);
+  remembered_steps_.insert(remembered_steps_.end(), step.objects.begin(), step.objects.end());
+  return step;
+}
+
+std::optional<Move> SuccessorGenerator::move_that_makes(const Change& wanted, Id favoured) {
+  std::array<Object, kMostArguments> room;
+  const Row row = task_.layout.row_of(wanted, room);
+  const auto is_it = [&](const Change& change) {
+    return change.fact == wanted.fact && change.is_true == wanted.is_true;
+  };
+  std::optional<Move> found;
+  for (std::size_t move = 0; move < moves().size(); ++move) {
+    const Step step = moves_[move];
+    if ((found && step.action != favoured) ||
+        !may_make(task_.rules->actions[step.action], step.objects, wanted, row) ||
+        std::ranges::none_of(changes(step), is_it))
+      continue;
+    found = move;
+    if (step.action == favoured) break;
+  }
+  return found;
+}
+
+void SuccessorGenerator::bind(Step step) {
+  std::ranges::copy(step.objects, matcher_.binding().begin());
+}
+
+bool SuccessorGenerator::meets_precondition(Step step) {
+  bind(step);
+  return matcher_.has_match(task_.actions[step.action].check);
+}
+
+std::optional<Cost> SuccessorGenerator::cost_of(Step step) {
+  bind(step);
+  return cost_under_binding(step.action);
+}
+
+std::optional<Cost> SuccessorGenerator::cost_under_binding(Id action) {
+  const bool counts_costs = task_.statement.counts_costs;
+  if (!counts_costs && !task_.actions[action].needs_values) return 1;
+  Cost cost = 0;
+  const std::vector<Effect>& effects = task_.rules->actions[action].effects;
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    if (effects[i].charges.empty()) continue;
+    const auto add = [&] {
+      for (const Charge& charge : effects[i].charges) {
+        Cost product = charge.factor;
+        for (const Atom& function : charge.functions) {
+          const Matcher::Arguments objects = matcher_.arguments_of(function);
+          const std::optional<Cost> value = task_.value_of(function.symbol, objects.data());
+          if (!value) {
+            without_value_ = &function;
+            std::copy_n(objects.begin(), function.terms.size(), its_objects_.begin());
+            return false;
+          }
+          const bool divides =
+              &charge.functions.back() - &function < static_cast<std::ptrdiff_t>(charge.divisors);
+          product = divides ? product / *value : product * *value;
+        }
+        cost += product;
+      }
+      return true;
+    };
+    if (!matcher_.for_each(task_.actions[action].effects[i], std::cref(add))) return std::nullopt;
+  }
+  if (!counts_costs) return 1;
+  if (cost >= -kRounding && cost <= kDearestStep) return std::max(cost, 0.);
+  const Action& dear = task_.rules->actions[action];
+  throw InvalidProblem(fmt::format(
+      "{}: the cost of {} is {}, where it must be from 0 to {}", task_.statement.place,
+      shown_atom(task_.vocabulary(), spelt(dear), matcher_.binding().first(dear.parameters.size())),
+      std::isfinite(cost) ? fmt::to_string(tidy_cost(cost)) : "undefined", kDearestStep));
+}
+
+std::string SuccessorGenerator::missing_value() const {
+  const Vocabulary& vocabulary = task_.vocabulary();
+  return shown_atom(vocabulary, spelt(vocabulary.functions[without_value_->symbol]),
+                    Row(its_objects_).first(without_value_->terms.size()));
+}
+
+std::span<const Change> SuccessorGenerator::changes(Step step) {
+  bind(step);
+  changes_.clear();
+  const std::vector<Effect>& effects = task_.rules->actions[step.action].effects;
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const auto note = [&] {
+      for (const Atom& atom : effects[i].deletes) {
+        if (const auto fact = matcher_.fact_of(atom))
+          changes_.push_back({*fact, false, atom.symbol});
+      }
+      for (const Atom& atom : effects[i].adds)
+        changes_.push_back({matcher_.fact_of(atom).value(), true, atom.symbol});
+      return true;
+    };
+    i == 0 ? note() : matcher_.for_each(task_.actions[step.action].effects[i], std::cref(note));
+  }
+  return changes_;
+}
+
+/// An atom that is both deleted and added ends up true.
+void SuccessorGenerator::change(Step step, std::span<std::uint8_t> state) {
+  for (const Change& each : changes(step)) {
+    if (!each.is_true) each.fact.delete_from(state);
+  }
+  for (const Change& each : changes_) {
+    if (each.is_true) each.fact.add_to(state);
+  }
+  derive(state);
+}
+
+void SuccessorGenerator::take(Step step, std::span<std::uint8_t> child) {
+  std::ranges::copy(state_, child.begin());
+  change(step, child);
+}
+
+void SuccessorGenerator::advance(Step step) {
+  has_moves_ = false;
+  try {
+    change(step, state_);
+  } catch (...) {
+    state_.clear();  // It is half changed, and the matcher may still hold the atoms from before.
+    throw;
+  }
+  matcher_.evaluate(state_);
+}
+
+void SuccessorGenerator::derive(std::span<std::uint8_t> state) {
+  for (const auto& layer : task_.layers) {
+    for (const auto& derivation : layer) task_.layout.clear(state, derivation.head->symbol);
+  }
+  for (const auto& layer : task_.layers) {
+    for (bool grew = true; std::exchange(grew, false);) {
+      check_stop();
+      for (const auto& derivation : layer) {
+        // What is added shows at once in tests, and in lists of atoms only from the next round.
+        // Within a layer more truths never make fewer, so either is right.
+        const auto add = [&] {
+          deriver_.fact_of(*derivation.head).value().add_to(state);
+          grew = true;
+          return true;
+        };
+        deriver_.evaluate(state);
+        deriver_.for_each(derivation.find, std::cref(add));
+      }
+    }
+  }
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "pddl/matcher.h"
+#include "pddl/task.h"
+
+namespace crtr::pddl {
+
+/// An action with its objects.
+struct Step {
+  Id action = 0;
+  Row objects;
+};
+
+/// The moves of one state. A Move is a place in this list, since a task may have far more actions
+/// than a Move could number.
+class Moves {
+ public:
+  std::size_t size() const { return entries_.size(); }
+  Step operator[](std::size_t move) const {
+    const Entry& entry = entries_[move];
+    return {entry.action, Row(objects_).subspan(entry.first, entry.count)};
+  }
+  Cost cost(std::size_t move) const { return entries_[move].cost; }
+
+  /// Whether there was no room for some.
+  bool is_partial() const { return is_partial_; }
+  /// From Symmetry. Of the steps that differ only in interchangeable objects, one is listed.
+  Row twins() const { return twins_; }
+
+ private:
+  friend class SuccessorGenerator;
+
+  struct Entry {
+    Id action;
+    std::uint32_t first, count;
+    Cost cost;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<Object> objects_;
+  std::vector<Object> twins_;
+  bool is_partial_ = false;
+};
+
+/// Finds a task's legal steps by matching preconditions against the state, and takes them. Each
+/// thread has its own.
+class SuccessorGenerator {
+ public:
+  /// `task` must outlive it.
+  explicit SuccessorGenerator(const Task& task) : task_(task), matcher_(task), deriver_(task) {}
+  SuccessorGenerator(const SuccessorGenerator&) = delete;
+  SuccessorGenerator& operator=(const SuccessorGenerator&) = delete;
+
+  const Task& task() const { return task_; }
+  bool is_goal(StateView state);
+
+  /// Copies the state that the rest is about. Coming back to the last one costs nothing.
+  void stand_at(StateView state);
+  const Moves& moves();
+  /// Nothing if there is no such move. Asking again does not list the moves again, so a plan is
+  /// quick to replay. The step lasts until the next call.
+  std::optional<Step> step_of(Move move);
+  /// A move that brings `wanted` about: if there is a choice, one with the action `favoured`.
+  std::optional<Move> move_that_makes(const Change& wanted, Id favoured);
+  bool meets_precondition(Step step);
+  /// Nothing if the task gives no value to a function that it needs. The step is then not legal.
+  /// Throws Error if the cost is negative or undefined.
+  std::optional<Cost> cost_of(Step step);
+  /// Then that function with its objects, as a message shows it.
+  std::string missing_value() const;
+  /// The atoms that a legal step deletes and adds, valid until the next call.
+  std::span<const Change> changes(Step step);
+  /// Writes the state after a legal step. Throws StateIsFull, unless it is among the moves.
+  void take(Step step, std::span<std::uint8_t> child);
+  /// The same, where `state` holds the state before it already.
+  void change(Step step, std::span<std::uint8_t> state);
+  /// Goes on to that state.
+  void advance(Step step);
+  StateView state() const { return state_; }
+  /// It looks at that state, and holds the objects of the last step asked about.
+  Matcher& matcher() { return matcher_; }
+
+  /// Sets the derived atoms of any state from its others.
+  void derive(std::span<std::uint8_t> state);
+
+ private:
+  void bind(Step step);
+  void drop_moves_without_room();
+  std::optional<Cost> cost_under_binding(Id action);
+
+  const Task& task_;
+  State state_;
+  Matcher matcher_;  ///< Looks at `state_`.
+  Matcher deriver_;  ///< Looks at any other.
+  Moves moves_;
+  bool has_moves_ = false;
+  std::vector<Change> changes_;
+  const Atom* without_value_ = nullptr;
+  Matcher::Arguments its_objects_{};
+  KeyTable<std::uint32_t> remembered_;    ///< By state and move, a place in `remembered_steps_`.
+  std::vector<Object> remembered_steps_;  ///< An action, and then its objects.
+};
+
+}  // namespace crtr::pddl
