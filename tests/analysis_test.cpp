@@ -27,7 +27,10 @@ TEST(Calibration, RecoversTheStepsFromACurvedDistance) {
   Estimator estimator(
       perturbed_model({.input = {1, 1, 0}, .depth = 0, .distance = Distance::squared_l2}));
   const Calibration calibration = calibrate(estimator, arc);
-  const Floats distances = estimator.distances_to_end(arc);
+  Floats distances;
+  estimator.distances_to_end(Dataset::view(arc), 0, [&](const auto& /*steps*/, auto piece) {
+    distances.insert(distances.end(), piece.begin(), piece.end());
+  });
   for (int step = 10; step < 180; step += 10)
     EXPECT_NEAR(calibration.to_moves(distances[step]), 199 - step, 2);
 }

@@ -36,9 +36,8 @@ class Estimator {
   void measure(const Observations& observations, std::span<const Goal* const> goals,
                std::span<float> distances);
 
-  /// The distance from each step to the last step of its episode, less that step's to itself.
-  std::vector<float> distances_to_end(const Trajectories& trajectories);
-  /// The same for one episode, a piece at a time.
+  /// The distance from each step of an episode to its last, less that step's to itself, a piece at
+  /// a time.
   void distances_to_end(
       const Dataset& data, std::size_t episode,
       const std::function<void(const Observations&, std::span<const float>)>& visit);

@@ -15,13 +15,11 @@
 
 namespace crtr {
 
-/// `window` runs one dense network on the surroundings of each anchor and adds up the results.
-/// `pairs` is a dense network whose input is a sum of learned vectors, one for every two cells.
-/// `terms` runs one dense network on each term of a state and adds up the results.
+/// A place in the table of encoders. `window` and `terms` run one dense network on the cells around
+/// each anchor, or on each term, and add up the results. `pairs` is a dense network whose input is
+/// a sum of learned vectors, one for every two cells.
 enum class Encoder : std::uint8_t { dense, conv, window, pairs, terms };
-constexpr auto names_of(Encoder /*tag*/) {
-  return name_list("dense", "conv", "window", "pairs", "terms");
-}
+std::vector<std::string_view> names_of(Encoder tag);
 
 /// What the outputs mean: a point to compare with the goal's, logits over the distance between a
 /// state and a goal read together, the moves left from a state, or logits over its next move.
@@ -83,10 +81,9 @@ struct Architecture {
   /// Otherwise it knows only the goal that it was trained on.
   bool reads_goal() const { return head == Head::embedding || head == Head::classifier; }
   bool reads_one_hot() const { return one_hot && input.categorical(); }
-  bool takes_any_size() const {
-    return encoder == Encoder::conv || (encoder == Encoder::window && windows.background >= 0);
-  }
-  bool sums_parts() const { return encoder == Encoder::window || encoder == Encoder::terms; }
+  bool takes_any_size() const;
+  /// Whether it adds up its results for several parts of an input, such as windows or terms.
+  bool sums_parts() const;
   /// The first layer that runs on the sum of the windows, counting the stem as 0.
   int first_pooled_layer() const { return depth + 1 - windows.pooled_depth; }
   /// Values that enter the stem: per cell of a convolutional network, per window, or in all.
@@ -109,7 +106,7 @@ struct Calibration {
 /// are far too short to give a step back.
 struct Fingerprints {
   std::uint32_t salt = 0;
-  std::vector<std::uint64_t> trained_on;  ///< Empty in a model that was made before these were.
+  std::vector<std::uint64_t> trained_on;  ///< May be empty.
   std::vector<std::uint64_t> held_out;
 };
 
@@ -163,7 +160,7 @@ Tensors initial_weights(const Architecture& architecture, std::uint64_t seed);
 Model load_model(const std::filesystem::path& path);
 /// The same, but also takes a run's folder or the name of a shipped model.
 Model open_model(const std::filesystem::path& place);
-/// Replaces the file atomically. Steps that a model of an earlier version kept are pooled first.
+/// Replaces the file atomically.
 void save_model(const Model& model, const std::filesystem::path& path);
 /// Rounds the weights to fp16, which halves the model's file.
 void round_to_half(Tensors& tensors);

@@ -15,8 +15,7 @@ std::filesystem::path library_folder() {
 
 std::optional<std::filesystem::path> shipped_model_path(std::string_view name) {
   if (name.find('/') != std::string_view::npos) return std::nullopt;
-  // Programs know the model of steps by the domain's name, from when it was the default.
-  if (name == "sokoban-crtr") name = "sokoban";
+  if (name == "sokoban") name = "sokoban-crtr";
   auto path = library_folder().parent_path() / "share/crtr/models" / name;
   path += ".safetensors";
   std::error_code unreadable;

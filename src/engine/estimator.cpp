@@ -168,18 +168,6 @@ void Estimator::measure(const Observations& observations, std::span<const Goal* 
   }
 }
 
-std::vector<float> Estimator::distances_to_end(const Trajectories& trajectories) {
-  const Dataset data = Dataset::view(trajectories);
-  std::vector<float> all;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    distances_to_end(data, episode,
-                     [&](const Observations& /*steps*/, std::span<const float> distances) {
-                       all.insert(all.end(), distances.begin(), distances.end());
-                     });
-  }
-  return all;
-}
-
 void Estimator::distances_to_end(
     const Dataset& data, std::size_t episode,
     const std::function<void(const Observations&, std::span<const float>)>& visit) {

@@ -62,6 +62,18 @@ void check_terms(const Architecture& network) {
 
 }  // namespace
 
+std::vector<std::string_view> names_of(Encoder /*tag*/) {
+  return {"dense", "conv", "window", "pairs", "terms"};
+}
+
+bool Architecture::takes_any_size() const {
+  return encoder == Encoder::conv || (encoder == Encoder::window && windows.background >= 0);
+}
+
+bool Architecture::sums_parts() const {
+  return encoder == Encoder::window || encoder == Encoder::terms;
+}
+
 std::int64_t Architecture::stem_inputs() const {
   const std::int64_t per_cell = planes() * (reads_one_hot() ? input.categories : 1);
   const auto cells = static_cast<std::int64_t>(input.size());
