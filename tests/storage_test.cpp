@@ -47,27 +47,16 @@ TEST(Crc, MatchesThePublishedCheckValues) {
   EXPECT_EQ(crc32c(repeated), in_pieces);
 }
 
-TEST(Dataset, SelectsEpisodesAndColumns) {
+TEST(Dataset, SelectsEpisodes) {
   const Dataset data(Trajectories{{{.cols = 2}, {}, {1, 2, 3, 4, 5, 6}}, {0, 1, 3}, {"x", "y"}});
   const std::array<std::size_t, 2> backwards{1, 0};
-  const Trajectories chosen = data.select(backwards).with_features({"y"}).load();
-  EXPECT_EQ(chosen.steps.values, (std::vector<float>{4, 6, 2}));
+  const Trajectories chosen = data.select(backwards).load();
+  EXPECT_EQ(chosen.steps.values, (std::vector<float>{3, 4, 5, 6, 1, 2}));
   EXPECT_EQ(chosen.starts, (std::vector<std::size_t>{0, 2, 3}));
 
   Dataset all = data;
   const Model forged{.data_checksum = checksum(data), .held_out = {2}};
   EXPECT_TRUE(mentions(error_of([&] { keep_held_out(forged, all); }), "no episode 2"));
-}
-
-TEST(Dataset, GivesAModelAColumnThatIsNoFeatureToday) {
-  const std::string path = testing::TempDir() + "crtr-table-" + std::to_string(getpid());
-  write_atomically(path, "episode,Reward,x\n0,1,5\n0,2,3\n1,3,4\n1,4,9\n");
-  const Dataset data = open_dataset(path);
-  EXPECT_EQ(data.features(), std::vector<std::string>{"x"});
-  const std::array<std::size_t, 1> last{1};
-  EXPECT_EQ(data.select(last).with_features({"x", "reward"}).load().steps.values,
-            (std::vector<float>{4, 3, 9, 4}));
-  std::filesystem::remove(path);
 }
 
 TEST(Dataset, CanBeStoppedBeforeItsLastRow) {

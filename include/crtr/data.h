@@ -2,14 +2,10 @@
 
 #include <filesystem>
 #include <functional>
-#include <string_view>
 
 #include "crtr/dataset.h"
 
 namespace crtr {
-
-/// Receives remarks that a user should see, such as which columns were left out.
-using Notify = std::function<void(std::string_view)>;
 
 struct Model;
 
@@ -20,8 +16,6 @@ struct DataRequest {
   const Model* model = nullptr;
   /// The folder of a run that is to resume. If it holds a checkpoint, the data is read as then.
   std::filesystem::path resumed_run;
-  /// Called every few megabytes, and may throw to give up.
-  std::function<void()> poll;
 };
 
 /// Decides episodes, order and features, and says how in the result's provenance. There is at least
@@ -29,13 +23,9 @@ struct DataRequest {
 Dataset open_data(const DataRequest& request);
 
 /// The same for one path, but an array keeps all its values, and none is centred.
-Dataset open_dataset(const std::filesystem::path& path, const Notify& notify = {},
-                     const std::function<void()>& poll = {});
+Dataset open_dataset(const std::filesystem::path& path);
 
-/// The same, in memory.
-Trajectories read_trajectories(const std::filesystem::path& path, const Notify& notify = {});
-
-/// Writes an npz file that `read_trajectories` reads back.
+/// Writes an npz file that `open_dataset` reads back.
 void write_trajectories(const Trajectories& trajectories, const std::filesystem::path& path);
 
 /// Some steps of one episode: each one's distance to the episode's end, and its embedding.

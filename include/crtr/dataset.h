@@ -47,11 +47,6 @@ class Dataset {
 
   /// Throws Error for an episode that is not there.
   Dataset select(std::span<const std::size_t> episodes) const;
-  /// With only the features called `names`, in that order. Throws Error if one is missing. Where
-  /// either side has no names, position is all there is to go by, and nothing changes.
-  Dataset with_features(const std::vector<std::string>& names) const;
-  /// The same steps, with `poll` called before each read. It may throw to give up.
-  Dataset watched(std::function<void()> poll) const;
 
  private:
   struct Extent {

@@ -36,9 +36,8 @@ struct Reading {
   std::vector<std::string> episode_columns;  ///< Like the next two, as the user chose.
   std::string time_column;
   std::string axes;
-  bool as_released = false;  ///< By the rules of release 0.1, which a run begun then keeps.
-  /// Rises when the same files would give other steps. A run keeps the rules that it began with.
-  int rules = 1;
+  /// The reader's version, which rises when the same files would give other steps.
+  int rules = 0;
   /// Empty, or for each array the files' names for its values, of which there may be none.
   std::vector<std::vector<std::string>> value_names;
   double rate = 0;                  ///< Steps a second; 0 if the files do not say.

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include "binding.h"
-#include "core/watch.h"
 #include "crtr/progress.h"
 #include "data/open.h"
 
@@ -18,14 +17,12 @@ Dataset interruptibly(const Open& open) {
   return std::move(data).value();
 }
 
-void poll() { check_stop(); }
-
 Dataset open_files(
     const std::vector<Path>& paths,
     const std::tuple<Names, Names, Names, std::string, std::string, Names, double>& choices,
     const Model* model, const Path& resumed_run) {
   return interruptibly([&] {
-    return open_data({paths, std::make_from_tuple<DataChoices>(choices), model, resumed_run, poll});
+    return open_data({paths, std::make_from_tuple<DataChoices>(choices), model, resumed_run});
   });
 }
 
@@ -78,9 +75,8 @@ void bind_data(nb::module_& module) {
   nb::class_<ProgressMeter>(module, "ProgressMeter")
       .def(nb::init<const Model&>())
       .def("measure", measure);
-  module.def("open_dataset", [](const Path& path) {
-    return interruptibly([&] { return open_dataset(path, {}, poll); });
-  });
+  module.def("open_dataset",
+             [](const Path& path) { return interruptibly([&] { return open_dataset(path); }); });
   module.def("open_data", open_files, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("data_of", take_doubles, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }

@@ -87,7 +87,7 @@ Assessment assess(const std::filesystem::path& folder) {
   if (run.model.domain != kNoDomain) {
     run.trajectories = generate_trajectories(*domain_of(run.model), kEpisodes, 0);
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {
-    run.trajectories = read_trajectories(folder / kHeldOutFile);
+    run.trajectories = open_dataset(folder / kHeldOutFile).load();
   }
   if (std::filesystem::exists(folder / kSourceFile))
     run.source = trim(read_bytes(folder / kSourceFile, limits::kTomlFile), "\n");

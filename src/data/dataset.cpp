@@ -5,8 +5,6 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
-#include "crtr/choice.h"
-#include "data/open.h"
 
 namespace crtr {
 
@@ -77,48 +75,6 @@ Dataset Dataset::select(std::span<const std::size_t> episodes) const {
     selected.episodes_.push_back(episodes_[episode]);
   }
   return selected;
-}
-
-Dataset Dataset::with_features(const std::vector<std::string>& names) const {
-  if (names.empty() || features_.empty() || names == features_) return *this;
-  const auto is_present = [&](const std::string& name) {
-    return std::ranges::count(features_, name) > 0;
-  };
-  if (provenance_ && !std::ranges::all_of(names, is_present)) {
-    // A model of release 0.1 may read a column that is no feature today.
-    if (std::optional<Dataset> wider = reopen_with_columns(*provenance_, names)) {
-      std::vector<std::size_t> numbers;
-      numbers.reserve(count());
-      for (const Extent& episode : episodes_) numbers.push_back(episode.number);
-      return wider->select(numbers);
-    }
-  }
-  const std::vector<std::string_view> present(features_.begin(), features_.end());
-  std::vector<std::size_t> columns;
-  columns.reserve(names.size());
-  for (const std::string& name : names) columns.push_back(find_choice("column", name, present));
-  Dataset arranged({.cols = static_cast<int>(names.size())}, {}, names,
-                   [columns, layout = layout_, fetch = fetch_](std::size_t first, std::size_t count,
-                                                               Observations& out) {
-                     Observations all{layout};
-                     fetch(first, count, all);
-                     for (std::size_t step = 0; step < count; ++step) {
-                       for (const std::size_t column : columns)
-                         out.values.push_back(all.values[step * layout.size() + column]);
-                     }
-                   });
-  arranged.episodes_ = episodes_;
-  return arranged;
-}
-
-Dataset Dataset::watched(std::function<void()> poll) const {
-  Dataset copy = *this;
-  copy.fetch_ = [poll = std::move(poll), fetch = fetch_](std::size_t first, std::size_t count,
-                                                         Observations& out) {
-    poll();
-    fetch(first, count, out);
-  };
-  return copy;
 }
 
 }  // namespace crtr

@@ -106,7 +106,6 @@ ReadOptions wishes_of(const DataRequest& request, const std::optional<Reading>& 
   if (resumed || request.model == nullptr) return options;
   const Model& model = *request.model;
   options.earlier = model.reading;
-  options.earlier->as_released = false;
   add_assumptions(model.reading, false, options.choices);
   if (model.reading.arrays.empty()) options.earlier->arrays = model.features;
   options.width = model.architecture.input.size();
@@ -133,22 +132,13 @@ std::optional<ReadOptions> older_wishes(const DataRequest& request, ReadOptions 
   const bool overruled = !choices.keys.empty() || !choices.ignore.empty() ||
                          !choices.episode_columns.empty() || !choices.time_column.empty() ||
                          !choices.axes.empty();
-  options.choices.rules = {model->reading.rules};
-  options.earlier.value().as_released =
-      request.paths.size() == 1 && !overruled &&
-      (model->reading.arrays.empty() || model->reading.as_released);
+  options.choices.rules = {request.paths.size() == 1 && !overruled ? model->reading.rules : 1};
   return options;
 }
 
 Dataset read_source(const Source& source, const DataRequest& request, const ReadOptions& options,
                     const std::optional<ReadOptions>& older = std::nullopt) {
-  const auto tick = [&, since_poll = std::size_t{0}](std::size_t bytes) mutable {
-    check_stop();
-    since_poll += bytes;
-    if (since_poll < limits::kMegabyte || !request.poll) return;
-    since_poll = 0;
-    request.poll();
-  };
+  const auto tick = [](std::size_t /*bytes*/) { check_stop(); };
   const std::string title = request.paths.size() == 1 ? request.paths[0].string() : "the data";
   Attempt today(options, tick);
   std::optional<Attempt> before;
@@ -179,7 +169,7 @@ Source files_of(const DataRequest& request) {
 std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
   if (folder.empty() || !std::filesystem::exists(folder / kCheckpointFile)) return std::nullopt;
   const std::filesystem::path file = folder / kReadingFile;
-  if (!std::filesystem::exists(file)) return Reading{.as_released = true};
+  if (!std::filesystem::exists(file)) return Reading{};
   const std::string text = read_bytes(file, limits::kModelHeader);
   return within(file.string(), [&] { return parse_reading(text); });
 }
@@ -228,53 +218,16 @@ Dataset data_of(std::span<const double> values, std::span<const std::size_t> sta
   ReadOptions options = wishes_of(own, resumed);
   if (options.earlier)
     options.earlier = {.left_out = options.earlier->left_out, .origin = options.earlier->origin};
+  options.choices.rules.version = std::max(1, options.choices.rules.version);
   options.has_no_options = true;
   return read_source(
       [&](const data::Choices& /*choices*/, const data::Sink& sink) { sink.take(part); }, own,
       options, resumed ? std::nullopt : older_wishes(own, options));
 }
 
-std::optional<Dataset> reopen_with_columns(const Provenance& table,
-                                           const std::vector<std::string>& names) {
-  std::set<std::string> known;
-  for (const std::string& name : table.reading.arrays) known.insert(lowercase(name));
-  for (const Decision::Remark& remark : table.decision.left_out)
-    known.insert(lowercase(remark.name));
-  if (table.files.size() != 1 ||
-      !std::ranges::all_of(names, [&](const std::string& name) { return known.contains(name); }))
-    return std::nullopt;
-  const Reading& reading = table.reading;
-  const DataRequest request{
-      {table.files[0]}, {names, {}, reading.episode_columns, reading.time_column, reading.axes}};
-  data::Choices choices{request.choices, {reading.rules}};
-  choices.assume = reading.assume;
-  choices.fps = reading.fps;
-  Dataset wider = read_source(files_of(request), request,
-                              {.choices = choices, .has_no_options = true, .centres = false});
-  // Other values may show other padding or resets.
-  if (wider.count() != table.episodes.size()) return std::nullopt;
-  return wider;
-}
-
-Dataset open_dataset(const std::filesystem::path& path, const Notify& notify,
-                     const std::function<void()>& poll) {
-  const DataRequest request{.paths = {path}, .poll = poll};
-  Dataset data =
-      read_source(files_of(request), request, {.has_no_options = true, .centres = false});
-  const Decision& decision = data.provenance()->decision;
-  std::vector<std::string_view> left_out;
-  left_out.reserve(decision.left_out.size());
-  for (const Decision::Remark& remark : decision.left_out) left_out.push_back(remark.name);
-  if (notify && !left_out.empty())
-    notify(fmt::format("{}: not features: {}", path.string(), fmt::join(left_out, ", ")));
-  for (const std::string& warning : decision.warnings) {
-    if (notify) notify("warning: " + warning);
-  }
-  return data;
-}
-
-Trajectories read_trajectories(const std::filesystem::path& path, const Notify& notify) {
-  return open_dataset(path, notify).load();
+Dataset open_dataset(const std::filesystem::path& path) {
+  const DataRequest request{.paths = {path}};
+  return read_source(files_of(request), request, {.has_no_options = true, .centres = false});
 }
 
 }  // namespace crtr

@@ -22,10 +22,6 @@ Dataset open_data(const DataRequest& request, const std::optional<Reading>& resu
 Dataset data_of(std::span<const double> values, std::span<const std::size_t> starts,
                 const DataRequest& request, bool stacked = false);
 
-/// The same table with these columns as its features. Empty unless each was a feature or left out.
-std::optional<Dataset> reopen_with_columns(const Provenance& table,
-                                           const std::vector<std::string>& names);
-
 /// What `info --data --json` prints. The data must come from one of the functions above.
 nlohmann::ordered_json describe(const Dataset& data);
 

@@ -18,7 +18,6 @@ void for_each_field(AnyReading& reading, const Visit& visit) {
   visit("episode_columns", reading.episode_columns);
   visit("time_column", reading.time_column);
   visit("axes", reading.axes);
-  visit("as_released", reading.as_released);
   visit("rules", reading.rules);
   visit("value_names", reading.value_names);
   visit("rate", reading.rate);
@@ -43,13 +42,15 @@ Reading parse_reading(std::string_view text) {
     for (const auto& place : fields.value("left_out", nlohmann::json::array())) {
       if (!place.is_number_unsigned()) fail("the way of reading is damaged at left_out");
     }
+    reading.rules = 1;
     for_each_field(reading, [&](const char* name, auto& field) {
       if (fields.contains(name)) fields[name].get_to(field);
     });
+    if (fields.value("as_released", false)) reading.rules = 0;
   } catch (const Json::exception& error) {
     fail("the way of reading is damaged: {}", error.what());
   }
-  if (reading.rules < 1 || reading.rules > data::Rules::kToday)
+  if (reading.rules < 0 || reading.rules > data::Rules::kToday)
     fail("its data was read by version {} of the rules, which this crtr does not know; upgrade it",
          reading.rules);
   return reading;

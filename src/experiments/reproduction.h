@@ -18,7 +18,7 @@ struct ReproductionOptions {
   Device device = Device::cpu;
   int threads = 0;
 
-  Notify notify;
+  std::function<void(std::string_view)> notify;
   std::function<Dataset(const std::string& path)> read_data;
   /// Calls `train` with these options and any callbacks of its own. It throws if that is stopped.
   std::function<void(const RunOptions&, const std::function<Outcome(const RunOptions&)>& train)>

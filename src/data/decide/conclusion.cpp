@@ -140,7 +140,6 @@ Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
                   .episode_columns = choices.episode_columns,
                   .time_column = choices.time_column,
                   .axes = choices.axes,
-                  .as_released = options.as_released(),
                   .rules = choices.rules.version,
                   .rate = rate,
                   .assume = choices.assume,

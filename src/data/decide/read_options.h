@@ -29,7 +29,7 @@ struct ReadOptions {
   bool has_no_options = false;
   bool centres = true;
 
-  bool as_released() const { return earlier && earlier->as_released; }
+  bool as_released() const { return choices.rules.version == 0; }
   /// The choices, with the earlier ones where the user made none.
   Choices settled() const;
 };
