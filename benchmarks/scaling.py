@@ -1,4 +1,4 @@
-"""Measures refusals, growth with the input, and ranks. Exits with 1 if a target is missed."""
+"""Measures refusals, growth with the input, and ranks. Exits with 1 if a limit does not hold."""
 
 import argparse
 import contextlib
@@ -80,9 +80,9 @@ def measure_instances(folder: Path) -> bool:
     for domain, count in (("npuzzle", 3000), ("digitjumper", 3000)):
         costs = []
         for instances in (count, 10 * count):
-            cost_of("generate", domain, "--count", instances, "--out", folder / "instances")
+            cost_of("generate", domain, "--count", instances, "--out", folder / domain)
             search = ["--search", "greedy", "--budget", 100]
-            costs.append(cost_of("solve", domain, folder / "instances", "--json", *search))
+            costs.append(cost_of("solve", domain, folder / domain, "--json", *search))
         met &= compare(f"`solve {domain}`, {count:,} and {10 * count:,} instances", *costs)
         met &= costs[1].megabytes < 1.1 * costs[0].megabytes
     return met

@@ -130,7 +130,7 @@ def protocol(name: str, threads: int) -> Iterator[Row]:
 def defaults(name: str, threads: int) -> Iterator[Row]:
     results = solve_set(name, "", threads)
     yield [share(results), *means(results)]
-    if name.startswith("boxoban"):
+    if SETS[name][0].startswith(("sokoban", "npuzzle")):
         plain = solve_set(name, "--model none", threads)
         yield ["no model", share(plain), *means(plain)]
     if name == "digitjumper":
@@ -139,15 +139,12 @@ def defaults(name: str, threads: int) -> Iterator[Row]:
 
 
 def people(name: str, threads: int) -> Iterator[Row]:
-    """How many levels the default solves in each time, and how many the matching alone does."""
+    """How many levels the default solves in a second, and how many the matching alone does."""
     files = sorted((DATA / "sokoban/people").glob(PEOPLE[name]))
     levels = "\n\n".join(file.read_text() for file in files)
-    for seconds in (1, 10):
-        row: Row = [f"{seconds} s"]
-        for guide in ("", "--model none"):
-            results = solve("sokoban", levels, f"--seconds {seconds} {guide}", threads)
-            row.append(f"{sum(each['status'] == 'solved' for each in results)} of {len(results)}")
-        yield row
+    for guide in ("", "--model none"):
+        results = solve("sokoban", levels, f"--seconds 1 {guide}", threads)
+        yield [guide, f"{sum(each['status'] == 'solved' for each in results)} of {len(results)}"]
 
 
 def improve(name: str, threads: int) -> Iterator[Row]:

@@ -160,30 +160,30 @@ def workloads(folder: Path) -> list[Workload]:
 
 
 def print_parts(rounds: int) -> None:
-    def row(name: str, figure: str, target: str) -> None:
-        print(f"| {name} | {figure} | {target} |", flush=True)
+    def row(name: str, figure: str) -> None:
+        print(f"| {name} | {figure} |", flush=True)
 
     def share(rates: dict[str, float], base: str) -> str:
         ours, theirs = rates["rate"] / 1e9, rates[base] / 1e9
         return f"{ours / theirs:.0%} ({ours:.1f} of {theirs:.1f} GFLOP/s)"
 
-    print("| Measure | Figure | Target |\n| --- | --- | --- |")
+    print("| Measure | Figure |\n| --- | --- |")
     inference, training = measure("inference"), measure("training")
-    row("Dense 512x8 at batch 12, of one core's fp32 peak", share(inference, "peak"), "75%")
-    row("Its training step, of LibTorch's matrix rate", share(training, "matrix_rate"), "80%")
+    row("Dense 512x8 at batch 12, of one core's fp32 peak", share(inference, "peak"))
+    row("Its training step, of LibTorch's matrix rate", share(training, "matrix_rate"))
     outside = measure("search_share")["share"]
-    row("Time outside a 256x4 int8 network", f"{outside:.1%}", "under 15%")
+    row("Time outside a 256x4 int8 network", f"{outside:.1%}")
     # The middle sizes are just past a growth of the hash table and of the open list.
     sizes = [10**6, 6_400_000, 9_400_000] + [10**6, 10**7] * rounds
     runs = [measure("scaling", size) for size in sizes]
     extra = max(run["extra_bytes"] for run in runs)
-    row("Bytes per node beyond its state, at worst", f"{extra:.0f}", "48")
+    row("Bytes per node beyond its state, at worst", f"{extra:.0f}")
     small, large = (
         1e9 * min(run["seconds_per_node"] for run in runs if run["nodes"] == size)
         for size in (10**6, 10**7)
     )
     growth = f"{large / small - 1:+.0%} ({small:.0f} to {large:.0f} ns)"
-    row("Time per node, from 1 to 10 million nodes", growth, "under +50%")
+    row("Time per node, from 1 to 10 million nodes", growth)
 
 
 def main() -> None:

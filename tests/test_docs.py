@@ -1,95 +1,117 @@
-"""Runs the docs' fenced sh and python blocks, page by page, with every long job cut short."""
+"""Runs the manual's sh, python and cpp blocks, and compares what they print with its text blocks.
+
+A text block is the output of the block before it. A line of three dots stands for any lines, and a
+comment `<!-- varies: REGEX -->` above it names what depends on the training.
+"""
 
 import os
 import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-from command import DATA, LAUNCH, PROGRAM, ROOT, crtr
+from command import DATA, PROGRAM, ROOT, crtr
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^(?:<!-- varies: ([^\n]*) -->\n)?```(\w*)\n(.*?)^```", re.M | re.S)
+TIMES = r'\d+\.\d+ s\b|"seconds":[\d.e-]+'
+MARK = "end of an example"
+BUILD, TOOLS = PROGRAM.parents[1], ROOT / ".env/build/bin"
 
-SHORT_COMMAND = f"""#!{sys.executable}
-import re, subprocess, sys
-words, launcher = sys.argv[1:], []
-if words[0] == "mpirun":
-    launcher = {list(map(str, LAUNCH))} + words[1 : words.index("crtr")]
-    words = words[words.index("crtr") + 1 :]
-def drop(*options):
-    for option in options:
-        if option in words:
-            del words[words.index(option) : words.index(option) + 2]
-if words[0] in ("train", "reproduce"):
-    drop("--minutes", "--steps", "--seeds", "--threads")
-    words += ["--steps", "2", "--threads", "1"]
-    words += ["--set", "validation_count=1", "--set", "validation_budget=5"]
-if words[0] in ("reproduce", "report"):
-    drop("--count", "--budget")
-    words += ["--count", "1", "--budget", "5"]
-if words[0] in ("solve", "eval") and "--data" not in words:
-    drop("--count", "--budget")
-    words += ["--limit", "1", "--budget", "2000"]
-status = subprocess.run([*launcher, {str(PROGRAM)!r}, *words]).returncode
-sys.exit(0 if status == 1 and words[0] in ("solve", "eval") else status)
-"""
-
-SHORT_TRAINING = """
+PYTHON_START = """
 import crtr
-def short(*arguments, train=crtr.train, **options):
-    return train(*arguments, **options | {"steps": 5, "validation_count": 2, "threads": 1})
-crtr.train = short
+def train(*arguments, minutes, train=crtr.train, **options):
+    return train(*arguments, steps=200, round_nodes=5000, validation_count=2, threads=1, **options)
+def solve(*arguments, solve=crtr.solve, **options):
+    results = solve(*arguments, **options)
+    assert {result.status for result in results} == {"solved"}
+    return results
+crtr.train, crtr.solve = train, solve
 """
 
 
-def blocks(page, language):
-    return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S))
+def shell_command(blocks, folder):
+    (folder / "run").write_text(
+        f'#!/bin/sh\nexec "{sys.executable}" "{ROOT}/tests/docs_run.py" "$@"'
+    )
+    (folder / "run").chmod(0o755)
+    script = "".join(f"{block}echo {MARK}\n" for block in blocks)
+    if "$DATA" in script and not DATA.exists():
+        pytest.skip(f"{DATA} is absent")
+    return ["bash", "-euxo", "pipefail", "-c", script]
 
 
-def pages_with(language):
-    return [pytest.param(page, id=page.stem) for page in PAGES if blocks(page, language)]
+def python_command(blocks, folder):
+    if not (BUILD / "python").exists():
+        pytest.skip("this build has no Python module")
+    script = "".join(f"{block}print({MARK!r})\n" for block in blocks)
+    return [TOOLS / "python", "-c", PYTHON_START + script]
 
 
-def check(command, folder, **variables):
+def cpp_command(blocks, folder):
+    """A page's first block has the declarations, and the others make up `main`."""
+    body = "".join(f'{block}std::cout << "{MARK}\\n";\n' for block in ["", *blocks[1:]])
+    (folder / "page.cpp").write_text(f"{blocks[0]}int main() {{\n{body}}}\n")
+    flags = [f"-I{ROOT}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lcrtr"]
+    output_of([TOOLS / "c++", "-std=c++20", "page.cpp", "-o", "page", *flags], folder)
+    return [folder / "page"]
+
+
+COMMANDS = {"sh": shell_command, "python": python_command, "cpp": cpp_command}
+
+
+def output_of(command, folder):
+    variables = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "DATA": str(DATA)}
+    variables["PYTHONPATH"] = str(BUILD / "python")
     done = subprocess.run(
         command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-3000:]
+    return done.stdout
 
 
-@pytest.mark.parametrize("page", pages_with("sh"))
-def test_shell_examples_run(page, tmp_path):
-    # The first is running now, and test_report.py runs the other.
-    script = re.sub(r"^\./run (test|demo)\n", "", blocks(page, "sh"), flags=re.M)
-    if "$DATA" in script and not DATA.exists():
-        pytest.skip(f"{DATA} is absent")
-    for name in ("crtr", "run"):
-        (tmp_path / name).write_text(SHORT_COMMAND)
-        (tmp_path / name).chmod(0o755)
+def examples():
+    for page in PAGES:
+        blocks = BLOCK.findall(page.read_text())
+        assert {language for _, language, _ in blocks} <= {"text", *COMMANDS}, page
+        found = {}
+        for (varies, language, code), before in zip(blocks, [None, *blocks], strict=False):
+            if language == "text":
+                found[before[1]][-1].update(shown=code, varies=varies or TIMES)
+            else:
+                found.setdefault(language, []).append({"code": code})
+        for language, each in found.items():
+            yield pytest.param(language, each, id=f"{page.stem}-{language}")
+
+
+@pytest.mark.parametrize(("language", "blocks"), list(examples()))
+def test_examples_print_what_their_page_shows(language, blocks, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    # The files that the examples take a reader to have.
-    crtr("generate", "sokoban", "--count", 1, "--out", tmp_path / "levels.txt")
-    with (tmp_path / "demos.hdf5").open("wb") as demos:
-        np.save(demos, np.random.default_rng(0).normal(size=(5, 9, 3)).cumsum(1))
-    check(
-        ["bash", "-euxc", script], tmp_path, PATH=f"{tmp_path}:{os.environ['PATH']}", DATA=str(DATA)
-    )
+    command = COMMANDS[language]([block["code"] for block in blocks], tmp_path)
+    *outputs, _ = output_of(command, tmp_path).split(MARK + "\n")
+    for block, output in zip(blocks, outputs, strict=True):
+        if "shown" in block:
+            shown, printed = (
+                re.sub(f"(?m){TIMES}|{block['varies']}", "?", text.rstrip() + "\n")
+                for text in (block["shown"], output)
+            )
+            parts = re.split(r"(?m)^\.\.\.\n", shown)
+            assert re.fullmatch(r"(?:.*\n)*".join(map(re.escape, parts)), printed), output
 
 
-@pytest.mark.parametrize("page", pages_with("python"))
-def test_python_examples_run(page, tmp_path):
-    module = PROGRAM.parents[1] / "python"
-    if not module.exists():
-        pytest.skip("this build has no Python module")
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    command = [ROOT / ".env/build/bin/python", "-c", SHORT_TRAINING + blocks(page, "python")]
-    check(command, tmp_path, PYTHONPATH=str(module), PATH=f"{PROGRAM.parent}:{os.environ['PATH']}")
-
-
-def test_the_recipe_reference_lists_every_setting():
-    table = crtr("train", "--help").stdout.split("before a recipe:\n")[1].strip()
-    assert table in (ROOT / "docs/recipes.md").read_text()
+def test_the_manual_has_each_commands_options_and_no_others():
+    page = (ROOT / "docs/commands.md").read_text()
+    groups = {
+        "[search options]": (ROOT / "docs/search.md", "## Options"),
+        "[reading options]": (ROOT / "docs/trajectories.md", "## Overruling the reader"),
+    }
+    for name, (path, heading) in groups.items():
+        section = path.read_text().split(heading)[1].split("\n## ")[0]
+        page = page.replace(name, " ".join(re.findall(r"^\| `(--[a-z-]+)", section, re.M)))
+    for command in re.findall(r"^  ([a-z]+)  ", crtr("--help").stdout, re.M):
+        usage = "".join(re.findall(rf"^    crtr {command} .*\n(?: {{5}}.*\n)*", page, re.M))
+        offered = re.findall(r"^ {10}(--[a-z-]+)", crtr(command, "--help").stdout, re.M)
+        assert set(re.findall(r"--[a-z-]+", usage)) == set(offered), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
