@@ -24,5 +24,5 @@ foreach(folder IN ITEMS ${PROJECT_SOURCE_DIR}/include/crtr ${CRTR_HEADERS_hwy}/h
   file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/${backend}/include/${name} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION ${backend}/include PATTERN contrib EXCLUDE PATTERN tests EXCLUDE)
 endforeach()
-install(DIRECTORY src/core src/engine src/io src/model src/train DESTINATION ${backend}/src
+install(DIRECTORY src/core src/encoders src/engine src/io src/model src/train DESTINATION ${backend}/src
   FILES_MATCHING PATTERN *.h REGEX "/train/torch/.*\\.cpp$")

@@ -1,10 +1,9 @@
-#include "model/bags.h"
-
 #include <set>
 
 #include "crtr/estimator.h"
+#include "encoders/table.h"
+#include "encoders/window/window_keys.h"
 #include "helpers.h"
-#include "model/window_keys.h"
 #include "puzzles/sokoban/push_encoding.h"
 
 namespace crtr {
@@ -15,7 +14,8 @@ using Picks = std::vector<std::vector<std::uint32_t>>;
 Picks picks_of(const Architecture& network, std::vector<Cell> cells) {
   const Observations inputs{network.input, std::move(cells)};
   Bags bags;
-  bags.fill(network, inputs, 0, inputs.count());
+  Bags uses;
+  kind_of(network.encoder).fill(network, inputs, 0, inputs.count(), bags, uses);
   Picks picks;
   for (std::size_t bag = 0; bag < bags.count(); ++bag)
     picks.emplace_back(bags[bag].begin(), bags[bag].end());

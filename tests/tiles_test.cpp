@@ -76,7 +76,7 @@ struct Emulation {
 std::vector<float> outputs_on(const NarrowProducts& products, const Model& model,
                               Precision precision, std::size_t count) {
   const Architecture& shape = model.architecture;
-  const auto network = (shape.encoder == Encoder::conv ? make_conv_network : make_dense_network)(
+  const auto network = (is_convolutional(shape) ? make_conv_network : make_dense_network)(
       model, precision, products);
   const Observations inputs = random_inputs(shape.input, count * shape.planes());
   const std::size_t chunk = network->chunk(shape.input);

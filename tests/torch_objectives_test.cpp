@@ -228,8 +228,7 @@ TEST(SumOfRows, MatchesAMatrixProductBothWays) {
     Observations inputs{{1, 5, kKinds}};
     Rng rng(0);
     for (int i = 0; i < 1500; ++i) inputs.cells.push_back(rng.below(kKinds));
-    const auto bags = std::make_shared<Bags>();
-    bags->fill({.input = inputs.layout}, inputs, 0, 300);
+    const auto bags = BagsOf({.input = inputs.layout}, inputs).of_parts;
     const at::Tensor cells = tensor_of({300, 5}, {inputs.cells.begin(), inputs.cells.end()});
     const at::Tensor weights = tensor_of({300, width}, random_values(300 * width));
     const at::Tensor fused = tensor_of({300, width}, random_values(300 * width)).requires_grad_();

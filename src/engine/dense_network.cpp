@@ -10,7 +10,7 @@
 namespace crtr::engine {
 namespace {
 
-/// Four tiles high, and enough to hide the wait for a wide layer's weights.
+/// Four AMX tiles high, and enough to hide the latency of loading a wide layer's weights.
 constexpr int kWideBatch = 64;
 
 /// Each row less its mean. A layer made of these gives results whose mean is 0.
@@ -73,7 +73,7 @@ class DenseNetwork final : public Network {
   }
 
   int chunk(const Layout& /*layout*/) const override {
-    // Small layers' rows stay in the first cache. Large ones gain more from sharing their weights.
+    // Small layers' rows stay in the L1 cache. Large ones gain more from sharing their weights.
     const int rows = is_wide() ? 96 : small_chunk_;
     return shape_.sums_parts() ? rows / 2 : rows;
   }
@@ -113,10 +113,10 @@ class DenseNetwork final : public Network {
       sums = scratch.sums.add_up(kernels_, shape_, *fixed_, inputs, first, count);
       rows = scratch.sums.ends().back();
     } else if (shape_.reads_one_hot()) {
-      if (keeps_windows_)
+      if (caches_windows_)
         scratch.windows.look_up(shape_, inputs, first, count, scratch.bags);
       else
-        scratch.bags.fill(shape_, inputs, first, count);
+        encoder_.fill(shape_, inputs, first, count, scratch.bags, scratch.uses);
       rows = static_cast<int>(scratch.bags.count());
     } else {
       sums = plain_numbers(inputs, first, count, scratch);
@@ -155,19 +155,19 @@ class DenseNetwork final : public Network {
     Rows<float> trunk, branch, product;
   };
 
-  /// Whether its weights have to come from beyond the near caches.
+  /// Whether its weights outgrow the L2 cache.
   bool is_wide() const { return shape_.width > 256; }
 
   Weights pack_stem(const Model& model, const Tensor& matrix, const Tensor& bias,
                     Precision precision, const NarrowProducts& products) {
     const int inputs = static_cast<int>(shape_.stem_inputs());
-    if (shape_.encoder == Encoder::pairs) {
-      fixed_ = pack_fixed_table(packer_, shape_, model.tensors.at("pairs.weight"),
+    if (encoder_.has_own_table()) {
+      fixed_ = pack_fixed_table(packer_, shape_, model.tensors.at(encoder_.table()),
                                 std::vector<float>(inputs), precision);
       if (precision == Precision::int8)
         return NarrowLayer(packer_, products, precision, {inputs, shape_.width}, rows_of(matrix),
                            bias.values);
-    } else if (keeps_windows_ || shape_.encoder == Encoder::terms) {
+    } else if (encoder_.summing(shape_) != Summing::incremental) {
       return Table{packer_.table(inputs, shape_.width, weights_of(matrix)),
                    packer_.vector(bias.values)};
     } else if (shape_.reads_one_hot()) {
@@ -232,15 +232,16 @@ class DenseNetwork final : public Network {
       kernels_.finish(units.trunk[part], padded_, Finish::add, units.branch[input]);
     };
     std::fill(units.branch[0], units.branch[count], 0.F);
-    if (keeps_windows_) {
+    if (caches_windows_) {
       scratch.windows.add_up(kernels_, units.trunk, padded_, units.branch);
     } else if (fixed_) {
       for (int input = 0, part = 0; input < count; ++input) {
         for (; part < scratch.sums.ends()[input]; ++part) add(part, input);
       }
     } else {
-      for (std::size_t bag = 0; bag < scratch.bags.count(); ++bag)
-        add(bag, scratch.bags.owner(bag));
+      for (int input = 0; input < count; ++input) {
+        for (const std::uint32_t part : scratch.uses[input]) add(part, input);
+      }
     }
     std::swap(units.trunk, units.branch);
   }
@@ -248,7 +249,8 @@ class DenseNetwork final : public Network {
   const Kernels& kernels_ = best_kernels();
   Packer packer_{kernels_};
   Architecture shape_;
-  bool keeps_windows_ = WindowKeys::suit(shape_);
+  const EncoderKind& encoder_ = kind_of(shape_.encoder);
+  bool caches_windows_ = encoder_.summing(shape_) == Summing::cached_windows;
   int padded_;
   int small_chunk_;
   std::optional<FixedTable> fixed_;

@@ -8,9 +8,9 @@
 #include "core/fail.h"
 #include "core/plugin.h"
 #include "core/watch.h"
+#include "encoders/cell_scan.h"
 #include "engine/network.h"
 #include "engine/tiles.h"
-#include "model/cell_scan.h"
 
 namespace crtr {
 namespace {
@@ -53,7 +53,7 @@ std::shared_ptr<const engine::Network> make_network(const Model& model, Precisio
     const engine::NarrowProducts& products = precision == Precision::fp32
                                                  ? engine::best_kernels().narrow
                                                  : engine::best_narrow_products();
-    return model.architecture.encoder == Encoder::conv
+    return is_convolutional(model.architecture)
                ? engine::make_conv_network(model, precision, products)
                : engine::make_dense_network(model, precision, products);
   }

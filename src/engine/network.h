@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "crtr/model.h"
+#include "encoders/table.h"
 #include "engine/kernels.h"
 #include "engine/memory.h"
 #include "engine/narrow_layer.h"
 #include "engine/running_sums.h"
 #include "engine/window_cache.h"
-#include "model/bags.h"
 
 namespace crtr::engine {
 
@@ -20,7 +20,7 @@ struct Scratch {
   Buffer<float> trunk, branch, product, features, outputs;
   NarrowScratch narrow;
   Buffer<std::uint32_t> picks;
-  Bags bags;
+  Bags bags, uses;
   RunningSums sums;
   WindowCache windows;
   Layout cleared_for;  ///< The board whose border is zero in `trunk` and `branch`.
@@ -58,7 +58,6 @@ class Network {
   }
 };
 
-/// For the dense, window, pairs and terms encoders.
 std::shared_ptr<const Network> make_dense_network(const Model& model, Precision precision,
                                                   const NarrowProducts& products);
 std::shared_ptr<const Network> make_conv_network(const Model& model, Precision precision,

@@ -3,24 +3,20 @@
 #include <algorithm>
 #include <limits>
 
-#include "model/cell_scan.h"
+#include "encoders/cell_scan.h"
 
 namespace crtr::engine {
 namespace {
 
 /// With more picks than this, 16 bits would leave each too few.
 constexpr std::size_t kMostNarrowPicks = 256;
-/// With fewer, pairs are added up from nothing: a changed cell costs two rows for each other cell.
-constexpr std::size_t kCellsPerChange = 8;
 
 /// Where each run of rows starts from which a sum picks at most one, and where the last ends.
 std::vector<std::size_t> choices_of(const Architecture& network, std::size_t rows) {
-  const std::size_t kinds = network.input.categories;
-  const std::size_t run = network.encoder == Encoder::pairs ? kinds * kinds : kinds;
-  const std::size_t side = network.windows.side();
-  const std::size_t regular = network.encoder == Encoder::window ? side * side * kinds : rows;
+  const Runs runs = kind_of(network.encoder).runs(network);
+  const std::size_t regular = runs.count * runs.rows;
   std::vector<std::size_t> starts;
-  for (std::size_t row = 0; row <= regular; row += run) starts.push_back(row);
+  for (std::size_t row = 0; row <= regular; row += runs.rows) starts.push_back(row);
   if (regular < rows) starts.push_back(rows);
   return starts;
 }
@@ -70,7 +66,7 @@ FixedTable pack_fixed_table(Packer& packer, const Architecture& network, const T
   FixedTable table;
   if (precision == Precision::fp32 || choices.size() > kMostNarrowPicks)
     table = pack_as<std::int32_t, std::int32_t>(packer, weights, choices);
-  else if (precision == Precision::int8 && network.encoder == Encoder::pairs)
+  else if (precision == Precision::int8 && kind_of(network.encoder).has_own_table())
     table = pack_as<std::int8_t, std::int16_t>(packer, weights, choices);  // It outgrows the cache.
   else
     table = pack_as<std::int16_t, std::int16_t>(packer, weights, choices);
@@ -84,18 +80,14 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
   const Layout board = network.takes_any_size() ? inputs.layout : network.input;
   const std::size_t size = board.size() * network.planes();
   const std::size_t width = table.width;
-  const auto kinds = static_cast<std::uint32_t>(network.input.categories);
-  const bool windows = network.encoder == Encoder::window;
+  const EncoderKind& encoder = kind_of(network.encoder);
   if (std::exchange(board_, board) != board) last_places_.clear();
-  last_ = kept_;
+  change_.before = kept_;
   ends_.clear();
   std::size_t rows = 0;
   for (std::size_t input = first; input < first + count; ++input) {
     const auto cells = std::span(inputs.cells).subspan(input * size, size);
-    if (windows)
-      find_anchors(cells, network.windows, places_);
-    else
-      places_.assign(1, 0);
+    encoder.find_parts(network, cells, places_);
     std::int32_t* sums = sums_.at_least(places_.size() * width);
     float* results = results_.at_least((rows + places_.size()) * width);
     const bool may_update = pause_ == 0;
@@ -103,22 +95,22 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
     bool compared = false;
     std::size_t old = 0;
     for (const std::uint32_t place : places_) {
+      const InputPart part{cells, board, static_cast<int>(place)};
       while (old < last_places_.size() && last_places_[old] < place) ++old;
       bool updates = may_update && old < last_places_.size() && last_places_[old] == place;
       if (updates) {
-        if (!std::exchange(compared, true)) find_changes(last_, cells, changed_);
-        added_.clear();
-        removed_.clear();
-        updates = windows ? change_window(cells, network, static_cast<int>(place))
-                  : network.encoder == Encoder::pairs ? change_pairs(cells, kinds)
-                                                      : change_cells(cells, kinds);
+        if (!std::exchange(compared, true)) find_changes(change_.before, cells, change_.changed);
+        change_.added.clear();
+        change_.removed.clear();
+        updates = encoder.update(network, part, change_);
+        if (!updates) pause_ = encoder.backoff();
       }
       SumChange change;
       if (updates) {
-        change = {last_sums_.at_least(0) + old * width, added_, removed_};
+        change = {last_sums_.at_least(0) + old * width, change_.added, change_.removed};
       } else {
         fresh_.clear();
-        fresh_.add_part(cells, network, board, static_cast<int>(place));
+        encoder.add_bag(network, part, fresh_);
         change.added = fresh_[0];
       }
       kernels.change_sums(table, change, std::exchange(sums, sums + width),
@@ -127,60 +119,13 @@ Rows<const float> RunningSums::add_up(const Kernels& kernels, const Architecture
     ends_.push_back(static_cast<int>(rows));
     std::swap(places_, last_places_);
     std::swap(sums_, last_sums_);
-    last_ = cells;
+    change_.before = cells;
   }
-  if (count > 0) kept_.assign(last_.begin(), last_.end());
+  if (count > 0) kept_.assign(change_.before.begin(), change_.before.end());
   // Both halves get room now, so that the next call allocates nothing.
   places_.reserve(last_places_.size());
   sums_.at_least(last_places_.size() * width);
   return {results_.at_least(0), width};
-}
-
-bool RunningSums::change_cells(std::span<const Cell> cells, std::uint32_t categories) {
-  if (2 * changed_.size() >= cells.size()) return false;
-  for (const std::uint32_t place : changed_) {
-    added_.push_back(place * categories + cells[place]);
-    removed_.push_back(place * categories + last_[place]);
-  }
-  return true;
-}
-
-bool RunningSums::change_pairs(std::span<const Cell> cells, std::uint32_t categories) {
-  // Where a move changes many cells, as a cube's does, even comparing is wasted.
-  constexpr int kPause = 15;
-  if (kCellsPerChange * changed_.size() > cells.size()) {
-    pause_ = kPause;
-    return false;
-  }
-  const auto count = static_cast<std::uint32_t>(cells.size());
-  for (const std::uint32_t place : changed_) {
-    for (std::uint32_t other = 0; other < count; ++other) {
-      if (other <= place && cells[other] != last_[other]) continue;
-      const auto [low, high] = std::minmax(place, other);
-      const std::uint32_t pair = low * (2 * count - low - 1) / 2 + high - low - 1;
-      added_.push_back((pair * categories + cells[low]) * categories + cells[high]);
-      removed_.push_back((pair * categories + last_[low]) * categories + last_[high]);
-    }
-  }
-  return true;
-}
-
-bool RunningSums::change_window(std::span<const Cell> cells, const Architecture& network,
-                                int place) {
-  const Windows& windows = network.windows;
-  const int side = windows.side();
-  if (8 * std::ssize(changed_) > std::ptrdiff_t{side} * side) return false;
-  const int top = place / board_.cols - windows.radius;
-  const int left = place % board_.cols - windows.radius;
-  for (const std::uint32_t cell : changed_) {
-    const int row = static_cast<int>(cell) / board_.cols - top;
-    const int col = static_cast<int>(cell) % board_.cols - left;
-    if (row < 0 || row >= side || col < 0 || col >= side) continue;
-    const int start = (row * side + col) * network.input.categories;
-    if (cells[cell] != windows.background) added_.push_back(start + cells[cell]);
-    if (last_[cell] != windows.background) removed_.push_back(start + last_[cell]);
-  }
-  return true;
 }
 
 }  // namespace crtr::engine

@@ -6,6 +6,7 @@ namespace crtr::engine {
 
 void WindowCache::look_up(const Architecture& network, const Observations& inputs,
                           std::size_t first, std::size_t count, Bags& missing) {
+  const EncoderKind& encoder = kind_of(network.encoder);
   keys_.resize(kSlots);
   missing.clear();
   missing_keys_.clear();
@@ -13,15 +14,15 @@ void WindowCache::look_up(const Architecture& network, const Observations& input
   const std::size_t size = inputs.layout.size();
   for (std::size_t input = first; input < first + count; ++input) {
     const auto cells = std::span(inputs.cells).subspan(input * size, size);
-    rows_.clear();
+    uses_.scratch.clear();
     for (const auto [key, place] : finder_.of(cells, network, inputs.layout)) {
       const bool kept = keys_[key % kSlots] == key;
-      rows_.push_back(kept ? key % kSlots : kSlots + missing_keys_.size());
+      uses_.scratch.push_back(kept ? key % kSlots : kSlots + missing_keys_.size());
       if (kept) continue;
       missing_keys_.push_back(key);
-      missing.add_part(cells, network, inputs.layout, place);
+      encoder.add_bag(network, {cells, inputs.layout, place}, missing);
     }
-    uses_.add(rows_);
+    uses_.add(uses_.scratch);
   }
 }
 

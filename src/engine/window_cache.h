@@ -1,14 +1,14 @@
 #pragma once
 
+#include "encoders/table.h"
+#include "encoders/window/window_keys.h"
 #include "engine/kernels.h"
 #include "engine/memory.h"
-#include "model/bags.h"
-#include "model/window_keys.h"
 
 namespace crtr::engine {
 
-/// One network's results for the windows that one thread met lately. They are added up in the same
-/// order whether they were kept or not, so it never changes an answer.
+/// One thread's direct-mapped cache of a network's results for windows. Hits and misses are added
+/// up in the same order, so it never changes an answer.
 class WindowCache {
  public:
   /// Reads `count` inputs from `first` on, and leaves in `missing` the windows that it lacks.
@@ -25,7 +25,6 @@ class WindowCache {
   Buffer<float> results_;            ///< By slot, and after those the fresh ones.
   std::vector<std::uint64_t> missing_keys_;
   Bags uses_;  ///< For each input, its rows of `results_`.
-  std::vector<std::uint32_t> rows_;
 };
 
 }  // namespace crtr::engine

@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/run_files.h"
 #include "data/reading_file.h"
+#include "encoders/table.h"
 #include "io/atomic_file.h"
 #include "io/safetensors.h"
 #include "model/fingerprint.h"
@@ -146,7 +147,7 @@ Model parse_model(std::string_view bytes) {
   } catch (const Json::exception& error) {
     fail("the model's description is damaged: {}", error.what());
   }
-  model.architecture.input.of_terms = model.architecture.encoder == Encoder::terms;
+  model.architecture.input.of_terms = kind_of(model.architecture.encoder).reads_terms();
   model.check();
   return model;
 }

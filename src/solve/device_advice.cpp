@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "encoders/table.h"
 #include "search/frontier/frontier_search.h"
 #include "search/solve.h"
 
@@ -14,7 +15,7 @@ std::string why_gpu_is_slower(const Architecture& network, const SearchSettings&
   // With fewer, the calls cost more than what they carry.
   constexpr std::size_t kFewestNodes = 128;
   const double places =
-      network.encoder == Encoder::conv ? 9.0 * static_cast<double>(network.input.size()) : 1;
+      is_convolutional(network) ? 9.0 * static_cast<double>(network.input.size()) : 1;
   if (places * network.depth * network.width * network.width < kFewestProducts)
     return "this network is so small that sending it a state takes longer than scoring one here";
   const std::size_t nodes =

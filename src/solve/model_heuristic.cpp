@@ -5,6 +5,7 @@
 #include "crtr/estimator.h"
 #include "domain/canvas.h"
 #include "domain/parameters.h"
+#include "encoders/table.h"
 #include "solve/term_heuristic.h"
 
 namespace crtr {
@@ -64,8 +65,7 @@ class ModelHeuristic final : public Heuristic {
     const Architecture& network = estimator_.architecture();
     const Layout board = domain_.layout(problem);
     Layout canvas{board.rows, board.cols, network.input.categories};
-    // Windows cannot tell padding from the outside of the board.
-    if (domain_.padding() && network.encoder != Encoder::window) {
+    if (domain_.padding() && kind_of(network.encoder).wants_padding()) {
       canvas.rows = std::max(canvas.rows, network.input.rows);
       canvas.cols = std::max(canvas.cols, network.input.cols);
     }

@@ -5,7 +5,7 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
-#include "model/cell_scan.h"
+#include "encoders/cell_scan.h"
 
 namespace crtr {
 namespace {

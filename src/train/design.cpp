@@ -1,30 +1,15 @@
 #include "train/design.h"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
 #include "crtr/train.h"
+#include "encoders/table.h"
 #include "model/model_file.h"
 #include "train/learners/batch_sampler.h"
 
 namespace crtr {
 namespace {
-
-/// The table grows with the fourth power of a board's side, and one recipe serves every size.
-void fit_pairs(Architecture& network, const Recipe& recipe) {
-  constexpr double kLargestTable = 16e6;
-  constexpr int kDenseWidth = 256;
-  const double inputs =
-      static_cast<double>(network.input.size()) * network.input.categories * network.planes();
-  if (network.input.size() > 1 && inputs * inputs / 2 * recipe.pair_width <= kLargestTable) {
-    network.pair_width = recipe.pair_width;
-    return;
-  }
-  network.encoder = Encoder::dense;
-  network.width = std::max(network.width, kDenseWidth);
-}
 
 Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const Domain* domain) {
   Architecture network{.encoder = recipe.encoder,
@@ -37,12 +22,7 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .normalize = recipe.normalize,
                        .gated = recipe.gated};
   make_sampler(recipe)->shape(network, episodes);
-  if (recipe.encoder == Encoder::pairs) fit_pairs(network, recipe);
-  if (recipe.encoder == Encoder::window && domain != nullptr) {
-    const std::optional<Cell> padding = domain->padding();
-    network.windows = {recipe.radius, domain->anchors(), padding ? int{*padding} : -1,
-                       std::min(recipe.pooled_depth, recipe.depth)};
-  }
+  kind_of(recipe.encoder).fit(network, recipe, domain);
   if (recipe.symmetric && (!network.gives_embedding() || !network.takes_any_size())) {
     fail("symmetric needs a contrastive learner, and boards that can be padded and turned");
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/embedded.h"
+#include "encoders/table.h"
 #include "text/toml.h"
 
 namespace crtr {
@@ -246,7 +247,7 @@ void Recipe::check() const {
   if (learner == Learner::crtr && batch % repetition != 0) {
     fail("batch ({}) must be a multiple of repetition ({})", batch, repetition);
   }
-  if (symmetric && (encoder != Encoder::window || width % 8 != 0 || outputs % 8 != 0)) {
+  if (symmetric && (!kind_of(encoder).can_be_symmetric() || width % 8 != 0 || outputs % 8 != 0)) {
     fail("symmetric needs the window encoder, and a width and outputs that are multiples of 8");
   }
   if (negatives == Negatives::context && pairs_per_trajectory() < 2) {

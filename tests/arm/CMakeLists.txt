@@ -11,9 +11,9 @@ find_package(hwy REQUIRED)
 set(INSTALL_GTEST OFF)
 add_subdirectory(${GTEST_SOURCE} gtest EXCLUDE_FROM_ALL SYSTEM)
 
-file(GLOB engine CONFIGURE_DEPENDS ${root}/src/engine/*.cpp)
+file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${root}/src/encoders/*.cpp ${root}/src/engine/*.cpp)
 set(others core/choice core/fail core/library_folder core/plugin core/state_store core/watch data/observations
-  io/halves model/bags model/cell_scan model/model model/window_keys text/strings text/user_names)
+  io/halves model/model text/strings text/user_names)
 list(TRANSFORM others REPLACE .+ ${root}/src/\\0.cpp)
 add_executable(engine_tests ${engine} ${others}
   ../engine_test.cpp ../tiles_test.cpp recorded_outputs.cpp)

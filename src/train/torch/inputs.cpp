@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "model/cell_scan.h"
+#include "encoders/table.h"
 
 namespace crtr::torch_backend {
 namespace {
@@ -31,14 +31,20 @@ Picks cell_picks(const at::Tensor& cells, std::int64_t kinds) {
   return {cells.add(count_to(cells.size(1), cells), kinds)};
 }
 
-Picks pair_picks(const at::Tensor& cells, std::int64_t kinds) {
+Picks dense_picks(const at::Tensor& cells, const Inputs& /*inputs*/, const Architecture& network) {
+  return cell_picks(cells, network.input.categories);
+}
+
+Picks pair_picks(const at::Tensor& cells, const Inputs& /*inputs*/, const Architecture& network) {
+  const std::int64_t kinds = network.input.categories;
   const at::Tensor pairs = at::triu_indices(cells.size(1), cells.size(1), 1, cells.options());
   return cell_picks(cells.index_select(1, pairs[1]).add_(cells.index_select(1, pairs[0]), kinds),
                     kinds * kinds);
 }
 
-Picks window_picks(const at::Tensor& cells, const at::Tensor& anchors, const Architecture& network,
-                   const Layout& board) {
+Picks window_picks(const at::Tensor& cells, const Inputs& inputs, const Architecture& network) {
+  const Layout& board = inputs.layout;
+  const at::Tensor& anchors = inputs.anchors;
   constexpr int kOutside = -1;
   const std::int64_t radius = network.windows.radius;
   const std::int64_t side = network.windows.side();
@@ -59,7 +65,15 @@ Picks window_picks(const at::Tensor& cells, const at::Tensor& anchors, const Arc
   return {at::cat({picks.rows, where}, 1), at::cat({picks.present, where.ge(0)}, 1)};
 }
 
+/// The encoders that can make their bags on the device. Any other's are made here and sent.
+const std::map<Encoder, decltype(&dense_picks)> kDevicePicks{
+    {Encoder::dense, dense_picks}, {Encoder::pairs, pair_picks}, {Encoder::window, window_picks}};
+
 }  // namespace
+
+bool can_send_cells(const Architecture& network) {
+  return is_convolutional(network) || kDevicePicks.contains(network.encoder);
+}
 
 at::Tensor send(const at::Tensor& tensor, at::Device device, bool ahead) {
   if (!ahead || device.is_cpu() || tensor.numel() == 0) return tensor.to(device);
@@ -82,10 +96,10 @@ Inputs send_cells(const Observations& observations, const Architecture& network,
                   at::Device device) {
   Inputs inputs{.layout = network.takes_any_size() ? observations.layout : network.input,
                 .rows = send(input_rows(observations, network.planes()), device, true)};
-  if (network.encoder != Encoder::window) return inputs;
+  if (!network.sums_parts()) return inputs;
   // Found here, since their number would have to come back from the device.
   std::vector<std::uint32_t> places;
-  find_anchors(observations.cells, network.windows, places);
+  kind_of(network.encoder).find_parts(network, observations.cells, places);
   const at::Tensor anchors = at::empty({std::ssize(places)}, at::kLong);
   std::ranges::copy(places, anchors.data_ptr<std::int64_t>());
   inputs.anchors = send(anchors, device, true);
@@ -95,11 +109,7 @@ Inputs send_cells(const Observations& observations, const Architecture& network,
 at::Tensor expand_and_sum(const Inputs& inputs, const Architecture& network,
                           const at::Tensor& table, at::ScalarType product_type) {
   const at::Tensor cells = inputs.rows.to(at::kLong);
-  const auto [rows, present] = network.encoder == Encoder::window
-                                   ? window_picks(cells, inputs.anchors, network, inputs.layout)
-                               : network.encoder == Encoder::pairs
-                                   ? pair_picks(cells, network.input.categories)
-                                   : cell_picks(cells, network.input.categories);
+  const auto [rows, present] = kDevicePicks.at(network.encoder)(cells, inputs, network);
   if (table.size(0) <= kMostOneHotInputs) {
     const at::Tensor one_hot = rows.new_zeros({rows.size(0), table.size(0)}, product_type);
     present.defined() ? one_hot.scatter_(1, rows, present.to(product_type))

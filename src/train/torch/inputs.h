@@ -21,9 +21,10 @@ struct Inputs {
 at::Tensor send(const at::Tensor& tensor, at::Device device, bool ahead);
 
 at::Tensor input_rows(const Observations& inputs, int planes);
+bool can_send_cells(const Architecture& network);
 Inputs send_cells(const Observations& observations, const Architecture& network, at::Device device);
 
-/// The one-hot inputs of a dense, pairs or window encoder times its `table`, made on the device.
+/// An encoder's one-hot inputs times its `table`, made on the device.
 at::Tensor expand_and_sum(const Inputs& inputs, const Architecture& network,
                           const at::Tensor& table, at::ScalarType product_type);
 

@@ -14,6 +14,7 @@
 #include "core/state_store.h"
 #include "core/watch.h"
 #include "crtr/error.h"
+#include "encoders/table.h"
 #include "model/layer_names.h"
 
 namespace crtr::torch_backend {
@@ -24,7 +25,7 @@ constexpr double kBatchNormMomentum = 0.1;
 bool is_learned(const Architecture& architecture, const std::string& name) {
   if (name.ends_with(".weight") || name.ends_with("norm.bias") || name == "head.bias") return true;
   // Batch norm cancels a convolution's bias.
-  return name.ends_with(".bias") && architecture.encoder != Encoder::conv;
+  return name.ends_with(".bias") && !is_convolutional(architecture);
 }
 
 /// Leaves each input in `distinct` once, and returns where each went. A goal often fills a third of
@@ -77,10 +78,11 @@ Network::Network(const Architecture& architecture, const Tensors& tensors,
     : architecture_(architecture),
       device_(device),
       arithmetic_(arithmetic),
+      conv_(is_convolutional(architecture)),
       fuses_(arithmetic.shortcuts && !arithmetic.bfloat16 && can_fuse(architecture)),
       product_type_(arithmetic.bfloat16 ? at::kBFloat16 : at::kFloat) {
   // cuDNN would round fp32 to TF32, and has no switch but this one for the whole process.
-  if (device.is_cuda() && architecture.encoder == Encoder::conv && !arithmetic.bfloat16)
+  if (device.is_cuda() && conv_ && !arithmetic.bfloat16)
     at::globalContext().setAllowTF32CuDNN(false);
   if (arithmetic.symmetric) symmetry_.emplace(architecture, device);
   for (const auto& [name, shape] : architecture.shapes()) {
@@ -95,15 +97,14 @@ at::Tensor Network::whole(const std::string& name) const {
 }
 
 Inputs Network::take(const Observations& observations) const {
-  if (arithmetic_.sends_cells && !observations.layout.of_terms)
+  if (arithmetic_.sends_cells && can_send_cells(architecture_))
     return send_cells(observations, architecture_, device_);
   return {&observations, observations.layout};
 }
 
 at::Tensor Network::forward(const Inputs& inputs, bool training) const {
   // Batch norm must see every row.
-  if (!arithmetic_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() ||
-      architecture_.encoder == Encoder::conv)
+  if (!arithmetic_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() || conv_)
     return encode(inputs, training);
   Observations distinct{inputs.layout};
   const at::Tensor places = find_distinct(*inputs.observations, architecture_.planes(), distinct);
@@ -122,8 +123,7 @@ at::Tensor Network::encode(const Inputs& inputs, bool training) const {
   }
   trunk = blocks(trunk, pooled, architecture_.depth, training);
   // Averaged in this form, the gradient stays channels last and batch norm keeps its fast path.
-  if (architecture_.encoder == Encoder::conv)
-    trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
+  if (conv_) trunk = trunk.permute({0, 2, 3, 1}).flatten(1, 2).mean(1);
   at::Tensor outputs = fuses_ && architecture_.outputs % engine::kPadding == 0
                            ? fused_layer(trunk, {whole("head.weight").t(), whole("head.bias")})
                            : at::linear(trunk, whole("head.weight"), whole("head.bias"));
@@ -140,14 +140,14 @@ at::Tensor Network::stem(const Inputs& inputs, const BagsOf& bags, bool training
     return inputs.on_device() ? expand_and_sum(inputs, architecture_, table, product_type_)
                               : sum_of_rows(bags.of_parts, table);
   };
-  if (architecture_.encoder == Encoder::conv)
+  if (conv_)
     return normalize(transform(conv_inputs(rows(), inputs.layout), "stem"), "stem", training)
         .relu_();
+  const EncoderKind& encoder = kind_of(architecture_.encoder);
   LayerWeights own = weights_of("stem");
   const at::Tensor in = !architecture_.reads_one_hot() ? rows().to(at::kFloat)
-                        : architecture_.encoder == Encoder::pairs
-                            ? sum(whole("pairs.weight"))
-                            : sum(std::exchange(own.matrix, {}));
+                        : encoder.has_own_table()      ? sum(whole(encoder.table()))
+                                                       : sum(std::exchange(own.matrix, {}));
   if (fuses_) return fused_layer(in, own);
   return normalize(own.matrix.defined() ? at::addmm(own.bias, in, own.matrix) : in.add_(own.bias),
                    "stem", training)
@@ -195,15 +195,14 @@ at::Tensor Network::transform(const at::Tensor& inputs, const std::string& layer
   const at::Tensor narrow = inputs.to(product_type_);
   const at::Tensor weight = whole(layer + ".weight").to(product_type_);
   const at::Tensor bias = whole(layer + ".bias").to(product_type_);
-  const bool conv = architecture_.encoder == Encoder::conv;
-  return (conv ? at::conv2d(narrow, weight, bias, 1, 1) : at::addmm(bias, narrow, weight))
+  return (conv_ ? at::conv2d(narrow, weight, bias, 1, 1) : at::addmm(bias, narrow, weight))
       .to(at::kFloat);
 }
 
 at::Tensor Network::normalize(const at::Tensor& inputs, const std::string& layer,
                               bool training) const {
   const auto part = [&](const char* name) { return whole(layer + ".norm." + name); };
-  if (architecture_.encoder != Encoder::conv) {
+  if (!conv_) {
     return at::layer_norm(inputs, {architecture_.width}, part("weight"), part("bias"),
                           kNormEpsilon);
   }

@@ -32,7 +32,7 @@ struct Arithmetic {
   bool sends_cells = false;
 };
 
-/// The encoders, as functions of a Model's tensors.
+/// The trunks, as functions of a Model's tensors.
 class Network {
  public:
   /// Takes each tensor from `prefix + name`.
@@ -64,6 +64,7 @@ class Network {
   Architecture architecture_;
   at::Device device_;
   Arithmetic arithmetic_;
+  bool conv_;
   bool fuses_;
   at::ScalarType product_type_;
   std::optional<Symmetry> symmetry_;

@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "encoders/table.h"
+
 namespace crtr::torch_backend {
 
 namespace {
@@ -19,8 +21,10 @@ Optimizer::Optimizer(const NamedTensors& tensors, const Tensors& state, const Re
   groups_[1].weight_decay = recipe.weight_decay;
   for (const auto& [name, weight] : tensors) {
     if (!weight.requires_grad()) continue;
-    // The table of pairs is too large for SOAP's several passes.
-    if (recipe.optimizer == OptimizerKind::soap && weight.dim() > 1 && name != "pairs.weight") {
+    // An encoder's own table is too large for SOAP's several passes.
+    const EncoderKind& encoder = kind_of(recipe.encoder);
+    const bool is_table = encoder.has_own_table() && name == encoder.table();
+    if (recipe.optimizer == OptimizerKind::soap && weight.dim() > 1 && !is_table) {
       const NamedTensors& statistics =
           rotated_.emplace_back(weight, Soap(name, weight, state, recipe.soap_side))
               .second.statistics();

@@ -6,44 +6,13 @@
 #include <torch/csrc/autograd/custom_function.h>
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "model/window_keys.h"
+#include "encoders/table.h"
 #include "train/torch/fused/kernels.h"
 #include "train/torch/fused/layer.h"
 
 namespace crtr::torch_backend {
 namespace {
-
-/// Puts each window of the inputs in `windows` once, and for each input their numbers in `uses`.
-void find_distinct_windows(const Architecture& network, const Observations& inputs, Bags& windows,
-                           Bags& uses) {
-  WindowKeys finder;
-  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
-  std::vector<std::uint32_t> own;
-  const std::size_t size = inputs.layout.size();
-  for (std::size_t input = 0; input < inputs.count(); ++input) {
-    const auto cells = std::span(inputs.cells).subspan(input * size, size);
-    own.clear();
-    for (const auto [key, place] : finder.of(cells, network, inputs.layout)) {
-      const auto [entry, fresh] = numbers.try_emplace(key, windows.count());
-      if (fresh) windows.add_part(cells, network, inputs.layout, place);
-      own.push_back(entry->second);
-    }
-    std::ranges::sort(own);
-    uses.add(own);
-  }
-}
-
-void find_distinct_terms(const Terms& terms, Bags& distinct, Bags& uses) {
-  for (std::size_t term = 0; term < terms.distinct(); ++term) distinct.add_term(terms.cells(term));
-  std::vector<std::uint32_t> own;
-  for (std::size_t input = 0; input < terms.count(); ++input) {
-    own.assign(terms[input].begin(), terms[input].end());
-    std::ranges::sort(own);
-    uses.add(own);
-  }
-}
 
 /// Where every bag has one pick in each run of a table's rows, a large table is gone through in
 /// slices of whole runs, which stay in cache.
@@ -141,19 +110,8 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
 }  // namespace
 
 BagsOf::BagsOf(const Architecture& network, const Observations& inputs) {
-  if (network.encoder == Encoder::terms) {
-    find_distinct_terms(inputs.terms, *of_parts, *of_inputs);
-  } else if (WindowKeys::suit(network)) {
-    find_distinct_windows(network, inputs, *of_parts, *of_inputs);
-  } else if (network.reads_one_hot() && network.encoder != Encoder::conv) {
-    of_parts->fill(network, inputs, 0, inputs.count() / network.planes());
-    std::vector<std::uint32_t> own;
-    for (std::size_t input = 0, bag = 0; network.sums_parts() && input < inputs.count(); ++input) {
-      for (own.clear(); bag < of_parts->count() && of_parts->owner(bag) == input; ++bag)
-        own.push_back(bag);
-      of_inputs->add(own);
-    }
-  }
+  if (network.reads_one_hot() && !is_convolutional(network))
+    kind_of(network.encoder).fill_batch(network, inputs, *of_parts, *of_inputs);
 }
 
 at::Tensor sum_of_rows(const std::shared_ptr<const Bags>& bags, const at::Tensor& table) {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "model/bags.h"
+#include "encoders/encoder.h"
 
 namespace crtr::torch_backend {
 

@@ -38,7 +38,7 @@ bool uses_bfloat16(const TrainerSetup& setup) {
   return engine::has_bfloat16() && !can_fuse(setup.architecture);
 }
 
-Arithmetic manner_for(const TrainerSetup& setup) {
+Arithmetic arithmetic_for(const TrainerSetup& setup) {
   return {.bfloat16 = uses_bfloat16(setup),
           .symmetric = setup.recipe.symmetric,
           .shortcuts = setup.device == Device::cpu && !setup.recipe.graph,
@@ -57,7 +57,7 @@ class TorchTrainer final : public Trainer {
       : recipe_(setup.recipe),
         peers_(setup.peers),
         stream_(stream_for(recipe_, device)),
-        network_(setup.architecture, setup.state, "", device, manner_for(setup)),
+        network_(setup.architecture, setup.state, "", device, arithmetic_for(setup)),
         optimizer_(network_.tensors(), setup.state, recipe_),
         objective_(make_objective(setup, network_)) {
     // Peers talk to each other in the middle of a step.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/watch.h"
+#include "encoders/table.h"
 #include "engine/memory.h"
 #include "train/torch/fused/kernels.h"
 
@@ -218,9 +219,10 @@ Optional if_defined(const at::Tensor& tensor) {
 }  // namespace
 
 bool can_fuse(const Architecture& network) {
-  return network.encoder != Encoder::conv && network.width <= kWidestFused &&
+  return !is_convolutional(network) && network.width <= kWidestFused &&
          network.width % engine::kPadding == 0 &&
-         (network.encoder != Encoder::pairs || network.pair_width % engine::kPadding == 0);
+         (!kind_of(network.encoder).has_own_table() ||
+          network.stem_inputs() % engine::kPadding == 0);
 }
 
 at::Tensor fused_layer(const at::Tensor& inputs, const LayerWeights& weights,

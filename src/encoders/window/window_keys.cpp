@@ -1,4 +1,4 @@
-#include "model/window_keys.h"
+#include "encoders/window/window_keys.h"
 
 #include <algorithm>
 #include <bit>
@@ -28,8 +28,8 @@ Word key_of(const std::uint8_t* corner, int side, int stride) {
 }  // namespace
 
 bool WindowKeys::suit(const Architecture& network) {
-  return network.encoder == Encoder::window && network.takes_any_size() &&
-         network.windows.side() < int{sizeof(Word)} && network.input.categories <= kKinds;
+  return network.windows.background >= 0 && network.windows.side() < int{sizeof(Word)} &&
+         network.input.categories <= kKinds;
 }
 
 void WindowKeys::prepare(const Windows& windows, const Layout& board) {

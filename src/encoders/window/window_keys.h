@@ -8,9 +8,8 @@
 
 namespace crtr {
 
-/// Tells windows apart by what they hold. A move changes few small windows, so the states of a
-/// search or a batch share most of theirs, and a network need run on each only once. It serves one
-/// network.
+/// Hashes one network's windows. A move changes few small windows, so the states of a search or a
+/// batch share most of theirs, and the network need run on each only once.
 class WindowKeys {
  public:
   struct Window {

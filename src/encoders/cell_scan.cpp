@@ -1,4 +1,4 @@
-#include "model/cell_scan.h"
+#include "encoders/cell_scan.h"
 
 #include <hwy/highway.h>
 
