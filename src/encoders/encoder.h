@@ -88,6 +88,7 @@ class EncoderKind {
     fill(network, inputs, 0, inputs.count() / network.planes(), parts, uses);
   }
 
+  /// A table of its own must be summed incrementally.
   virtual Summing summing(const Architecture& /*network*/) const { return Summing::incremental; }
   /// Lists the rows that are added and removed, unless it is cheaper to start from nothing.
   virtual bool update(const Architecture& /*network*/, const InputPart& /*part*/,

@@ -39,7 +39,7 @@ HWY_INLINE float dot(const float* left, const float* right, int width) {
   return hn::ReduceSum(kFloats, sums[0]);
 }
 
-/// A vector of rows at a time, which share one root and one division.
+/// Layer norm, a vector of rows at a time, which share one square root and one division.
 template <Finish kHow>
 void normalize_to(Rows<const float> in, int rows, LayerNorm norm, Rows<float> out) {
   const int padded = round_up(norm.width, kPadding);

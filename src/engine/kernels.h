@@ -94,7 +94,7 @@ struct SumChange {
   std::span<const std::uint32_t> removed;
 };
 
-/// The layer before it has its mean folded away, so only the spread is left to divide by.
+/// The layer before it has its mean folded into its weights, which leaves an RMS norm.
 struct LayerNorm {
   int width = 0;  ///< Without padding, where the input, gain and shift are all 0.
   const float* gain = nullptr;

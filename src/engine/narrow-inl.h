@@ -55,7 +55,7 @@ struct Int8Product {
     std::array<Shorts, kRows * kVectors> partial{};
     HWY_UNROLL(8)
     for (std::size_t k = 0; k < kInt8Run; k += 4, panel += 4 * kVectors * kLanes) {
-      // Where the additions fill every slot of the processor, a prefetch each step costs a tenth.
+      // Where the additions fill every issue slot, a prefetch each step costs a tenth.
       constexpr std::size_t kStepsAhead = kDotProduct ? 1 : 4;
       if (k / 4 % kStepsAhead == 0) ahead.advance(kStepsAhead);
       const std::array weights{hn::Load(kBytes, panel),

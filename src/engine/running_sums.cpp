@@ -8,7 +8,7 @@
 namespace crtr::engine {
 namespace {
 
-/// With more picks than this, 16 bits would leave each too few.
+/// With more picks than this, a 16-bit sum would leave each weight too few bits.
 constexpr std::size_t kMostNarrowPicks = 256;
 
 /// Where each run of rows starts from which a sum picks at most one, and where the last ends.

@@ -41,7 +41,7 @@ inline void sum_rows(Rows<const float> table, const std::uint32_t* picks, int co
   sum_columns<1>(table, picks, count, col, width, start, out);
 }
 
-/// Sums wrap round on the way, and the table's scales keep the last one in range.
+/// Partial sums may overflow and wrap, and the table's scales keep the final one in range.
 template <class Weight, class Sum, int kVectors>
 HWY_INLINE int change_columns(const FixedTable& table, const SumChange& change, int col, Sum* sums,
                               float* out) {
@@ -94,7 +94,7 @@ template <class Weight, class Sum>
 HWY_NOINLINE void change_sums_of(const FixedTable& table, const SumChange& change, void* memory,
                                  float* out) {
   auto* sums = static_cast<Sum*>(memory);
-  // The table of pairs is beyond the near caches, and more prefetches than loads can be under way.
+  // An int8 table outgrows the L2 cache, and more prefetches than loads can be in flight.
   if constexpr (sizeof(Weight) == 1) {
     const Rows<const Weight> rows{static_cast<const Weight*>(table.rows),
                                   static_cast<std::size_t>(table.width)};

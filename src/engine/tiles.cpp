@@ -58,7 +58,7 @@ struct Amx {
 
 const NarrowProducts* machines_tiles() {
   constexpr unsigned kTilesInt8AndBf16 = 1U << 24 | 1U << 25 | 1U << 22;
-  constexpr int kRequestPermission = 0x1023;  // Linux lends the tiles only to those who ask.
+  constexpr int kRequestPermission = 0x1023;  // Linux enables AMX's state only on request.
   constexpr int kTileData = 18;
   std::array<unsigned, 4> words{};
   auto& [eax, ebx, ecx, edx] = words;

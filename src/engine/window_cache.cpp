@@ -37,7 +37,7 @@ void WindowCache::add_up(const Kernels& kernels, Rows<const float> fresh, int wi
     kernels.sum_rows(results, uses_[input].data(), static_cast<int>(uses_[input].size()), width,
                      sums[input], sums[input]);
   }
-  // Only now, as a slot may have been in use above.
+  // Slots are replaced only now, as the sums above may have read them.
   for (std::size_t row = 0; row < missing_keys_.size(); ++row) {
     const std::size_t slot = missing_keys_[row] % kSlots;
     keys_[slot] = missing_keys_[row];

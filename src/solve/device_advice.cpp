@@ -10,9 +10,9 @@ namespace crtr {
 
 std::string why_gpu_is_slower(const Architecture& network, const SearchSettings& settings,
                               std::size_t instances) {
-  // A core does this many in about the time that it takes to make a state and send it away.
+  // A core does this many in about the time that it takes to make a state and send it to a GPU.
   constexpr double kFewestProducts = 1e6;
-  // With fewer, the calls cost more than what they carry.
+  // With fewer, a call's overhead outweighs its work.
   constexpr std::size_t kFewestNodes = 128;
   const double places =
       is_convolutional(network) ? 9.0 * static_cast<double>(network.input.size()) : 1;

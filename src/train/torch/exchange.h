@@ -6,7 +6,8 @@
 
 #include "crtr/peers.h"
 
-// Tensors between peers. They travel through the host's memory, so any MPI will do.
+// All-gather and all-reduce of tensors among peers. They travel through the host's memory, so any
+// MPI will do.
 namespace crtr::torch_backend {
 
 /// Each of `parts` with the same part of every peer, in the order of their ranks; and then those

@@ -28,8 +28,8 @@ bool is_learned(const Architecture& architecture, const std::string& name) {
   return name.ends_with(".bias") && !is_convolutional(architecture);
 }
 
-/// Leaves each input in `distinct` once, and returns where each went. A goal often fills a third of
-/// a batch, and a trajectory's states recur among its pairs.
+/// Deduplicates the inputs into `distinct`, and returns where each went. A goal often fills a third
+/// of a batch, and a trajectory's states recur among its pairs.
 at::Tensor find_distinct(const Observations& inputs, int planes, Observations& distinct) {
   const std::size_t bytes = inputs.layout.size() * planes * sizeof(Cell);
   const std::size_t count = inputs.count() / planes;

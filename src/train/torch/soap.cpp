@@ -14,7 +14,7 @@ constexpr double kSquareDecay = 0.99;
 constexpr double kCovarianceDecay = 0.95;
 constexpr double kEpsilon = 1e-10;
 constexpr double kLargestRatio = 5;  // In fixed bases, these decays keep it under 2.
-// The bases drift slowly, so their upkeep is spread thin.
+// The eigenbases drift slowly, so they are seldom refreshed.
 constexpr std::int64_t kStepsPerCovariance = 4;
 constexpr std::int64_t kStepsPerRefresh = 40;
 

@@ -14,8 +14,8 @@
 namespace crtr::torch_backend {
 namespace {
 
-/// Where every bag has one pick in each run of a table's rows, a large table is gone through in
-/// slices of whole runs, which stay in cache.
+/// Cache blocking: where every bag has one pick in each run of a table's rows, a large table is
+/// read in slices of whole runs.
 struct Slices {
   Slices(const Bags& all, std::int64_t table_rows, std::int64_t width)
       : bags(all), picks(table_rows / static_cast<std::int64_t>(bags.run())) {

@@ -7,8 +7,9 @@
 
 namespace crtr::torch_backend {
 
-/// Records a step's forward and backward passes once batches keep their shape, and from then on
-/// replays them with one call. A small network's kernels are quicker to run than to launch.
+/// Captures a step's forward and backward passes as a CUDA graph once batches keep their shape, and
+/// from then on replays them with one call. A small network's kernels are quicker to run than to
+/// launch.
 class StepGraph {
  public:
   /// Leaves the weights' gradients in them, and returns the figures to report.

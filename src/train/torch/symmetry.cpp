@@ -16,7 +16,7 @@ Offset image_of(Offset offset, int image) {
   return {(image & 2) != 0 ? -offset[0] : offset[0], (image & 1) != 0 ? -offset[1] : offset[1]};
 }
 
-/// The one transformation that does `first` and then `second`.
+/// The composition of `first` and then `second`.
 int compose(int first, int second) {
   constexpr Offset kProbe{1, 2};  // Its eight images all differ.
   int both = 0;

@@ -8,9 +8,10 @@
 
 namespace crtr::torch_backend {
 
-/// Ties a window network's weights so that turning or mirroring the board only reorders its units,
-/// and changes no distance. Each example then teaches all eight of its images at no extra cost.
-/// A layer's units form eight equal groups, one for each image; only the first is free.
+/// D4 equivariance: ties a window network's weights so that turning or mirroring the board only
+/// reorders its units, and changes no distance. Each example then teaches all eight of its images
+/// at no extra cost. A layer's units form eight equal groups, one for each image; only the first is
+/// free.
 class Symmetry {
  public:
   Symmetry(const Architecture& network, at::Device device);

@@ -43,7 +43,7 @@ void add_product(Rows<const float> in, int rows, const PackedMatrix& matrix, Row
   for_each_tile(FloatProduct<true, kTransposed>{in, matrix, out}, rows);
 }
 
-/// Rows that take each pass together, so that one's long chain of steps overlaps another's.
+/// Rows that take each pass together, so that their dependency chains overlap.
 constexpr int kRowsAtOnce = 8;
 
 template <Finish kHow>
@@ -140,7 +140,7 @@ void normalize_back(const NormRows& layer, Rows<const float> slopes, const NormG
   normalize_back_from<Finish::gate>(layer, slopes, out);
 }
 
-/// The table's rows come from far away, so those of a later bag are asked for early.
+/// The table's rows miss the cache, so those of a later bag are prefetched.
 constexpr int kBagsAhead = 4;
 
 /// A bag's columns stay in registers while its picks go by.

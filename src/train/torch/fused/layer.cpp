@@ -28,7 +28,7 @@ float* values_of(const at::Tensor& vector) {
   return vector.defined() ? vector.data_ptr<float>() : nullptr;
 }
 
-/// A matrix as the products want it, if there is one.
+/// A matrix packed in panels for the kernels, if there is one.
 struct Panels {
   explicit Panels(const at::Tensor& weights, const at::Tensor& bias = {}) {
     if (!weights.defined()) return;
@@ -82,7 +82,7 @@ struct Gradient {
   std::vector<at::Tensor> parts;
 };
 
-/// What the forward pass leaves for the backward one.
+/// The tensors that the forward pass saves for the backward one.
 struct Pass {
   at::Tensor inputs;
   LayerWeights weights;

@@ -10,7 +10,7 @@ inline Loss classification_loss(const at::Tensor& logits, const at::Tensor& labe
           share_true(logits.detach().argmax(1).eq(labels))};
 }
 
-/// Asks for the batch's numbers of one name as the labels.
+/// Its labels are the batch's numbers of one name.
 class Classification final : public Objective {
  public:
   explicit Classification(std::string labels) : labels_(std::move(labels)) {}

@@ -25,22 +25,22 @@ struct Portion {
 /// meet the whole batch's negatives, and the mean over all portions is the batch's loss.
 Loss contrastive_loss(const Embeddings& embeddings, const Recipe& recipe, Portion portion = {});
 
-/// Asks that, of any two states from one trajectory, the later be nearer to its end. `times` has
-/// each pair's two steps in turn, and `baselines`, if given, what to add to their distances.
+/// A pairwise ranking loss: of two states of a trajectory, the later is nearer its end. `times`
+/// has each pair's two steps in turn, and `baselines`, if given, what to add to their distances.
 at::Tensor ranking_loss(const Embeddings& embeddings, const at::Tensor& times, const Recipe& recipe,
                         const at::Tensor& baselines = {});
 
-/// Asks that each state and future be nearer to its trajectory's end than its siblings are: the
+/// A softmax loss: each state and future is nearer to its trajectory's end than its siblings, the
 /// states that the move into it could have reached instead. A sibling's `extra_costs` count as
 /// distance, as they do in A*.
 at::Tensor sibling_loss(const Embeddings& embeddings, const at::Tensor& siblings,
                         const at::Tensor& extra_costs, const Recipe& recipe);
 
-/// Asks that the distance from each state and future to its trajectory's end be the cost `left`.
+/// Regresses the distance from each state and future to its trajectory's end on the cost `left`.
 /// Order alone does not tell A* how much of a detour is worth how much of a saving.
 at::Tensor spacing_loss(const Embeddings& embeddings, const at::Tensor& left, const Recipe& recipe);
 
-/// Asks that the first output of each state and future follow the share of its trajectory that is
+/// Regresses the first output of each state and future on the share of its trajectory that is
 /// `gone`. Distances alone do not say which way time runs.
 at::Tensor timing_loss(const Embeddings& embeddings, const at::Tensor& gone, const Recipe& recipe);
 
