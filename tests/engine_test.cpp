@@ -5,8 +5,11 @@ namespace crtr {
 namespace {
 
 TEST(Engine, AddsUpTermsAsLibTorchDoes) {
-  const Model model = perturbed_model(
-      {.encoder = Encoder::terms, .input = {1, 0, 50}, .width = 32, .depth = 2, .gated = true});
+  const Model model = perturbed_model({.encoder = Encoder::terms,
+                                       .input = Layout::terms(50),
+                                       .width = 32,
+                                       .depth = 2,
+                                       .gated = true});
   Observations inputs{model.architecture.input};
   Rng rng(3);
   for (int input = 0; input < 30; ++input) {
