@@ -5,6 +5,9 @@
 
 namespace crtr {
 
+/// The real one would bring in every search, of which these tests use none.
+void SearchSettings::check() const {}
+
 std::vector<float> torch_outputs(const Model& model, const Observations& inputs) {
   std::ifstream file(record_of(model, inputs));
   std::vector<float> outputs;
