@@ -47,9 +47,6 @@ find_package(tomlplusplus REQUIRED)
 # libzip's own CMake package insists on command-line tools that distributions leave out.
 find_library(CRTR_ZIP_LIBRARY zip REQUIRED)
 find_path(CRTR_ZIP_HEADERS zip.h REQUIRED)
-# libmagic has no CMake package.
-find_library(CRTR_MAGIC_LIBRARY magic REQUIRED)
-find_path(CRTR_MAGIC_HEADERS magic.h REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/kernels.cmake)

@@ -122,7 +122,7 @@ CASES = [
     Case("endless_file", "solve cube /dev/zero", None, "binary"),
     Case("plans", "verify cube --instance R --plans {}", sparse(b"R", 5000 * MB), "256 MB"),
     Case("plan_lines", "verify cube --instance R --plans {}", text(("\n", 100 * MB)), "lines"),
-    Case("plan_nesting", "verify cube --instance R --plans {}", text("{", ("[", MB)), "nest"),
+    Case("plan_nesting", "verify cube --instance R --plans {}", text('{"a":', ("[", MB)), "nest"),
     Case("puzzle_file", PERM, sparse(b"{", 5000 * MB), "limit of 32 MB"),
     Case("puzzle_nesting", PERM, text(("[", 10 * MB)), "nest"),
     Case("puzzle_keys", PERM, text('{"a":[', ('{"b":1},', MB)), "keys"),

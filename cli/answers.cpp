@@ -4,34 +4,16 @@
 #include <map>
 
 #include "core/fail.h"
-#include "text/csv_field.h"
+#include "text/csv.h"
 #include "text/decoder.h"
 #include "text/strings.h"
 
 namespace crtr::cli {
 namespace {
 
-struct Header {
-  std::size_t line;
-  char delimiter;
-  std::size_t id, moves;  ///< Columns.
-};
-
-std::optional<Header> find_header(const Text& text) {
-  constexpr std::size_t kLongestPreamble = 10;
-  constexpr std::size_t kLongestHeader = 4096;
-  for (std::size_t line = 0; line < std::min(text.lines.size(), kLongestPreamble); ++line) {
-    for (const char delimiter : {',', ';', '\t'}) {
-      const auto names =
-          split_fields(lowercase(text.lines[line].substr(0, kLongestHeader)), delimiter);
-      const auto column = [&](std::string_view name) -> std::size_t {
-        return std::ranges::find(names, name) - names.begin();
-      };
-      if (std::max(column("id"), column("moves")) < names.size())
-        return Header{line, delimiter, column("id"), column("moves")};
-    }
-  }
-  return std::nullopt;
+CsvHeader header_of(const Text& answers) {
+  Lines lines(answers);
+  return find_header(lines, {"id", "moves"});
 }
 
 /// A spreadsheet may have made 3 into 3.0.
@@ -54,14 +36,12 @@ std::string row_of(const std::string& id, const std::string& moves) {
 
 /// Whether writing the file anew would lose nothing but answers.
 bool holds_only_answers(const std::string& path) {
-  Text text;
   try {
-    text = Text::read(path);
+    const CsvHeader header = header_of(Text::read(path));
+    return header.line == 0 && header.names.size() == 2;
   } catch (const Error&) {
     return false;
   }
-  const auto header = find_header(text);
-  return header && header->line == 0 && split_fields(text.lines[0], header->delimiter).size() == 2;
 }
 
 }  // namespace
@@ -84,24 +64,26 @@ std::string answer_line(const Domain& domain, const Instance& instance, const Pl
 
 std::optional<std::vector<std::size_t>> match_answers(Text& plans,
                                                       const std::vector<Instance>& instances) {
-  const auto header = find_header(plans);
-  if (!header) return std::nullopt;
-  const std::string heading = plans.lines[header->line];
-  const std::size_t width = split_fields(heading, header->delimiter).size();
+  const CsvHeader header = header_of(plans);
+  if (header.names.empty()) return std::nullopt;
+  const std::size_t id = header.column("id");
+  const std::size_t moves = header.column("moves");
+  const std::string heading = plans.lines[header.line];
+  const std::size_t width = split_fields(heading, header.delimiter).size();
   std::map<std::string, std::size_t> line_of;
-  for (std::size_t number = header->line + 1; number < plans.lines.size(); ++number) {
+  for (std::size_t number = header.line + 1; number < plans.lines.size(); ++number) {
     std::string& line = plans.lines[number];
     if (trim(line, " \t,;`").empty() || line == heading) continue;
     // A prime belongs to its move, and is no quote.
-    std::vector<std::string> fields = split_fields(line, header->delimiter, " \t");
+    std::vector<std::string> fields = split_fields(line, header.delimiter, " \t");
     while (fields.size() > width && fields.back().empty()) fields.pop_back();
-    if (fields.size() > width || fields.size() <= std::max(header->id, header->moves)) {
+    if (fields.size() > width || fields.size() <= std::max(id, moves)) {
       throw Error(plans.at(number, fmt::format("this row has {} fields, and the header has {}",
                                                fields.size(), width)));
     }
-    if (!line_of.emplace(plain_id(unguard_formula(fields[header->id])), number).second)
-      throw Error(plans.at(number, fmt::format("the id {} appears twice", fields[header->id])));
-    line = unguard_formula(fields[header->moves]);
+    if (!line_of.emplace(plain_id(unguard_formula(fields[id])), number).second)
+      throw Error(plans.at(number, fmt::format("the id {} appears twice", fields[id])));
+    line = unguard_formula(fields[moves]);
   }
   std::vector<std::size_t> lines;
   lines.reserve(instances.size());

@@ -3,6 +3,7 @@
 #include "catalog/registry.h"
 #include "crtr/recipe.h"
 #include "option_values.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace crtr::cli {

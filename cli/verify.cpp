@@ -6,8 +6,8 @@
 #include "core/fail.h"
 #include "domain/instance_files.h"
 #include "inputs.h"
+#include "io/json_size.h"
 #include "puzzles/permutation/permutation.h"
-#include "text/json_size.h"
 #include "text/strings.h"
 #include "text/user_names.h"
 

@@ -25,10 +25,10 @@ add_library(crtr_internal INTERFACE)
 target_include_directories(crtr_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(crtr_internal INTERFACE
   fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
-target_include_directories(crtr SYSTEM PRIVATE ${CRTR_MAGIC_HEADERS} ${CRTR_ZIP_HEADERS})
+target_include_directories(crtr SYSTEM PRIVATE ${CRTR_ZIP_HEADERS})
 target_link_libraries(crtr PRIVATE
   crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc pugixml::pugixml
-  tomlplusplus::tomlplusplus ${CRTR_MAGIC_LIBRARY} ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+  tomlplusplus::tomlplusplus ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
 crtr_compile_as_kernels(engine/kernels.cpp io/halves.cpp train/torch/fused/kernels.cpp)
 

@@ -82,6 +82,11 @@ class Reader:
         return found
 
 
+def npz(folder, **arrays):
+    np.savez(folder / "x.npz", **arrays)
+    return folder / "x.npz"
+
+
 def info(*data):
     return objects("info", "--data", *data)[0]
 

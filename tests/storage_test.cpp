@@ -5,6 +5,7 @@
 #include "core/watch.h"
 #include "crtr/data.h"
 #include "crtr/evaluate.h"
+#include "data/formats/zip_file.h"
 #include "data/spool.h"
 #include "helpers.h"
 #include "io/atomic_file.h"
@@ -59,15 +60,40 @@ TEST(Dataset, SelectsEpisodes) {
   EXPECT_TRUE(mentions(error_of([&] { keep_held_out(forged, all); }), "no episode 2"));
 }
 
-TEST(Dataset, CanBeStoppedBeforeItsLastRow) {
-  const std::string path = testing::TempDir() + "crtr-stopped-" + std::to_string(getpid());
+struct DataFile : testing::Test {
+  void TearDown() override { std::filesystem::remove(path); }
+  std::string path = testing::TempDir() + "crtr-data-" + std::to_string(getpid());
+};
+
+TEST_F(DataFile, KeepsAFirstRowWithALineBreakInQuotes) {
+  for (const char* text :
+       {"1.5,\"a\nb\",7.5\n4.5,c,2.5\n", "1.5,7.5,\"a\n\nb\"\n4.5,2.5,c\n",
+        "\"x\n(m)\",y\n1.5,7.5\n4.5,2.5\n", "\"A title\n\"x\",\"y\"\n1.5,7.5\n4.5,2.5\n"}) {
+    write_atomically(path, text);
+    EXPECT_EQ(open_data({{path}, {.episode_columns = {"none"}}}).load().steps.values,
+              (std::vector<float>{1.5, 7.5, 4.5, 2.5}))
+        << text;
+  }
+}
+
+TEST_F(DataFile, ZipsEntriesFromMemoryAndFromDisk) {
+  for (const std::size_t most_in_memory : {100, 4}) {
+    Spool body(most_in_memory);
+    for (const char* piece : {"one ", "two ", "three"}) body.append(piece);
+    data::write_zip(path, {{"entry", "head ", &body}});
+    std::string read(99, ' ');
+    read.resize(data::ZipReader(path).open("entry").read(read));
+    EXPECT_EQ(read, "head one two three");
+  }
+}
+
+TEST_F(DataFile, CanBeStoppedBeforeItsLastRow) {
   std::string text = "episode,x\n";
   for (int row = 0; row < 1000; ++row) text += "0,1\n";
   write_atomically(path, text + "a row of one field\n");
   const auto read = [&] { open_data({.paths = {path}}); };
   EXPECT_TRUE(mentions(error_of(read), ":1002:"));
   EXPECT_FALSE(run_until([asked = 0]() mutable { return ++asked > 10; }, read, 0));
-  std::filesystem::remove(path);
 }
 
 }  // namespace

@@ -6,20 +6,11 @@ import shutil
 import numpy as np
 import pytest
 from command import ROOT, TINY, crtr, metrics, objects, refusal
-from episodes import ENDS, FLAT, LAST, LENGTHS, NUMBER, STEP, info, padded, refused, table
+from episodes import ENDS, FLAT, LAST, LENGTHS, NUMBER, STEP, info, npz, padded, refused, table
 
 BACKWARDS = slice(None, None, -1)
 SHUFFLED = np.random.default_rng(0).permutation(len(FLAT))
 PLACES = np.arange(max(LENGTHS)) - np.array(LENGTHS)[:, None]
-
-
-@pytest.fixture
-def npz(tmp_path):
-    def save(**arrays):
-        np.savez(tmp_path / "x.npz", **arrays)
-        return tmp_path / "x.npz"
-
-    return save
 
 
 @pytest.fixture
@@ -48,8 +39,8 @@ def csv(tmp_path):
     ],
     ids=lambda marks: "+".join(marks),
 )
-def test_marks_of_episodes(reader, npz, marks):
-    reader.check(npz(obs=FLAT, **marks))
+def test_marks_of_episodes(reader, tmp_path, marks):
+    reader.check(npz(tmp_path, obs=FLAT, **marks))
 
 
 @pytest.mark.parametrize(
@@ -64,44 +55,46 @@ def test_marks_of_episodes(reader, npz, marks):
     ids=lambda marks: "+".join(marks),
 )
 @pytest.mark.parametrize("fill", [0, np.nan])
-def test_padding(reader, npz, marks, fill):
-    reader.check(npz(observations=padded(fill), **marks))
+def test_padding(reader, tmp_path, marks, fill):
+    reader.check(npz(tmp_path, observations=padded(fill), **marks))
 
 
-def test_what_is_not_a_mark_cuts_nothing(npz):
+def test_what_is_not_a_mark_cuts_nothing(tmp_path):
     whole = padded()[:, :20]
-    found = info(npz(observations=whole, link_lengths=[1, 2, 3, 4]))
+    found = info(npz(tmp_path, observations=whole, link_lengths=[1, 2, 3, 4]))
     assert (found["steps"], found["warnings"]) == (80, [])
-    doubtful = npz(observations=whole, arm_lengths=[12, 20, 15, 18])
+    doubtful = npz(tmp_path, observations=whole, arm_lengths=[12, 20, 15, 18])
     assert "--episode-column arm_lengths" in refused(doubtful)
     assert info(doubtful, "--episode-column", "arm_lengths")["steps"] == 65
     assert info(doubtful, "--episode-column", "none")["steps"] == 80
     for flags in ([1, 1, 1, 1], [0, 1, 0, 0]):
-        assert info(npz(observations=whole, terminals=flags))["shortest"] == 20
+        assert info(npz(tmp_path, observations=whole, terminals=flags))["shortest"] == 20
 
 
-def test_axes(reader, npz):
-    reader.check(npz(observations=FLAT[:, :, None], dones=LAST))
+def test_axes(reader, tmp_path):
+    reader.check(npz(tmp_path, observations=FLAT[:, :, None], dones=LAST))
     # Two environments run 42 steps each, and are then cut off.
     rows = np.stack([np.r_[0:20, 75:97], np.r_[20:62]], axis=1)
     for arrays in (
         {"obs": FLAT[rows], "dones": LAST[rows]},
         {"obs": FLAT[rows.T], "dones": LAST[rows.T]},
     ):
-        found = reader.embedded(npz(**arrays))
+        found = reader.embedded(npz(tmp_path, **arrays))
         first, second, third, fourth = reader.expected
         assert found == [first, fourth, second, third[:17]]
     noise = npz(
-        obs=np.random.default_rng(0).normal(size=(9, 9, 3)), dones=np.eye(9)[[0] * 8 + [1]].T
+        tmp_path,
+        obs=np.random.default_rng(0).normal(size=(9, 9, 3)),
+        dones=np.eye(9)[[0] * 8 + [1]].T,
     )
     assert "--axes episodes,steps or --axes steps,envs" in refused(noise)
     assert info(noise, "--axes", "steps,envs")["steps"] == 81
 
 
-def test_a_lone_episode_needs_saying_so(npz):
-    assert "--episode-column none" in refused(npz(obs=FLAT))
-    assert info(npz(obs=FLAT), "--episode-column", "none")["episodes"] == 1
-    assert "--keys" in refused(npz(a=FLAT, b=FLAT, dones=LAST))
+def test_a_lone_episode_needs_saying_so(tmp_path):
+    assert "--episode-column none" in refused(npz(tmp_path, obs=FLAT))
+    assert info(npz(tmp_path, obs=FLAT), "--episode-column", "none")["episodes"] == 1
+    assert "--keys" in refused(npz(tmp_path, a=FLAT, b=FLAT, dones=LAST))
 
 
 @pytest.mark.parametrize(
@@ -147,10 +140,14 @@ def test_rows_out_of_order(reader, csv, name, time, order):
     assert reader.check(path, any_order=True)["order"] == [f"sorted by {name}"]
 
 
-def test_newest_first_in_other_forms(reader, csv, npz):
+def test_newest_first_in_other_forms(reader, csv, tmp_path):
     reader.check(csv("step,x,y,z", "{t},{x},{y},{z}", BACKWARDS))
-    reader.check(npz(obs=FLAT[::-1], dones=LAST[::-1], timestamp=np.arange(97)[::-1] / 10))
-    reader.check(npz(obs=FLAT[::-1], episode=NUMBER[::-1], time=STEP[::-1] / 10), any_order=True)
+    reader.check(
+        npz(tmp_path, obs=FLAT[::-1], dones=LAST[::-1], timestamp=np.arange(97)[::-1] / 10)
+    )
+    reader.check(
+        npz(tmp_path, obs=FLAT[::-1], episode=NUMBER[::-1], time=STEP[::-1] / 10), any_order=True
+    )
     assert "x.csv:2: time is 'tick 0', not a time" in refused(
         csv("episode,time,x", "{e},tick {t},{x}")
     )
@@ -228,9 +225,9 @@ def test_a_clock_is_a_feature_only_if_it_is_asked_for(csv):
     assert info(path, "--keys", "x,sim_time")["features"] == ["x", "sim_time"]
 
 
-def test_large_coordinates_are_centred_before_they_are_narrowed(npz, tmp_path):
+def test_large_coordinates_are_centred_before_they_are_narrowed(tmp_path):
     def embedding(offset):
-        data = ["--data", npz(obs=FLAT.astype(float) / 100 + offset, dones=LAST)]
+        data = ["--data", npz(tmp_path, obs=FLAT.astype(float) / 100 + offset, dones=LAST)]
         crtr("train", *data, "--learner", "random", "--out", tmp_path / "run", "--overwrite", *TINY)
         crtr("embed", "--model", tmp_path / "run", *data, "--out", tmp_path / "out.npz")
         return np.load(tmp_path / "out.npz")["embedding"]

@@ -19,6 +19,7 @@ from episodes import (
     REACHES,
     STEP,
     info,
+    npz,
     padded,
     refused,
     table,
@@ -26,11 +27,6 @@ from episodes import (
 from lerobot_sets import save_lerobot
 
 RNG = np.random.default_rng(2)
-
-
-def npz(folder, **arrays):
-    np.savez(folder / "x.npz", **arrays)
-    return folder / "x.npz"
 
 
 def walks(*shape):

@@ -1,6 +1,8 @@
 #include "crtr/text.h"
 
 #include "helpers.h"
+#include "text/csv.h"
+#include "text/dates.h"
 
 namespace crtr {
 namespace {
@@ -14,7 +16,8 @@ TEST(Text, DecodesWhatEditorsSave) {
   for (const std::string& bytes :
        {"é 1\nb"s, "\xef\xbb\xbfé 1\r\nb\r\n"s, "\xe9\xa0\x31\rb"s, "é\u00a01\r\r\nb"s,
         "\xe9 1\r\nb\x1a"s, "é\u20091\n\u200bb"s, "\xff\xfe\xe9\0 \0\x31\0\n\0b\0"s,
-        "\xfe\xff\0\xe9\0 \0\x31\0\n\0b"s}) {
+        "\xfe\xff\0\xe9\0 \0\x31\0\n\0b"s,
+        "\xff\xfe\0\0\xe9\0\0\0 \0\0\0\x31\0\0\0\n\0\0\0b\0\0\0"s}) {
     EXPECT_EQ(lines_of(bytes), (Strings{"é 1", "b"}));
   }
 }
@@ -52,6 +55,23 @@ TEST(Text, KeepsCharactersWholeInLongText) {
   }
   EXPECT_TRUE(lines_of(line) == Strings{line});
   EXPECT_TRUE(lines_of(wide) == Strings{line});
+}
+
+TEST(Text, TakesFilesJoinedFromTwoEncodings) {
+  EXPECT_EQ(lines_of("é\n\xe9\né"), (Strings{"é", "é", "é"}));
+}
+
+TEST(Csv, CountsAQuoteOnlyAtTheStartOfAField) {
+  EXPECT_EQ(split_fields(R"(5" disk, "a,""b""",c)", ','), (Strings{"5\" disk", "a,\"b\"", "c"}));
+}
+
+TEST(Dates, AreSecondsFrom1970) {
+  constexpr double kMarch25 = 1711324800;
+  EXPECT_EQ(iso_seconds("2024-03-25T01:00:00.25+01:00"), kMarch25 + 0.25);
+  EXPECT_EQ(iso_seconds("2024-02-30"), std::nullopt);
+  for (const char* text : {"25-Mar-24", "Monday, March 25, 2024", "25.3.2024 12:00 AM"})
+    EXPECT_EQ(written_seconds(text)[0], kMarch25) << text;
+  EXPECT_EQ(written_seconds("3/25/24")[1], kMarch25);
 }
 
 TEST(Text, SaysWhatUtf16Lacks) {

@@ -39,7 +39,6 @@ requirements:
     - zstd
     - zlib
     - libcrc32c
-    - libmagic
     - icu
     - pugixml
     - openmpi
@@ -47,7 +46,6 @@ requirements:
     - nanobind >=2.12,<3
   run:
     - libtorch 2.14.*
-    - libmagic
     - python
     - numpy
 

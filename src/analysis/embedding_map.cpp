@@ -10,8 +10,8 @@
 #include "core/run_files.h"
 #include "crtr/estimator.h"
 #include "io/atomic_file.h"
+#include "io/json_size.h"
 #include "text/input_file.h"
-#include "text/json_size.h"
 
 namespace crtr {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/embedded.h"
 #include "io/atomic_file.h"
 #include "io/overwrite_guard.h"
-#include "text/csv_field.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace crtr {

@@ -5,9 +5,11 @@
 
 #include "crtr/choice.h"
 #include "crtr/reading.h"
-#include "data/rules.h"
 
 namespace crtr::data {
+
+/// Rises when the same files would give other steps. src/migrate then reads as the last one did.
+constexpr int kReaderVersion = 2;
 
 /// The value of an option that switches something off.
 constexpr std::string_view kNone = "none";
@@ -30,9 +32,13 @@ constexpr auto names_of(Assumption /*tag*/) {
                    "same-rate");
 }
 
-/// What the user said, and the rules to read by.
+/// What the user said, and what a migration may.
 struct Choices : DataChoices {
-  Rules rules;
+  /// Nothing is looked for that was added to an archive, left over or misnamed, and a first line
+  /// with text in it is a header.
+  bool is_literal = false;
+  /// Behind "# ", in a file of blank-separated fields.
+  bool takes_commented_header = true;
 
   bool assumes(Assumption what) const { return std::ranges::count(assume, name_of(what)) > 0; }
 };

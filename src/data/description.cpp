@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "data/names.h"
 #include "data/open.h"
@@ -11,6 +12,8 @@
 
 namespace crtr {
 namespace {
+
+using data::listed;
 
 std::vector<std::size_t> sorted_lengths(const Dataset& data) {
   std::vector<std::size_t> lengths(data.count());
@@ -37,10 +40,6 @@ std::map<std::string, std::size_t> tasks_of(const Provenance& known) {
   return tasks;
 }
 
-std::string listed(const std::vector<std::string>& names) {
-  return data::listed(std::vector<std::string_view>(names.begin(), names.end()));
-}
-
 std::string by_reason(const std::vector<Decision::Remark>& remarks) {
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const auto& [name, reason] : remarks) {
@@ -60,12 +59,10 @@ std::string by_reason(const std::vector<Decision::Remark>& remarks) {
 nlohmann::ordered_json describe(const Dataset& data) {
   const Provenance& known = *data.provenance();
   const std::vector<std::size_t> lengths = sorted_lengths(data);
-  std::size_t steps = 0;
-  for (const std::size_t length : lengths) steps += length;
   auto left_out = nlohmann::ordered_json::object();
   for (const auto& [name, reason] : known.decision.left_out) left_out[name] = reason;
   return {{"episodes", data.count()},
-          {"steps", steps},
+          {"steps", std::reduce(lengths.begin(), lengths.end())},
           {"values", data.layout().size()},
           {"shortest", lengths.front()},
           {"median", lengths[lengths.size() / 2]},

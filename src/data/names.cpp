@@ -260,7 +260,7 @@ std::string pattern_of(std::string_view name) {
   return pattern;
 }
 
-std::string listed(std::span<const std::string_view> names) {
+std::string listed(const std::vector<std::string>& names) {
   constexpr std::size_t kMost = 40;
   std::string text;
   for (std::size_t i = 0; i < std::min(kMost, names.size()); ++i)
@@ -269,11 +269,19 @@ std::string listed(std::span<const std::string_view> names) {
 }
 
 void refuse_unknown(std::string_view what, std::string_view name,
-                    std::span<const std::string_view> known) {
-  const std::optional<std::size_t> nearest = nearest_name(name, known);
+                    const std::vector<std::string>& known) {
+  const auto nearest =
+      nearest_name(name, std::vector<std::string_view>(known.begin(), known.end()));
   fail("unknown {} '{}'{}; choose from {}", what, shown_name(name),
        nearest ? fmt::format(" (did you mean '{}'?)", shown_name(known[*nearest])) : "",
        listed(known));
+}
+
+void refuse_direction(std::string_view column) {
+  fail(
+      "{0} counts down; say --time-column {0} if the newest rows come first, and --time-column "
+      "none if not",
+      column.empty() ? "index" : shown_name(column));
 }
 
 }  // namespace crtr::data

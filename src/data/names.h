@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What people mean by the names that they give to columns, arrays and groups.
 namespace crtr::data {
@@ -69,9 +70,11 @@ bool names_episode_lengths(std::string_view name);
 std::string pattern_of(std::string_view name);
 
 /// The first few, fit to be shown.
-std::string listed(std::span<const std::string_view> names);
+std::string listed(const std::vector<std::string>& names);
 /// Throws an Error that suggests the nearest of the `known` names.
 [[noreturn]] void refuse_unknown(std::string_view what, std::string_view name,
-                                 std::span<const std::string_view> known);
+                                 const std::vector<std::string>& known);
+/// Throws an Error that asks which way the rows run.
+[[noreturn]] void refuse_direction(std::string_view column);
 
 }  // namespace crtr::data

@@ -3,77 +3,20 @@
 #include <fmt/ranges.h>
 
 #include "core/run_files.h"
-#include "core/watch.h"
-#include "crtr/evaluate.h"
+#include "crtr/model.h"
 #include "data/decide/axes.h"
 #include "data/decide/collector.h"
 #include "data/formats/files.h"
 #include "data/reading_file.h"
-#include "model/model_file.h"
+#include "migrate/reading.h"
 #include "text/input_file.h"
-#include "text/strings.h"
 #include "text/user_names.h"
 
 namespace crtr {
 namespace {
 
 using data::ReadOptions;
-using Source = std::function<void(const data::Choices&, const data::Sink&)>;
-
-constexpr std::string_view kReadAsBefore =
-    "this is read as it was when the model was trained, which is no longer how crtr reads it; "
-    "train anew to get today's reading";
-
-/// One way to read the data. A pass over the parts can feed several, which a pipe needs.
-struct Attempt {
-  Attempt(ReadOptions given, const std::function<void(std::size_t)>& tick)
-      : options(std::move(given)), collector(options, notes, tick) {}
-
-  /// Keeps a fault for later, and from then on does nothing.
-  void run(std::string_view place, const std::function<void()>& work) {
-    try {
-      if (!fault) data::in_file(place, work);
-    } catch (const Error& error) {
-      fault = shown_name(error.what(), kLongestMessage);
-    }
-  }
-
-  ReadOptions options;
-  data::Notes notes;
-  data::Collector collector;
-  std::optional<std::string> fault;
-  std::optional<Dataset> result;
-};
-
-/// Leaves each attempt with a result or a fault.
-void read_in_one_pass(const Source& source, const std::vector<Attempt*>& attempts,
-                      const std::function<void(std::size_t)>& tick, std::string_view title) {
-  const auto take = [&](const data::Part& part) {
-    const std::string place =
-        part.group.empty() ? part.file : part.file + ": " + shown_name(part.group);
-    for (Attempt* attempt : attempts) attempt->run(place, [&] { attempt->collector.take(part); });
-    if (std::ranges::all_of(attempts,
-                            [](const Attempt* attempt) { return attempt->fault.has_value(); }))
-      fail("no attempt is left");
-  };
-  data::Notes& notes = attempts[0]->notes;
-  try {
-    source(attempts[0]->options.choices,
-           {.take = take,
-            .warn = [&](const std::string& text) { notes.warn(text); },
-            .leave_out = [&](const std::string& name,
-                             const std::string& reason) { notes.leave_out(name, reason); },
-            .tick = tick});
-  } catch (const Error& error) {
-    for (Attempt* attempt : attempts)
-      attempt->fault = attempt->fault.value_or(shown_name(error.what(), kLongestMessage));
-  }
-  for (Attempt* attempt : attempts)
-    attempt->run(title, [&] {
-      attempt->result =
-          conclude(std::move(attempt->collector).finish(), attempt->options, attempt->notes);
-    });
-}
+using data::Source;
 
 void check(const DataChoices& choices) {
   for (const std::string& word : choices.assume) parse_choice<data::Assumption>("--assume", word);
@@ -96,13 +39,11 @@ void add_assumptions(const Reading& earlier, bool are_same_files, data::Choices&
   }
 }
 
-ReadOptions wishes_of(const DataRequest& request, const std::optional<Reading>& resumed) {
+ReadOptions options_for(const DataRequest& request, const std::optional<Reading>& resumed) {
   check(request.choices);
   ReadOptions options{{request.choices}, resumed};
-  if (resumed) {
-    options.choices.rules = {resumed->rules};
-    add_assumptions(*resumed, true, options.choices);
-  }
+  if (request.paths.size() == 1) options.title = request.paths[0];
+  if (resumed) add_assumptions(*resumed, true, options.choices);
   if (resumed || request.model == nullptr) return options;
   const Model& model = *request.model;
   options.earlier = model.reading;
@@ -111,50 +52,15 @@ ReadOptions wishes_of(const DataRequest& request, const std::optional<Reading>& 
   options.width = model.architecture.input.size();
   options.earlier_named =
       model.features.size() == options.earlier->arrays.size() && !model.features.empty();
-  // A model that learnt from a file with no header knows its columns by their numbers.
-  const auto is_number = [](const std::string& name) {
-    return parse_number<int>(name).has_value();
-  };
-  if (std::ranges::any_of(options.earlier->arrays, is_number) &&
-      model.reading.rules < data::Rules::kToday)
-    options.choices.rules.reads_commented_header = false;
   return options;
 }
 
-/// A model that older rules read for must find the episodes that it held out, if these are the
-/// files that it knows. Empty for any other, and if the user has chosen how to read.
-std::optional<ReadOptions> older_wishes(const DataRequest& request, ReadOptions options) {
-  const DataChoices& choices = request.choices;
-  const Model* model = request.model;
-  if (model == nullptr || model->data_checksum == 0 ||
-      model->reading.rules >= data::Rules::kToday || !choices.assume.empty() || choices.fps > 0)
-    return std::nullopt;
-  const bool overruled = !choices.keys.empty() || !choices.ignore.empty() ||
-                         !choices.episode_columns.empty() || !choices.time_column.empty() ||
-                         !choices.axes.empty();
-  options.choices.rules = {request.paths.size() == 1 && !overruled ? model->reading.rules : 1};
-  return options;
-}
-
-Dataset read_source(const Source& source, const DataRequest& request, const ReadOptions& options,
-                    const std::optional<ReadOptions>& older = std::nullopt) {
-  const auto tick = [](std::size_t /*bytes*/) { check_stop(); };
-  const std::string title = request.paths.size() == 1 ? request.paths[0].string() : "the data";
-  Attempt today(options, tick);
-  std::optional<Attempt> before;
-  if (older) before.emplace(*older, tick).notes.warn(std::string(kReadAsBefore));
-  const auto is_models_own = [&](const Attempt& attempt) {
-    return attempt.result && checksum(*attempt.result) == request.model->data_checksum;
-  };
-  const bool at_once = before && std::ranges::any_of(request.paths, data::is_pipe);
-  read_in_one_pass(source, at_once ? std::vector{&today, &*before} : std::vector{&today}, tick,
-                   title);
-  if (before && !is_models_own(today)) {
-    if (!at_once) read_in_one_pass(source, {&*before}, tick, title);
-    if (is_models_own(*before)) return before->result.value();
-  }
-  if (today.fault) throw Error(*today.fault);
-  return today.result.value();
+Dataset read_for(const DataRequest& request, bool resumes, const Source& source,
+                 const ReadOptions& options) {
+  if (!options.earlier || options.earlier->rules == data::kReaderVersion)
+    return read_source(source, options);
+  return resumes ? migrate::read_for_run(source, options)
+                 : migrate::read_for_model(source, options, request);
 }
 
 Source files_of(const DataRequest& request) {
@@ -166,6 +72,24 @@ Source files_of(const DataRequest& request) {
 
 }  // namespace
 
+Dataset data::read_source(const Source& source, const ReadOptions& options) try {
+  Notes notes;
+  Collector collector(options, notes);
+  const auto take = [&](const Part& part) {
+    in_file(part.group.empty() ? part.file : part.file + ": " + shown_name(part.group),
+            [&] { collector.take(part); });
+  };
+  source(options.choices,
+         {.take = take,
+          .warn = [&](const std::string& text) { notes.warn(text); },
+          .leave_out = [&](const std::string& name,
+                           const std::string& reason) { notes.leave_out(name, reason); }});
+  return in_file(options.title,
+                 [&] { return conclude(std::move(collector).finish(), options, notes); });
+} catch (const Error& error) {
+  throw Error(shown_name(error.what(), kLongestMessage));
+}
+
 std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
   if (folder.empty() || !std::filesystem::exists(folder / kCheckpointFile)) return std::nullopt;
   const std::filesystem::path file = folder / kReadingFile;
@@ -175,9 +99,7 @@ std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
 }
 
 Dataset open_data(const DataRequest& request, const std::optional<Reading>& resumed) {
-  const ReadOptions options = wishes_of(request, resumed);
-  return read_source(files_of(request), request, options,
-                     resumed ? std::nullopt : older_wishes(request, options));
+  return read_for(request, resumed.has_value(), files_of(request), options_for(request, resumed));
 }
 
 Dataset open_data(const DataRequest& request) {
@@ -215,19 +137,21 @@ Dataset data_of(std::span<const double> values, std::span<const std::size_t> sta
            .numbers = numbers_of(starts.subspan(1))}}};
   const DataRequest own{.model = request.model};
   const std::optional<Reading> resumed = reading_of_run(request.resumed_run);
-  ReadOptions options = wishes_of(own, resumed);
+  ReadOptions options = options_for(own, resumed);
   if (options.earlier)
-    options.earlier = {.left_out = options.earlier->left_out, .origin = options.earlier->origin};
-  options.choices.rules.version = std::max(1, options.choices.rules.version);
+    options.earlier = {.left_out = options.earlier->left_out,
+                       .origin = options.earlier->origin,
+                       .rules = options.earlier->rules};
   options.has_no_options = true;
-  return read_source(
-      [&](const data::Choices& /*choices*/, const data::Sink& sink) { sink.take(part); }, own,
-      options, resumed ? std::nullopt : older_wishes(own, options));
+  const auto source = [&](const data::Choices& /*choices*/, const data::Sink& sink) {
+    sink.take(part);
+  };
+  return read_for(own, resumed.has_value(), source, options);
 }
 
 Dataset open_dataset(const std::filesystem::path& path) {
   const DataRequest request{.paths = {path}};
-  return read_source(files_of(request), request, {.has_no_options = true, .centres = false});
+  return read_source(files_of(request), {.has_no_options = true, .centres = false, .title = path});
 }
 
 }  // namespace crtr

@@ -3,11 +3,21 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "crtr/data.h"
+#include "data/decide/read_options.h"
 
 namespace crtr {
 
 /// A longer error or warning loses its middle, since only users' names make it so.
 constexpr std::size_t kLongestMessage = 1500;
+
+namespace data {
+
+/// Passes on the parts of the data.
+using Source = std::function<void(const Choices&, const Sink&)>;
+
+Dataset read_source(const Source& source, const ReadOptions& options);
+
+}  // namespace data
 
 /// How the run in `folder` read its data. Empty if it has no checkpoint to resume from.
 std::optional<Reading> reading_of_run(const std::filesystem::path& folder);

@@ -59,7 +59,7 @@ const Member* Part::find(std::string_view name) const {
 
 const Member& Part::at(std::string_view name) const {
   if (const Member* member = find(name)) return *member;
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   names.reserve(members.size());
   for (const Member& member : members) names.push_back(member.name);
   refuse_unknown(is_table ? "column" : "array", name, names);

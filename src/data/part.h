@@ -89,8 +89,6 @@ struct Sink {
   std::function<void(const Part&)> take;
   Warn warn;
   std::function<void(std::string name, std::string reason)> leave_out;
-  /// Counts bytes of work, and may throw to give up.
-  std::function<void(std::size_t)> tick;
 };
 
 /// It names its file already.
@@ -99,9 +97,9 @@ struct LocatedError : Error {
 };
 
 template <class Action>
-void in_file(std::string_view file, const Action& action) {
+auto in_file(std::string_view file, const Action& action) {
   try {
-    action();
+    return action();
   } catch (const LocatedError&) {
     throw;
   } catch (const Error& error) {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
-#include "data/rules.h"
+#include "migrate/reading.h"
 
 namespace crtr {
 namespace {
@@ -42,15 +42,14 @@ Reading parse_reading(std::string_view text) {
     for (const auto& place : fields.value("left_out", nlohmann::json::array())) {
       if (!place.is_number_unsigned()) fail("the way of reading is damaged at left_out");
     }
-    reading.rules = 1;
     for_each_field(reading, [&](const char* name, auto& field) {
       if (fields.contains(name)) fields[name].get_to(field);
     });
-    if (fields.value("as_released", false)) reading.rules = 0;
+    reading.rules = migrate::reader_version(fields);
   } catch (const Json::exception& error) {
     fail("the way of reading is damaged: {}", error.what());
   }
-  if (reading.rules < 0 || reading.rules > data::Rules::kToday)
+  if (reading.rules < 0 || reading.rules > data::kReaderVersion)
     fail("its data was read by version {} of the rules, which this crtr does not know; upgrade it",
          reading.rules);
   return reading;

@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <utility>
 
 #include "core/fail.h"
 #include "io/atomic_file.h"
 
 namespace crtr {
 namespace {
+
+/// Left free at the start of the file, for a header.
+constexpr std::size_t kHeadroom = 4096;
 
 /// /tmp is often kept in memory, which would defeat the purpose.
 std::string scratch_folder() {
@@ -30,6 +34,7 @@ int open_nameless_file() {
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) fail_to_keep(std::strerror(errno));
   unlink(name.c_str());
+  lseek(descriptor, kHeadroom, SEEK_SET);
   return descriptor;
 }
 
@@ -65,13 +70,22 @@ void Spool::append(std::string_view bytes) {
 void Spool::read(std::size_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty() && offset < on_disk_) {
     const ssize_t count =
-        pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(kHeadroom + offset));
     if (count < 0 && errno == EINTR) continue;
     if (count <= 0) fail("cannot read the data back from {}", scratch_folder());
     offset += count;
     bytes = bytes.subspan(count);
   }
   if (!bytes.empty()) std::memcpy(bytes.data(), &tail_[offset - on_disk_], bytes.size());
+}
+
+Spool::Whole Spool::behind(std::string_view header) {
+  if (descriptor_ < 0) return {tail_.insert(0, header)};
+  const std::size_t start = kHeadroom - header.size();
+  if (const int problem = write_all(descriptor_, tail_)) fail_to_keep(std::strerror(problem));
+  lseek(descriptor_, static_cast<off_t>(start), SEEK_SET);
+  if (const int problem = write_all(descriptor_, header)) fail_to_keep(std::strerror(problem));
+  return {.file = fdopen(std::exchange(descriptor_, -1), "rb"), .start = start};
 }
 
 }  // namespace crtr

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,15 @@ class Spool {
   void append(std::string_view bytes);
   /// Threads may read at the same time.
   void read(std::size_t offset, std::span<std::byte> bytes) const;
+
+  /// Bytes in memory, or else a file from `start` on, which the caller closes.
+  struct Whole {
+    std::string_view bytes;
+    std::FILE* file = nullptr;
+    std::size_t start = 0;
+  };
+  /// All that it holds behind a short `header`, for a library to read. It is of no other use then.
+  Whole behind(std::string_view header);
 
  private:
   std::size_t most_in_memory_;

@@ -2,7 +2,7 @@
 
 #include "data/formats/arrow.h"
 #include "io/atomic_file.h"
-#include "text/csv_field.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace crtr::data {

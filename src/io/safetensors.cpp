@@ -12,9 +12,9 @@
 #include "io/bytes.h"
 #include "io/checksum.h"
 #include "io/halves.h"
+#include "io/json_size.h"
 #include "io/numbers.h"
 #include "text/input_file.h"
-#include "text/json_size.h"
 #include "text/strings.h"
 
 namespace crtr {

@@ -21,9 +21,6 @@ std::string_view trim(std::string_view text, std::string_view blanks = " \t");
 std::string lowercase(std::string_view text);
 /// The non-empty pieces between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
-/// The fields of a line of CSV, without their quotes and outer blanks.
-std::vector<std::string> split_fields(std::string_view line, char delimiter,
-                                      std::string_view blanks = " \t'");
 /// "1 move", "2 moves".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -184,12 +184,12 @@ void data(std::string_view bytes) {
 /// its content. Serves Zarr too.
 void npz(std::string_view bytes) {
   if (bytes.starts_with("PK")) return data(bytes);
-  const Spool nothing;
+  std::deque<Spool> bodies;
   std::vector<crtr::data::ZipEntry> entries;
   for (const std::string_view member : split(bytes, kNextFile)) {
     const std::size_t end = std::min(member.find('\n'), member.size() - 1);
-    entries.push_back(
-        {std::string(member.substr(0, end)), std::string(member.substr(end + 1)), &nothing});
+    entries.push_back({std::string(member.substr(0, end)), std::string(member.substr(end + 1)),
+                       &bodies.emplace_back()});
   }
   const std::string file = file_of("data.npz", "");
   crtr::data::write_zip(file, entries);

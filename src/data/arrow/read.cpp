@@ -5,6 +5,7 @@
 #include <arrow/record_batch.h>
 #include <arrow/scalar.h>
 #include <arrow/util/float16.h>
+#include <arrow/visit_type_inline.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/file_reader.h>
 
@@ -48,8 +49,11 @@ bool is_any_list(const arrow::DataType& type) {
 /// Appends the numbers of one item. With `shape`, also the extents of the first list at each depth.
 void append(const arrow::Array& array, std::int64_t row, std::vector<double>& out,
             std::vector<std::size_t>* shape = nullptr) {
-  const auto number = [&]<class Stored>(Stored /*tag*/) {
-    out.push_back(static_cast<double>(array.data()->GetValues<Stored>(1)[row]));
+  const auto number = [&]<class Own>(const Own& /*type*/) {
+    if constexpr (requires { requires std::is_arithmetic_v<typename Own::c_type>; })
+      return static_cast<double>(array.data()->GetValues<typename Own::c_type>(1)[row]);
+    else  // Decimals.
+      return parse_number<double>(value_of(array.GetScalar(row))->ToString()).value_or(NAN);
   };
   const auto list = [&](const auto& lists) {
     if (shape != nullptr) shape->push_back(lists.value_length(row));
@@ -58,32 +62,6 @@ void append(const arrow::Array& array, std::int64_t row, std::vector<double>& ou
   };
   if (array.IsNull(row)) return out.push_back(NAN);
   switch (array.type_id()) {
-    case Type::FLOAT:
-      return number(float{});
-    case Type::DOUBLE:
-      return number(double{});
-    case Type::INT8:
-      return number(std::int8_t{});
-    case Type::INT16:
-      return number(std::int16_t{});
-    case Type::INT32:
-    case Type::DATE32:
-    case Type::TIME32:
-      return number(std::int32_t{});
-    case Type::UINT8:
-      return number(std::uint8_t{});
-    case Type::UINT16:
-      return number(std::uint16_t{});
-    case Type::UINT32:
-      return number(std::uint32_t{});
-    case Type::UINT64:
-      return number(std::uint64_t{});
-    case Type::INT64:
-    case Type::DATE64:
-    case Type::TIME64:
-    case Type::TIMESTAMP:
-    case Type::DURATION:
-      return number(std::int64_t{});
     case Type::HALF_FLOAT:
       return out.push_back(
           arrow::util::Float16::FromBits(array.data()->GetValues<std::uint16_t>(1)[row])
@@ -102,8 +80,8 @@ void append(const arrow::Array& array, std::int64_t row, std::vector<double>& ou
       const auto& coded = dynamic_cast<const arrow::DictionaryArray&>(array);
       return append(*coded.dictionary(), coded.GetValueIndex(row), out, shape);
     }
-    default:  // Decimals.
-      out.push_back(parse_number<double>(value_of(array.GetScalar(row))->ToString()).value_or(NAN));
+    default:
+      out.push_back(arrow::VisitType(*array.type(), number));
   }
 }
 

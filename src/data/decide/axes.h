@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "data/part.h"
+#include "data/decide/cut.h"
 
 namespace crtr::data {
 
@@ -28,5 +28,31 @@ class AxisTrends {
   std::array<std::size_t, 3> extents_{};
   std::vector<double> values_;
 };
+
+enum class Axes : std::uint8_t { episodes_steps, steps_envs, steps, episodes_values };
+
+/// What lies beside an array of three axes or more.
+struct Companions {
+  const Member* lengths = nullptr;
+  const Member* perhaps_lengths = nullptr;
+  const Member* mask = nullptr;
+  Members ends, starts;    ///< With a flag for each place on the first two axes.
+  Members along_first;     ///< Flags or keys with a value for each place on the first.
+  bool has_table = false;  ///< Of episodes, shorter than the first axis.
+};
+
+/// For `arrays` like `example`, whose axes may count steps, episodes or environments.
+Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
+               const Choices& choices, Notes& notes);
+
+// Its stages.
+Companions companions_of(const Part& part, const Member& example, const Choices& choices);
+/// If the user or the file's layout leaves no doubt.
+std::optional<Axes> stated_axes(const Part& part, const Choices& choices, const Companions& beside);
+/// If there are marks of episodes. Throws Error if they fit two ways.
+std::optional<Axes> axes_by_marks(const Part& part, const Member& example, const Companions& beside,
+                                  const AxisTrends& trends);
+Cut cut_along(Axes axes, const Part& part, const Member& example, const Companions& beside,
+              const Choices& choices, Notes& notes);
 
 }  // namespace crtr::data

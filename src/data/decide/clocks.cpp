@@ -60,20 +60,15 @@ void check_not_shuffled(const Collection& all, const std::vector<Feature>& featu
 
 void drop_clocks(const Collection& all, const Inspection& seen, const Choices& choices,
                  std::vector<Feature>& features, Notes& notes) {
-  const bool is_strict = choices.rules.sifts_features;
   const auto title_of = [&](const Feature& feature) {
     return all.title_of(all.values[feature.place]);
   };
-  const auto is_named = [&](const Feature& feature) {
-    return mentions_time(is_strict ? title_of(feature)
-                                   : all.arrays[all.values[feature.place].array].name);
-  };
+  const auto is_named = [&](const Feature& feature) { return mentions_time(title_of(feature)); };
   const auto timing_of = [&](const Feature& feature) {
     return all.values[feature.place].wanted == Wanted::surely ? Timing::none
                                                               : seen.timing(feature.column);
   };
-  const bool may_be_unordered =
-      choices.rules.checks_order && all.is_table && !all.is_timed && choices.time_column.empty();
+  const bool may_be_unordered = all.is_table && !all.is_timed && choices.time_column.empty();
   if (may_be_unordered) check_not_shuffled(all, features);
   std::vector<Feature> kept;
   std::vector<Feature> clocks;
@@ -83,11 +78,11 @@ void drop_clocks(const Collection& all, const Inspection& seen, const Choices& c
     const Timing timing = timing_of(feature);
     const bool is_clock =
         timing == Timing::counts || (timing != Timing::none && is_named(feature)) ||
-        (is_strict && all.values[feature.place].wanted != Wanted::surely &&
+        (all.values[feature.place].wanted != Wanted::surely &&
          (seen.counts_from_1970(feature.column) || seen.counts_round(feature.column) ||
           (names_a_clock(title_of(feature)) && seen.starts_over(feature.column))));
     (is_clock ? clocks : kept).push_back(feature);
-    if (is_strict && !is_clock && timing == Timing::perhaps && seen.only_jitters(feature.column))
+    if (!is_clock && timing == Timing::perhaps && seen.only_jitters(feature.column))
       suspects.push_back(feature);
   }
   const auto varies = [&](const Feature& feature) { return seen.varies(feature.column); };
@@ -104,7 +99,6 @@ void drop_clocks(const Collection& all, const Inspection& seen, const Choices& c
   }
   if (clocks.empty()) return;
   if (std::ranges::none_of(kept, varies) && !std::ranges::all_of(clocks, is_named)) {
-    if (!is_strict) return;
     fail(
         "every value that varies only counts time, so any episode would look like progress; name "
         "other features with --keys, or say {} to learn from these",
@@ -119,10 +113,7 @@ void drop_clocks(const Collection& all, const Inspection& seen, const Choices& c
     notes.leave_out(name, "only counts time");
     if (may_be_unordered && std::ranges::all_of(clocks, falls) && !counts_down(name) &&
         all.arrays[all.values[clock.place].array].width == 1)
-      fail(
-          "{0} counts down; say --time-column {0} if the newest rows come first, and --time-column "
-          "none if not",
-          name);
+      refuse_direction(name);
   }
   features = std::move(kept);
 }

@@ -54,9 +54,8 @@ std::size_t width_of(const Member& member, const Cut& cut) {
 
 }  // namespace
 
-Collector::Collector(const ReadOptions& options, Notes& notes,
-                     std::function<void(std::size_t)> tick)
-    : options_(options), notes_(notes), tick_(std::move(tick)), ignored_(options.choices.ignore) {
+Collector::Collector(const ReadOptions& options, Notes& notes)
+    : options_(options), notes_(notes), ignored_(options.choices.ignore) {
   if (options.earlier)
     precedent_ = {options.earlier->arrays, options.earlier_named, "the model reads",
                   options.earlier->value_names};
@@ -71,8 +70,7 @@ void Collector::take(const Part& part) {
   if (part.members.empty()) fail("there are no arrays");
   if (part.is_table && part.members[0].shape[0] == 0) return;
   ignored_.look_in(part);
-  if (part.role == Part::Role::all_data && options_.choices.rules.reads_descriptions)
-    ignored_.check(notes_.decision);
+  if (part.role == Part::Role::all_data) ignored_.check(notes_.decision);
   std::optional<Part> arranged = arranged_as(precedent_, part, options_.choices);
   const Choices choices = choices_for(arranged ? *arranged : part, options_);
   if (choices.axes == kValuesBeforeSteps) {
@@ -91,9 +89,7 @@ void Collector::take_arranged(const Part& given, const Choices& choices) {
     all_.scopes.push_back({given.scope, given.path});
   }
   notes_.format(given.format);
-  const Extraction extraction = options_.as_released()
-                                    ? plan_as_released(given, precedent_, notes_)
-                                    : choose_extraction(given, choices, precedent_, notes_);
+  const Extraction extraction = options_.extract(given, choices, precedent_, notes_);
   const Part& part = extraction.table ? *extraction.table : given;
   all_.is_timed = all_.is_timed && !extraction.cut.times.empty();
   check_size(part, extraction.members);
@@ -185,15 +181,13 @@ Collection::Episode Collector::describe(const Part& part, const Cut& cut, std::s
 
 void Collector::add_episodes(const Part& part, const Extraction& extraction) {
   const Cut& cut = extraction.cut;
-  const bool is_described = options_.choices.rules.reads_descriptions;
   const auto successes = success_labels(part, cut);
-  const auto tasks = is_described ? task_labels(part, cut) : std::vector<std::string>();
-  const auto splits = is_described ? split_labels(part, cut) : std::vector<std::optional<bool>>();
+  const auto tasks = task_labels(part, cut);
+  const auto splits = split_labels(part, cut);
   const double declared = declared_rate(part);
-  const auto rates =
-      is_described && declared == 0 ? measured_rates(part, cut) : std::vector<double>();
+  const auto rates = declared == 0 ? measured_rates(part, cut) : std::vector<double>();
   add_frames(part, cut, *all_.frames);
-  RowReader reader(extraction, tick_);
+  RowReader reader(extraction);
   for (std::size_t i = 0; i < cut.episodes.size(); ++i) {
     const Track& track = cut.episodes[i];
     if (track.stretches.empty()) continue;
@@ -207,7 +201,7 @@ void Collector::add_episodes(const Part& part, const Extraction& extraction) {
     }
     Collection::Episode& episode = all_.episodes.back();
     episode.success = std::max(episode.success, successes[i]);
-    if (is_described && all_.steps->count() == all_.starts.back()) {
+    if (all_.steps->count() == all_.starts.back()) {
       episode.task = tasks[i];
       episode.held_out = splits[i] || !part.held_out ? splits[i] : part.held_out(episode.id);
       episode.is_rate_declared = declared > 0;
@@ -283,7 +277,7 @@ void Collector::refuse_value(const Part& part, const Extraction& extraction, std
 
 Collection Collector::finish() && {
   if (all_.episodes.empty()) fail("there are no episodes");
-  if (options_.choices.rules.reads_descriptions) ignored_.check(notes_.decision);
+  ignored_.check(notes_.decision);
   return std::move(all_);
 }
 

@@ -10,8 +10,8 @@ namespace crtr::data {
 /// steps.
 class Collector {
  public:
-  /// Both must outlive it. `tick` counts bytes of work.
-  Collector(const ReadOptions& options, Notes& notes, std::function<void(std::size_t)> tick);
+  /// Both must outlive it.
+  Collector(const ReadOptions& options, Notes& notes);
 
   void take(const Part& part);
   /// Throws Error if there are no episodes.
@@ -32,7 +32,6 @@ class Collector {
 
   const ReadOptions& options_;
   Notes& notes_;
-  std::function<void(std::size_t)> tick_;
   Precedent precedent_;
   Collection all_;
   IgnoredNames ignored_;

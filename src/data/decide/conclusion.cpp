@@ -15,19 +15,8 @@ std::vector<Feature> stored_features(const Collection& all) {
   return features;
 }
 
-void mend_episodes(Collection& all, const ReadOptions& options, Notes& notes) {
-  const Choices choices = options.settled();
-  const bool is_real = !all.cells.categorical();
-  if (choices.rules.mends_episodes && is_real) {
-    join_across_files(all, notes);
-    if (!choices.assumes(Assumption::no_padding)) drop_padding(all, notes);
-  }
-  if (is_real && choices.rules.checks_order && choices.time_column != kNone &&
-      !options.has_no_options)
-    check_one_source(all);
-  if (is_real) cut_at_resets(all, options, notes);
-  make_ids_unique(all);
-  // A split that holds out all or nothing is none.
+/// A split that holds out all or nothing is none.
+void drop_empty_split(Collection& all) {
   const auto held_out =
       std::ranges::count(all.episodes, std::optional(true), &Provenance::Episode::held_out);
   for (Provenance::Episode& episode : all.episodes) {
@@ -39,7 +28,7 @@ void mend_episodes(Collection& all, const ReadOptions& options, Notes& notes) {
 void check_something_moves(const Inspection& seen, const std::vector<Feature>& features,
                            const Notes& notes) {
   const auto moves = [&](const Feature& feature) { return seen.usual_change(feature.column) > 0; };
-  std::vector<std::string_view> others;
+  std::vector<std::string> others;
   for (const auto& [name, reason] : notes.decision.left_out) {
     if (reason == "not selected") others.push_back(name);
   }
@@ -113,8 +102,19 @@ decltype(Provenance::frames) frames_of(const Collection& all) {
 
 }  // namespace
 
+void mend_episodes(Collection& all, const ReadOptions& options, Notes& notes) {
+  if (all.cells.categorical()) return;
+  const Choices choices = options.settled();
+  join_across_files(all, notes);
+  if (!choices.assumes(Assumption::no_padding)) drop_padding(all, notes);
+  if (choices.time_column != kNone && !options.has_no_options) check_one_source(all);
+  cut_at_resets(all, options, notes);
+}
+
 Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
-  mend_episodes(all, options, notes);
+  options.mend(all, options, notes);
+  make_ids_unique(all);
+  drop_empty_split(all);
   const double rate = settle_rate(all, options, notes);
   const Choices choices = options.settled();
   const StepStore& store = all.steps.value();
@@ -122,7 +122,7 @@ Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
   const Inspection seen(store, all.starts);
   std::vector<Feature> features = stored_features(all);
   const bool is_settled =
-      options.as_released() || options.width == features.size() ||
+      options.width == features.size() ||
       (options.earlier &&
        std::ranges::equal(all.arrays, options.earlier->arrays, {}, &Collection::Array::name));
   if (is_real && !is_settled && (all.is_table || !options.has_no_options))
@@ -140,7 +140,7 @@ Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
                   .episode_columns = choices.episode_columns,
                   .time_column = choices.time_column,
                   .axes = choices.axes,
-                  .rules = choices.rules.version,
+                  .rules = options.version,
                   .rate = rate,
                   .assume = choices.assume,
                   .fps = choices.fps};

@@ -43,10 +43,9 @@ struct Cut {
 
 /// For a table, or arrays with a row for each step.
 Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& notes);
-/// For `arrays` like `example`, whose axes may count steps, episodes or environments.
-Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
-               const Choices& choices, Notes& notes);
 
+/// The column of a table that is time beyond doubt, or null.
+const Member* find_sure_time(const Part& table, const Cut& cut);
 /// Puts each episode in the order of time, if the part says what that is.
 void order_steps(const Part& part, const Choices& choices, Cut& cut, Notes& notes);
 /// Throws Error if many rows share a step, as those of several agents do. A clock may just be

@@ -7,17 +7,8 @@
 namespace crtr::data {
 namespace {
 
-enum class Axes : std::uint8_t { episodes_steps, steps_envs, steps, episodes_values };
 constexpr auto kAxesNames = name_list("episodes,steps", "steps,envs", "steps", kValuesBeforeSteps);
-
-/// What lies beside an array of three axes or more.
-struct Companions {
-  const Member* lengths = nullptr;
-  const Member* mask = nullptr;
-  Members ends, starts;    ///< With a flag for each place on the first two axes.
-  Members along_first;     ///< Flags or keys with a value for each place on the first.
-  bool has_table = false;  ///< Of episodes, shorter than the first axis.
-};
+constexpr double kClearly = 1.5;  ///< A ratio of roughness.
 
 bool could_be_lengths(const Member& array, std::size_t steps) {
   const std::vector<double> lengths = array.load();
@@ -26,48 +17,6 @@ bool could_be_lengths(const Member& array, std::size_t steps) {
   };
   return !lengths.empty() && std::ranges::all_of(lengths, fits) &&
          2 * std::ranges::max(lengths) > static_cast<double>(steps);
-}
-
-Companions companions_of(const Part& part, const Member& example, const Choices& choices) {
-  const auto first = static_cast<double>(example.shape[0]);
-  Companions found;
-  const Member* doubtful = nullptr;
-  for (const Member& member : part.members) {
-    const bool named = std::ranges::count(choices.episode_columns, member.name) > 0;
-    if (&member == &example || !member.is_numeric() || member.shape.empty() ||
-        (!named && !choices.episode_columns.empty()))
-      continue;
-    const Meaning said = meaning_of(member.name);
-    const bool flags = said == Meaning::end_flag || said == Meaning::start_flag;
-    const bool for_each_first = member.shape[0] == example.shape[0] && member.count() == first;
-    if (member.shape.size() > 1 && member.shape[0] == example.shape[0] &&
-        member.shape[1] == example.shape[1] && member.count(2) == 1 && !for_each_first) {
-      if (std::ranges::count(name_list("mask", "masks", "valid", "valids"), member.name) > 0)
-        found.mask = &member;
-      else if (flags || named)
-        (said == Meaning::start_flag ? found.starts : found.ends).push_back(&member);
-    } else if (for_each_first && (flags || said == Meaning::episode)) {
-      found.along_first.push_back(&member);
-    } else if (for_each_first && (named || names_episode_lengths(member.name))) {
-      found.lengths = &member;
-    } else if (flags || named || names_episode_lengths(member.name)) {
-      found.has_table = true;
-      if (member.name.ends_with("lens")) found.lengths = &member;
-    } else if (for_each_first && member.name == "arr_1") {
-      fail(
-          "cannot tell what arr_1 is; if it holds the episodes' lengths, say --episode-column "
-          "arr_1");
-    } else if (for_each_first && member.name.ends_with("lengths")) {
-      doubtful = &member;
-    }
-  }
-  if (doubtful != nullptr && found.lengths == nullptr && choices.rules.checks_axes &&
-      could_be_lengths(*doubtful, example.shape[1]))
-    fail(
-        "cannot tell what {0} is; say --episode-column {0} if it holds the episodes' lengths, and "
-        "--episode-column none if not",
-        doubtful->name);
-  return found;
 }
 
 [[noreturn]] void refuse_axes(const Member& example, Axes one, Axes other) {
@@ -87,52 +36,25 @@ bool has_small_matrices(const Members& arrays) {
 }
 
 Axes find_axes(const Part& part, const Members& arrays, const Member& example,
-               const Companions& beside, const Rules& rules) {
-  constexpr double kClearly = 1.5;
-  if (part.role == Part::Role::one_episode) return Axes::steps;
-  if (beside.lengths != nullptr || beside.mask != nullptr) return Axes::episodes_steps;
-  if (part.find("layout") != nullptr && !beside.along_first.empty()) return Axes::steps;
+               const Companions& beside) {
   const AxisTrends trends(example);
   const double ratio = trends.roughness_ratio();
   const bool may_be_steps =
       part.role == Part::Role::one_of_many || !beside.along_first.empty() || beside.has_table;
-  if (rules.checks_axes && may_be_steps && beside.ends.empty() && trends.is_fixed_along_first())
-    return Axes::steps;
-  if (!beside.ends.empty() || !beside.starts.empty()) {
-    if (ratio > kClearly) return Axes::steps_envs;
-    if (ratio < 1 / kClearly) return Axes::episodes_steps;
-    const std::vector<bool> ends = flagged(part, beside.ends, example.shape[0] * example.shape[1]);
-    std::set<std::size_t> rows_that_end;
-    for (std::size_t i = 0; i < ends.size(); ++i) {
-      if (ends[i]) rows_that_end.insert(i / example.shape[1]);
-    }
-    if (rows_that_end.size() == example.shape[0]) return Axes::episodes_steps;
-    refuse_axes(example, Axes::episodes_steps, Axes::steps_envs);
-  }
-  if (!beside.along_first.empty()) {
-    // As steps, these would each be an episode.
-    const std::vector<double> marks = beside.along_first[0]->load();
-    const bool all_apart =
-        meaning_of(beside.along_first[0]->name) == Meaning::episode
-            ? std::ranges::adjacent_find(marks) == marks.end()
-            : std::ranges::count(flagged(part, beside.along_first, marks.size()), false) == 0;
-    if (all_apart || ratio < 1 / kClearly) return Axes::episodes_steps;
-    if (ratio > kClearly) return Axes::steps;
-    refuse_axes(example, Axes::episodes_steps, Axes::steps);
-  }
-  if (ratio > kClearly && beside.has_table) return Axes::steps;
-  if (rules.checks_axes && part.role == Part::Role::one_of_many &&
+  if (may_be_steps && beside.ends.empty() && trends.is_fixed_along_first()) return Axes::steps;
+  if (const auto marked = axes_by_marks(part, example, beside, trends)) return *marked;
+  if (part.role == Part::Role::one_of_many &&
       (has_small_matrices(arrays) || (ratio > kClearly && names_an_episode(last_name(part.id)))))
     return Axes::steps;
   if (ratio > kClearly && part.role == Part::Role::one_of_many)
     refuse_axes(example, Axes::episodes_steps, Axes::steps);
-  if (rules.checks_axes && trends.runs_along_first())
+  if (trends.runs_along_first())
     fail(
         "time seems to run along the first axis of {}, whose shape is {}; say --axes steps,envs if "
         "the second counts environments, --axes steps if it is part of one state, or --axes "
         "episodes,steps",
         example.name, example.shape);
-  if (rules.checks_axes && example.shape.size() == 3 && trends.runs_along_last())
+  if (example.shape.size() == 3 && trends.runs_along_last())
     refuse_axes(example, Axes::episodes_steps, Axes::episodes_values);
   return Axes::episodes_steps;
 }
@@ -200,6 +122,87 @@ Cut cut_environments(const Part& part, const Member& example, const Companions& 
 
 }  // namespace
 
+Companions companions_of(const Part& part, const Member& example, const Choices& choices) {
+  const auto first = static_cast<double>(example.shape[0]);
+  Companions found;
+  for (const Member& member : part.members) {
+    const bool named = std::ranges::count(choices.episode_columns, member.name) > 0;
+    if (&member == &example || !member.is_numeric() || member.shape.empty() ||
+        (!named && !choices.episode_columns.empty()))
+      continue;
+    const Meaning said = meaning_of(member.name);
+    const bool flags = said == Meaning::end_flag || said == Meaning::start_flag;
+    const bool for_each_first = member.shape[0] == example.shape[0] && member.count() == first;
+    if (member.shape.size() > 1 && member.shape[0] == example.shape[0] &&
+        member.shape[1] == example.shape[1] && member.count(2) == 1 && !for_each_first) {
+      if (std::ranges::count(name_list("mask", "masks", "valid", "valids"), member.name) > 0)
+        found.mask = &member;
+      else if (flags || named)
+        (said == Meaning::start_flag ? found.starts : found.ends).push_back(&member);
+    } else if (for_each_first && (flags || said == Meaning::episode)) {
+      found.along_first.push_back(&member);
+    } else if (for_each_first && (named || names_episode_lengths(member.name))) {
+      found.lengths = &member;
+    } else if (flags || named || names_episode_lengths(member.name)) {
+      found.has_table = true;
+      if (member.name.ends_with("lens")) found.lengths = &member;
+    } else if (for_each_first && member.name == "arr_1") {
+      fail(
+          "cannot tell what arr_1 is; if it holds the episodes' lengths, say --episode-column "
+          "arr_1");
+    } else if (for_each_first && member.name.ends_with("lengths")) {
+      found.perhaps_lengths = &member;
+    }
+  }
+  return found;
+}
+
+std::optional<Axes> stated_axes(const Part& part, const Choices& choices,
+                                const Companions& beside) {
+  if (!choices.axes.empty())
+    return static_cast<Axes>(find_choice("--axes", choices.axes, kAxesNames));
+  if (part.role == Part::Role::one_episode) return Axes::steps;
+  if (beside.lengths != nullptr || beside.mask != nullptr) return Axes::episodes_steps;
+  if (part.find("layout") != nullptr && !beside.along_first.empty()) return Axes::steps;
+  return std::nullopt;
+}
+
+std::optional<Axes> axes_by_marks(const Part& part, const Member& example, const Companions& beside,
+                                  const AxisTrends& trends) {
+  const double ratio = trends.roughness_ratio();
+  if (!beside.ends.empty() || !beside.starts.empty()) {
+    if (ratio > kClearly) return Axes::steps_envs;
+    if (ratio < 1 / kClearly) return Axes::episodes_steps;
+    const std::vector<bool> ends = flagged(part, beside.ends, example.shape[0] * example.shape[1]);
+    std::set<std::size_t> rows_that_end;
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      if (ends[i]) rows_that_end.insert(i / example.shape[1]);
+    }
+    if (rows_that_end.size() == example.shape[0]) return Axes::episodes_steps;
+    refuse_axes(example, Axes::episodes_steps, Axes::steps_envs);
+  }
+  if (!beside.along_first.empty()) {
+    // As steps, these would each be an episode.
+    const std::vector<double> marks = beside.along_first[0]->load();
+    const bool all_apart =
+        meaning_of(beside.along_first[0]->name) == Meaning::episode
+            ? std::ranges::adjacent_find(marks) == marks.end()
+            : std::ranges::count(flagged(part, beside.along_first, marks.size()), false) == 0;
+    if (all_apart || ratio < 1 / kClearly) return Axes::episodes_steps;
+    if (ratio > kClearly) return Axes::steps;
+    refuse_axes(example, Axes::episodes_steps, Axes::steps);
+  }
+  if (ratio > kClearly && beside.has_table) return Axes::steps;
+  return std::nullopt;
+}
+
+Cut cut_along(Axes axes, const Part& part, const Member& example, const Companions& beside,
+              const Choices& choices, Notes& notes) {
+  if (axes == Axes::steps) return cut_rows(part, example.shape[0], choices, notes);
+  return axes == Axes::steps_envs ? cut_environments(part, example, beside, notes)
+                                  : cut_rows_of_steps(part, example, beside, notes);
+}
+
 Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
                const Choices& choices, Notes& notes) {
   const bool has_more_axes = example.shape.size() >= (choices.axes.empty() ? 3 : 2);
@@ -208,12 +211,15 @@ Cut cut_arrays(const Part& part, const Members& arrays, const Member& example,
     if (name != kNone) part.at(name);
   }
   const Companions beside = companions_of(part, example, choices);
-  const Axes axes = choices.axes.empty()
-                        ? find_axes(part, arrays, example, beside, choices.rules)
-                        : static_cast<Axes>(find_choice("--axes", choices.axes, kAxesNames));
-  if (axes == Axes::steps) return cut_rows(part, example.shape[0], choices, notes);
-  return axes == Axes::steps_envs ? cut_environments(part, example, beside, notes)
-                                  : cut_rows_of_steps(part, example, beside, notes);
+  if (beside.perhaps_lengths != nullptr && beside.lengths == nullptr &&
+      could_be_lengths(*beside.perhaps_lengths, example.shape[1]))
+    fail(
+        "cannot tell what {0} is; say --episode-column {0} if it holds the episodes' lengths, and "
+        "--episode-column none if not",
+        beside.perhaps_lengths->name);
+  const std::optional<Axes> stated = stated_axes(part, choices, beside);
+  return cut_along(stated ? *stated : find_axes(part, arrays, example, beside), part, example,
+                   beside, choices, notes);
 }
 
 }  // namespace crtr::data

@@ -128,11 +128,6 @@ std::vector<Track> by_table(const Part& part, const Member& table, std::size_t r
   fail("flat observations need terminals or timeouts, to tell where episodes end; {}", kRemedy);
 }
 
-/// A flag that stays set to the end of a file ends one episode, and not one for each step.
-void keep_tail_whole(std::vector<bool>& ends) {
-  for (auto flag = ends.rbegin(); flag != ends.rend() && *flag; ++flag) *flag = false;
-}
-
 /// Where flags mostly come in runs, as when one stays set from a success to the end of the
 /// recording, only the last of a run ends an episode.
 void keep_runs_whole(const std::vector<Track>& tracks, std::vector<bool>& ends, Notes& notes) {
@@ -155,11 +150,11 @@ void keep_runs_whole(const std::vector<Track>& tracks, std::vector<bool>& ends, 
   notes.episodes("where a flag stays set, the last counts");
 }
 
-void cut_by_flags(const Part& part, const Marks& marks, const Rules& rules,
-                  const std::vector<Track>& tracks, Cut& cut, Notes& notes) {
+void cut_by_flags(const Part& part, const Marks& marks, const std::vector<Track>& tracks, Cut& cut,
+                  Notes& notes) {
   std::vector<bool> ends = flagged(part, marks.ends, cut.rows);
   const std::vector<bool> starts = flagged(part, marks.starts, cut.rows);
-  if (rules.mends_episodes && !ends.empty()) keep_runs_whole(tracks, ends, notes);
+  if (!ends.empty()) keep_runs_whole(tracks, ends, notes);
   cut.is_flagged = true;
   cut.is_open = tracks.size() == 1 && (ends.empty() || !ends.back());
   if (part.role == Part::Role::one_of_many) keep_tail_whole(ends);
@@ -201,8 +196,7 @@ Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& 
   if (marks.keys_suffice || tracks.size() > 1)
     notes.episodes("by " + names_of(marks.keys, " and "));
   const Member* counter = chosen || !part.is_table ? nullptr : find_counter(part, rows);
-  const bool reads_time =
-      choices.rules.checks_order && !marks.keys_suffice && choices.time_column.empty();
+  const bool reads_time = !marks.keys_suffice && choices.time_column.empty();
   if (reads_time) turn_round_if_newest_first(part, rows, tracks, notes);
   cut.is_open = tracks.size() == 1 && part.is_table && !marks.keys_suffice;
   if (marks.keys_suffice) {
@@ -211,7 +205,7 @@ Cut cut_rows(const Part& part, std::size_t rows, const Choices& choices, Notes& 
     for (const Track& track : tracks) split_track(track, {}, starts, cut.episodes);
     notes.episodes("start where " + counter->name + " starts over");
   } else if (has_flags) {
-    cut_by_flags(part, marks, choices.rules, tracks, cut, notes);
+    cut_by_flags(part, marks, tracks, cut, notes);
   } else if (const auto anew =
                  reads_time ? clock_restarts(part, rows, tracks) : std::vector<bool>();
              !anew.empty()) {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "data/decide/axes.h"
 #include "data/decide/fitness.h"
 #include "data/decide/selection.h"
 #include "data/decide/sources.h"
@@ -39,6 +40,16 @@ void check_size(const Part& part, const Members& members) {
   Spool::check_room(bytes);
 }
 
+const Member& example_of(const Part& part, const Members& arrays) {
+  const Member& example = **std::ranges::min_element(
+      arrays, {}, [](const Member* member) { return member->shape.size(); });
+  if (const std::string reason = unfitness(example, example.shape.size() > 2 ? 2 : 1);
+      !reason.empty())
+    refuse_unfit(example, reason);
+  check_size(part, {&example});
+  return example;
+}
+
 Extraction choose_extraction(const Part& given, const Choices& choices, const Precedent& precedent,
                              Notes& notes) {
   Extraction extraction;
@@ -46,24 +57,24 @@ Extraction choose_extraction(const Part& given, const Choices& choices, const Pr
     check_size(given, {given.members.data()});
     extraction.cut = cut_rows(given, given.members[0].shape[0], choices, notes);
     order_steps(given, choices, extraction.cut, notes);
-    if (choices.rules.checks_order && choices.time_column != kNone)
-      join_sources(given, choices, extraction, notes);
+    if (choices.time_column != kNone) join_sources(given, choices, extraction, notes);
   }
   const Part& part = extraction.table ? *extraction.table : given;
   if (part.is_table) {
     extraction.members = select_members(part, extraction.cut.used, choices, precedent);
   } else {
     extraction.members = select_members(part, {}, choices, precedent);
-    const Member& example = **std::ranges::min_element(
-        extraction.members, {}, [](const Member* member) { return member->shape.size(); });
-    if (const std::string reason = unfitness(example, example.shape.size() > 2 ? 2 : 1);
-        !reason.empty())
-      refuse_unfit(example, reason);
-    check_size(part, {&example});
+    const Member& example = example_of(part, extraction.members);
     extraction.cut = cut_arrays(part, extraction.members, example, choices, notes);
     order_steps(part, choices, extraction.cut, notes);
   }
   check_repeats(part, extraction.cut);
+  settle_members(part, choices, precedent, extraction, notes);
+  return extraction;
+}
+
+void settle_members(const Part& part, const Choices& choices, const Precedent& precedent,
+                    Extraction& extraction, Notes& notes) {
   drop_unfit(precedent, extraction);
   std::set<std::string_view> names;
   for (const Member* member : extraction.members) {
@@ -84,7 +95,6 @@ Extraction choose_extraction(const Part& given, const Choices& choices, const Pr
       notes.leave_out(member.name.empty() ? "the unnamed column" : member.name,
                       reason_to_leave_out(part, member, extraction.cut, choices));
   }
-  return extraction;
 }
 
 }  // namespace crtr::data

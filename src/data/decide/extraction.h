@@ -13,11 +13,12 @@ struct Extraction {
   std::shared_ptr<const Part> table;  ///< In place of the part, if its rows had to be rearranged.
 };
 
-Extraction choose_extraction(const Part& part, const Choices& choices, const Precedent& precedent,
-                             Notes& notes);
+/// The array with the fewest axes, by which the others are cut. Throws Error if it is unfit.
+const Member& example_of(const Part& part, const Members& arrays);
 
-/// As release 0.1 did, with all its faults, so that a run begun then keeps its columns and split.
-Extraction plan_as_released(const Part& part, const Precedent& precedent, Notes& notes);
+/// Drops the members that the cut shows to be unfit, checks the rest, and notes what is left out.
+void settle_members(const Part& part, const Choices& choices, const Precedent& precedent,
+                    Extraction& extraction, Notes& notes);
 
 /// Throws Error if the members would unpack to more than the limits allow, or not fit on the disk.
 void check_size(const Part& part, const Members& members);

@@ -81,7 +81,7 @@ Members members_named(const Part& part, const std::string& text) {
   const auto is_other = [](const Member* member) { return !names_an_observation(member->name); };
   if (key.name.empty() && !std::ranges::all_of(found, is_other)) std::erase_if(found, is_other);
   if (!found.empty()) return found;
-  std::vector<std::string_view> known;
+  std::vector<std::string> known;
   for (const Member& member : part.members) known.push_back(member.name);
   for (const Member& member : part.members) {
     for (const std::string& name : member.value_names) {
@@ -111,7 +111,7 @@ void IgnoredNames::check(const Decision& decision) {
   Part others{.is_table = of_table_};
   for (const auto& [name, reason] : decision.left_out) others.members.push_back({.name = name});
   look_in(others);
-  const std::vector<std::string_view> known(known_.begin(), known_.end());
+  const std::vector<std::string> known(known_.begin(), known_.end());
   if (!unmatched_.empty())
     within("--ignore",
            [&] { refuse_unknown(of_table_ ? "column" : "array", unmatched_[0], known); });

@@ -11,7 +11,6 @@ struct Key {
   Key(const Part& part, const std::string& text);
 
   bool names(const Member& member) const;
-  bool is_exactly(const Member& member) const { return &member == exact; }
 
   /// Whether it is about only some of a member's values.
   bool is_partial() const { return values || !value_name.empty(); }

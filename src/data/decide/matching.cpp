@@ -62,10 +62,9 @@ std::optional<Member> from_columns(const Part& part, const Names& wanted) {
 
 [[noreturn]] void refuse_names(const Precedent& precedent, const Names& wanted,
                                const Member& array) {
-  const auto listed_names = [](const Names& names) {
-    std::vector<std::string_view> views(names.begin(), names.end());
-    std::erase(views, "");
-    return listed(views);
+  const auto listed_names = [](Names names) {
+    std::erase(names, "");
+    return listed(names);
   };
   fail("the names of the values of {} are {}, but {} {}{}", array.name,
        listed_names(array.value_names), precedent.whose, listed_names(wanted),
@@ -79,7 +78,7 @@ std::optional<Member> from_columns(const Part& part, const Names& wanted) {
 std::optional<Part> arranged_as(const Precedent& precedent, const Part& part,
                                 const Choices& choices) {
   std::optional<Part> arranged;
-  if (!choices.rules.reads_descriptions || choices.assumes(Assumption::same_order)) return arranged;
+  if (choices.assumes(Assumption::same_order)) return arranged;
   const auto members = [&]() -> std::vector<Member>& {
     return (arranged ? *arranged : arranged.emplace(part)).members;
   };

@@ -38,8 +38,68 @@ Members free_columns(const Part& part, const Cut& cut) {
   return columns;
 }
 
+bool text_varies(const Member& column, const Cut& cut) {
+  const ReadText next = column.texts();
+  std::vector<double> hashes(cut.rows);
+  for (double& hash : hashes) hash = static_cast<std::uint32_t>(std::hash<std::string>()(next()));
+  return Course(hashes, cut.episodes).varies;
+}
+
+/// A column that is time by its name and its values together. If the rows follow it already, it
+/// only leaves its times in the cut.
+const Member* find_likely_time(const Part& part, Cut& cut) {
+  const Member* found = nullptr;
+  const Member* doubtful = nullptr;
+  for (const Member* column : free_columns(part, cut)) {
+    const Meaning said = meaning_of(column->name);
+    if (!column->is_numeric()) {
+      if (said == Meaning::clock && column->texts && text_varies(*column, cut)) return column;
+      continue;
+    }
+    const bool is_named = said == Meaning::counter || names_a_clock(column->name);
+    const bool is_t = part.is_table && said == Meaning::perhaps_time;
+    if (!is_named && !is_t && !(part.is_table && said == Meaning::index)) continue;
+    std::vector<double> values = column->load();
+    const Course course(values, cut.episodes);
+    if (is_named && course.rises_strictly) {
+      cut.times = std::move(values);
+      return nullptr;
+    }
+    const bool is_small_t = is_t && column->name.starts_with('t');
+    const bool is_backwards = course.falls && (said == Meaning::counter || said == Meaning::clock ||
+                                               ((is_named || is_small_t) && course.is_even));
+    if (found == nullptr && (is_backwards || course.is_shuffled)) found = column;
+    if (course.falls && (is_named || is_small_t || course.is_even)) doubtful = column;
+  }
+  if (found == nullptr && doubtful != nullptr) refuse_direction(doubtful->name);
+  return found;
+}
+
+/// With no time to go by, an episode that comes back is more likely another of the same name.
+void check_no_returns(const Part& part, const Cut& cut) {
+  for (const Track& track : cut.episodes) {
+    for (std::size_t i = 1; i < track.stretches.size(); ++i) {
+      if (track.stretches[i - 1].count < 3) continue;
+      part.reject(track.stretches[i].first,
+                  fmt::format("episode {} comes back after others; name all the columns that tell "
+                              "episodes apart with "
+                              "--episode-column, or say --time-column none if it goes on here",
+                              shown_name(track.id)));
+    }
+  }
+}
+
+const Member& chosen_time(const Part& part, const std::string& name) {
+  // pandas writes its index with no name.
+  const bool is_unnamed = name == "index" && part.find(name) == nullptr && part.find("") != nullptr;
+  return part.at(is_unnamed ? "" : name);
+}
+
+}  // namespace
+
 /// A count of steps is surer than a clock, which may be coarse.
-const Member* find_sure_time(const Members& columns, const Cut& cut) {
+const Member* find_sure_time(const Part& table, const Cut& cut) {
+  const Members columns = free_columns(table, cut);
   const auto first_of = [&](const auto& wanted) -> const Member* {
     const auto found = std::ranges::find_if(
         columns, [&](const Member* column) { return column->is_numeric() && wanted(*column); });
@@ -67,79 +127,12 @@ const Member* find_sure_time(const Members& columns, const Cut& cut) {
   });
 }
 
-bool text_varies(const Member& column, const Cut& cut) {
-  const ReadText next = column.texts();
-  std::vector<double> hashes(cut.rows);
-  for (double& hash : hashes) hash = static_cast<std::uint32_t>(std::hash<std::string>()(next()));
-  return Course(hashes, cut.episodes).varies;
-}
-
-[[noreturn]] void refuse_direction(const Member& column) {
-  fail(
-      "{0} counts down; say --time-column {0} if the newest rows come first, and --time-column "
-      "none if not",
-      column.name.empty() ? "index" : shown_name(column.name));
-}
-
-/// A column that is time by its name and its values together. If the rows follow it already, it
-/// only leaves its times in the cut.
-const Member* find_likely_time(const Part& part, const Members& columns, Cut& cut) {
-  const Member* found = nullptr;
-  const Member* doubtful = nullptr;
-  for (const Member* column : columns) {
-    const Meaning said = meaning_of(column->name);
-    if (!column->is_numeric()) {
-      if (said == Meaning::clock && column->texts && text_varies(*column, cut)) return column;
-      continue;
-    }
-    const bool is_named = said == Meaning::counter || names_a_clock(column->name);
-    const bool is_t = part.is_table && said == Meaning::perhaps_time;
-    if (!is_named && !is_t && !(part.is_table && said == Meaning::index)) continue;
-    std::vector<double> values = column->load();
-    const Course course(values, cut.episodes);
-    if (is_named && course.rises_strictly) {
-      cut.times = std::move(values);
-      return nullptr;
-    }
-    const bool is_small_t = is_t && column->name.starts_with('t');
-    const bool is_backwards = course.falls && (said == Meaning::counter || said == Meaning::clock ||
-                                               ((is_named || is_small_t) && course.is_even));
-    if (found == nullptr && (is_backwards || course.is_shuffled)) found = column;
-    if (course.falls && (is_named || is_small_t || course.is_even)) doubtful = column;
-  }
-  if (found == nullptr && doubtful != nullptr) refuse_direction(*doubtful);
-  return found;
-}
-
-/// With no time to go by, an episode that comes back is more likely another of the same name.
-void check_no_returns(const Part& part, const Cut& cut) {
-  for (const Track& track : cut.episodes) {
-    for (std::size_t i = 1; i < track.stretches.size(); ++i) {
-      if (track.stretches[i - 1].count < 3) continue;
-      part.reject(track.stretches[i].first,
-                  fmt::format("episode {} comes back after others; name all the columns that tell "
-                              "episodes apart with "
-                              "--episode-column, or say --time-column none if it goes on here",
-                              shown_name(track.id)));
-    }
-  }
-}
-
-const Member& chosen_time(const Part& part, const std::string& name) {
-  // pandas writes its index with no name.
-  const bool is_unnamed = name == "index" && part.find(name) == nullptr && part.find("") != nullptr;
-  return part.at(is_unnamed ? "" : name);
-}
-
-}  // namespace
-
 void order_steps(const Part& part, const Choices& choices, Cut& cut, Notes& notes) {
   const bool chosen = !choices.time_column.empty();
-  const Members columns = chosen ? Members() : free_columns(part, cut);
   const Member* time = nullptr;
   if (chosen && choices.time_column != kNone) time = &chosen_time(part, choices.time_column);
-  if (part.is_table && !chosen) time = find_sure_time(columns, cut);
-  if (time == nullptr && choices.rules.checks_order) time = find_likely_time(part, columns, cut);
+  if (part.is_table && !chosen) time = find_sure_time(part, cut);
+  if (time == nullptr && !chosen) time = find_likely_time(part, cut);
   if (time == nullptr) {
     if (!chosen && choices.episode_columns.empty() && part.is_table) check_no_returns(part, cut);
     return notes.order("as in the file");

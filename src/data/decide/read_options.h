@@ -17,6 +17,17 @@ struct Precedent {
   std::vector<std::vector<std::string>> value_names;
 };
 
+struct Collection;
+struct Extraction;
+struct ReadOptions;
+class Notes;
+
+/// Decides a part's episodes, their order and their features.
+Extraction choose_extraction(const Part& part, const Choices& choices, const Precedent& precedent,
+                             Notes& notes);
+/// Joins episodes across files, drops their padding and cuts them at resets.
+void mend_episodes(Collection& all, const ReadOptions& options, Notes& notes);
+
 /// All that the deciding step is told, besides the data.
 struct ReadOptions {
   Choices choices;
@@ -28,8 +39,12 @@ struct ReadOptions {
   /// word.
   bool has_no_options = false;
   bool centres = true;
+  std::string title = "the data";  ///< For messages.
+  /// A migration puts those of another version in place of these.
+  int version = kReaderVersion;
+  decltype(&choose_extraction) extract = choose_extraction;
+  decltype(&mend_episodes) mend = mend_episodes;
 
-  bool as_released() const { return choices.rules.version == 0; }
   /// The choices, with the earlier ones where the user made none.
   Choices settled() const;
 };

@@ -53,7 +53,6 @@ void cut_at_resets(Collection& all, const ReadOptions& options, Notes& notes) {
   const Choices choices = options.settled();
   if (choices.assumes(Assumption::no_resets)) return;
   const std::vector<Jump> jumps = find_jumps(all.steps.value(), all.starts);
-  const bool may_cut = choices.rules.mends_episodes;
   const bool is_told = choices.assumes(Assumption::resets);
   // An episode that is to be judged may well fall back to its start.
   const bool trusts_marks = options.earlier || options.has_no_options ||
@@ -77,12 +76,12 @@ void cut_at_resets(Collection& all, const ReadOptions& options, Notes& notes) {
                                                 : jump.kind >= Jump::Kind::whole && !is_jumpy);
     const bool cuts_here = (is_reset && (is_told || all.episodes[jump.episode].is_flagged)) ||
                            (drops_strays && ends_with_next_start(all, jump));
-    if (may_cut && is_reset && !cuts_here && !trusts_marks)
+    if (is_reset && !cuts_here && !trusts_marks)
       fail(
           "the state jumps at {}, as at a reset that the file does not mark; say --assume resets "
           "to start a new episode at each such jump, or --assume no-resets to keep them",
           all.place_of(jump.episode, jump.step));
-    (may_cut && cuts_here ? cuts : others).push_back(jump);
+    (cuts_here ? cuts : others).push_back(jump);
   }
   if (!others.empty()) {
     notes.warn(fmt::format(

@@ -1,5 +1,6 @@
 #include "data/decide/rows.h"
 
+#include "core/watch.h"
 #include "io/bytes.h"
 
 namespace crtr::data {
@@ -17,8 +18,7 @@ bool is_in_order(const Cut& cut) {
 
 }  // namespace
 
-RowReader::RowReader(const Extraction& extraction, std::function<void(std::size_t)> tick)
-    : tick_(std::move(tick)), total_(extraction.cut.rows) {
+RowReader::RowReader(const Extraction& extraction) : total_(extraction.cut.rows) {
   constexpr std::size_t kValuesAtOnce = 1 << 16;
   for (const Member* member : extraction.members)
     width_ += members_
@@ -37,7 +37,7 @@ RowReader::RowReader(const Extraction& extraction, std::function<void(std::size_
 void RowReader::next_rows(std::size_t count) {
   rows_.resize(count * width_);
   next_ += count;
-  tick_(rows_.size() * sizeof(float));
+  check_stop();
   if (members_.size() == 1) return members_[0].first(rows_);
   std::size_t first = 0;
   for (const auto& [read, width] : members_) {
@@ -61,7 +61,7 @@ void RowReader::read(const Track::Stretch& stretch, const Visit& visit) {
       rows_.resize(count * width_);
       spool_->read((stretch.first + done) * width_ * sizeof(double),
                    std::as_writable_bytes(std::span(rows_)));
-      tick_(rows_.size() * sizeof(float));
+      check_stop();
     } else {
       next_rows(count);
     }

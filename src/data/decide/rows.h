@@ -5,13 +5,13 @@
 
 namespace crtr::data {
 
-/// Reads the rows of a extraction's members, side by side. Where the episodes do not lie in the
+/// Reads the rows of an extraction's members, side by side. Where the episodes do not lie in the
 /// order of the rows, it reads them all into a spool first.
 class RowReader {
  public:
   using Visit = std::function<void(std::size_t first_row, std::span<const double> rows)>;
 
-  RowReader(const Extraction& extraction, std::function<void(std::size_t)> tick);
+  explicit RowReader(const Extraction& extraction);
 
   /// Takes the episodes' stretches in turn.
   void read(const Track::Stretch& stretch, const Visit& visit);
@@ -22,7 +22,6 @@ class RowReader {
   void next_rows(std::size_t count);
   void skip_to(std::size_t row);
 
-  std::function<void(std::size_t)> tick_;
   std::vector<std::pair<ReadNumbers, std::size_t>> members_;  ///< With their widths.
   std::size_t width_ = 0;
   std::size_t at_once_ = 1;

@@ -98,7 +98,7 @@ Members usual_arrays(const Part& part, const Choices& choices) {
            meaning_of(member.name) != Meaning::action && std::ranges::count(cameras, &member) == 0;
   });
   // An episode's first state does not stand in for its steps.
-  if (choices.rules.sifts_features && part.role == Part::Role::one_episode)
+  if (part.role == Part::Role::one_episode)
     std::erase_if(matrices, [](const Member* member) { return member->shape[0] == 1; });
   if (matrices.empty() && !cameras.empty()) return cameras;
   if (matrices.size() == 1) return matrices;
@@ -112,7 +112,7 @@ Members own_choice(const Part& part, const Members& used, const Choices& choices
   for (const std::string& key : choices.keys) {
     Members named = members_named(part, key);
     const bool is_group = named.size() > 1;
-    if (is_group && choices.rules.sifts_features && !key.ends_with('*')) sift_group(named);
+    if (is_group && !key.ends_with('*')) sift_group(named);
     for (const Member* member : named) {
       // A group may hold images too, but what is asked for by its own name must be fit.
       const bool fits = !is_group || may_hold_features(part, *member);
@@ -161,7 +161,7 @@ std::vector<Wanted> wanted_values(const Part& part, const Member& member, std::s
       if (!key.names(member)) continue;
       if (key.values && key.values->second > width && key.values->second != SIZE_MAX)
         fail("{} has only {} values, so there is no {}", member.name, width, text);
-      const bool by_itself = key.is_partial() || (width == 1 && key.is_exactly(member));
+      const bool by_itself = key.is_partial() || (width == 1 && key.exact == &member);
       for (std::size_t i = 0; i < width; ++i) {
         if (!key.names_value(member, i)) continue;
         wanted[i] = !taken                                     ? Wanted::not_at_all
@@ -194,14 +194,13 @@ bool holds_no_steps(const Part& part, const Choices& choices, const Precedent& p
   const auto has_steps = [](const Member& member) {
     return member.shape.size() == 2 && member.shape[0] > kMostFixed;
   };
-  if (choices.rules.mends_episodes && std::ranges::any_of(part.members, has_steps)) return false;
+  if (std::ranges::any_of(part.members, has_steps)) return false;
   if (!observed.empty())
     return std::ranges::any_of(observed, is_empty) &&
            std::ranges::all_of(
                observed, [&](const Member* member) { return is_empty(member) || is_text(member); });
   // What is written once, such as the first state, may be there although no step is.
-  const bool may_have_a_row = choices.rules.mends_episodes &&
-                              (part.role == Part::Role::one_episode || !precedent.arrays.empty());
+  const bool may_have_a_row = part.role == Part::Role::one_episode || !precedent.arrays.empty();
   return std::ranges::all_of(part.members, [&](const Member& member) {
     if (member.shape.empty()) return member.is_numeric() || is_text(&member);
     return member.shape[0] == 0 ||

@@ -1,10 +1,10 @@
 #include "data/decide/times.h"
 
-#include <chrono>
 #include <numeric>
 
 #include "core/watch.h"
 #include "data/decide/tracks.h"
+#include "text/dates.h"
 #include "text/strings.h"
 
 namespace crtr::data {
@@ -13,61 +13,6 @@ namespace {
 constexpr double kHour = 3600;
 constexpr double kDay = 24 * kHour;
 
-/// Seconds, if the day is written before the month and if it is written after. NaN if it cannot be.
-using Readings = std::array<double, 2>;
-
-double seconds_of_date(double year, double month, double day) {
-  if (!(year < 10000 && month < 100 && day < 100)) return NAN;
-  const auto date = std::chrono::year(static_cast<int>(year < 100 ? year + 2000 : year)) /
-                    static_cast<int>(month) / static_cast<int>(day);
-  return date.ok()
-             ? kDay * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count())
-             : NAN;
-}
-
-/// Such as 10:00:01.25, 3/1/2024 9:15:00 PM, 01.Mar.2024 or 0 days 00:00:01.
-Readings read_written_time(std::string_view written) {
-  constexpr auto kMonths =
-      name_list("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
-  std::string text = lowercase(written);
-  double clock = 0;
-  const std::size_t colon = text.find(':');
-  if (colon != std::string::npos) {
-    const std::size_t first = text.find_last_not_of("0123456789:", colon) + 1;
-    const std::size_t end = std::min(text.find_first_not_of("0123456789:.,", colon), text.size());
-    std::string own = text.substr(first, end - first);
-    std::ranges::replace(own, ',', '.');
-    double unit = kHour;
-    for (const std::string_view piece : split(own, ":")) {
-      // A fourth piece counts thousandths.
-      clock += unit * parse_number<double>(piece).value_or(NAN);
-      unit /= unit > 1 ? 60 : 1000;
-    }
-    if (text.find("pm", end) != std::string::npos && clock < 12 * kHour) clock += 12 * kHour;
-    if (text.find("am", end) != std::string::npos && clock >= 12 * kHour) clock -= 12 * kHour;
-    text.replace(first, end - first, " ");
-  }
-  std::vector<double> numbers;
-  double month = 0;
-  for (const std::string_view word : split(text, " ,./-")) {
-    if (const auto number = parse_number<unsigned>(word)) numbers.push_back(*number);
-    if (const auto* named = std::ranges::find(kMonths, word.substr(0, 3)); named != kMonths.end())
-      month = static_cast<double>(named - kMonths.begin() + 1);
-  }
-  Readings date{NAN, NAN};
-  if (numbers.size() <= 1 && month == 0 && colon != std::string::npos)
-    date.fill(numbers.empty() ? 0 : kDay * numbers[0]);
-  else if (numbers.size() == 2 && month > 0)
-    date.fill(
-        seconds_of_date(std::max(numbers[0], numbers[1]), month, std::min(numbers[0], numbers[1])));
-  else if (numbers.size() == 3 && numbers[0] > 31)
-    date.fill(seconds_of_date(numbers[0], numbers[1], numbers[2]));
-  else if (numbers.size() == 3)
-    date = {seconds_of_date(numbers[2], numbers[1], numbers[0]),
-            seconds_of_date(numbers[2], numbers[0], numbers[1])};
-  return {date[0] + clock, date[1] + clock};
-}
-
 /// Of two readings that both fit every row, the one with less time between the rows is meant.
 std::vector<double> load_written_times(const Member& time) {
   std::array<std::vector<double>, 2> readings;
@@ -75,7 +20,7 @@ std::vector<double> load_written_times(const Member& time) {
   const ReadText next = time.texts();
   for (std::size_t row = 0; row < time.shape[0]; ++row) {
     check_stop_at(row);
-    const Readings read = read_written_time(next());
+    const std::array read = written_seconds(next());
     for (std::size_t i = 0; i < read.size(); ++i) {
       std::vector<double>& times = readings.at(i);
       times.push_back(read.at(i));

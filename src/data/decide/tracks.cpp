@@ -134,6 +134,10 @@ std::vector<bool> flagged(const Part& part, const Members& flags, std::size_t ro
   return set;
 }
 
+void keep_tail_whole(std::vector<bool>& ends) {
+  for (auto flag = ends.rbegin(); flag != ends.rend() && *flag; ++flag) *flag = false;
+}
+
 void split_track(const Track& track, const std::vector<bool>& ends, const std::vector<bool>& starts,
                  std::vector<Track>& out) {
   bool ended = true;

@@ -24,6 +24,8 @@ std::vector<Track> by_keys(const Part& part, const Members& keys, std::size_t ro
 
 /// Where any of the flags is set, each of which has a value for each row.
 std::vector<bool> flagged(const Part& part, const Members& flags, std::size_t rows);
+/// A flag that stays set to the end of a file ends one episode, and not one for each step.
+void keep_tail_whole(std::vector<bool>& ends);
 /// Cuts `track` after each of its `ends`, and before each of its `starts`. Either may be empty.
 void split_track(const Track& track, const std::vector<bool>& ends, const std::vector<bool>& starts,
                  std::vector<Track>& out);

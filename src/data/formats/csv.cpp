@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 
+#include "core/watch.h"
 #include "data/formats/csv_table.h"
 #include "data/formats/readers.h"
 #include "data/names.h"
@@ -197,7 +198,7 @@ void read_csv(const std::filesystem::path& path, const Choices& choices, Part bl
       columns[column].add((*fields)[column], cells.kind_of((*fields)[column]), table.line());
     store.add(*fields);
     line_of.push_back(table.line());
-    sink.tick(sizeof(double) * columns.size());
+    check_stop();
   }
   if (line_of.empty()) table.reject(header, "there are no rows under the header");
   store.flush();

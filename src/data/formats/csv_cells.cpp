@@ -1,9 +1,9 @@
 #include "data/formats/csv_cells.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "crtr/choice.h"
+#include "text/dates.h"
 #include "text/strings.h"
 
 namespace crtr::data {
@@ -15,41 +15,6 @@ std::optional<double> truth(std::string_view field) {
   const std::string word = lowercase(field.substr(0, kLongestWord));
   return word == "true" || word == "false" ? std::optional(word == "true" ? 1.0 : 0.0)
                                            : std::nullopt;
-}
-
-/// Such as 2024-03-01, or 2024-03-01T10:00:00.25+01:00.
-std::optional<double> iso_seconds(std::string_view field) {
-  constexpr std::size_t kDate = 10;
-  const auto whole = [&](std::size_t first, std::size_t count) {
-    return first + count > field.size()
-               ? -1
-               : parse_number<int>(field.substr(first, count)).value_or(-1);
-  };
-  if (field.size() < kDate || !is_one_of(field[4], "-/") || field[7] != field[4])
-    return std::nullopt;
-  const std::chrono::year_month_day date =
-      std::chrono::year(whole(0, 4)) / whole(5, 2) / whole(8, 2);
-  if (whole(0, 4) < 0 || !date.ok()) return std::nullopt;
-  double seconds =
-      86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
-  if (field.size() == kDate) return seconds;
-  if (!is_one_of(field[kDate], "T ")) return std::nullopt;
-  const std::size_t zone = std::min(field.find_first_of("Z+- ", kDate + 1), field.size());
-  std::string clock(field.substr(kDate + 1, zone - kDate - 1));
-  std::ranges::replace(clock, ',', '.');
-  double unit = 3600;
-  for (const std::string_view piece : split(clock, ":")) {
-    const auto count = parse_number<double>(piece);
-    if (!count || unit < 1) return std::nullopt;
-    seconds += unit * *count;
-    unit /= 60;
-  }
-  field = trim(field.substr(zone));
-  if (field.empty() || field == "Z" || field == "UTC") return seconds;
-  const int hours = whole(1, 2);
-  const int minutes = field.size() > 3 ? whole(field.size() - 2, 2) : 0;
-  if (!is_one_of(field[0], "+-") || hours < 0 || minutes < 0) return std::nullopt;
-  return seconds - (field[0] == '-' ? -60.0 : 60.0) * (60 * hours + minutes);
 }
 
 bool is_missing(std::string_view field) {

@@ -5,6 +5,7 @@
 #include "core/limits.h"
 #include "data/names.h"
 #include "data/part.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace crtr::data {
@@ -14,39 +15,6 @@ using Fields = CsvTable::Fields;
 
 constexpr std::size_t kLongestPreamble = 100;
 constexpr std::string_view kDelimiters = ",;\t|";
-
-/// Cuts lines into fields. A quote counts only at the start of a field, since it also means inches,
-/// and may stay open from one line to the next.
-struct Splitter {
-  char delimiter;
-  Fields fields{1};
-  bool quoted = false;
-
-  void add(std::string_view line) {
-    if (quoted) fields.back() += '\n';
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const char c = line[i];
-      if (c == '"' && quoted && line.substr(i + 1).starts_with('"')) {
-        fields.back() += line[++i];
-      } else if (c == '"' && (quoted || trim(fields.back()).empty())) {
-        quoted = !quoted;
-      } else if (c == delimiter && !quoted) {
-        fields.emplace_back();
-      } else {
-        fields.back() += c;
-      }
-    }
-  }
-
-  Fields finish() {
-    for (std::string& field : fields) {
-      if (const std::string_view bare = trim(field, " \t'"); bare.size() < field.size())
-        field = std::string(bare);
-    }
-    if (delimiter == ' ') std::erase(fields, "");
-    return std::move(fields);
-  }
-};
 
 bool is_comment(std::string_view line) { return line.starts_with("# ") || line.starts_with("% "); }
 
@@ -76,7 +44,7 @@ void check_width(const CsvTable& table, std::size_t number, const std::string& l
 
 }  // namespace
 
-CsvTable::CsvTable(Lines& lines, const Choices& choices) : lines_(lines), rules_(choices.rules) {
+CsvTable::CsvTable(Lines& lines, const Choices& choices) : lines_(lines), choices_(choices) {
   const auto tells = [&](const std::string& name) {
     return meaning_of(name) == Meaning::episode ||
            std::ranges::count(choices.episode_columns, name) > 0;
@@ -89,8 +57,8 @@ CsvTable::CsvTable(Lines& lines, const Choices& choices) : lines_(lines), rules_
       // Under a header, "demo" is a value. Above one, "trial,3" is a remark.
       const Fields above = seen == 0 ? Fields() : fields_at(seen - 1, delimiter);
       if (count_numbers(fields) > 0 && fields.size() == above.size()) continue;
-      const Fields below =
-          lines.peek(seen + 1) == nullptr ? Fields() : fields_at(seen + 1, delimiter);
+      const std::size_t next = end_of_row(seen, delimiter);
+      const Fields below = lines.peek(next) == nullptr ? Fields() : fields_at(next, delimiter);
       if (count_numbers(fields) > 0 && filled(fields) == 2 && filled(below) != 2) continue;
       if (is_like_the_next(seen, delimiter)) continue;
       take_header(seen, delimiter);
@@ -105,22 +73,42 @@ void CsvTable::reject(std::size_t line, std::string_view cause) const {
   throw LocatedError(lines_.at(line, cause));
 }
 
+/// A title may open a quote and never close it, which leaves an odd number of them.
+std::size_t CsvTable::end_of_row(std::size_t ahead, char delimiter) const {
+  CsvRow row(delimiter);
+  std::ptrdiff_t quotes = 0;
+  std::size_t bytes = 0;
+  for (std::size_t next = ahead;
+       !choices_.is_literal && bytes < limits::kMegabyte && lines_.peek(next) != nullptr; ++next) {
+    const std::string& line = *lines_.peek(next);
+    quotes += std::ranges::count(line, '"');
+    if (quotes == 0) break;
+    check_width(*this, next, line, delimiter);
+    row.add(line);
+    if (!row.is_open()) return quotes % 2 == 0 ? next + 1 : ahead + 1;
+    if (next > ahead) bytes += line.size() + 1;
+  }
+  return ahead + 1;
+}
+
 Fields CsvTable::fields_at(std::size_t ahead, char delimiter) const {
   const std::string& line = *lines_.peek(ahead);
   check_width(*this, ahead, line, delimiter);
-  Splitter splitter{delimiter};
-  const bool is_commented = delimiter == ' ' && rules_.reads_commented_header && is_comment(line);
-  splitter.add(std::string_view(line).substr(is_commented ? 1 : 0));
-  return splitter.finish();
+  CsvRow row(delimiter);
+  const bool is_commented = delimiter == ' ' && choices_.takes_commented_header && is_comment(line);
+  row.add(std::string_view(line).substr(is_commented ? 1 : 0));
+  for (const std::size_t end = end_of_row(ahead, delimiter); ++ahead < end;)
+    row.add(*lines_.peek(ahead));
+  return std::move(row).fields();
 }
 
 /// A header has text where the rows have values. Its only numbers are whole and rise, as the names
 /// of an array's columns do. One word among other numbers is a slip in a row.
 bool CsvTable::is_like_the_next(std::size_t ahead, char delimiter) const {
-  if (!rules_.tests_header) return false;
+  if (choices_.is_literal) return false;
   const Fields fields = fields_at(ahead, delimiter);
   Fields below;
-  for (std::size_t next = ahead + 1;
+  for (std::size_t next = end_of_row(ahead, delimiter);
        filled(below) == 0 && next < ahead + kLongestPreamble && lines_.peek(next) != nullptr;
        ++next)
     below = fields_at(next, delimiter);
@@ -166,7 +154,7 @@ bool CsvTable::find_fitting_header(std::size_t seen) {
     if (fields.size() != width || filled(fields) < 2) continue;
     const std::string* next = lines_.peek(ahead + 1);
     // Of several comments, only the last can be the header.
-    if (delimiter_ == ' ' && rules_.reads_commented_header && is_comment(*lines_.peek(ahead)) &&
+    if (delimiter_ == ' ' && choices_.takes_commented_header && is_comment(*lines_.peek(ahead)) &&
         next != nullptr && is_comment(*next))
       continue;
     has_header_ = counts_from_zero(fields) ||
@@ -183,22 +171,23 @@ void CsvTable::take_header(std::size_t ahead, char delimiter) {
   line_ = ahead;
   if (!has_header_) names_ = Fields(names_.size());
   if (names_[0].starts_with("# ")) names_[0].erase(0, 2);  // As numpy.savetxt writes it.
-  while (lines_.taken() < ahead + (has_header_ ? 1 : 0)) lines_.take();
+  const std::size_t first_row = has_header_ ? end_of_row(ahead, delimiter) : ahead;
+  while (lines_.taken() < first_row) lines_.take();
 }
 
 std::optional<Fields> CsvTable::next_row() {
   while (auto line = lines_.take()) {
     line_ = lines_.taken() - 1;
     if (line->starts_with("# ")) continue;
-    Splitter splitter{delimiter_};
+    CsvRow row(delimiter_);
     for (std::size_t bytes = line->size();; bytes += line->size() + 1) {
       check_width(*this, line_, *line, delimiter_);
-      splitter.add(*line);
-      if (!splitter.quoted) break;
+      row.add(*line);
+      if (!row.is_open()) break;
       line = lines_.take();
       if (!line || bytes > limits::kLine) reject(line_, "a quote opens here, and never closes");
     }
-    Fields fields = splitter.finish();
+    Fields fields = std::move(row).fields();
     if (filled(fields) == 0 || fields == names_ || fields[0].starts_with("# ") ||
         fields[0] == "```")
       continue;

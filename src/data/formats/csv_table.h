@@ -31,13 +31,15 @@ class CsvTable {
   [[noreturn]] void reject(std::size_t line, std::string_view cause) const;
 
  private:
+  /// The line after the row that begins so many lines ahead.
+  std::size_t end_of_row(std::size_t ahead, char delimiter) const;
   Fields fields_at(std::size_t ahead, char delimiter) const;
   bool is_like_the_next(std::size_t ahead, char delimiter) const;
   bool find_fitting_header(std::size_t seen);
   void take_header(std::size_t ahead, char delimiter);
 
   Lines& lines_;
-  Rules rules_;
+  Choices choices_;
   std::size_t line_ = 0;
   char delimiter_ = ',';
   bool has_header_ = true;

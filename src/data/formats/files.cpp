@@ -121,7 +121,7 @@ class PathReader {
       read(folder / "main_data.hdf5", blank, depth + 1);
     } else if (has_an_array_a_file(folder)) {
       ++found_;
-      read_npy_folder(folder, choices_, blank, sink_);
+      read_npy_folder(folder, blank, sink_);
     } else {
       read_entries(folder, blank, depth);
     }
@@ -164,14 +164,14 @@ class PathReader {
     inner.read_entries(folder / "data", blank, depth);
     inner.note_other_kinds();
     found_ += rows;
-    set.check_frames(rows, sink_);
+    set.check_frames(rows);
   }
 
   void read_entries(const fs::path& folder, const Part& blank, int depth) {
     const std::vector<std::string> names = visible_names(folder);
-    const std::set<std::string> unusual = choices_.rules.checks_files
-                                              ? unusual_data(folder, names, takes_any_ending_)
-                                              : std::set<std::string>();
+    const std::set<std::string> unusual = choices_.is_literal
+                                              ? std::set<std::string>()
+                                              : unusual_data(folder, names, takes_any_ending_);
     // Minari keeps each episode in a folder with its number, and a description.
     const bool is_one_episode =
         fs::exists(folder / "metadata.json") && names_an_episode(folder.filename().string());

@@ -182,7 +182,7 @@ bool is_hdf5(const fs::path& path) {
 
 void read_hdf5(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
   const auto turn = wait_for_turn();
-  const bool is_trusted = !choices.rules.checks_files || choices.assumes(Assumption::whole);
+  const bool is_trusted = choices.assumes(Assumption::whole);
   const HighFive::SilenceHDF5 silence;
   blank.format = "HDF5";
   blank.stored_bytes = static_cast<double>(fs::file_size(path));
@@ -197,7 +197,7 @@ void read_hdf5(const fs::path& path, const Choices& choices, Part blank, const S
     };
     read_tree({[&](const std::string& group) { return list_group(file, group); }, open,
                [&](const std::string& object) { return attributes_of(file, object); }},
-              choices, blank, sink);
+              blank, sink);
   } catch (const HighFive::Exception& error) {
     fail("cannot read the HDF5 file: {}", error.what());
   }

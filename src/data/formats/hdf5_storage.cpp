@@ -81,8 +81,6 @@ void provide_filters(const HighFive::DataSet& data, hid_t properties) {
   }
 }
 
-void prepare(const HighFive::DataSet& data, const std::filesystem::path& file, int depth);
-
 void prepare_sources(const HighFive::DataSet& data, hid_t properties,
                      const std::filesystem::path& file, int depth) {
   constexpr int kDeepest = 4;
@@ -103,7 +101,7 @@ void prepare_sources(const HighFive::DataSet& data, hid_t properties,
     }
     try {
       const HighFive::File other(source.string(), HighFive::File::ReadOnly);
-      prepare(other.getDataSet(array.data()), source, depth + 1);
+      prepare_storage(other.getDataSet(array.data()), source, depth + 1);
     } catch (const HighFive::Exception&) {
       fail("{} is a virtual array, and its source {} in {} is missing", data.getPath(),
            array.data(), name.data());
@@ -111,7 +109,9 @@ void prepare_sources(const HighFive::DataSet& data, hid_t properties,
   }
 }
 
-void prepare(const HighFive::DataSet& data, const std::filesystem::path& file, int depth) {
+}  // namespace
+
+void prepare_storage(const HighFive::DataSet& data, const std::filesystem::path& file, int depth) {
   const auto properties = data.getCreatePropertyList();
   const H5D_layout_t layout = H5Pget_layout(properties.getId());
   // A small array may be meant to hold its fill value, as flags that are never set are.
@@ -121,12 +121,6 @@ void prepare(const HighFive::DataSet& data, const std::filesystem::path& file, i
          values);
   if (layout == H5D_CHUNKED) provide_filters(data, properties.getId());
   if (layout == H5D_VIRTUAL) prepare_sources(data, properties.getId(), file, depth);
-}
-
-}  // namespace
-
-void prepare_storage(const HighFive::DataSet& data, const std::filesystem::path& file) {
-  prepare(data, file, 0);
 }
 
 void check_written(const HighFive::DataSet& data) {

@@ -5,8 +5,8 @@
 #include "crtr/text.h"
 #include "data/formats/arrow.h"
 #include "data/names.h"
+#include "io/json_size.h"
 #include "text/input_file.h"
-#include "text/json_size.h"
 #include "text/strings.h"
 #include "text/user_names.h"
 
@@ -108,7 +108,7 @@ LeRobotSet::LeRobotSet(fs::path folder, const Choices& choices)
   check_json_size(text);
   about_ = Json::parse(text, nullptr, false);
   if (!about_.is_object()) fail("meta/info.json is not valid JSON");
-  if (choices.rules.reads_descriptions) tasks_ = read_tasks(folder_ / "meta");
+  tasks_ = read_tasks(folder_ / "meta");
 }
 
 void LeRobotSet::describe(Part& blank, const Sink& sink) const {
@@ -140,7 +140,6 @@ void LeRobotSet::describe(Part& blank, const Sink& sink) const {
 }
 
 void LeRobotSet::name_columns(Part& table) const {
-  if (!choices_.rules.reads_descriptions) return;
   const auto features = about_.find("features");
   for (Member& column : table.members) {
     if (features != about_.end() && column.shape.size() == 2) {
@@ -190,7 +189,7 @@ std::set<std::vector<double>> LeRobotSet::listed_files() const {
 
 std::set<fs::path> LeRobotSet::left_over_files(const Sink& sink) const {
   const Json path = field(about_, "data_path");
-  if (!choices_.rules.checks_files || !path.is_string()) return {};
+  if (choices_.is_literal || !path.is_string()) return {};
   const std::string pattern = pattern_of_template(path);
   const std::vector<fs::path> all = parquet_files(folder_ / "data");
   // The list is only as fresh as the count of frames, which the user may overrule.
@@ -209,14 +208,13 @@ std::set<fs::path> LeRobotSet::left_over_files(const Sink& sink) const {
   return left_over;
 }
 
-void LeRobotSet::check_frames(std::size_t rows, const Sink& sink) const {
+void LeRobotSet::check_frames(std::size_t rows) const {
   const Json listed = field(about_, "total_frames");
   if (!listed.is_number() || listed == rows || choices_.assumes(Assumption::whole)) return;
-  const std::string cause =
-      fmt::format("it has {} frames, and its meta/info.json lists {}", rows, listed.dump());
-  if (!choices_.rules.checks_files) return sink.warn(folder_.string() + ": " + cause);
-  fail("{}, so files {}; say --assume whole to read those that are there", cause,
-       listed > rows ? "are missing" : "may be left over");
+  fail(
+      "it has {} frames, and its meta/info.json lists {}, so files {}; say --assume whole to read "
+      "those that are there",
+      rows, listed.dump(), listed > rows ? "are missing" : "may be left over");
 }
 
 }  // namespace crtr::data

@@ -24,7 +24,7 @@ class LeRobotSet {
   /// Those that a conversion or an edit left behind, of which it warns.
   std::set<std::filesystem::path> left_over_files(const Sink& sink) const;
   /// Throws Error if the files had another number of `rows` than the set lists.
-  void check_frames(std::size_t rows, const Sink& sink) const;
+  void check_frames(std::size_t rows) const;
 
  private:
   /// The numbers in the name of each file that holds episodes. Empty unless they add up to the set.

@@ -73,7 +73,7 @@ void read_npy(const fs::path& path, const Choices& choices, Part blank, const Si
   blank.format = "npy";
   std::size_t rest = 0;
   std::vector arrays{open_npy_file(path)};
-  if (arrays[0].is_numeric() && choices.rules.reads_appended && !choices.assumes(Assumption::whole))
+  if (arrays[0].is_numeric() && !choices.assumes(Assumption::whole))
     arrays = arrays_in_turn(path, rest);
   for (std::size_t number = 0; number < arrays.size(); ++number) {
     if (arrays.size() > 1) {
@@ -92,16 +92,16 @@ void read_npy(const fs::path& path, const Choices& choices, Part blank, const Si
         rest);
 }
 
-void read_npy_folder(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
+void read_npy_folder(const fs::path& path, Part blank, const Sink& sink) {
   std::vector<std::string> files;
   for (const fs::path& file : fs::directory_iterator(path)) files.push_back(file.filename());
   blank.format = "npy";
   const auto open = [&](const std::string& name) { return open_npy_file(path / (name + ".npy")); };
-  read_tree(Tree::of_paths(arrays_among(files), open), choices, blank, sink);
+  read_tree(Tree::of_paths(arrays_among(files), open), blank, sink);
 }
 
 void read_zip(const fs::path& path, const Choices& choices, Part blank, const Sink& sink) {
-  const auto zip = std::make_shared<const ZipReader>(path, !choices.rules.reads_appended);
+  const auto zip = std::make_shared<const ZipReader>(path, choices.is_literal);
   const std::vector<std::string> files = zip->names();
   blank.stored_bytes = static_cast<double>(fs::file_size(path));
   for (const std::string& file : files) {
@@ -123,7 +123,7 @@ void read_zip(const fs::path& path, const Choices& choices, Part blank, const Si
   const auto open = [zip](const std::string& name) {
     return open_npy([zip, name] { return zip->open(name + ".npy"); });
   };
-  read_tree(Tree::of_paths(arrays, open), choices, blank, sink);
+  read_tree(Tree::of_paths(arrays, open), blank, sink);
 }
 
 }  // namespace crtr::data

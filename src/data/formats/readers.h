@@ -15,8 +15,7 @@ bool begins_as_table(const std::filesystem::path& path);
 void read_npy(const std::filesystem::path& path, const Choices& choices, Part blank,
               const Sink& sink);
 /// A folder in which each array is a file.
-void read_npy_folder(const std::filesystem::path& path, const Choices& choices, Part blank,
-                     const Sink& sink);
+void read_npy_folder(const std::filesystem::path& path, Part blank, const Sink& sink);
 /// npz, or Zarr in a zip archive.
 void read_zip(const std::filesystem::path& path, const Choices& choices, Part blank,
               const Sink& sink);

@@ -98,14 +98,11 @@ void name_values(const Tree& tree, const std::string& group, Part& part) {
   }
 }
 
-void take_group(const Tree& tree, const std::string& group, const Choices& choices, Part part,
-                const Sink& sink) {
+void take_group(const Tree& tree, const std::string& group, Part part, const Sink& sink) {
   int visits = 0;
   collect(tree, group, "", visits, part);
-  if (choices.rules.reads_descriptions) {
-    add_attributes(tree, group, part.attributes);
-    name_values(tree, group, part);
-  }
+  add_attributes(tree, group, part.attributes);
+  name_values(tree, group, part);
   sink.take(part);
 }
 
@@ -185,26 +182,24 @@ Tree Tree::of_paths(std::vector<std::string> paths, decltype(open) open) {
   return {list, std::move(open)};
 }
 
-void read_tree(const Tree& tree, const Choices& choices, const Part& blank, const Sink& sink) {
+void read_tree(const Tree& tree, const Part& blank, const Sink& sink) {
   std::string base;
   Entries episodes = episodes_in(tree, base);
   if (episodes.empty() && has_group(tree, "data")) episodes = episodes_in(tree, base = "data/");
   Part shared = blank;
-  if (choices.rules.reads_descriptions) {
-    if (!episodes.empty()) add_attributes(tree, "", shared.attributes);
-    for (const std::string group : {"meta", "data"}) {
-      if (has_group(tree, group)) add_attributes(tree, group + '/', shared.attributes);
-    }
-    read_split(tree, shared);
+  if (!episodes.empty()) add_attributes(tree, "", shared.attributes);
+  for (const std::string group : {"meta", "data"}) {
+    if (has_group(tree, group)) add_attributes(tree, group + '/', shared.attributes);
   }
-  if (episodes.empty()) return take_group(tree, "", choices, std::move(shared), sink);
+  read_split(tree, shared);
+  if (episodes.empty()) return take_group(tree, "", std::move(shared), sink);
   for (const auto& [name, is_group] : episodes) {
     Part part = shared;
     part.id = id_of(name);
     part.group = name;
     part.role = names_an_episode(name) ? Part::Role::one_episode : Part::Role::one_of_many;
     if (is_group) {
-      take_group(tree, base + name + '/', choices, std::move(part), sink);
+      take_group(tree, base + name + '/', std::move(part), sink);
     } else {
       part.members.push_back(open_member(tree, base + name, "observations"));
       sink.take(part);

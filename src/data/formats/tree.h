@@ -28,6 +28,6 @@ bool is_telling(std::string_view attribute);
 
 /// Passes on a part for each episode, if those have groups of their own, and else one for all.
 /// `blank` has all but the members.
-void read_tree(const Tree& tree, const Choices& choices, const Part& blank, const Sink& sink);
+void read_tree(const Tree& tree, const Part& blank, const Sink& sink);
 
 }  // namespace crtr::data

@@ -193,7 +193,7 @@ bool describes_zarr(std::string_view file_name) {
 }
 
 void read_zarr(ZarrStore store, const Choices& choices, Part blank, const Sink& sink) {
-  const bool is_trusted = !choices.rules.checks_files || choices.assumes(Assumption::whole);
+  const bool is_trusted = choices.assumes(Assumption::whole);
   std::ranges::sort(store.names);
   // An archive may hold the store's folder, and not only what is in it.
   std::optional<std::string> root;
@@ -235,7 +235,7 @@ void read_zarr(ZarrStore store, const Choices& choices, Part blank, const Sink& 
     }
     return Attributes();
   };
-  read_tree(tree, choices, blank, sink);
+  read_tree(tree, blank, sink);
 }
 
 }  // namespace crtr::data

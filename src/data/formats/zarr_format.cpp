@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "text/json_size.h"
+#include "io/json_size.h"
 #include "text/strings.h"
 
 namespace crtr::data {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <exception>
-#include <list>
+#include <ranges>
 
 #include "core/fail.h"
 #include "core/watch.h"
@@ -26,62 +26,23 @@ Zip open_zip(const std::filesystem::path& path) {
   fail("cannot open the npz archive: {}", cause);
 }
 
-/// Feeds an entry to libzip, through a callback that must not throw.
-struct Source {
-  const ZipEntry& entry;
-  std::size_t position = 0;
+/// The entry must outlive the source.
+zip_source_t* source_of(zip_t* zip, const ZipEntry& entry) {
+  const Spool::Whole whole = entry.body->behind(entry.header);
+  return whole.file == nullptr
+             ? zip_source_buffer(zip, std::to_address(whole.bytes.begin()), whole.bytes.size(), 0)
+             : zip_source_filep(zip, whole.file, whole.start, -1);
+}
 
-  std::size_t size() const { return entry.header.size() + entry.body->size(); }
-
-  zip_int64_t read(void* data, std::size_t most) {
-    const std::size_t header = entry.header.size();
-    const std::size_t count = std::min(most, (position < header ? header : size()) - position);
-    if (position < header) {
-      entry.header.copy(static_cast<char*>(data), count, position);
-    } else {
-      entry.body->read(position - header, {static_cast<std::byte*>(data), count});
-    }
-    position += count;
-    return static_cast<zip_int64_t>(count);
-  }
-
-  static zip_int64_t serve(void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
-    Source& source = *static_cast<Source*>(self);
-    switch (command) {
-      case ZIP_SOURCE_OPEN:
-        source.position = 0;
-        return 0;
-      case ZIP_SOURCE_READ:
-        try {
-          return source.read(data, length);
-        } catch (const Error&) {
-          return -1;
-        }
-      case ZIP_SOURCE_STAT:
-        zip_stat_init(static_cast<zip_stat_t*>(data));
-        static_cast<zip_stat_t*>(data)->size = source.size();
-        static_cast<zip_stat_t*>(data)->valid = ZIP_STAT_SIZE;
-        return sizeof(zip_stat_t);
-      case ZIP_SOURCE_ERROR: {
-        const zip_error_t error{.zip_err = ZIP_ER_READ};
-        return zip_error_to_data(&error, data, length);
-      }
-      case ZIP_SOURCE_SUPPORTS:
-        return ZIP_SOURCE_SUPPORTS_READABLE;
-      default:
-        return 0;
-    }
-  }
-};
-
-/// Takes the archive from libzip, whose own temporary file would outlive a kill.
+/// Takes the archive from libzip, whose own sinks hold it all in memory, or leave a temporary file
+/// behind after a kill.
 struct Outlet {
   const AtomicFile& file;
   std::uint64_t position = 0;
   std::uint64_t size = 0;
   std::exception_ptr failure;
 
-  zip_int64_t act(void* data, zip_uint64_t length, zip_source_cmd_t command) {
+  zip_int64_t act(void* data, zip_uint64_t length, zip_source_cmd_t command) try {
     switch (command) {
       case ZIP_SOURCE_WRITE:
         file.write({static_cast<const char*>(data), length});
@@ -106,16 +67,9 @@ struct Outlet {
       default:
         return 0;
     }
-  }
-
-  static zip_int64_t serve(void* self, void* data, zip_uint64_t length, zip_source_cmd_t command) {
-    Outlet& outlet = *static_cast<Outlet*>(self);
-    try {
-      return outlet.act(data, length, command);
-    } catch (...) {
-      outlet.failure = std::current_exception();
-      return -1;
-    }
+  } catch (...) {
+    failure = std::current_exception();
+    return -1;
   }
 };
 
@@ -132,10 +86,8 @@ ZipReader::ZipReader(const std::filesystem::path& path, bool takes_first)
 }
 
 std::vector<std::string> ZipReader::names() const {
-  std::vector<std::string> names;
-  names.reserve(places_.size());
-  for (const auto& [name, place] : places_) names.push_back(name);
-  return names;
+  const auto names = std::views::keys(places_);
+  return {names.begin(), names.end()};
 }
 
 Bytes ZipReader::open(const std::string& name) const {
@@ -164,16 +116,16 @@ Bytes ZipReader::open(const std::string& name) const {
 void write_zip(const std::filesystem::path& path, const std::vector<ZipEntry>& entries) {
   const AtomicFile file(path, AtomicFile::Order::any);
   Outlet outlet{file};
-  std::list<Source> sources;
-  zip_source_t* destination = zip_source_function_create(Outlet::serve, &outlet, nullptr);
+  zip_source_t* destination = zip_source_function_create(
+      [](void* self, auto... request) { return static_cast<Outlet*>(self)->act(request...); },
+      &outlet, nullptr);
   Zip zip(zip_open_from_source(destination, ZIP_CREATE | ZIP_TRUNCATE, nullptr), zip_discard);
   if (!zip) {
     zip_source_free(destination);
     fail("{}: cannot start the archive", path.string());
   }
   for (const ZipEntry& entry : entries) {
-    zip_source_t* source =
-        zip_source_function(zip.get(), Source::serve, &sources.emplace_back(entry));
+    zip_source_t* source = source_of(zip.get(), entry);
     const zip_int64_t index = zip_file_add(zip.get(), entry.name.c_str(), source, 0);
     if (index < 0) {
       zip_source_free(source);

@@ -33,7 +33,7 @@ class ZipReader {
 struct ZipEntry {
   std::string name;
   std::string header;
-  const Spool* body;
+  Spool* body;  ///< Writing uses it up.
 };
 
 /// Replaces the archive atomically.

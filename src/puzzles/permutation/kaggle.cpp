@@ -9,6 +9,7 @@
 #include "core/fail.h"
 #include "crtr/choice.h"
 #include "puzzles/permutation/json_file.h"
+#include "text/csv.h"
 #include "text/strings.h"
 
 namespace crtr::perm {
@@ -20,56 +21,41 @@ using Fields = std::vector<std::string>;
 class Table {
  public:
   /// Only looks at the lines; `for_each_row` takes them.
-  explicit Table(Lines& lines) : lines_(lines) {
-    constexpr std::size_t kLongestPreamble = 10;
-    constexpr std::size_t kLongestHeader = 4096;
-    for (; header_ < kLongestPreamble; ++header_) {
-      if ((header_ > 0 && lines.pauses(header_)) || lines.peek(header_) == nullptr) break;
-      for (const char delimiter : {',', ';', '\t'}) {
-        delimiter_ = delimiter;
-        names_ = split_fields(lowercase(lines.peek(header_)->substr(0, kLongestHeader)), delimiter);
-        for (std::string& name : names_) std::ranges::replace(name, ' ', '_');
-        if (has("puzzle_type")) return;
-      }
-    }
-    names_.clear();
-  }
-
-  bool has(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+  explicit Table(Lines& lines) : lines_(lines), header_(find_header(lines, {"puzzle_type"})) {}
 
   std::size_t column(std::string_view name) const {
-    if (const auto count = std::ranges::count(names_, name); count != 1) {
-      throw Error(lines_.at(names_.empty() ? 0 : header_,
+    if (const auto count = std::ranges::count(header_.names, name); count != 1)
+      throw Error(lines_.at(header_.line,
                             fmt::format("expected one column called {}, not {}", name, count)));
-    }
-    return std::ranges::find(names_, name) - names_.begin();
+    return header_.column(name);
   }
 
   /// Calls `visit(lines_.taken() - 1, fields, fault)`. A row with a fault is padded to the header's
   /// length.
   template <class Visit>
   void for_each_row(const Visit& visit) const {
+    const std::size_t width = header_.names.size();
     std::string header;
-    while (lines_.taken() <= header_) header = *lines_.take();
+    while (lines_.taken() <= header_.line) header = *lines_.take();
     while (const auto line = lines_.take()) {
       if (trim(*line, " \t,;").empty() || *line == header) continue;
-      Fields fields = split_fields(*line, delimiter_);
-      while (fields.size() > names_.size() && fields.back().empty()) fields.pop_back();
-      const std::string fault = fields.size() == names_.size()
-                                    ? ""
-                                    : fmt::format("this row has {} fields, and the header has {}",
-                                                  fields.size(), names_.size());
-      fields.resize(names_.size());
+      Fields fields = split_fields(*line, header_.delimiter);
+      while (fields.size() > width && fields.back().empty()) fields.pop_back();
+      const std::string fault =
+          fields.size() == width
+              ? ""
+              : fmt::format("this row has {} fields, and the header has {}", fields.size(), width);
+      fields.resize(width);
       visit(lines_.taken() - 1, fields, fault);
     }
   }
 
  private:
   Lines& lines_;
-  std::size_t header_ = 0;
-  char delimiter_ = ',';
-  Fields names_;
+  CsvHeader header_;
 };
+
+bool lists_moves(Lines& lines) { return find_header(lines, {"puzzle_type"}).has("allowed_moves"); }
 
 /// The moves are a Python dict, and each has an inverse whose name starts with a minus.
 void add_moves(std::string dict, Puzzle& puzzle) {
@@ -120,10 +106,10 @@ Puzzle read_kaggle_moves(const Text& info, const std::optional<std::string>& typ
   return puzzle;
 }
 
-bool is_kaggle(Lines& lines) { return Table(lines).has("puzzle_type"); }
+bool is_kaggle(Lines& lines) { return find_header(lines, {"puzzle_type"}).has("puzzle_type"); }
 
 Text kaggle_moves_file(const std::filesystem::path& path, const Text& text) {
-  if (Lines lines(text); Table(lines).has("allowed_moves")) return text;
+  if (Lines lines(text); lists_moves(lines)) return text;
   return read_puzzle_text(std::filesystem::path(path).replace_filename("puzzle_info.csv"));
 }
 
@@ -153,7 +139,7 @@ void read_kaggle_rows(Lines& lines, const std::function<void(const KaggleRow&)>&
 Puzzle read_kaggle(const std::filesystem::path& path, const Text& text,
                    std::optional<std::string> type, const std::optional<std::string>& id) {
   Lines lines(text);
-  const bool has_rows = !Table(lines).has("allowed_moves");
+  const bool has_rows = !lists_moves(lines);
   const Text info = kaggle_moves_file(path, text);
   const auto rows_path = std::filesystem::path(path).replace_filename("puzzles.csv");
   const bool needs_rows = has_rows || id || std::filesystem::exists(rows_path);

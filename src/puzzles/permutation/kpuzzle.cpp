@@ -1,8 +1,8 @@
 // The JSON of cubing.js, under the names that its versions have used.
 #include "core/fail.h"
+#include "io/json_size.h"
 #include "puzzles/permutation/json_file.h"
 #include "puzzles/permutation/pieces.h"
-#include "text/json_size.h"
 
 namespace crtr::perm {
 namespace {

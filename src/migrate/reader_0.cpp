@@ -1,16 +1,16 @@
-#include <fmt/ranges.h>
-
 #include "crtr/choice.h"
-#include "data/decide/extraction.h"
 #include "data/decide/fitness.h"
 #include "data/decide/selection.h"
 #include "data/decide/times.h"
 #include "data/decide/tracks.h"
+#include "migrate/reading.h"
 #include "text/strings.h"
 
 // These rules are frozen. They share no names with today's, which may grow.
-namespace crtr::data {
+namespace crtr::migrate {
 namespace {
+
+using data::Extraction, data::Member, data::Members, data::Part, data::Track;
 
 constexpr auto kEpisodeNames =
     name_list("episode", "ep", "trajectory", "traj", "demo", "demonstration", "rollout", "trial");
@@ -30,7 +30,7 @@ bool was_called(std::string_view heading, std::span<const std::string_view> name
   });
 }
 
-Extraction plan_table(const Part& part) {
+Extraction extract_table(const Part& part) {
   Extraction extraction{.cut = {.rows = part.members[0].shape[0]}};
   const Member* episode = nullptr;
   const Member* time = nullptr;
@@ -69,7 +69,7 @@ Members find_observations(const Part& part) {
   return found;
 }
 
-Extraction plan_arrays(const Part& part) {
+Extraction extract_arrays(const Part& part) {
   Extraction extraction{find_observations(part)};
   for (const Member* member : extraction.members) {
     if (!member->is_numeric() || member->shape.empty() ||
@@ -96,14 +96,15 @@ Extraction plan_arrays(const Part& part) {
       flags.push_back(part.find(name));
   }
   extraction.cut.rows = rows;
-  split_track(whole_track(0, rows), flagged(part, flags, rows), {}, extraction.cut.episodes);
+  split_track(data::whole_track(0, rows), flagged(part, flags, rows), {}, extraction.cut.episodes);
   return extraction;
 }
 
 }  // namespace
 
-Extraction plan_as_released(const Part& part, const Precedent& precedent, Notes& notes) {
-  Extraction extraction = part.is_table ? plan_table(part) : plan_arrays(part);
+Extraction extract_as_version_0(const Part& part, const data::Choices& /*choices*/,
+                                const data::Precedent& precedent, data::Notes& notes) {
+  Extraction extraction = part.is_table ? extract_table(part) : extract_arrays(part);
   if (part.is_table && precedent.named)
     extraction.members = select_members(part, {}, {}, precedent);
   for (const Member* member : extraction.members) {
@@ -116,4 +117,4 @@ Extraction plan_as_released(const Part& part, const Precedent& precedent, Notes&
   return extraction;
 }
 
-}  // namespace crtr::data
+}  // namespace crtr::migrate
