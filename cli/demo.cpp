@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "console.h"
 #include "core/fail.h"
-#include "crtr/evaluate.h"
+#include "crtr/solver.h"
 #include "training_display.h"
 
 namespace crtr::cli {
@@ -69,7 +69,7 @@ int run_demo(const DemoOptions& options) {
                   kBudget));
   for (const Assessment& run : runs) {
     say(fmt::format("{:<8}{:<11.3f}{:.3f}", run.label, run.spearman.value_or(0),
-                    solved_share(run.trials[0].results, kBudget)));
+                    Figures(kBudget, run.trials[0].results).solved().at(kBudget)));
   }
   show_a_solution(runs.back().trials[0]);
 

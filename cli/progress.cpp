@@ -6,9 +6,9 @@
 #include "console.h"
 #include "core/fail.h"
 #include "data_inputs.h"
+#include "migrate/models.h"
 #include "progress/tables.h"
 #include "progress/tasks.h"
-#include "solve/data_evaluation.h"
 #include "text/strings.h"
 #include "text/user_names.h"
 
@@ -86,8 +86,9 @@ class Summary {
 int run_progress(const ProgressOptions& options) {
   const Model model = open_model(options.model);
   const Dataset data = read_data(options.data, &model);
-  ProgressMeter meter = within(
-      options.model, [&] { return meter_for(with_reference(model, data), data, options.task); });
+  ProgressMeter meter = within(options.model, [&] {
+    return meter_for(migrate::with_reference(model, data), data, options.task);
+  });
   progress::Tables tables(data, options.out, options.episodes, options.lerobot);
   std::optional<ProgressPage> page;
   if (!options.report.empty()) page.emplace(data.count());

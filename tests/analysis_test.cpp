@@ -3,6 +3,7 @@
 #include "analysis/tsne.h"
 #include "crtr/evaluate.h"
 #include "helpers.h"
+#include "solve/calibration.h"
 
 namespace crtr {
 namespace {
@@ -26,7 +27,7 @@ TEST(Calibration, RecoversTheStepsFromACurvedDistance) {
   arc.end_episode();
   Estimator estimator(
       perturbed_model({.input = {1, 1, 0}, .depth = 0, .distance = Distance::squared_l2}));
-  const Calibration calibration = calibrate(estimator, arc);
+  const Calibration calibration = CalibrationSet(arc).calibrate(estimator, HUGE_VAL);
   Floats distances;
   estimator.distances_to_end(Dataset::view(arc), 0, [&](const auto& /*steps*/, auto piece) {
     distances.insert(distances.end(), piece.begin(), piece.end());

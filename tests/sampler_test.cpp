@@ -203,7 +203,16 @@ TEST(Recipes, ReadBackAndNameTheirFaults) {
   EXPECT_TRUE(mentions(fault("discount = nan"), "between"));
   EXPECT_TRUE(mentions(fault("width = "), "file:1:"));
   EXPECT_TRUE(mentions(fault("batch = 9"), "multiple"));
-  EXPECT_TRUE(mentions(fault("version = 2"), "version 1"));
+  EXPECT_TRUE(mentions(fault("version = 3"), "up to version 2"));
+}
+
+TEST(Recipes, OfVersion1KeepWhatTheirSearchAndTimingSwitchedOn) {
+  const Recipe old = Recipe::parse("version = 1\nsearch = 'lazy'\ntiming = 2", "old");
+  EXPECT_TRUE(old.descends && old.drop_failures);
+  Recipe now = Recipe::parse("version = 2\nsearch = 'lazy'\ntiming = 2", "now");
+  now.set("search=lazy");
+  EXPECT_FALSE(now.descends || now.drop_failures);
+  EXPECT_FALSE(Recipe::parse("timing = 2\ndrop_failures = false", "mixed").drop_failures);
 }
 
 }  // namespace

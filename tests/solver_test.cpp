@@ -82,14 +82,16 @@ TEST(Solver, ReachesAGoalThatItsModelWasNotTrainedOn) {
   }
 }
 
-TEST(Figures, AgreeWithTheFunctionsOnAllResults) {
+TEST(Figures, AreSharesOfAllResultsAndMeansOfThePlans) {
   const std::vector<Result> results{
       {.status = Status::solved, .plan = {1, 2}, .nodes = 15, .cost = 7},
       {.status = Status::gave_up, .nodes = 100},
       {.status = Status::solved, .plan = {1}, .nodes = 5, .cost = 1}};
   Figures figures(100);
   for (const Result& result : results) figures.add(result);
-  EXPECT_EQ(figures.solved(), solve_curve(results, 100));
+  const std::map<std::int64_t, double> shares{
+      {10, 1. / 3}, {20, 2. / 3}, {50, 2. / 3}, {75, 2. / 3}, {100, 2. / 3}};
+  EXPECT_EQ(figures.solved(), shares);
   EXPECT_EQ(std::tuple(figures.mean_length(), figures.mean_cost(), figures.mean_nodes()),
             std::tuple(1.5, 4, 40));
 }

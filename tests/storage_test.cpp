@@ -10,6 +10,7 @@
 #include "helpers.h"
 #include "io/atomic_file.h"
 #include "io/checksum.h"
+#include "solve/held_out.h"
 
 namespace crtr {
 namespace {
@@ -55,9 +56,8 @@ TEST(Dataset, SelectsEpisodes) {
   EXPECT_EQ(chosen.steps.values, (std::vector<float>{3, 4, 5, 6, 1, 2}));
   EXPECT_EQ(chosen.starts, (std::vector<std::size_t>{0, 2, 3}));
 
-  Dataset all = data;
   const Model forged{.data_checksum = checksum(data), .held_out = {2}};
-  EXPECT_TRUE(mentions(error_of([&] { keep_held_out(forged, all); }), "no episode 2"));
+  EXPECT_TRUE(mentions(error_of([&] { recognise(forged, data); }), "no episode 2"));
 }
 
 struct DataFile : testing::Test {

@@ -55,17 +55,18 @@ def test_a_run_from_before_its_recipe_changed_resumes_under_that_name(tmp_path):
     assert "walk=80" in objects("info", tmp_path)[0]["domain"]
 
 
-def test_reproduce_names_its_runs_as_release_0_1_did(tmp_path):
+def test_reproduce_finds_the_runs_that_were_named_after_a_recipe_of_version_1(tmp_path):
     def runs_after(*options):
         experiment = ROOT / "tests/formats/run-1/experiment.toml"
-        crtr("reproduce", experiment, "--steps", 1, "--out", tmp_path, *TINY, *options)
-        return sorted(folder.name for folder in (tmp_path / "runs").iterdir())
+        done = crtr("reproduce", experiment, "--steps", 1, "--out", tmp_path, *TINY, *options)
+        return sorted((tmp_path / "runs").iterdir()), done.stderr.count("finished earlier")
 
-    assert runs_after("--recipe", "small") == RELEASED_NAMES
-    assert runs_after() == RELEASED_NAMES
+    small, _ = runs_after("--recipe", "small")
+    for folder, name in zip(small, RELEASED_NAMES, strict=True):
+        folder.rename(folder.with_name(name))
+    assert runs_after() == (small, len(small))
     shutil.rmtree(tmp_path / "runs")
-    newer = runs_after()
-    assert newer == runs_after("--recipe", "compact") != RELEASED_NAMES
+    assert runs_after()[0] == runs_after("--recipe", "compact")[0] != small
 
 
 @pytest.mark.parametrize("learner", ["crtr", "policy", "supervised", "deepcubea"])

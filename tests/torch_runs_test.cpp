@@ -55,13 +55,13 @@ TEST_F(Runs, GivenPlansAreDrawnInTheirShareAndLearnt) {
 
   recipe_ = {.learner = Learner::policy,
              .steps = 300,
+             .given_share = 1,
              .width = 64,
              .depth = 2,
              .batch = 32,
              .learning_rate = 0.01,
              .validation_count = 1,
-             .search = Algorithm::greedy,
-             .given_share = 1};
+             .search = Algorithm::greedy};
   const auto plan_after = [&](const char* name, const RunOptions& options) {
     const Instance instance{.problem = far};
     return Solver(*puzzle_, run(*puzzle_, recipe_, name, options).model)

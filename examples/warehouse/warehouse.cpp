@@ -1,6 +1,5 @@
 // A robot collects five parcels among shelves and brings them to a dock. Every warehouse differs.
 // Usage: warehouse [MINUTES]
-#include <crtr/evaluate.h>
 #include <crtr/solver.h>
 #include <crtr/train.h>
 
@@ -67,11 +66,11 @@ class Warehouse final : public crtr::Domain {
 };
 
 void print(const char* name, const std::vector<crtr::Result>& results) {
+  const crtr::Figures figures(0, results);
   std::cout << name << ": solved "
             << std::ranges::count(results, crtr::Status::solved, &crtr::Result::status) << " of "
-            << results.size() << ", "
-            << static_cast<int>(crtr::mean_of(results, &crtr::Result::nodes)) << " nodes, "
-            << crtr::mean_length(results).value_or(0) << " moves\n";
+            << results.size() << ", " << static_cast<int>(figures.mean_nodes()) << " nodes, "
+            << figures.mean_length().value_or(0) << " moves\n";
 }
 
 }  // namespace

@@ -44,18 +44,28 @@ constexpr auto names_of(Teacher /*tag*/) { return name_list("domain", "self"); }
 
 /// Every training setting. `Recipe::help` says what each one does.
 struct Recipe {
+  // The run
   Learner learner = Learner::crtr;
   std::int64_t seed = 0;
   double minutes = 10;
   std::int64_t steps = 0;
 
+  // Trajectories
   std::string domain_parameters;
   int pool = 0;
   double fresh = 0;
   bool append_goal = false;
+  double given_share = 0.5;
+
+  // Recorded data
   double holdout = 0.2;
   double noise = 0;
+  /// While these are true, `noise` and `discount` are ignored. Giving `set` one of those clears it.
+  bool noise_from_data = false;
+  bool discount_from_data = false;
+  bool drop_failures = false;
 
+  // The network
   Encoder encoder = Encoder::dense;
   int width = 256;
   int depth = 4;
@@ -67,6 +77,7 @@ struct Recipe {
   int pooled_depth = 2;
   bool symmetric = false;
 
+  // Drawing pairs
   int batch = 256;
   int repetition = 2;
   double discount = 0.9;
@@ -74,6 +85,7 @@ struct Recipe {
   GapRule gap_rule = GapRule::clip;
   double goal_share = 0;
 
+  // The contrastive loss
   Distance distance = Distance::dot;
   bool normalize = false;
   double temperature = 8;
@@ -83,13 +95,20 @@ struct Recipe {
   ExtraNegative extra_negative = ExtraNegative::none;
   bool scale_extra_negative = false;
   double loss_scale = 1;
+
+  // Other losses
   double ranking = 0;
   double siblings = 0;
   int most_siblings = 4;
+  bool descends = false;
+  double spacing = 0;
   double goal_temperature = 0;
+  double timing = 0;
+  bool corrects = false;
   int bins = 0;
   int target_every = 25;
 
+  // The optimiser
   OptimizerKind optimizer = OptimizerKind::adam;
   int soap_side = 512;
   double learning_rate = 2e-3;
@@ -97,7 +116,9 @@ struct Recipe {
   Schedule schedule = Schedule::linear;
   double weight_decay = 0;
   Switch bf16 = Switch::automatic;
+  bool graph = false;
 
+  // Validation and saving
   std::string validation_parameters;
   int validation_count = 50;
   int validation_budget = 500;
@@ -106,6 +127,7 @@ struct Recipe {
   int int8_check = 0;
   bool fp16 = false;
 
+  // The model's search
   Algorithm search = Algorithm::bestfs;
   std::int64_t budget = 6000;
   int top_k = 0;
@@ -113,9 +135,7 @@ struct Recipe {
   int search_width = 0;
   std::int64_t shorten = -1;
 
-  double given_share = 0.5;
-  double spacing = 0;
-
+  // Teaching itself
   Teacher teacher = Teacher::domain;
   double search_share = 0.5;
   int round_steps = 200;
@@ -124,14 +144,6 @@ struct Recipe {
   double instance_share = 0.3;
   double generated = 0;
   int detours = 16;
-  bool corrects = false;
-
-  double timing = 0;
-  /// While these are true, `noise` and `discount` are ignored. Giving `set` one of those clears it.
-  bool noise_from_data = false;
-  bool discount_from_data = false;
-
-  bool graph = false;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the
@@ -148,9 +160,6 @@ struct Recipe {
   /// Throws Error for a value out of range or settings that do not go together.
   void check() const;
   std::string to_toml() const;
-  /// The same without the settings that came after release 0.1, while they have their defaults. A
-  /// name that is made from this outlives new settings.
-  std::string lasting_toml() const;
 
   /// Pairs drawn from each trajectory. CRL is CRTR with one.
   int pairs_per_trajectory() const { return learner == Learner::crl ? 1 : repetition; }

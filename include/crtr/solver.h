@@ -99,13 +99,14 @@ class Solver {
 class Figures {
  public:
   /// `budget` is the searches'.
-  explicit Figures(std::int64_t budget);
+  explicit Figures(std::int64_t budget, std::span<const Result> results = {});
 
   void add(const Result& result);
 
   std::size_t instances() const { return instances_; }
   double solved_share() const { return share(plans_); }
-  /// The share solved within each of `solve_curve`'s budgets.
+  /// The share solved within 10, 20, 50, 100, ... nodes and the paper's budgets, up to the
+  /// searches'.
   std::map<std::int64_t, double> solved() const;
   /// These two are of the plans found, if there are any.
   std::optional<double> mean_length() const;

@@ -46,7 +46,7 @@ std::tuple<Model, std::string> train_on(const TrainedOn& subject, const Recipe& 
     const nb::gil_scoped_acquire held;
     try {
       on_progress(now.step, now.seconds, now.seconds_left, now.loss, now.accuracy, now.spearman,
-                  now.solve_rate);
+                  now.solve_rate, now.mean_cost, now.progress_spearman, now.instances, now.solved);
     } catch (const nb::python_error& error) {
       if (!keep_interrupt(error)) throw;
     }

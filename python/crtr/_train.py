@@ -8,8 +8,9 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from . import _core
 from ._data import Data, native_data
@@ -21,7 +22,10 @@ from ._model import Model, load
 _Read = TypeVar("_Read")
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress:
+    """What `on_progress` is told. A figure is None until it has been measured."""
+
     step: int
     seconds: float
     seconds_left: float
@@ -29,6 +33,11 @@ class Progress(NamedTuple):
     accuracy: float | None
     spearman: float | None
     solve_rate: float | None
+    mean_cost: float | None
+    progress_spearman: float | None
+    instances: int
+    """Of a run that teaches itself, as is the number of them that are `solved` so far."""
+    solved: int
 
 
 @contextlib.contextmanager

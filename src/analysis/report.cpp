@@ -8,7 +8,7 @@
 
 #include "analysis/embedding_map.h"
 #include "analysis/replay.h"
-#include "crtr/evaluate.h"
+#include "crtr/solver.h"
 
 namespace crtr {
 namespace {
@@ -41,8 +41,10 @@ struct Group {
 
   std::array<Json, 3> solved(std::size_t trial, std::int64_t budget) const {
     return summary(
-        [&](const Assessment& run) { return solved_share(run.trials[trial].results, budget); }, 0,
-        1);
+        [&](const Assessment& run) {
+          return Figures(budget, run.trials[trial].results).solved().at(budget);
+        },
+        0, 1);
   }
 };
 
@@ -119,10 +121,10 @@ class Reporter {
     for (std::size_t index = 0; index < first_.trials.size(); ++index) {
       const Trial& trial = first_.trials[index].trial;
       for (const Group& group : groups_) {
-        const auto length =
-            group.summary([&](auto& run) { return mean_length(run.trials[index].results); });
+        const auto length = group.summary(
+            [&](auto& run) { return Figures(0, run.trials[index].results).mean_length(); });
         const auto evaluated = group.summary(
-            [&](auto& run) { return mean_of(run.trials[index].results, &Result::evaluated); });
+            [&](auto& run) { return Figures(0, run.trials[index].results).mean_evaluated(); });
         for (const std::int64_t budget : table_budgets(trial)) {
           const auto [mean, low, high] = group.solved(index, budget);
           const bool whole = budget == trial.budget;
@@ -158,7 +160,7 @@ class Reporter {
                 {},
                 true};
     for (const Group& group : groups_) {
-      for (const auto& [budget, ignored] : solve_curve({}, trial.budget)) {
+      for (const auto& [budget, ignored] : Figures(trial.budget).solved()) {
         const auto [mean, low, high] = group.solved(index, budget);
         chart.rows.push_back({group.label, "measured", budget, mean, low, high});
         if (const Json theirs = published(group, trial.name, "solved", budget); !theirs.is_null()) {

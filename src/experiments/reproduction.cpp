@@ -1,5 +1,7 @@
 #include "experiments/reproduction.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
@@ -9,6 +11,7 @@
 #include "crtr/evaluate.h"
 #include "io/atomic_file.h"
 #include "io/checksum.h"
+#include "migrate/runs.h"
 #include "text/strings.h"
 
 namespace crtr {
@@ -26,6 +29,16 @@ struct Study {
 };
 
 /// What a study's runs learn from.
+/// The settings that are not at their defaults, in order of name, so that new ones change nothing.
+std::string changes_in(const Recipe& recipe) {
+  const std::string own = recipe.to_toml();
+  const std::string defaults = Recipe{}.to_toml();
+  std::vector<std::string_view> lines = split(own, "\n");
+  for (const std::string_view line : split(defaults, "\n")) std::erase(lines, line);
+  std::ranges::sort(lines);
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
 struct Source {
   Source(const Study& study, const ReproductionOptions& options) : identity(study.spec) {
     if (study.spec != kNoDomain) return;
@@ -130,9 +143,15 @@ class Reproduction {
   /// The folder is named after the settings, so experiments share the runs that they have in
   /// common.
   std::filesystem::path folder_of(std::string_view identity, const Recipe& recipe) const {
-    return options_.out / "runs" /
-           fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
-                       crc32c(recipe.lasting_toml(), crc32c(identity)));
+    const auto named_after = [&](const std::string& settings) {
+      return options_.out / "runs" /
+             fmt::format("{}-{}-{:08x}", domain_name(identity), name_of(recipe.learner),
+                         crc32c(settings, crc32c(identity)));
+    };
+    std::filesystem::path folder = named_after(changes_in(recipe));
+    std::error_code absent;
+    std::filesystem::rename(named_after(migrate::text_for_folder_name(recipe)), folder, absent);
+    return folder;
   }
 
   template <class TrainedOn>

@@ -25,7 +25,7 @@ struct ReproductionOptions {
       watch;
 };
 
-/// "compact", unless `out` has runs of this experiment from "small", the default of release 0.1.
+/// "compact", unless `out` has runs of this experiment from "small".
 std::string default_recipe(const Experiment& experiment, ReproductionOptions options);
 
 /// Trains and tests this peer's share of the runs, each on its own. `reproduce` then finds them

@@ -9,8 +9,8 @@ namespace crtr::pddl {
 
 enum class Packing : std::uint8_t {
   compact,
-  /// With no lists unless the state is over 1 MB, as in the runs that release 0.1 stored.
-  released
+  /// With no lists unless the state is over 1 MB, as older runs stored their states.
+  bits
 };
 
 /// Where a task's states keep the atoms that can change, the derived ones included. A predicate has

@@ -79,7 +79,7 @@ const std::shared_ptr<Tasks::Workspace>& Tasks::workspace(const Problem& problem
     if (hash_of(text_of(problem)) != hash) fail("this problem is not a task of this PDDL domain");
     const Source source{"a stored task", std::string(text_of(problem))};
     entry = add(source, Packing::compact);
-    if (entry->task.start.size() != size) entry = add(source, Packing::released);
+    if (entry->task.start.size() != size) entry = add(source, Packing::bits);
     if (entry->task.start.size() != size) fail("this is not a state of the task");
   }
   return last = std::make_shared<Workspace>(std::move(entry));

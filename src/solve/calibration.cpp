@@ -88,10 +88,6 @@ Calibration CalibrationSet::calibrate(Estimator& estimator, double seconds) cons
   return fit(distances, left_);
 }
 
-Calibration calibrate(Estimator& estimator, const Trajectories& trajectories) {
-  return CalibrationSet(trajectories).calibrate(estimator, HUGE_VAL);
-}
-
 Calibration calibrate(Estimator& estimator, const Domain& domain, std::uint64_t seed) {
   CalibrationSet calibration_set;
   for (std::size_t index = 0; index < kCalibrationEpisodes; ++index) {

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "migrate/models.h"
 #include "progress/comparison.h"
 #include "progress/survey.h"
 #include "progress/tasks.h"
@@ -25,29 +26,11 @@ Dataset those_of(const Dataset& data, const Wanted& wanted) {
   return data.select(episodes);
 }
 
-/// Whether `data` has an episode whose steps a model of version 2 keeps.
-bool has_kept_steps(const Model& model, const Dataset& data) {
-  const std::optional<progress::Landmarks> kept = progress::kept_steps(model);
-  if (!kept || data.layout() != model.architecture.input) return false;
-  const progress::Sketch sketch(model);
-  const progress::Points lasts = sketch.of_ends(data);
-  constexpr std::size_t kEach = progress::Landmarks::kStepsEach;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    for (std::size_t row = 0; row < kept->points.count(); row += kEach) {
-      if (!std::ranges::equal(lasts[episode], kept->points[row + kEach - 1])) continue;
-      const progress::Points own =
-          sketch.of(progress::thinned(data.select({&episode, 1}), 1, kEach), 0);
-      if (std::ranges::equal(own[own.count() / 2], kept->points[row + kEach / 2])) return true;
-    }
-  }
-  return false;
-}
-
 /// What `eval` measures unless it is asked for all, and its name.
 std::pair<Dataset, std::string_view> choose_split(const Model& model, const Dataset& data,
                                                   const std::optional<Acquaintance>& known) {
   if (known && !known->held_out.empty()) return {data.select(known->held_out), "held_out"};
-  if (!known && has_kept_steps(model, data)) {
+  if (!known && migrate::has_kept_steps(model, data)) {
     fail(
         "the model was trained on some of these episodes, and is too old to tell which it held out "
         "now that the data has changed; give the data as it was or the run's held-out.npz, or add "
@@ -100,13 +83,6 @@ void add_progress(const Model& model, const Dataset* demonstrations, const Datas
 
 }  // namespace
 
-Model with_reference(Model model, const Dataset& data) {
-  if (!model.reference.empty() || !progress::takes_reference(model.architecture)) return model;
-  if (const auto known = recognise(model, data); known && !known->trained_on.empty())
-    model.reference = progress::Survey(model, data.select(known->trained_on)).reference_for(model);
-  return model;
-}
-
 Json evaluate_on_data(const Model& model, const Dataset& data, bool all,
                       const SolverChoices& choices, const Peers& peers) {
   Estimator estimator(model, choices.precision_over(Precision::fp32), choices.device, choices.gpu);
@@ -120,7 +96,7 @@ Json evaluate_on_data(const Model& model, const Dataset& data, bool all,
   }
   figures["spearman"] = mean_spearman(estimator, episodes, peers);
   if (!peers.leads()) return figures;
-  const Model whole = with_reference(model, data);
+  const Model whole = migrate::with_reference(model, data);
   if (whole.reference.empty()) return figures;
   // With only a few of the demonstrations, the baselines would be too easy to beat.
   const Dataset seen = data.select(known.value_or(Acquaintance{}).trained_on);

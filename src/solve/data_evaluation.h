@@ -14,7 +14,4 @@ namespace crtr {
 nlohmann::ordered_json evaluate_on_data(const Model& model, const Dataset& data, bool all,
                                         const SolverChoices& choices, const Peers& peers);
 
-/// A model of release 0.1 keeps no reference, but the data that it trained on can make one.
-Model with_reference(Model model, const Dataset& data);
-
 }  // namespace crtr

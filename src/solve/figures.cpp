@@ -1,47 +1,18 @@
 #include <algorithm>
 
-#include "crtr/evaluate.h"
 #include "crtr/solver.h"
 
 namespace crtr {
 
-double solved_share(std::span<const Result> results, std::int64_t budget) {
-  const auto solved = std::ranges::count_if(results, [&](const Result& result) {
-    return result.status == Status::solved && result.nodes <= budget;
-  });
-  return results.empty() ? 0 : static_cast<double>(solved) / static_cast<double>(results.size());
-}
-
-std::map<std::int64_t, double> solve_curve(std::span<const Result> results, std::int64_t budget) {
+Figures::Figures(std::int64_t budget, std::span<const Result> results) {
   std::vector<std::int64_t> budgets{75, 6000, budget};
-  for (std::int64_t decade = 10; decade <= budget; decade *= 10) {
+  for (std::int64_t decade = 10; decade <= budget; decade *= 10)
     budgets.insert(budgets.end(), {decade, 2 * decade, 5 * decade});
-  }
-  std::map<std::int64_t, double> curve;
   for (const std::int64_t nodes : budgets) {
-    if (nodes <= budget) curve[nodes] = solved_share(results, nodes);
+    if (nodes <= budget) solved_within_[nodes] = 0;
   }
-  return curve;
+  for (const Result& result : results) add(result);
 }
-
-std::optional<double> mean_length(std::span<const Result> results) {
-  double moves = 0;
-  int solved = 0;
-  for (const Result& result : results) {
-    if (result.status != Status::solved) continue;
-    moves += static_cast<double>(result.plan.size());
-    ++solved;
-  }
-  return solved > 0 ? std::optional(moves / solved) : std::nullopt;
-}
-
-double mean_of(std::span<const Result> results, std::int64_t Result::* count) {
-  double sum = 0;
-  for (const Result& result : results) sum += static_cast<double>(result.*count);
-  return results.empty() ? 0 : sum / static_cast<double>(results.size());
-}
-
-Figures::Figures(std::int64_t budget) : solved_within_(solve_curve({}, budget)) {}
 
 void Figures::add(const Result& result) {
   ++instances_;

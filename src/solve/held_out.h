@@ -14,8 +14,7 @@ struct Acquaintance {
   std::vector<std::size_t> others;
 };
 
-/// A model without fingerprints knows its episodes only if all are there in their order, with at
-/// most one run of others among them. Otherwise the result is empty.
+/// Empty for an old model that cannot tell.
 std::optional<Acquaintance> recognise(const Model& model, const Dataset& data);
 
 }  // namespace crtr

@@ -34,7 +34,7 @@ PlanEpisode::PlanEpisode(const Domain& domain, const Features& features,
       rivals_(std::move(rivals)),
       left_(moves_ + 1),
       corrects_(recipe.corrects),
-      must_fall_(recipe.corrects || recipe.search == Algorithm::lazy) {
+      must_fall_(recipe.corrects || recipe.descends) {
   const std::size_t size = problem_.start.size();
   states_ = problem_.start;
   states_.resize((moves_ + 1) * size);

@@ -30,7 +30,7 @@ void check_divisible(const Recipe& recipe, int ranks) {
 Run::Run(const Recipe& recipe, const RunInputs& inputs)
     : recipe_(recipe),
       options_(inputs.options),
-      as_released_(inputs.as_released),
+      of_version_1_(inputs.of_version_1),
       threads_(thread_count(options_.threads)),
       team_(*options_.peers),
       timetable_(recipe, options_) {
@@ -82,7 +82,7 @@ bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && option
 void Run::set_up() {
   team_.check_same(source_->name + recipe_.to_toml(), "other data or settings than rank 0");
   validator_.emplace(*source_, recipe_, threads_, options_.instances);
-  if (team_.leads()) folder_.emplace(options_, recipe_, source_->name, as_released_);
+  if (team_.leads()) folder_.emplace(options_, recipe_, source_->name, of_version_1_);
   const std::optional<Checkpoint> checkpoint =
       team_.share(folder_ ? folder_->read_checkpoint() : std::nullopt);
   const Model& first = source_->first_model;
@@ -197,7 +197,7 @@ Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& opti
 Outcome train(const Dataset& data, const Recipe& recipe, const RunOptions& options) {
   const RunInputs inputs(options);
   return Run(recipe, inputs).train("measuring the data", [&] {
-    return TrainingSource(data, recipe, inputs.options, inputs.as_released);
+    return TrainingSource(data, recipe, inputs.options, inputs.of_version_1);
   });
 }
 

@@ -58,7 +58,7 @@ class Run {
 
   const Recipe& recipe_;
   const RunOptions& options_;
-  bool as_released_;
+  bool of_version_1_;
   int threads_;
   Team team_;
   Timetable timetable_;

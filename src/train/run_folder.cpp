@@ -91,18 +91,18 @@ bool goes_on_from_folder(const RunOptions& options) {
          !has(kBestModelFile);
 }
 
-bool was_begun_as_released(const RunOptions& options) {
+bool was_begun_at_version_1(const RunOptions& options) {
   const std::filesystem::path file = options.folder / kCheckpointFile;
   if (!options.resume || !std::filesystem::exists(file)) return false;
   const std::string bytes = read_safetensors(file);
   return within(file.string(), [&] {
     const Json description = Json::parse(parse_archive(bytes, kCheckpointFormat).description);
-    return description.value("as_released", true);
+    return description.value("of_version_1", true);
   });
 }
 
 RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::string trained_on,
-                     bool as_released)
+                     bool of_version_1)
     : path_(options.folder),
       lock_(path_),
       recipe_(recipe),
@@ -110,7 +110,7 @@ RunFolder::RunFolder(const RunOptions& options, const Recipe& recipe, std::strin
       source_(options.source),
       resume_(options.resume),
       goes_on_(goes_on_from_folder(options)),
-      as_released_(as_released),
+      of_version_1_(of_version_1),
       replaces_a_run_(options.overwrite && holds_a_run(path_)) {
   if (!options.overwrite && options.resume && !has_checkpoint() && holds_a_trained_model(path_)) {
     fail(
@@ -174,7 +174,7 @@ void RunFolder::begin(std::optional<std::int64_t> resumed_from,
 void RunFolder::take_up_models(const Fingerprints& fingerprints) {
   for (const std::string_view file : {kBestModelFile, kModelFile}) {
     if (!std::filesystem::exists(path_ / file)) continue;
-    if (file == kModelFile && !as_released_) continue;
+    if (file == kModelFile && !of_version_1_) continue;
     Model model = load_model(path_ / file);
     if (file == kBestModelFile) best_score_ = model.validation_score;
     if (fingerprints.trained_on.empty() || !model.fingerprints.trained_on.empty()) continue;
@@ -188,7 +188,7 @@ void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
   const Json description{
       {"subject", trained_on_},        {"step", checkpoint.step},
       {"seconds", checkpoint.seconds}, {"extra_seconds", checkpoint.extra_seconds},
-      {"as_released", as_released_},   {"recipe", recipe_.to_toml()}};
+      {"of_version_1", of_version_1_}, {"recipe", recipe_.to_toml()}};
   write_atomically(path_ / kCheckpointFile,
                    format_archive(kCheckpointFormat, description.dump(), checkpoint.state));
 }

@@ -21,14 +21,14 @@ struct Checkpoint {
 /// settings and inputs and then failed.
 bool goes_on_from_folder(const RunOptions& options);
 /// Whether it resumes one whose first checkpoint was of version 1.
-bool was_begun_as_released(const RunOptions& options);
+bool was_begun_at_version_1(const RunOptions& options);
 
 /// The files of one training run, locked for as long as it lasts.
 class RunFolder {
  public:
   /// `source` names what is learnt. Throws Error rather than overwrite another run.
   RunFolder(const RunOptions& options, const Recipe& recipe, std::string trained_on,
-            bool as_released);
+            bool of_version_1);
 
   /// Where to resume. Throws Error if the checkpoint has another source or other settings.
   std::optional<Checkpoint> read_checkpoint() const;
@@ -59,7 +59,7 @@ class RunFolder {
   std::string source_;
   bool resume_;
   bool goes_on_;
-  bool as_released_;
+  bool of_version_1_;
   bool replaces_a_run_;
   std::optional<double> best_score_;
 };

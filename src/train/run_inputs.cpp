@@ -63,7 +63,8 @@ RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
   const auto leaders = [&](const auto& look) {
     return options.peers->gather(options.peers->leads() ? look(options) : "")[0];
   };
-  as_released = leaders([](auto& own) { return was_begun_as_released(own) ? "yes" : ""; }) == "yes";
+  of_version_1 =
+      leaders([](auto& own) { return was_begun_at_version_1(own) ? "yes" : ""; }) == "yes";
   if (const std::string instances = leaders(instances_to_resume); !instances.empty()) {
     options.instances = instances_ = unpacked<std::vector<Instance>>(instances);
     // A plan for an instance that is stored in another form is among the folder's plans.

@@ -14,7 +14,7 @@ class RunInputs {
   ~RunInputs() = default;
 
   RunOptions options;
-  bool as_released = false;  ///< It resumes a run whose first checkpoint was of version 1.
+  bool of_version_1 = false;  ///< It resumes a run whose first checkpoint was of version 1.
 
  private:
   std::vector<Instance> instances_;

@@ -1,7 +1,6 @@
 // The part of a Run that teaches itself.
-#include <bit>
-
 #include "io/sealed_file.h"
+#include "migrate/runs.h"
 #include "train/run.h"
 
 namespace crtr {
@@ -12,16 +11,7 @@ constexpr ArchiveFormat kPracticeFormat{"crtr-practice", 2};
 std::string read_practice(const std::filesystem::path& file) {
   Sealed sealed = read_sealed(file, kPracticeFormat);
   if (sealed.version == kPracticeFormat.version) return std::move(sealed.bytes);
-  // Version 1 has whole numbers where costs now stand.
-  auto known = within(file.string(), [&] { return unpacked<Knowledge>(sealed.bytes); });
-  const auto widen = [](Cost& cost) {
-    cost = static_cast<Cost>(std::bit_cast<std::int64_t>(cost));
-  };
-  for (InstanceRecord& record : known.records) widen(record.cost);
-  for (Example& example : known.examples) {
-    for (Rival& rival : example.rivals) widen(rival.extra_cost);
-  }
-  return packed(known);
+  return within(file.string(), [&] { return migrate::practice_of_version_1(sealed.bytes); });
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ void take_start(const RunOptions& options, TrainingSource& source) {
 
 /// Fills in `known`. Whatever the model to start from was trained on counts as trained on.
 Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model* start,
-                         bool as_released, Fingerprints& known) {
+                         bool of_version_1, Fingerprints& known) {
   std::set<std::uint64_t> learnt;
   if (start != nullptr && !start->fingerprints.trained_on.empty()) {
     known.salt = start->fingerprints.salt;
@@ -70,7 +70,7 @@ Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model*
     for (const std::size_t episode : earlier.trained_on) learnt.insert(all[episode]);
   }
   Split split =
-      as_released ? split_at_random(data, recipe) : split_episodes(data, recipe, all, learnt);
+      of_version_1 ? split_at_random(data, recipe) : split_episodes(data, recipe, all, learnt);
   for (const std::size_t episode : split.training) learnt.insert(all[episode]);
   for (const std::size_t episode : split.held_out) known.held_out.push_back(all[episode]);
   known.trained_on.assign(learnt.begin(), learnt.end());
@@ -100,7 +100,7 @@ TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const 
 }
 
 TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const RunOptions& options,
-                               bool as_released)
+                               bool of_version_1)
     : sampling(recipe) {
   if (const std::string_view part = make_sampler(recipe)->needs_rules_for(); !part.empty())
     fail("{} needs a domain's rules, so it cannot learn from --data", part);
@@ -109,7 +109,7 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
     fail("teaching itself needs a domain's rules, which --data does not give");
   const std::uint32_t data_checksum = checksum(data);
   Fingerprints known{static_cast<std::uint32_t>(Rng(recipe.seed + data_checksum).next())};
-  Split split = split_and_remember(data, recipe, options.start_from, as_released, known);
+  Split split = split_and_remember(data, recipe, options.start_from, of_version_1, known);
   held_out = validated_on.emplace(first_few(data, split.held_out, recipe.validation_count)).load();
   std::ranges::sort(split.held_out);
 
@@ -123,7 +123,7 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
   first_model.fingerprints = std::move(known);
   if (!data.layout().categorical()) {
     measure_features(training, first_model.tensors);
-    if (!as_released) hide_steps(training, first_model.tensors);
+    if (!of_version_1) hide_steps(training, first_model.tensors);
     if (recipe.timing > 0) calm_jitter(first_model.tensors.at("input.scale").values);
   }
   name = fmt::format("data with checksum {:08x}", data_checksum);
@@ -136,7 +136,7 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
   first_model.recipe = sampling.to_toml();
   if (!progress::takes_reference(first_model.architecture)) return;
   const progress::Survey& kept = survey.emplace(std::move(sample));
-  if (recipe.timing == 0) return;
+  if (!recipe.drop_failures) return;
   // The loss on timing would teach that a failure's last step is the goal.
   const Dataset successes = kept.without_failures(training);
   set_aside = training.count() - successes.count();

@@ -13,9 +13,9 @@ constexpr std::size_t kMostValidatedValues = 1 << 24;
 struct TrainingSource {
   /// The domain, and whatever the options point to, must outlive the training source.
   TrainingSource(const Domain& rules, const Recipe& recipe, const RunOptions& options);
-  /// `as_released` splits and standardises as a run with a checkpoint of version 1 did.
+  /// `of_version_1` splits and standardises as a run with a checkpoint of version 1 did.
   TrainingSource(const Dataset& data, const Recipe& recipe, const RunOptions& options,
-                 bool as_released = false);
+                 bool of_version_1 = false);
 
   std::string name;  ///< Tells this training source from others when a run is resumed.
   const Domain* domain = nullptr;
