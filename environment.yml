@@ -23,7 +23,6 @@ dependencies:
   - zstd=1.5.7
   - zlib=1.3.2
   - libcrc32c=1.1.2
-  - libmagic=5.48
   - icu=78.3
   - pugixml=1.15
   - openmpi=5.0.11

@@ -15,7 +15,7 @@ namespace {
 
 constexpr ArchiveFormat kInstancesFormat{"crtr-instances", 1};
 
-/// In any order. An older run may have stored PDDL states of another size than today's.
+/// In any order. An older run may have stored states of another size than today's.
 bool are_the_same(std::span<const Instance> stored, std::span<const Instance> given) {
   const auto sorted = [](std::span<const Instance> instances) {
     std::vector<const Problem*> problems;
