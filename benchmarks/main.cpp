@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <numeric>
 
 #include "core/stopwatch.h"
 #include "crtr/estimator.h"

@@ -22,6 +22,8 @@ const Domain& by_pushes() {
   return *domain;
 }
 
+std::unique_ptr<Heuristic> matching() { return by_pushes().plain_heuristic(); }
+
 /// The oracle: for every state that single steps reach, the fewest pushes to a goal, or -1.
 std::map<State, int> true_pushes(const Problem& level) {
   std::map<State, std::vector<const State*>> parents{{level.start, {}}};
@@ -150,7 +152,7 @@ TEST(Pushes, SearchAndShorteningFindTheFewestStepsOnSmallLevels) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const Problem level = small_level(seed);
     const Result result =
-        solve(by_pushes(), {&level, 1}, matching_heuristic(), {.budget = 100000}, 1)[0];
+        solve(by_pushes(), {&level, 1}, matching, {.budget = 100000}, 1)[0];
     const int fewest = shortest_length(by_steps(), level);
     ASSERT_EQ(result.status, fewest < 0 ? Status::unsolvable : Status::solved);
     if (fewest < 0) continue;
@@ -189,7 +191,7 @@ TEST(Pushes, ACorralIsNotHopelessForTargetsThatOtherBoxesFill) {
 ##### $ #####
 #####   #####
 #############)");
-  const Result result = solve(by_pushes(), std::array{level}, matching_heuristic(), {}, 1)[0];
+  const Result result = solve(by_pushes(), std::array{level}, matching, {}, 1)[0];
   ASSERT_EQ(result.status, Status::solved);
   EXPECT_TRUE(solves(by_steps(), level, by_pushes().spell_out(level, result.plan, 0)));
 }
@@ -213,10 +215,6 @@ TEST(Pushes, LevelsAreMadeFromOthers) {
     Rng rng(seed);
     const auto [level, plan] = by_pushes().demonstrate(rng);
     EXPECT_TRUE(solves(by_pushes(), padded(level, {20, 64}), plan));
-    const auto again = restarted(level, 5, rng);
-    ASSERT_TRUE(again);
-    EXPECT_EQ(again->problem.context, level.context);
-    EXPECT_TRUE(solves(by_pushes(), again->problem, again->plan));
     const std::size_t half = (box_count(level.start) + 1) / 2;
     const auto easier = with_fewer_boxes(level, half, rng);
     ASSERT_TRUE(easier);

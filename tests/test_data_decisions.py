@@ -262,7 +262,7 @@ def test_a_released_run_keeps_its_columns_and_its_split(name, tmp_path):
     assert len(objects("progress", "--model", run, *data)) == then["all_episodes"]
     for steps in (6, 8):
         assert (
-            "as release 0.1"
+            "when the run began"
             in crtr("train", *data, "--out", run, "--resume", "--steps", steps).stderr
         )
         assert {"step": steps - 2, "resumed_from_step": steps - 2} in metrics(run)

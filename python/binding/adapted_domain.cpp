@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "binding.h"
+#include "text/strings.h"
 
 namespace crtr::python {
 namespace {
@@ -121,6 +122,22 @@ class AdaptedDomain final : public Domain {
   std::unique_ptr<Heuristic> plain_heuristic() const override {
     if (plain_heuristic_.is_none()) return Domain::plain_heuristic();
     return std::make_unique<OwnHeuristic>(*this);
+  }
+
+  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
+    Plan plan;
+    while (!(text = trim(text)).empty()) {
+      // A name may hold spaces, as a tuple's does, so the longest that fits is taken.
+      const auto fit = [&](const std::string& name) {
+        const bool ends = text.size() <= name.size() || trim(text.substr(name.size(), 1)).empty();
+        return ends && text.starts_with(name) ? name.size() : 0;
+      };
+      const auto name = std::ranges::max_element(names_, {}, fit);
+      if (fit(*name) == 0) fail("'{}' is not a move's name", split(text, " \t").front());
+      plan.push_back(static_cast<Move>(name - names_.begin()));
+      text.remove_prefix(name->size());
+    }
+    return plan;
   }
 
   std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {

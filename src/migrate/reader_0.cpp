@@ -112,7 +112,7 @@ Extraction extract_as_version_0(const Part& part, const data::Choices& /*choices
         !reason.empty() && !member->of_bytes)
       fail("{}: {}", member->name, reason);
   }
-  notes.episodes("as release 0.1 read them, since the run began there");
+  notes.episodes("as they were read when the run began");
   notes.order("likewise");
   return extraction;
 }

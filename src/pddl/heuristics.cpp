@@ -1,7 +1,6 @@
 #include "pddl/heuristics.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "core/watch.h"

@@ -1,7 +1,5 @@
 #include "progress/motion_model.h"
 
-#include <cmath>
-
 #include "core/watch.h"
 
 namespace crtr::progress {

@@ -1,7 +1,5 @@
 #include "solve/evaluation.h"
 
-#include <algorithm>
-
 #include "catalog/registry.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"

@@ -88,3 +88,22 @@ def test_a_domain_with_dead_ends_teaches_itself(tmp_path):
     problems = crtr.generate(pegs, 4)
     crtr.train(pegs, instances=problems, steps=300, out=tmp_path, **QUICK)
     assert '"status":"solved"' in (tmp_path / "plans.jsonl").read_text()
+
+
+@pytest.mark.parametrize("names", [["up", "up twice"], [1, 0], [(0, 1), (0, 2)]])
+def test_verify_reads_the_moves_that_solve_prints(names):
+    class Stairs(crtr.Domain):
+        moves = names
+        categories = 8
+
+        def apply(self, context, state, move):
+            return (state + move + 1) % 8
+
+        def is_goal(self, context, state):
+            return state[0] == 7
+
+    problem = crtr.Problem([0])
+    result = crtr.solve(Stairs(), problem, "none")[0]
+    assert crtr.verify(Stairs(), problem, result.moves) == crtr.Verdict(True, 4, 4)
+    with pytest.raises(crtr.Error, match="'down' is not a move's name"):
+        crtr.verify(Stairs(), problem, "down")

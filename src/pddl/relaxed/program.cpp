@@ -1,7 +1,6 @@
 #include "pddl/relaxed/program.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/watch.h"
 

@@ -143,8 +143,4 @@ float matching_bound(const Problem& level, StateView state) {
   return pushes ? static_cast<float>(*pushes) : std::numeric_limits<float>::infinity();
 }
 
-HeuristicFactory matching_heuristic() {
-  return [] { return std::make_unique<MatchingHeuristic>(); };
-}
-
 }  // namespace crtr::sokoban

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "crtr/domain.h"
-#include "crtr/heuristic.h"
 #include "domain/parameters.h"
 #include "puzzles/sokoban/generator.h"
 
@@ -19,6 +18,5 @@ std::shared_ptr<const Domain> make_push_domain(std::shared_ptr<const Domain> by_
 /// The fewest pushes if no box were in another's way, or infinity if even then there is no plan.
 /// Boxes that are frozen on targets count as walls.
 float matching_bound(const Problem& level, StateView state);
-HeuristicFactory matching_heuristic();
 
 }  // namespace crtr::sokoban

@@ -157,7 +157,6 @@ class BackwardPlay {
   std::vector<Push> pushes_;
 };
 
-/// Boxes on the targets that are not in `maze` stay there.
 std::optional<Demonstration> play_backwards(Problem level, const Maze& maze, int plays, Rng& rng) {
   std::optional<BackwardPlay> best;
   for (int count = 0; count < plays; ++count) {
@@ -166,8 +165,7 @@ std::optional<Demonstration> play_backwards(Problem level, const Maze& maze, int
     if (play.tangle() > (best ? best->tangle() : 0)) best.emplace(play);
   }
   if (!best) return std::nullopt;
-  std::vector<int> boxes = targets_of(level);
-  std::erase_if(boxes, [&](int cell) { return maze.floor().has(square_of(level, cell)); });
+  std::vector<int> boxes;
   best->boxes().for_each([&](Square box) { boxes.push_back(cell_of(level, box)); });
   level.start = make_state(cell_of(level, best->player()), std::move(boxes));
   Plan plan = plan_of_pushes(level, best->pushes());
@@ -194,13 +192,6 @@ Demonstration generate_varied_level(const VariedKind& kind, Rng& rng) {
     if (4 * (analyst.boxes() & targets).count() <= targets.count()) return std::move(*played);
   }
   fail("cannot generate a level of up to {}x{}; use a larger size", rows, cols);
-}
-
-std::optional<Demonstration> restarted(const Problem& level, int plays, Rng& rng) {
-  const Analyst& analyst = Analyst::of(level, level.start);
-  const Maze maze(analyst.floor().region_of(analyst.player()), analyst.targets());
-  if (maze.floor() == maze.targets()) return std::nullopt;
-  return play_backwards(level, maze, plays, rng);
 }
 
 std::optional<Problem> with_fewer_boxes(const Problem& level, std::size_t boxes, Rng& rng) {

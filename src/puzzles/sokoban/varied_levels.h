@@ -17,10 +17,6 @@ struct VariedKind {
 /// plan is in pushes, and may be far from the shortest.
 Demonstration generate_varied_level(const VariedKind& kind, Rng& rng);
 
-/// Another start for the walls and targets of `level`, with a plan in pushes: the most tangled of
-/// `plays` backward plays. Nothing if no box can be pulled off the targets.
-std::optional<Demonstration> restarted(const Problem& level, int plays, Rng& rng);
-
 /// `level` with only `boxes` of its boxes and as many of its targets, such that they still have a
 /// matching. That does not prove that there is a plan. Nothing if no such choice was found.
 std::optional<Problem> with_fewer_boxes(const Problem& level, std::size_t boxes, Rng& rng);
