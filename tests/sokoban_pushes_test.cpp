@@ -151,8 +151,7 @@ TEST(Pushes, PlansReplayInSteps) {
 TEST(Pushes, SearchAndShorteningFindTheFewestStepsOnSmallLevels) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const Problem level = small_level(seed);
-    const Result result =
-        solve(by_pushes(), {&level, 1}, matching, {.budget = 100000}, 1)[0];
+    const Result result = solve(by_pushes(), {&level, 1}, matching, {.budget = 100000}, 1)[0];
     const int fewest = shortest_length(by_steps(), level);
     ASSERT_EQ(result.status, fewest < 0 ? Status::unsolvable : Status::solved);
     if (fewest < 0) continue;

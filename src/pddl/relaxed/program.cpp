@@ -7,8 +7,6 @@
 namespace crtr::pddl {
 namespace {
 
-using Kind = Condition::Kind;
-
 /// A negated atom with more choices of objects is taken to be true, which only relaxes further.
 constexpr double kMostNegatedRows = 50'000;
 constexpr double kWideRows = 1'000'000;
@@ -165,14 +163,15 @@ class Relaxer {
   void require(const Condition& condition, std::vector<Atom>& body) {
     if (body.size() > kMostRelaxedRules) throw TooLargeToRelax{};
     const Atom atom = with_choices(condition.atom);
-    if (condition.kind == Kind::atom) {
+    if (condition.kind == Condition::Kind::atom) {
       if (condition.negated)
         require_false(atom, body);
       else
         std::ranges::move(pieces_of(atom), std::back_inserter(body));
-    } else if (condition.kind == Kind::equal) {
+    } else if (condition.kind == Condition::Kind::equal) {
       if (!condition.negated) body.push_back({equality_, atom.terms});
-    } else if (condition.kind == Kind::all || condition.kind == Kind::forall) {
+    } else if (condition.kind == Condition::Kind::all ||
+               condition.kind == Condition::Kind::forall) {
       for_each_choice(condition.variables, [&] {
         for (const Condition& part : condition.parts) require(part, body);
       });

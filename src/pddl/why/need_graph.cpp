@@ -11,7 +11,7 @@ namespace {
 using Path = NeedGraph::Path;
 using CauseKind = NeedGraph::Cause::Kind;
 
-constexpr std::size_t kMostWork = 2'000'000;
+constexpr std::size_t kMostFinderWork = 2'000'000;
 constexpr std::size_t kMostWholeWays = 16;
 /// A dead end among more is likely to come of objects that nobody would choose.
 constexpr double kMostChoices = 8;
@@ -113,7 +113,7 @@ NeedGraph::Cause NeedGraph::find_cause() {
   // Whether it is absurd, whether it is one of many, and its node.
   std::optional<std::tuple<bool, bool, std::size_t>> best_end;
   std::optional<std::size_t> first_swap;
-  for (; explored_ < nodes_.size() && finder_.work() < kMostWork; ++explored_) {
+  for (; explored_ < nodes_.size() && finder_.work() < kMostFinderWork; ++explored_) {
     const std::size_t node = explored_;
     if (node > 1 && is_misplaced(literal(node))) return {CauseKind::start, path_to(node)};
     const Ending ending = ending_of(node);

@@ -16,7 +16,6 @@ namespace {
 
 using engine::Finish;
 using engine::PackedMatrix;
-using engine::Rows;
 using Optional = std::optional<at::Tensor>;
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
@@ -124,7 +123,7 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
     const auto multiply = engine::best_kernels().multiply;
     Shares(inputs.size(0))
         .for_each_chunk([&](std::int64_t /*share*/, std::int64_t first, int rows) {
-          const Rows<const float> in = rows_of(pass.inputs).from(first);
+          const engine::Rows<const float> in = rows_of(pass.inputs).from(first);
           if (main) multiply(in, rows, main.matrix, rows_of(gain ? pass.unit : out).from(first));
           if (gate) multiply(in, rows, gate.matrix, rows_of(pass.other).from(first));
           if (gain)
@@ -157,12 +156,13 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
     shares.for_each_chunk([&](std::int64_t share, std::int64_t first, int rows) {
       thread_local engine::Buffer<float> memory;
       const std::size_t stride = width + engine::kPadding;
-      const Rows<float> scratch{memory.at_least(3 * stride * kChunkRows), stride};
+      const engine::Rows<float> scratch{memory.at_least(3 * stride * kChunkRows), stride};
       const Chunk chunk{rows_of(pass.inputs).from(first), rows_of(to_inputs).from(first), rows,
                         share, scratch[std::size_t{2} * kChunkRows]};
-      Rows<const float> to_product = rows_of(slopes).from(first);
+      engine::Rows<const float> to_product = rows_of(slopes).from(first);
       if (own.gain.defined()) {
-        const Rows<float> place = own.matrix.defined() || !passes_on ? scratch : chunk.to_inputs;
+        const engine::Rows<float> place =
+            own.matrix.defined() || !passes_on ? scratch : chunk.to_inputs;
         engine::best_training_kernels().normalize_back(
             pass.norm_rows(first, rows), to_product,
             {place, scratch.from(kChunkRows), values_of(gain.parts[share]),
@@ -181,8 +181,8 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
 
  private:
   struct Chunk {
-    Rows<const float> inputs;
-    Rows<float> to_inputs;
+    engine::Rows<const float> inputs;
+    engine::Rows<float> to_inputs;
     int rows;
     std::int64_t share;
     float* panels;
@@ -196,7 +196,7 @@ class FusedLayer : public torch::autograd::Function<FusedLayer> {
           bias(offsets, shares),
           transposed(passes_on && weights.defined() ? weights.t() : at::Tensor()) {}
 
-    void go_back(const Chunk& chunk, Rows<const float> slopes, int width, bool adds) const {
+    void go_back(const Chunk& chunk, engine::Rows<const float> slopes, int width, bool adds) const {
       const engine::TrainingKernels& kernels = engine::best_training_kernels();
       const PackedMatrix packed =
           kernels.pack(slopes, chunk.rows, width, chunk.panels, values_of(bias.parts[chunk.share]));
