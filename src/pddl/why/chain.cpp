@@ -27,11 +27,10 @@ class Teller {
         graph_(task, goal, finder_, static_cast<bool>(find_clash)) {}
 
   std::string run() {
-    using Kind = NeedGraph::Cause::Kind;
     const auto [kind, path] = graph_.find_cause();
-    if (kind == Kind::circle)
+    if (kind == NeedGraph::Cause::Kind::circle)
       return told(path) + " again. None of these holds at the start, so none can come first.";
-    if (kind == Kind::start)
+    if (kind == NeedGraph::Cause::Kind::start)
       return told(path) + '.' + remark_on_start(task_, finder_, graph_.literal(path.back()));
     const NeedGraph::Ending ending = graph_.ending_of(path.back());
     for (const Way& way : ending.whole_ways) {
@@ -70,14 +69,15 @@ class Teller {
 
   /// The needs along `path`, and then `last`, as a sentence without its end.
   std::string told(const Path& path, const std::string& last = "") {
-    using Kind = Condition::Kind;
     const Variables& variables = task_.statement.goal_variables;
     const std::vector<Object> none(variables.size(), kNoObject);
     std::string text = '`' + shown_condition(task_.vocabulary(), goal_, variables, none) + '`';
-    const bool has_choice = goal_.kind == Kind::any || goal_.kind == Kind::exists;
+    const bool has_choice =
+        goal_.kind == Condition::Kind::any || goal_.kind == Condition::Kind::exists;
     std::string joint = has_choice ? " needs, for instance, " : " needs ";
     // A goal that is a literal is the second node too.
-    const std::size_t first = goal_.kind == Kind::atom || goal_.kind == Kind::equal ? 1 : 0;
+    const std::size_t first =
+        goal_.kind == Condition::Kind::atom || goal_.kind == Condition::Kind::equal ? 1 : 0;
     if (path.size() <= first + (last.empty() ? 1 : 0)) return text + " cannot be reached";
     for (std::size_t i = first; i + 1 < path.size(); ++i) {
       if (i == first + kLinksAtEnd && i + kLinksAtEnd + 2 < path.size()) {
