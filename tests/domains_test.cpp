@@ -25,7 +25,7 @@ std::vector<std::string> every_domain() {
                                  "sokoban:plays=100,floor=0",
                                  "digitjumper:plans=shortest",
                                  "digitjumper:size=5x8,jump=9"};
-  specs.emplace_back("perm:" CRTR_SOURCE "/tests/released/0.1/ring.json");
+  specs.emplace_back("perm:" CRTR_SOURCE "/tests/signatures/ring.json");
   for (const std::string_view name : domain_names()) specs.emplace_back(name);
   return specs;
 }

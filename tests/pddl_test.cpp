@@ -251,7 +251,7 @@ TEST_F(Courier, WorkThatIsStoppedAnywhereLeavesNothingHalfDone) {
   EXPECT_GT(stops, 20);
 }
 
-TEST(LazySearch, SolvesAPuzzleThatHasNoAdviser) {
+TEST(LazySearch, SolvesAPuzzleWithNoLookahead) {
   const auto domain = make_domain("npuzzle:size=3,walk=10");
   const std::vector<Problem> problems = generate_problems(*domain, 3, 0);
   const std::vector<Result> results = solve(

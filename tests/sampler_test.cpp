@@ -104,7 +104,7 @@ TEST(BatchLoader, ValueIterationLooksOneMoveAhead) {
   for (std::int64_t slot = 0; slot < 30; ++slot) {
     const auto cells = std::span(batch.inputs.cells).subspan(54 * slot, 54);
     const int moves = shortest_length(*cube, {6, 9, {}, {cells.begin(), cells.end()}});
-    EXPECT_EQ(batch.numbers.at("known")[slot], moves < 2 ? moves : -1);
+    EXPECT_EQ(batch.reals.at("known")[slot], moves < 2 ? moves : -1);
     EXPECT_EQ(std::ranges::count(batch.numbers.at("parents"), slot), moves < 2 ? 0 : 12);
   }
 }

@@ -6,7 +6,6 @@
 #include "crtr/evaluate.h"
 #include "migrate/models.h"
 #include "progress/comparison.h"
-#include "progress/survey.h"
 #include "progress/tasks.h"
 #include "solve/held_out.h"
 

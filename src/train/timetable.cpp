@@ -103,7 +103,8 @@ void Timetable::note_validation(double took_seconds) {
   next_validation_ = seconds() + std::max(validation_gap(), kTrainingPerValidation * took_seconds);
   // The last one also searches the instances of the int8 check, twice.
   const double searches = 1 + 2.0 * recipe_.int8_check / recipe_.validation_count;
-  reserve_ = std::min(full_allowance(), kTimesTheLatest * took_seconds * searches + kSecondsToFinish);
+  reserve_ =
+      std::min(full_allowance(), kTimesTheLatest * took_seconds * searches + kSecondsToFinish);
 }
 
 double Timetable::round_seconds() const {

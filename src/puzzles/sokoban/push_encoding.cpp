@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "puzzles/sokoban/analyst.h"
-#include "puzzles/sokoban/level.h"
 #include "puzzles/sokoban/packing.h"
 
 namespace crtr::sokoban {
