@@ -34,7 +34,7 @@ int parse_cell(const Problem& board, std::string_view text) {
   return (row - 1) * board.cols + col - 1;
 }
 
-Plan parse_directions(std::string_view text) {
+Plan FourWayDomain::parse_plan(const Problem& /*board*/, std::string_view text) const {
   Plan plan;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (is_one_of(text[i], " \t,")) continue;
@@ -47,7 +47,7 @@ Plan parse_directions(std::string_view text) {
   return plan;
 }
 
-std::string format_directions(const Plan& plan) {
+std::string FourWayDomain::format_plan(const Problem& /*board*/, const Plan& plan) const {
   std::string text;
   for (const Move move : plan) text += "UDLR"[move];
   return text;

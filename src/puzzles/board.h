@@ -50,9 +50,12 @@ std::optional<BoardSize> board_size(Parameters& parameters, int smallest);
 /// Reads "row,column", counted from 1.
 int parse_cell(const Problem& board, std::string_view text);
 
-/// Reads U, D, L and R in either case.
-Plan parse_directions(std::string_view text);
-std::string format_directions(const Plan& plan);
+/// Its moves are written U, D, L and R, and read in either case.
+class FourWayDomain : public Domain {
+ public:
+  Plan parse_plan(const Problem& board, std::string_view text) const override;
+  std::string format_plan(const Problem& board, const Plan& plan) const override;
+};
 
 /// Joins the text of each cell, with `between_cells` inside a row and `between_rows` after it.
 std::string join_cells(const Problem& board, std::string_view between_cells,

@@ -56,7 +56,7 @@ std::optional<Plan> shortest_plan(const Problem& board) {
 }
 
 /// A state is the player's cell, and the context is the digit on each cell.
-class DigitJumper final : public Domain {
+class DigitJumper final : public FourWayDomain {
  public:
   explicit DigitJumper(Parameters& parameters)
       : stated_size_(board_size(parameters, 2)),
@@ -160,13 +160,6 @@ class DigitJumper final : public Domain {
       const int digit = problem.context[cell];
       return cell == cell_at(state, 0) ? fmt::format("[{}]", digit) : fmt::format(" {} ", digit);
     });
-  }
-
-  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
-    return parse_directions(text);
-  }
-  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
-    return format_directions(plan);
   }
 
  private:

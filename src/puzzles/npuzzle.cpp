@@ -81,7 +81,7 @@ class ManhattanDistance final : public Heuristic {
 };
 
 /// A state is the tile on each cell, 0 for the blank. The context is the goal state.
-class NPuzzle final : public Domain {
+class NPuzzle final : public FourWayDomain {
  public:
   explicit NPuzzle(Parameters& parameters)
       : size_(checked(board_size(parameters, 2).value_or(BoardSize{4, 4}))),
@@ -191,13 +191,6 @@ class NPuzzle final : public Domain {
     return join_cells(problem, " ", "\n", [&](int cell) {
       return state[cell] == 0 ? " ." : fmt::format("{:2}", state[cell]);
     });
-  }
-
-  Plan parse_plan(const Problem& /*problem*/, std::string_view text) const override {
-    return parse_directions(text);
-  }
-  std::string format_plan(const Problem& /*problem*/, const Plan& plan) const override {
-    return format_directions(plan);
   }
 
  private:

@@ -14,7 +14,7 @@ namespace crtr {
 namespace sokoban {
 namespace {
 
-class Sokoban final : public Domain {
+class Sokoban final : public FourWayDomain {
  public:
   explicit Sokoban(Parameters& parameters)
       : kind_{board_size(parameters, 5).value_or(BoardSize{10, 10}),
@@ -114,8 +114,8 @@ class Sokoban final : public Domain {
                       [&](int cell) { return std::string{kSymbols[cells[cell]]}; });
   }
 
-  Plan parse_plan(const Problem& /*level*/, std::string_view text) const override {
-    return parse_directions(expand_run_lengths(text));
+  Plan parse_plan(const Problem& level, std::string_view text) const override {
+    return FourWayDomain::parse_plan(level, expand_run_lengths(text));
   }
 
   std::string format_plan(const Problem& level, const Plan& plan) const override {
