@@ -6,8 +6,6 @@
 
 namespace crtr {
 
-using Json = nlohmann::ordered_json;
-
 std::shared_ptr<const Domain> domain_to_evaluate(std::string_view spec, const Model* model,
                                                  bool generates) {
   if (!spec.empty()) {
@@ -25,13 +23,13 @@ std::shared_ptr<const Domain> domain_to_evaluate(std::string_view spec, const Mo
   return generates || !trained->rules().empty() ? trained : make_domain(trained->name());
 }
 
-Json describe_searches(const Solver& solver, const Domain& domain, const Figures& figures,
-                       double seconds) {
-  Json all{{"domain", domain.spec()},
-           {"learner", solver.model()->learner},
-           {"search", name_of(solver.settings().algorithm)},
-           {"precision", name_of(solver.precision())},
-           {"instances", figures.instances()}};
+nlohmann::ordered_json describe_searches(const Solver& solver, const Domain& domain,
+                                         const Figures& figures, double seconds) {
+  nlohmann::ordered_json all{{"domain", domain.spec()},
+                             {"learner", solver.model()->learner},
+                             {"search", name_of(solver.settings().algorithm)},
+                             {"precision", name_of(solver.precision())},
+                             {"instances", figures.instances()}};
   if (figures.instances() > 0) {
     for (const auto& [nodes, share] : figures.solved())
       all["solved"][std::to_string(nodes)] = share;

@@ -38,7 +38,7 @@ std::string_view first_character(std::string_view text) {
   if (text.empty()) return text;
   std::size_t length = 0;
   UChar32 code = 0;
-  U8_NEXT(text, length, text.size(), code);
+  U8_NEXT(text, length, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
   return text.substr(0, code < 0 ? 1 : length);
 }
 

@@ -82,6 +82,7 @@ Members members_named(const Part& part, const std::string& text) {
   if (key.name.empty() && !std::ranges::all_of(found, is_other)) std::erase_if(found, is_other);
   if (!found.empty()) return found;
   std::vector<std::string> known;
+  known.reserve(part.members.size());
   for (const Member& member : part.members) known.push_back(member.name);
   for (const Member& member : part.members) {
     for (const std::string& name : member.value_names) {

@@ -58,7 +58,7 @@ const Member* find_likely_time(const Part& part, Cut& cut) {
     }
     const bool is_named = said == Meaning::counter || names_a_clock(column->name);
     const bool is_t = part.is_table && said == Meaning::perhaps_time;
-    if (!is_named && !is_t && !(part.is_table && said == Meaning::index)) continue;
+    if (!is_named && !is_t && (!part.is_table || said != Meaning::index)) continue;
     std::vector<double> values = column->load();
     const Course course(values, cut.episodes);
     if (is_named && course.rises_strictly) {

@@ -41,8 +41,9 @@ Run find_run(const Collection& all, std::size_t episode, bool at_end, double usu
   for (const double value : row) leap += std::abs(value - run.fill);
   double moved = 0;
   const std::size_t compared = std::min(kStepsCompared, steps - run.length - 1);
+  std::vector<double> outer;
   for (std::size_t step = 1; step <= compared; ++step) {
-    const std::vector<double> outer = row;
+    outer = row;
     read(run.length + step);
     for (std::size_t i = 0; i < row.size(); ++i) moved += std::abs(row[i] - outer[i]);
   }

@@ -47,7 +47,7 @@ double unit_of(const Member& clock, double first, double gap) {
 }  // namespace
 
 Course::Course(const std::vector<double>& values, const std::vector<Track>& tracks) {
-  constexpr std::size_t kFewestChanges = 8;
+  constexpr std::size_t kFewestEvenChanges = 8;
   std::size_t changes = 0;
   std::size_t drops = 0;
   std::size_t turns = 0;
@@ -72,7 +72,7 @@ Course::Course(const std::vector<double>& values, const std::vector<Track>& trac
   rises = rises && varies;
   rises_strictly = rises_strictly && varies;
   falls = falls && 2 * drops > changes;
-  is_even = is_even && changes >= kFewestChanges;
+  is_even = is_even && changes >= kFewestEvenChanges;
   is_shuffled = is_even && 4 * turns > changes;
 }
 

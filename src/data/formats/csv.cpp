@@ -165,11 +165,11 @@ bool has_no_rows(Lines& lines) {
 }  // namespace
 
 bool begins_as_table(const std::filesystem::path& path) {
-  constexpr int kRowsLooked = 3;
+  constexpr int kFirstRows = 3;
   try {
     Lines lines(path, limits::kMegabyte);
     CsvTable table(lines, {});
-    for (int row = 0; row < kRowsLooked; ++row) {
+    for (int row = 0; row < kFirstRows; ++row) {
       const CsvTable::Fields fields = table.next_row().value_or(CsvTable::Fields());
       const auto values = std::ranges::count_if(fields, [&](const std::string& field) {
         return table.cells().kind_of(field) != CellKind::text;

@@ -50,21 +50,21 @@ class PairsEncoder final : public EncoderKind {
 
   void add_bag(const Architecture& network, const InputPart& part, Bags& bags) const override {
     // Pairs are written in whole blocks, which become vector instructions and spill into the next.
-    constexpr std::size_t kBlock = 8;
+    constexpr std::size_t kPairsAtOnce = 8;
     const std::span<const Cell> cells = part.cells;
     const std::size_t count = cells.size();
     const std::uint32_t kinds = network.input.categories;
     const std::uint32_t per_pair = kinds * kinds;
-    bags.scratch.resize(count + kBlock);
+    bags.scratch.resize(count + kPairsAtOnce);
     std::uint32_t* const as_second = bags.scratch.data();
     for (std::uint32_t i = 0; i < count; ++i) as_second[i] = i * per_pair + cells[i];
-    std::uint32_t* const start = bags.open(count * count / 2 + kBlock);
+    std::uint32_t* const start = bags.open(count * count / 2 + kPairsAtOnce);
     std::uint32_t* pick = start;
     for (std::size_t first = 0; first + 1 < count; pick += count - ++first) {
       const std::uint32_t with_first = (pick - start - first - 1) * per_pair + cells[first] * kinds;
-      for (std::size_t done = 0; first + 1 + done < count; done += kBlock) {
-        std::array<std::uint32_t, kBlock> block{};
-        for (std::size_t i = 0; i < kBlock; ++i)
+      for (std::size_t done = 0; first + 1 + done < count; done += kPairsAtOnce) {
+        std::array<std::uint32_t, kPairsAtOnce> block{};
+        for (std::size_t i = 0; i < kPairsAtOnce; ++i)
           block[i] = with_first + as_second[first + 1 + done + i];
         std::ranges::copy(block, pick + done);
       }

@@ -115,10 +115,11 @@ std::optional<std::string> explain_no_plan(const Task& task) {
 }
 
 std::string never_together(std::span<const std::string> parts) {
-  constexpr std::size_t kMostListed = 6;
-  return listed(parts, kMostListed) + (parts.size() == 1   ? ", which is never true"
-                                       : parts.size() == 2 ? ", which are never true together"
-                                                           : ", which are never all true together");
+  constexpr std::size_t kMostPartsListed = 6;
+  return listed(parts, kMostPartsListed) + (parts.size() == 1 ? ", which is never true"
+                                            : parts.size() == 2
+                                                ? ", which are never true together"
+                                                : ", which are never all true together");
 }
 
 }  // namespace crtr::pddl

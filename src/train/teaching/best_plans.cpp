@@ -9,8 +9,6 @@
 
 namespace crtr {
 
-using Json = nlohmann::ordered_json;
-
 BestPlans::BestPlans(std::filesystem::path folder, const Domain& domain,
                      std::span<const Instance> instances)
     : folder_(std::move(folder)),
@@ -25,7 +23,7 @@ void BestPlans::read(std::string_view file) {
   if (!std::filesystem::exists(folder_ / file)) return;
   Lines lines(folder_ / file);
   while (const auto text = lines.take()) {
-    const Json line = Json::parse(*text, nullptr, false);
+    const nlohmann::ordered_json line = nlohmann::ordered_json::parse(*text, nullptr, false);
     if (!line.is_object() && lines.peek() == nullptr) return;  // Cut short by a kill.
     try {
       const std::size_t instance = line.at("index");
@@ -37,7 +35,7 @@ void BestPlans::read(std::string_view file) {
       if (!domain_.is_goal(problem, end_of(domain_, problem, plan)))
         fail("the plan does not reach the goal");
       take(instance, {Status::solved, plan, plan_cost(domain_, problem, plan)});
-    } catch (const Json::exception&) {
+    } catch (const nlohmann::ordered_json::exception&) {
       throw Error(lines.at(lines.taken() - 1, "this is not a plan that the run wrote"));
     } catch (const Error& error) {
       throw Error(lines.at(lines.taken() - 1, error.what()));
@@ -71,7 +69,7 @@ const std::string& BestPlans::line_for(std::size_t instance) {
   const InstanceRecord& best = best_[instance];
   const bool solved = best.status == Status::solved;
   const std::size_t length = solved ? domain_.spell_out(problem, best.plan, 0).size() : 0;
-  const Json line{
+  const nlohmann::ordered_json line{
       {"name", instances_[instance].name},
       {"status", name_of(best.status)},
       {"moves", solved ? domain_.format_plan(problem, best.plan) : ""},
@@ -79,7 +77,8 @@ const std::string& BestPlans::line_for(std::size_t instance) {
       {"cost", json_of_cost(domain_.has_move_costs() ? best.cost : static_cast<Cost>(length))},
       {"index", instance},
       {"plan", best.plan}};
-  return lines_[instance] = line.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+  return lines_[instance] =
+             line.dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
 void BestPlans::tidy() {
