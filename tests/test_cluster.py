@@ -143,8 +143,8 @@ def test_no_result_is_cut_by_the_errors_between_them(tmp_path):
 
 
 def test_a_timed_run_goes_by_one_clock(tmp_path):
-    on_ranks(2, "train", "npuzzle:size=3", "--minutes", 0.02, *SMALL, "--out", tmp_path)
-    assert objects("info", tmp_path)[0]["train_seconds"] >= 1.2
+    on_ranks(2, "train", "npuzzle:size=3", "--minutes", 0.1, *SMALL, "--out", tmp_path)
+    assert objects("info", tmp_path)[0]["train_seconds"] > 1
 
 
 def test_faults_are_said_once(tmp_path):

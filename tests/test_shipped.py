@@ -1,7 +1,7 @@
 import tomllib
 
 import pytest
-from command import DATA, ROOT, crtr, objects, refusal
+from command import DATA, ROOT, crtr, objects
 
 MODELS = sorted((ROOT / "models").glob("*.safetensors"))
 DOMAINS = ["sokoban", "cube", "npuzzle", "lightsout", "digitjumper"]
@@ -26,9 +26,9 @@ def test_lights_out_presses_no_cell_twice():
 
 
 @pytest.mark.parametrize("domain", ["npuzzle:size=6", "lightsout:size=6x8", "digitjumper:size=9"])
-def test_another_size_gets_the_command_that_trains_it(domain):
+def test_another_size_is_solved_and_gets_the_command_that_trains_it(domain):
     instance = crtr("generate", domain, "--count", 1).stdout
-    assert f"crtr train {domain}" in refusal("solve", domain.split(":")[0], stdin=instance)
+    assert f"crtr train {domain}" in crtr("solve", domain.split(":")[0], stdin=instance).stderr
 
 
 def test_each_boards_size_chooses_its_model():
