@@ -42,7 +42,7 @@ def test_a_pipe_gets_plain_lines_with_the_board_and_a_summary():
 
 def test_training_shows_a_bar_on_a_terminal(tmp_path):
     screen = on_a_terminal(
-        "train", "npuzzle:size=3", "--minutes", 0.04, "--out", tmp_path, *TINY, "--threads", 1
+        "train", "npuzzle:size=3", "--minutes", 0.08, "--out", tmp_path, *TINY, "--threads", 1
     )
     assert re.search(r"\r\[#+ *\] +0:0\d left[^\r]* solved \d\.\d\d", screen)
 

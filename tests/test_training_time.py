@@ -50,7 +50,7 @@ def test_a_recipes_own_minutes_begin_after_the_reading(tmp_path):
 
 def test_a_validation_that_runs_out_of_time_has_no_score(tmp_path):
     # Each of these searches would take hours, and so would the int8 check.
-    done = crtr("train", "lightsout:size=20", "--minutes", 0.01, "--out", tmp_path,
+    done = crtr("train", "lightsout:size=20", "--minutes", 0.05, "--out", tmp_path,
                 *settings(validation_budget=10**8, int8_check=100))  # fmt: skip
     assert all(line["instances"] == 0 and "solve_rate" not in line for line in metrics(tmp_path))
     assert not (tmp_path / "best.safetensors").exists()
@@ -61,5 +61,5 @@ def test_a_model_that_solved_nothing_is_not_left_as_the_best(tmp_path):
     run = ["train", "lightsout:size=20", "--out", tmp_path, "--resume", *TINY]
     crtr(*run, "--steps", 1)
     assert objects("info", tmp_path / "best.safetensors")[0]["validation_score"] == 0
-    crtr(*run, "--minutes", 0.01, *settings(validation_budget=10**8))
+    crtr(*run, "--minutes", 0.05, *settings(validation_budget=10**8))
     assert not (tmp_path / "best.safetensors").exists()
