@@ -25,6 +25,7 @@ std::string json_line(const Instance& instance, const Result& result, const std:
                                 {"expanded", result.expanded},
                                 {"evaluated", result.evaluated},
                                 {"seconds", result.seconds}};
+  if (result.optimal) object["optimal"] = true;
   if (!result.reason.empty())
     object[result.status == Status::gave_up ? "reason" : "error"] = result.reason;
   return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -30,6 +30,9 @@ class Estimator {
   /// observations in pairs: a state, then its goal.
   std::span<const float> embed(const Observations& observations);
 
+  /// For a model of moves: minus the logarithm of each row's probability among its state's rows.
+  void rate_rows(const Observations& rows, std::span<float> surprises);
+
   Goal take_goal(const Observations& observations, std::size_t row);
 
   /// The distance from each observation to the goal at the same index.

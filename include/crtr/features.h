@@ -24,7 +24,8 @@ class TermTracker {
   virtual std::vector<Cell> cells_of(std::size_t change) const = 0;
 };
 
-/// What a network reads of a state: a grid of cells, or any number of terms, as the layout says.
+/// What a network reads of a state, as the layout says: a grid of cells, any number of terms, or a
+/// row of real numbers for each move.
 class Features {
  public:
   virtual ~Features() = default;
@@ -45,6 +46,12 @@ class Features {
   /// The default lists all the terms of each state. One's own can make a move cost only what it
   /// changed.
   virtual std::unique_ptr<TermTracker> track_terms(const Problem& problem) const;
+
+  /// Whether the layout is `Layout::moves`. The search is then an anytime one.
+  virtual bool has_features() const { return false; }
+  /// Describes a legal move by finite numbers, in any units.
+  virtual void features(const Problem& problem, StateView state, Move move,
+                        std::span<float> row) const;
 };
 
 /// Adds what a network sees of a state, or of the goal, in the form that `out`'s layout asks for.

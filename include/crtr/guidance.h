@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "crtr/expander.h"
 #include "crtr/heuristic.h"
 
 namespace crtr {
@@ -42,6 +43,16 @@ class Guidance {
   virtual std::unique_ptr<LookaheadHeuristic> lookahead_heuristic(
       const Problem& /*problem*/) const {
     return nullptr;
+  }
+
+  /// For the anytime search. The problem and the domain must outlive it.
+  virtual std::unique_ptr<Expander> expander(const Problem& /*problem*/) const { return nullptr; }
+  /// Holds all but about `size` moves of a plan fixed. With the plan's own size, the part is the
+  /// whole problem seen another way, such as backwards. Without parts of a domain's own, the search
+  /// takes stretches of the plan.
+  virtual std::optional<Part> part(const Problem& /*problem*/, const Plan& /*plan*/,
+                                   std::size_t /*size*/, Rng& /*rng*/) const {
+    return std::nullopt;
   }
 
   /// For a model that was trained on `spec` with larger moves, such as pushes in place of steps:

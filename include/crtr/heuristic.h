@@ -48,6 +48,13 @@ class Heuristic {
   virtual float to_moves(const Goal& /*goal*/, float distance) const { return distance; }
   /// Whether it only repeats the estimate of the domain's LookaheadHeuristic.
   virtual bool repeats_lookahead() const { return false; }
+  /// Whether it rates all states alike.
+  virtual bool is_blind() const { return false; }
+
+  /// The layout that `rate_rows` takes. It has no columns if the heuristic reads no features.
+  virtual Layout rows_layout() const { return {}; }
+  /// Gives each move minus the logarithm of its probability among its state's moves.
+  virtual void rate_rows(const Observations& /*rows*/, std::span<float> /*surprises*/) {}
 };
 
 using HeuristicFactory = std::function<std::unique_ptr<Heuristic>()>;

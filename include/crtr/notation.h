@@ -57,6 +57,11 @@ class Notation {
     return format(problem, state);
   }
 
+  /// A plan as a whole, such as a Gantt chart, as an SVG element. Empty if there is no such picture.
+  virtual std::string draw_plan(const Problem& /*problem*/, const Plan& /*plan*/) const {
+    return {};
+  }
+
   virtual Plan parse_plan(const Problem& problem, std::string_view text) const;
   virtual std::string format_plan(const Problem& problem, const Plan& plan) const;
   /// Replays a plan as it is written. Throws Error for text that is no plan at all.

@@ -17,9 +17,15 @@ struct Layout {
   int cols = 0;
   int categories = 0;
   bool of_terms = false;  ///< Whether an input is any number of terms, in place of a grid.
+  bool of_moves = false;  ///< Whether it is a row of real values for each of a state's moves.
+
+  /// The search ends each move's row with its cost, and how far its estimate is behind the best.
+  static constexpr int kCostColumns = 2;
 
   /// For terms whose cells are below `categories`.
   static Layout terms(int categories) { return {1, 0, categories, true}; }
+  /// For moves with so many `features` each.
+  static Layout moves(int features) { return {1, features + kCostColumns, 0, false, true}; }
 
   std::size_t size() const { return static_cast<std::size_t>(rows) * cols; }
   bool categorical() const { return categories > 0; }
@@ -73,8 +79,10 @@ struct Observations {
   std::vector<Cell> cells;
   std::vector<float> values;
   Terms terms;
+  std::vector<std::uint32_t> ends;  ///< Of each state's rows, where the layout is of moves.
 
   std::size_t count() const {
+    if (layout.of_moves) return ends.size();
     if (layout.of_terms) return terms.count();
     return layout.size() == 0 ? 0 : (cells.size() + values.size()) / layout.size();
   }

@@ -76,6 +76,7 @@ struct Recipe {
   int radius = 4;
   int pooled_depth = 2;
   bool symmetric = false;
+  bool compares = true;
 
   // Drawing pairs
   int batch = 256;
@@ -144,6 +145,9 @@ struct Recipe {
   double instance_share = 0.3;
   double generated = 0;
   int detours = 16;
+  int practice_width = 16;
+  double practice_noise = 0.3;
+  double part_share = 0.5;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the

@@ -94,6 +94,21 @@ class Rules {
   /// What turns an estimate in moves into one of cost, for a model that has no calibration.
   virtual Cost usual_move_cost(const Problem& /*problem*/) const { return 1; }
 
+  /// Whether the next is its own. The search is then an anytime one.
+  virtual bool has_bound() const { return false; }
+  /// Never exceeds the cost that is left. It is infinite where there is no plan.
+  virtual Cost bound(const Problem& /*problem*/, StateView /*state*/) const { return 0; }
+  /// How many bytes at the end of a state hold resources, such as the time that has passed.
+  virtual std::size_t resource_bytes(const Problem& /*problem*/) const { return 0; }
+  /// Of two states that differ only in those: whether `state` can do all that `other` can, at no
+  /// more cost.
+  virtual bool dominates(const Problem& /*problem*/, StateView /*state*/,
+                         StateView /*other*/) const {
+    return false;
+  }
+  /// False where threads would only wait for each other, as they do for an interpreter.
+  virtual bool serves_threads() const { return true; }
+
   /// A reason, if a quick test proves that there is no plan.
   virtual std::optional<std::string> why_unsolvable(const Problem& /*problem*/) const {
     return std::nullopt;

@@ -34,6 +34,7 @@ struct Result {
   std::string reason;  ///< Why there is no plan.
   Cost cost = 0;       ///< Of the plan: its length, unless moves have costs.
   std::vector<Detour> detours;
+  bool optimal = false;  ///< Whether the search has proved that no plan is cheaper.
 };
 
 /// Solves `problems` on `threads` threads (0 for all cores) and calls `on_result` for each, in

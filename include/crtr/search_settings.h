@@ -8,7 +8,7 @@
 namespace crtr {
 
 /// A place in the table of searches.
-enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy };
+enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy, anytime };
 std::vector<std::string_view> names_of(Algorithm tag);
 
 /// What greedy search does about visited states: pass over them, or stop at the first repeat.
@@ -28,6 +28,9 @@ struct SearchSettings {
   /// Spend all of `seconds` on a cheaper plan. A search that is stopped reports its best so far.
   bool improve = false;
   int detours = 0;  ///< How many a solved search reports, at most.
+  /// Added at random to the rank of each move in an anytime search, so that training explores.
+  double noise = 0;
+  std::uint64_t seed = 0;  ///< Of that noise, and of the parts that such a search takes.
 
   /// The settings that `algorithm` has when no model chose them.
   static SearchSettings defaults_for(Algorithm algorithm);

@@ -34,6 +34,8 @@ struct SolverChoices {
   /// Whether the searches that a stop cuts short still get results, with any plan that they had in
   /// hand. Under `improve` they always do.
   bool reports_stopped = false;
+  double noise = 0;
+  std::uint64_t seed = 0;
 
   /// These choices on top of a model's own settings. Throws Error for a value out of range.
   SearchSettings settings_over(const SearchSettings& stored) const;

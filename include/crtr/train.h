@@ -62,6 +62,18 @@ struct RunOptions {
   bool set_up_is_extra = false;
 };
 
+/// A model beside the same search with learning off, at equal time.
+struct Comparison {
+  std::size_t instances = 0;  ///< None of which it was trained on.
+  double seconds = 0;         ///< For each search.
+  std::size_t solved = 0, solved_off = 0;
+  /// Means over the instances that both solved.
+  double cost = 0, cost_off = 0;
+  double time = 0, time_off = 0;
+  bool helps = false;
+  std::string verdict;  ///< All this in plain words, or why no comparison could be made.
+};
+
 struct Outcome {
   Model model;
   Progress progress;
@@ -70,6 +82,7 @@ struct Outcome {
   std::string warning;
   /// False if the model has no validation score, as when the time ran out.
   bool scored = false;
+  std::optional<Comparison> comparison;  ///< Where there are rules, and the run came to its end.
 };
 
 /// Trains on the domain's demonstrations or teaches itself, as the recipe says, and writes the

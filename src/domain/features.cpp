@@ -61,6 +61,9 @@ std::unique_ptr<TermTracker> Features::track_terms(const Problem& problem) const
   return std::make_unique<Relisting>(*this, problem);
 }
 
+void Features::features(const Problem& /*problem*/, StateView /*state*/, Move /*move*/,
+                        std::span<float> /*row*/) const {}
+
 void observe(const Features& features, const Problem& problem, StateView state, Observations& out) {
   if (!out.layout.of_terms) return features.encode(problem, state, out.add_cells());
   features.list_terms(problem, state, out.terms);

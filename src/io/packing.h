@@ -19,7 +19,8 @@ auto fields_of(Either<Problem> auto& p) { return std::tie(p.rows, p.cols, p.cont
 auto fields_of(Either<Instance> auto& i) { return std::tie(i.name, i.problem, i.error); }
 auto fields_of(Either<Demonstration> auto& d) { return std::tie(d.problem, d.plan); }
 auto fields_of(Either<Result> auto& r) {
-  return std::tie(r.status, r.plan, r.nodes, r.expanded, r.evaluated, r.seconds, r.reason, r.cost);
+  return std::tie(r.status, r.plan, r.nodes, r.expanded, r.evaluated, r.seconds, r.reason, r.cost,
+                  r.optimal);
 }
 
 template <class Value>

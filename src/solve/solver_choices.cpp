@@ -15,6 +15,8 @@ SearchSettings SolverChoices::settings_over(const SearchSettings& stored) const 
   settings.shorten = shorten.value_or(settings.shorten);
   settings.improve = improve;
   settings.detours = detours;
+  settings.noise = noise;
+  settings.seed = seed;
   settings.check();
   return settings;
 }
