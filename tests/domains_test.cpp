@@ -26,7 +26,7 @@ std::vector<std::string> every_domain() {
                                  "digitjumper:plans=shortest",
                                  "digitjumper:size=5x8,jump=9"};
   specs.emplace_back("perm:" CRTR_SOURCE "/tests/signatures/ring.json");
-  for (const std::string_view name : domain_names()) specs.emplace_back(name);
+  for (const std::string_view name : puzzle_names()) specs.emplace_back(name);
   return specs;
 }
 

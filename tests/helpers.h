@@ -13,6 +13,13 @@
 
 namespace crtr {
 
+/// The built-in domains that have demonstrations, and states of cells.
+inline std::vector<std::string_view> puzzle_names() {
+  std::vector<std::string_view> names = domain_names();
+  std::erase_if(names, [](std::string_view name) { return make_domain(name)->optimises(); });
+  return names;
+}
+
 inline std::vector<Instance> parse(const Domain& domain, std::string_view text) {
   return domain.parse(Text::decode("file", text));
 }

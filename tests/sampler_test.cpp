@@ -155,7 +155,7 @@ TEST(BatchLoader, PolicyLabelsLeadTowardsTheGoal) {
 }
 
 TEST(Recipes, SuitEveryLearner) {
-  for (const std::string_view name : domain_names()) {
+  for (const std::string_view name : puzzle_names()) {
     for (const std::string_view learner : names_of(Learner{})) {
       const Recipe recipe = Recipe::load(name, "fast", parse_choice<Learner>("learner", learner));
       EXPECT_EQ(untrained_model(*make_domain(name, recipe.domain_parameters), recipe).learner,
@@ -186,7 +186,7 @@ TEST(BatchLoader, ABatchDependsOnlyOnSeedAndStep) {
 }
 
 TEST(Recipes, ReadBackAndNameTheirFaults) {
-  for (const std::string_view domain : domain_names()) {
+  for (const std::string_view domain : puzzle_names()) {
     for (const char* name : {"fast", "best", "small", "paper", "compact", "authors"}) {
       const std::string text = Recipe::load(domain, name).to_toml();
       EXPECT_EQ(Recipe::parse(text, "file").to_toml(), text);

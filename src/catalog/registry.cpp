@@ -16,7 +16,8 @@
 namespace crtr {
 
 using Maker = std::shared_ptr<const Domain>(Parameters&);
-Maker make_sokoban, make_cube, make_npuzzle, make_lights_out, make_digit_jumper;
+Maker make_sokoban, make_cube, make_npuzzle, make_lights_out, make_digit_jumper, make_jobshop,
+    make_tsp;
 
 namespace {
 
@@ -30,7 +31,8 @@ struct Entry {
 constexpr std::array kDomains{
     Entry{"sokoban", make_sokoban},          Entry{"cube", make_cube},
     Entry{"npuzzle", make_npuzzle},          Entry{"lightsout", make_lights_out},
-    Entry{"digitjumper", make_digit_jumper},
+    Entry{"digitjumper", make_digit_jumper}, Entry{"jobshop", make_jobshop},
+    Entry{"tsp", make_tsp},
 };
 
 bool is_known(std::string_view name) {

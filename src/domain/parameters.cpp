@@ -34,6 +34,25 @@ std::optional<int> Parameters::number(std::string_view key, int low, int high) {
   return value;
 }
 
+std::optional<Range> Parameters::range(std::string_view key, int low, int high) {
+  const auto written = text(key);
+  if (!written) return std::nullopt;
+  const std::string_view both = *written;
+  const std::size_t dash = both.find('-');
+  const auto first = parse_number<int>(trim(both.substr(0, dash)));
+  const auto last =
+      dash == std::string_view::npos ? first : parse_number<int>(trim(both.substr(dash + 1)));
+  if (!first || !last || *first > *last)
+    fail("{} must be a whole number or a range such as 10-30, not '{}'", key, both);
+  check_range(key, *first, low, high);
+  check_range(key, *last, low, high);
+  return Range{*first, *last};
+}
+
+std::string Range::text() const {
+  return low == high ? fmt::to_string(low) : fmt::format("{}-{}", low, high);
+}
+
 void Parameters::check_all_known() const {
   for (const auto& [key, value] : values_) find_choice("parameter", key, known_);
 }

@@ -8,6 +8,14 @@
 
 namespace crtr {
 
+/// Both ends belong to it.
+struct Range {
+  int low = 0, high = 0;
+
+  /// "10-30", or "10" where the ends are the same.
+  std::string text() const;
+};
+
 /// The "key=value,key=value" part of a domain's spec. A later value replaces an earlier one.
 class Parameters {
  public:
@@ -15,6 +23,8 @@ class Parameters {
 
   std::optional<std::string> text(std::string_view key);
   std::optional<int> number(std::string_view key, int low, int high);
+  /// Written as `Range::text` does.
+  std::optional<Range> range(std::string_view key, int low, int high);
 
   /// Throws Error for a key that the domain never asked about.
   void check_all_known() const;
