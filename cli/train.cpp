@@ -66,7 +66,9 @@ int run_train(const TrainOptions& options) {
   };
   Outcome outcome;
   if (!options.data.given()) {
-    Recipe recipe = choose_recipe(make_domain(options.domain)->name(), choices, run);
+    const auto named = make_domain(options.domain);
+    choices.for_moves = named->has_features();
+    Recipe recipe = choose_recipe(named->name(), choices, run);
     TrainingInstances given;
     std::shared_ptr<const Domain> domain;
     read(recipe, "reading the instances", [&] {

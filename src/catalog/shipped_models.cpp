@@ -15,7 +15,8 @@ Model without_network(std::string_view domain, const SearchSettings& search) {
 }
 
 bool takes_size_of(const Model& shipped, const Domain& domain, const Problem& example) {
-  return domain.padding() || size_in(shipped.domain) == size_in(domain.spec_for(example));
+  return domain.padding() || domain.has_features() ||
+         size_in(shipped.domain) == size_in(domain.spec_for(example));
 }
 
 /// There are too many sizes of board to ship a model for each.
@@ -64,6 +65,11 @@ Model choose_model(const Domain& domain, const Problem& example, const std::stri
         "no model is shipped for {}; make one with: crtr train {} --out DIR, and then add --model "
         "DIR",
         domain.name(), domain.spec_for(example));
+  }
+  if (domain.has_features()) {
+    Recipe recipe = Recipe::load(domain.name(), "moves");
+    recipe.seed = static_cast<std::int64_t>(seed);
+    return design_model(recipe, domain.layout(example), domain);
   }
   Recipe recipe = Recipe::load(domain.name(), "small", Learner::random);
   recipe.seed = static_cast<std::int64_t>(seed);

@@ -42,6 +42,15 @@ std::span<Cell> Observations::add_cells() {
 
 void Observations::append(const Observations& source, std::size_t first, std::size_t rows) {
   if (layout.of_terms) return terms.append(source.terms, first, rows);
+  if (layout.of_moves) {
+    for (std::size_t state = first; state < first + rows; ++state) {
+      const float* all = source.values.data();
+      values.insert(values.end(), all + (state == 0 ? 0 : source.ends[state - 1]) * layout.size(),
+                    all + source.ends[state] * layout.size());
+      ends.push_back(static_cast<std::uint32_t>(values.size() / layout.size()));
+    }
+    return;
+  }
   const auto copy = [&](const auto& from, auto& to) {
     const auto part = std::span(from).subspan(first * layout.size(), rows * layout.size());
     to.insert(to.end(), part.begin(), part.end());
@@ -57,6 +66,7 @@ void Observations::reset(const Layout& next_layout) {
   layout = next_layout;
   cells.clear();
   values.clear();
+  ends.clear();
   if (terms.count() > 0) terms = {};
 }
 

@@ -9,7 +9,7 @@ class Features;
 struct Recipe;
 
 /// The layers after the input, of which the engine and LibTorch each have their own version.
-enum class Trunk : std::uint8_t { dense, conv };
+enum class Trunk : std::uint8_t { dense, conv, moves };
 
 /// How the engine adds up a table's rows: from the last input's sum, from nothing, or only for the
 /// windows whose results it has not cached.

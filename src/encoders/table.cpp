@@ -2,6 +2,7 @@
 
 #include "encoders/conv/conv.h"
 #include "encoders/dense/dense.h"
+#include "encoders/moves/moves.h"
 #include "encoders/pairs/pairs.h"
 #include "encoders/terms/terms.h"
 #include "encoders/window/window.h"
@@ -13,7 +14,7 @@ std::vector<NamedEncoder>& encoder_table() {
   static std::vector<NamedEncoder> table{
       {"dense", std::make_shared<DenseEncoder>()},   {"conv", std::make_shared<ConvEncoder>()},
       {"window", std::make_shared<WindowEncoder>()}, {"pairs", std::make_shared<PairsEncoder>()},
-      {"terms", std::make_shared<TermsEncoder>()},
+      {"terms", std::make_shared<TermsEncoder>()},   {"moves", std::make_shared<MovesEncoder>()},
   };
   return table;
 }

@@ -9,6 +9,7 @@
 #include "core/plugin.h"
 #include "core/watch.h"
 #include "encoders/cell_scan.h"
+#include "engine/move_network.h"
 #include "engine/network.h"
 #include "engine/tiles.h"
 
@@ -49,6 +50,11 @@ void check_input(const Architecture& network, const Observations& observations) 
 std::shared_ptr<const engine::Network> make_network(const Model& model, Precision precision,
                                                     Device device, int gpu) {
   model.check();
+  if (model.architecture.input.of_moves) {
+    if (device != Device::cpu || precision != Precision::fp32)
+      fail("a model that scores moves from their features runs on the device cpu, in fp32");
+    return nullptr;
+  }
   if (device == Device::cpu) {
     const engine::NarrowProducts& products = precision == Precision::fp32
                                                  ? engine::best_kernels().narrow
@@ -68,13 +74,16 @@ std::shared_ptr<const engine::Network> make_network(const Model& model, Precisio
 struct Estimator::Parts {
   Architecture architecture;
   std::shared_ptr<const engine::Network> network;
+  std::shared_ptr<const engine::MoveNetwork> of_moves;  ///< In its place.
   engine::Scratch scratch;
+  engine::MoveNetwork::Scratch move_scratch;
   std::vector<float> outputs;
   Observations pairs;
 
   /// Calls `visit(first, count)` for the pieces that the network takes at once.
   template <class Visit>
   void for_each_chunk(const Observations& observations, const Visit& visit) {
+    if (of_moves) fail("this model scores moves from their features, and embeds no states");
     check_input(architecture, observations);
     const std::size_t count = observations.count() / architecture.planes();
     const std::size_t chunk = network->chunk(observations.layout);
@@ -101,16 +110,28 @@ struct Estimator::Parts {
 
 Estimator::Estimator(const Model& model, Precision precision, Device device, int gpu)
     : parts_(std::make_unique<Parts>(model.architecture,
-                                     make_network(model, precision, device, gpu))) {}
+                                     make_network(model, precision, device, gpu))) {
+  if (model.architecture.input.of_moves)
+    parts_->of_moves = std::make_shared<engine::MoveNetwork>(model);
+}
 
 Estimator::Estimator(const Estimator& other)
-    : parts_(std::make_unique<Parts>(other.parts_->architecture, other.parts_->network)) {}
+    : parts_(std::make_unique<Parts>(other.parts_->architecture, other.parts_->network,
+                                     other.parts_->of_moves)) {}
 
 Estimator::~Estimator() = default;
 
 const Architecture& Estimator::architecture() const { return parts_->architecture; }
 
-std::size_t Estimator::efficient_batch() const { return parts_->network->efficient_batch(); }
+std::size_t Estimator::efficient_batch() const {
+  return parts_->of_moves ? engine::kUsualBatch : parts_->network->efficient_batch();
+}
+
+void Estimator::rate_rows(const Observations& rows, std::span<float> surprises) {
+  if (!parts_->of_moves || rows.layout != architecture().input)
+    fail("the model does not read moves with {} features", rows.layout.cols - Layout::kCostColumns);
+  parts_->of_moves->rate(rows, surprises, parts_->move_scratch);
+}
 
 std::span<const float> Estimator::embed(const Observations& observations) {
   const Architecture& shape = architecture();

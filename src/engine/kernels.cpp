@@ -11,6 +11,7 @@
 
 #include <hwy/highway.h>
 
+#include "engine/moves-inl.h"
 #include "engine/narrow-inl.h"
 #include "engine/tables-inl.h"
 #include "engine/winograd-inl.h"
@@ -89,6 +90,8 @@ const Kernels* kernel_table() {
                               .finish = finish,
                               .normalize = normalize,
                               .dot = dot,
+                              .show_moves = show_moves,
+                              .rate_moves = rate_moves,
                               .to_winograd = to_winograd,
                               .from_winograd = from_winograd};
   return &kTable;

@@ -112,6 +112,32 @@ struct Tile {
   int channels = 0;
 };
 
+/// How the features of moves are brought to one scale.
+struct MoveInputs {
+  int cols = 0;
+  const float* mean = nullptr;
+  const float* scale = nullptr;
+  const float* contrast = nullptr;  ///< The scale of differences among siblings, if they are shown.
+};
+
+struct MoveLayers {
+  MoveInputs inputs;
+  PackedMatrix stem, siblings;
+  std::span<const PackedMatrix> hidden;
+  const float* head = nullptr;
+};
+
+/// The rows of one state's moves.
+struct Siblings {
+  std::size_t first = 0;
+  int count = 0;
+};
+
+/// A row for each move. Those of `shown` hold a layer, or its inputs and kPadding more.
+struct MoveScratch {
+  Rows<float> shown, first, second;
+};
+
 struct Kernels {
   const char* instruction_set;
   int lanes;
@@ -135,6 +161,13 @@ struct Kernels {
   void (*normalize)(Rows<const float> in, int rows, const LayerNorm& norm, Finish finish,
                     Rows<float> out);
   float (*dot)(const float* left, const float* right, int width);
+
+  /// What the first layer reads of one state's moves. It may write kPadding values past each row.
+  void (*show_moves)(const MoveInputs& inputs, const float* rows, int count, Rows<float> out);
+  /// `surprises` go by the rows of `features`.
+  void (*rate_moves)(const MoveLayers& layers, const float* features,
+                     std::span<const Siblings> choices, const MoveScratch& scratch,
+                     float* surprises);
 
   /// Winograd F(4x4, 3x3): from a 6x6 tile to its 36 planes.
   void (*to_winograd)(const Tile& tile, Rows<float> planes);

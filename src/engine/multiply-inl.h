@@ -27,8 +27,9 @@ struct Lookahead {
   }
 };
 
-/// With `kTransposed`, a row of `in` holds one input of every row of the product.
-template <bool kAdds = false, bool kTransposed = false>
+/// With `kTransposed`, a row of `in` holds one input of every row of the product. `kSmall` is for
+/// a layer whose weights stay in cache, and which ends in a ReLU.
+template <bool kAdds = false, bool kTransposed = false, bool kSmall = false>
 struct FloatProduct {
   static constexpr int kMostRows = 6;
   Rows<const float> in;
@@ -54,7 +55,7 @@ struct FloatProduct {
     const std::size_t inputs = matrix.inputs;
     HWY_UNROLL(2)
     for (std::size_t k = 0; k < inputs; ++k, panel += kVectors * kLanes) {
-      ahead.advance();
+      if constexpr (!kSmall) ahead.advance();
       const std::array weights{load(panel), load(panel + (kVectors - 1) * kLanes)};
       HWY_UNROLL(12)
       for (int i = 0; i < kRows * kVectors; ++i) {
@@ -64,7 +65,8 @@ struct FloatProduct {
     }
     HWY_UNROLL(12)
     for (int i = 0; i < kRows * kVectors; ++i)
-      store(sums[i], result[i / kVectors] + i % kVectors * kLanes);
+      store(kSmall ? hn::ZeroIfNegative(sums[i]) : sums[i],
+            result[i / kVectors] + i % kVectors * kLanes);
   }
 };
 

@@ -5,6 +5,8 @@
 #include "crtr/domain.h"
 #include "domain/parameters.h"
 #include "jobshop/packed_shop.h"
+#include "jobshop/expander.h"
+#include "jobshop/part.h"
 #include "jobshop/random_shops.h"
 #include "jobshop/schedules.h"
 
@@ -28,9 +30,15 @@ class JobShop final : public Domain {
     return fmt::format("jobshop:jobs={},machines={}", jobs_.text(), machines_.text());
   }
 
-  static constexpr int kFeatures = 1;
   bool has_features() const override { return true; }
   Layout layout(const Problem& /*problem*/) const override { return Layout::moves(kFeatures); }
+  std::unique_ptr<Expander> expander(const Problem& problem) const override {
+    return make_expander(shop_of(problem));
+  }
+  std::optional<Part> part(const Problem& problem, const Plan& plan, std::size_t size,
+                           Rng& rng) const override {
+    return part_of_schedule(shop_of(problem), plan, size, rng);
+  }
 
   int move_count(const Problem& problem) const override { return problem.rows; }
 

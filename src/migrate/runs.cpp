@@ -46,7 +46,8 @@ std::string text_for_folder_name(const Recipe& recipe) {
 }
 
 std::string practice_of_version_1(std::string_view bytes) {
-  auto known = unpacked<Knowledge>(bytes);
+  // It ends before the weight.
+  auto known = unpacked<Knowledge>(std::string(bytes) + packed(0.0));
   // It has whole numbers where costs now stand.
   const auto widen = [](Cost& cost) {
     cost = static_cast<Cost>(std::bit_cast<std::int64_t>(cost));

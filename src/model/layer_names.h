@@ -13,6 +13,9 @@ inline std::string layer_name(int layer) {
 /// The gate that multiplies the result of `layer`, a block's first.
 inline std::string gate_name(int layer) { return "blocks." + std::to_string(layer / 2) + ".gate"; }
 
+/// The layers after the stem in a network of moves, from 0.
+inline std::string hidden_name(int layer) { return "hidden." + std::to_string(layer); }
+
 /// A block's second layer adds the block's input and has no activation.
 constexpr bool ends_block(int layer) { return layer > 0 && layer % 2 == 0; }
 

@@ -22,6 +22,21 @@ std::int64_t element_count(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
 }
 
+std::map<std::string, Shape> shapes_for_moves(const Architecture& network) {
+  const std::int64_t width = network.width;
+  std::map<std::string, Shape> all{{"stem.weight", {network.stem_inputs(), width}},
+                                   {"stem.bias", {width}},
+                                   {"siblings.weight", {width, width}},
+                                   {"head.weight", {1, width}}};
+  all["input.mean"] = all["input.scale"] = {network.input.cols};
+  if (network.compares) all["input.contrast"] = {network.input.cols};
+  for (int layer = 0; layer < network.depth; ++layer) {
+    all[hidden_name(layer) + ".weight"] = {width, width};
+    all[hidden_name(layer) + ".bias"] = {width};
+  }
+  return all;
+}
+
 }  // namespace
 
 bool Architecture::takes_any_size() const { return kind_of(encoder).takes_any_size(*this); }
@@ -38,13 +53,16 @@ void Architecture::check() const {
   const EncoderKind& kind = kind_of(encoder);
   if (kind.reads_terms() != input.of_terms)
     fail("terms need the terms encoder, and that reads nothing else");
+  if ((kind.trunk() == Trunk::moves) != input.of_moves)
+    fail("features of moves need the moves encoder, and that reads nothing else");
   if (!input.of_terms) check_range("the input's columns", input.cols, 1, 1 << 20);
   check_range("the input's categories", input.categories, 0, 65536);
   if (!kind.reads_numbers() && !reads_one_hot())
     fail("the {} encoder needs categorical cells and one_hot = true", name_of(encoder));
   kind.check(*this);
   check_range("the size of the first layer", static_cast<double>(stem_inputs()) * width, 1, 1e9);
-  if (depth % 2 != 0) fail("depth must be even, as a block has two layers, not {}", depth);
+  if (depth % 2 != 0 && !input.of_moves)
+    fail("depth must be even, as a block has two layers, not {}", depth);
   if (head == Head::value && outputs != 1) fail("a value head has 1 output, not {}", outputs);
   check_range("the number of values in an input", input.size(), 0, limits::kValuesPerStep);
   double parameters = 0;
@@ -56,6 +74,7 @@ void Architecture::check() const {
 }
 
 std::map<std::string, Shape> Architecture::shapes() const {
+  if (input.of_moves) return shapes_for_moves(*this);
   std::map<std::string, Shape> all{{"head.weight", {outputs, width}}, {"head.bias", {outputs}}};
   if (!input.categorical()) all["input.mean"] = all["input.scale"] = {input.rows * input.cols};
   if (const EncoderKind& kind = kind_of(encoder); kind.has_own_table())

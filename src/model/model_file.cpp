@@ -48,6 +48,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/architecture/normalize", network.normalize);
   visit("/architecture/gated", network.gated, kOptional);
   visit("/architecture/pair_width", network.pair_width, kOptional);
+  visit("/architecture/compares", network.compares, kOptional);
   visit("/architecture/windows/radius", network.windows.radius, kOptional);
   visit("/architecture/windows/anchors", network.windows.anchors, kOptional);
   visit("/architecture/windows/background", network.windows.background, kOptional);
@@ -97,6 +98,7 @@ Json describe(const Model& model) {
           description[Json::json_pointer(pointer)] = field;
         }
       });
+  if (!model.architecture.input.of_moves) description["architecture"].erase("compares");
   if (!model.corrects) description.erase("corrects");
   if (model.fingerprints.salt == 0) description["data"].erase("salt");
   if (!model.reading.arrays.empty())
@@ -148,6 +150,7 @@ Model parse_model(std::string_view bytes) {
     fail("the model's description is damaged: {}", error.what());
   }
   model.architecture.input.of_terms = kind_of(model.architecture.encoder).reads_terms();
+  model.architecture.input.of_moves = kind_of(model.architecture.encoder).trunk() == Trunk::moves;
   model.check();
   return model;
 }

@@ -26,14 +26,15 @@ Cost cost_to_goal(const Rules& rules, const Problem& problem, const Plan& plan) 
 
 Attempt::Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
                  const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
-                 OnProgress on_progress)
+                 OnProgress on_progress, const Crew& crew)
     : rules_(rules),
       guidance_(guidance),
       problem_(problem),
       settings_(settings),
       memory_(memory),
       target_(std::move(target)),
-      on_progress_(std::move(on_progress)) {}
+      on_progress_(std::move(on_progress)),
+      crew_(crew) {}
 
 double Attempt::seconds_left() const {
   return settings_.seconds > 0 ? settings_.seconds - seconds() - replay_seconds_ : HUGE_VAL;

@@ -27,6 +27,12 @@ struct Target {
   bool has_other_moves = false;
 };
 
+/// The threads that one search may use.
+struct Crew {
+  int threads = 1;
+  HeuristicFactory make_heuristic;  ///< For those after the first.
+};
+
 /// The work on one instance: its limits of time and memory, and the best plan so far, which has
 /// always been replayed through the rules.
 class Attempt {
@@ -35,12 +41,13 @@ class Attempt {
 
   Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
           const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
-          OnProgress on_progress);
+          OnProgress on_progress, const Crew& crew);
 
   const Rules& rules() const { return rules_; }
   const Guidance& guidance() const { return guidance_; }
   const Problem& problem() const { return problem_; }
   const SearchSettings& settings() const { return settings_; }
+  const Crew& crew() const { return crew_; }
   bool has_other_moves() const { return target_ && target_->has_other_moves; }
 
   /// Cuts `work` short at a limit.
@@ -57,6 +64,8 @@ class Attempt {
   Cost cost() const { return cost_; }
   /// Keeps a plan if it is the cheapest so far. It may be called after a stop.
   void offer(Plan plan) { take(std::move(plan), false); }
+  /// For a search that has proved that no plan is cheaper.
+  void call_optimal() { result_.optimal = !has_other_moves(); }
   /// Shortens the best plan among `room` more states.
   void shorten(std::int64_t room);
   /// Turns the best plan into the target's, if there is a target.
@@ -86,6 +95,7 @@ class Attempt {
   MemoryMeter::Share memory_;
   std::optional<Target> target_;
   OnProgress on_progress_;
+  const Crew& crew_;
 
   Stopwatch clock_, since_report_, since_weighing_;
   double charged_ = 0;

@@ -27,7 +27,7 @@ class Worker {
  public:
   Worker(const Rules& rules, const Guidance& guidance, const Workload& workload,
          const SearchSettings& settings, Heuristic& heuristic, ResultQueue& queue,
-         SharedScoring& scoring, MemoryMeter& memory)
+         SharedScoring& scoring, MemoryMeter& memory, Crew crew)
       : rules_(rules),
         guidance_(guidance),
         workload_(workload),
@@ -35,7 +35,8 @@ class Worker {
         heuristic_(heuristic),
         queue_(queue),
         scoring_(scoring),
-        memory_(memory) {}
+        memory_(memory),
+        crew_(std::move(crew)) {}
 
   void run() {
     if (runs_alone(settings_) || std::ranges::any_of(workload_.problems, is_large))
@@ -75,7 +76,8 @@ class Worker {
       };
     }
     Attempt own(rules_, guidance_, workload_.problems[index], settings_, memory_,
-                workload_.target_of ? workload_.target_of(index) : std::nullopt, on_progress);
+                workload_.target_of ? workload_.target_of(index) : std::nullopt, on_progress,
+                crew_);
     if (index < workload_.seconds_to_read.size()) own.charge(workload_.seconds_to_read[index]);
     const bool is_whole = queue_.attempt([&] {
       own.run([&] {
@@ -111,8 +113,9 @@ class Worker {
     if (const auto reason = rules_.why_unsolvable(problem))
       return own.end(Status::unsolvable, *reason);
     const Score score_one = [&](const Query& query) { score({&query, 1}); };
-    if (settings_.improve) return improve(own, heuristic_, score_one);
-    kind_of(settings_.algorithm).find_plan(own, heuristic_, score_one);
+    const SearchKind& kind = kind_of(settings_.algorithm);
+    if (settings_.improve && !kind.is_anytime) return improve(own, heuristic_, score_one);
+    kind.find_plan(own, heuristic_, score_one);
   }
 
   /// A large round goes in slices, which bound the heuristic's own buffers and the wait for a stop.
@@ -199,6 +202,7 @@ class Worker {
   ResultQueue& queue_;
   SharedScoring& scoring_;
   MemoryMeter& memory_;
+  Crew crew_;
   std::list<Task> tasks_;
   std::vector<Query> queries_;
   std::size_t slice_ = 0;
@@ -217,6 +221,13 @@ void solve(const Rules& rules, const Guidance& guidance, const Workload& workloa
            const HeuristicFactory& make_heuristic, const SearchSettings& settings, int threads) {
   settings.check();
   threads = thread_count(threads);
+  Crew crew{1, make_heuristic};
+  if (kind_of(settings.algorithm).is_anytime && !workload.problems.empty()) {
+    const int workers = static_cast<int>(std::min<std::size_t>(threads, workload.problems.size()));
+    // Only under a time limit, since otherwise results must not depend on the threads.
+    if (settings.seconds > 0) crew.threads = threads / workers;
+    threads = workers;
+  }
   ResultQueue queue(workload.problems.size(), workload.on_result);
   MemoryMeter memory(settings.memory_mb, workload.megabytes_to_read);
   SharedScoring scoring(threads);
@@ -225,7 +236,7 @@ void solve(const Rules& rules, const Guidance& guidance, const Workload& workloa
     Watch others([&] { return queue.failed(); });
     queue.attempt([&] {
       heuristic = make_heuristic();
-      Worker(rules, guidance, workload, settings, *heuristic, queue, scoring, memory).run();
+      Worker(rules, guidance, workload, settings, *heuristic, queue, scoring, memory, crew).run();
     });
     queue.attempt([&] { scoring.help(queue.failed() ? nullptr : heuristic.get()); });
   };

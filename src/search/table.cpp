@@ -1,6 +1,7 @@
 #include "search/table.h"
 
 #include "core/fail.h"
+#include "search/anytime/anytime_search.h"
 #include "search/frontier/passes.h"
 #include "search/lazy/lazy_search.h"
 
@@ -15,6 +16,7 @@ std::vector<SearchKind>& search_table() {
       {"astar", search_frontier, true},
       {"beam", search_frontier, true},
       {"lazy", search_lazily},
+      {"anytime", search_any_time, false, 1'000'000, 0, true},
   };
   return table;
 }

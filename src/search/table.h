@@ -13,6 +13,8 @@ struct SearchKind {
   bool goes_in_rounds = false;
   std::int64_t usual_budget = 1'000'000;
   std::int64_t usual_shortening = 20'000;
+  /// Whether it spends all its time on a cheaper plan, and shares one instance among threads.
+  bool is_anytime = false;
 };
 
 std::vector<SearchKind>& search_table();

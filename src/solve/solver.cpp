@@ -18,6 +18,11 @@ std::shared_ptr<const Domain> borrowed(const Domain& domain) {
   return {std::shared_ptr<void>(), &domain};
 }
 
+SearchSettings usual_search(const Domain& domain, const SearchSettings& stored) {
+  const bool fits = !domain.optimises() || stored.algorithm == Algorithm::anytime;
+  return fits ? stored : SearchSettings::defaults_for(Algorithm::anytime);
+}
+
 std::pair<int, int> size_of(const Problem& problem) { return {problem.rows, problem.cols}; }
 
 }  // namespace
@@ -56,8 +61,8 @@ Solver::Solver(const Domain& domain, OpenModel open, SolverChoices choices)
     : domain_(domain),
       choices_(std::move(choices)),
       open_(std::move(open)),
-      opens_each_size_(choices_.model_name.empty() && !domain.padding()),
-      settings_(choices_.settings_over({})) {}
+      opens_each_size_(choices_.model_name.empty() && !domain.padding() && !domain.has_features()),
+      settings_(choices_.settings_over(usual_search(domain, {}))) {}
 
 Solver::Solver(const Domain& domain, Model model, SolverChoices choices)
     : Solver(domain, OpenModel([own = std::move(model)](const Problem& /*example*/) mutable {
@@ -71,7 +76,7 @@ Solver::Solver(const Domain& domain, MakeHeuristics make, SolverChoices choices)
     : domain_(domain),
       choices_(std::move(choices)),
       make_(std::move(make)),
-      settings_(choices_.settings_over({})) {}
+      settings_(choices_.settings_over(usual_search(domain, {}))) {}
 
 Solver::Solver(const Domain& domain, HeuristicFactory heuristic, SolverChoices choices)
     : Solver(domain,
@@ -131,7 +136,7 @@ void Solver::open(const Problem& example) {
     if (open_) {
       model_ = open_(example);
       if (auto other = domain_.with_moves_of(model_->domain)) searched_ = std::move(other);
-      settings_ = choices_.settings_over(model_->search);
+      settings_ = choices_.settings_over(usual_search(domain_, model_->search));
       precision_ = choices_.precision_over(model_->precision);
     }
     heuristic_ = heuristics_for(*searched_);

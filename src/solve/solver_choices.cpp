@@ -4,7 +4,9 @@ namespace crtr {
 
 SearchSettings SolverChoices::settings_over(const SearchSettings& stored) const {
   constexpr std::int64_t kLargestBudget = 4'000'000'000;
-  SearchSettings settings = search ? SearchSettings::defaults_for(*search) : stored;
+  // The weight of an anytime search was fitted to its model.
+  const bool is_stored = search == Algorithm::anytime && stored.algorithm == Algorithm::anytime;
+  SearchSettings settings = search && !is_stored ? SearchSettings::defaults_for(*search) : stored;
   settings.greedy_rule = greedy_rule.value_or(settings.greedy_rule);
   settings.seconds = seconds.value_or(0);
   settings.budget = budget.value_or(settings.seconds > 0 ? kLargestBudget : settings.budget);

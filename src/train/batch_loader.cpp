@@ -28,7 +28,7 @@ BatchLoader::BatchLoader(EpisodeSource& source, Recipe recipe, const Model& mode
       architecture_(model.architecture),
       rank_(peers.rank()),
       ranks_(peers.count()) {
-  if (architecture_.input.categorical()) return;
+  if (architecture_.input.categorical() || architecture_.input.of_moves) return;
   mean_ = model.tensors.at("input.mean").values;
   scale_ = model.tensors.at("input.scale").values;
 }
@@ -55,7 +55,7 @@ Batch BatchLoader::sample(std::int64_t step) {
   Rng noise(recipe_.seed, Stream::batches, step, recipe_.batch);
   for (const std::string& name : sampler_->parts()) {
     Observations& rows = builder.rows(name);
-    standardise(noise, rows.values);
+    if (!mean_.empty()) standardise(noise, rows.values);
     batch.parts[name] = {batch.inputs.count(), rows.count()};
     batch.inputs.append(rows, 0, rows.count());
   }

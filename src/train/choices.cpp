@@ -39,6 +39,8 @@ void take_network(const Model& model, Recipe& recipe) {
   recipe.pooled_depth = own.pooled_depth;
   recipe.symmetric = own.symmetric;
   recipe.distance = network.distance;
+  if (network.input.of_moves) recipe.compares = network.compares;
+  if (network.input.of_moves) recipe.weight = model.search.weight;
   recipe.normalize = network.normalize;
   recipe.corrects = model.corrects;
 }
@@ -46,7 +48,8 @@ void take_network(const Model& model, Recipe& recipe) {
 Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
   const std::string stored = run.folder / kConfigFile;
   const bool resumes = goes_on_from_folder(run) && std::filesystem::exists(stored);
-  const char* const usual = choices.teacher == Teacher::self            ? "self"
+  const char* const usual = choices.for_moves                           ? "moves"
+                            : choices.teacher == Teacher::self          ? "self"
                             : family == kNoDomain && !choices.for_cells ? "progress"
                                                                         : "fast";
   const std::string name = choices.name.value_or(resumes ? stored : usual);
@@ -87,7 +90,8 @@ std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& rec
                                               std::span<const Instance> instances) {
   auto domain = make_domain(spec, recipe.domain_parameters);
   const auto example = std::ranges::find(instances, "", &Instance::error);
-  if (example != instances.end() && !domain->padding() && domain->rules().empty()) {
+  if (example != instances.end() && !domain->padding() && !domain->has_features() &&
+      domain->rules().empty()) {
     const std::string fitted = domain->spec_for(example->problem);
     if (fitted != domain->spec())
       domain = make_domain(spec, recipe.domain_parameters + fitted.substr(domain->name().size()));

@@ -16,6 +16,7 @@ struct RecipeChoices {
   /// `self` also makes the recipe of that name the default.
   std::optional<Teacher> teacher;
   bool for_cells = false;  ///< The data is a puzzle's, in which there is no progress to measure.
+  bool for_moves = false;  ///< The domain has features.
 
   /// Then they are a limit on everything. A recipe's own are meant for training.
   bool gives_minutes() const;

@@ -21,6 +21,8 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .distance = recipe.distance,
                        .normalize = recipe.normalize,
                        .gated = recipe.gated};
+  if (network.input.of_moves && (recipe.encoder != Encoder::moves || recipe.learner != Learner::policy))
+    fail("a domain with features needs the encoder moves and the learner policy, as in the recipe moves");
   make_sampler(recipe)->shape(network, episodes);
   kind_of(recipe.encoder).fit(network, recipe, domain);
   if (recipe.symmetric && (!network.gives_embedding() || !network.takes_any_size())) {

@@ -106,7 +106,7 @@ Recipe Recipe::parse(std::string_view toml, std::string_view source,
 Recipe Recipe::load(std::string_view domain, std::string_view name,
                     std::optional<Learner> learner) {
   // Teaching itself works alike on all rules, so a domain needs no recipe of its own for it.
-  if ((name == "self" || name == "terms") &&
+  if ((name == "self" || name == "terms" || name == "moves") &&
       !embedded_files().contains(fmt::format("recipes/{}/{}.toml", domain, name)))
     domain = "custom";
   const auto [source, text] =
@@ -122,8 +122,8 @@ Recipe Recipe::load(std::string_view domain, std::string_view name,
     learner = overridden({}, table, source, learner).learner;
   const Recipe inherited = within(place, [&] {
     find_choice("recipe to extend", base,
-                name_list("fast", "best", "small", "paper", "self", "terms", "progress", "compact",
-                          "authors"));
+                name_list("fast", "best", "small", "paper", "self", "terms", "moves", "progress",
+                          "compact", "authors"));
     return load(domain, base, learner);
   });
   return overridden(inherited, table, source, learner);

@@ -53,6 +53,7 @@ void for_each_setting(
   visit(r.pooled_depth,
         {"pooled_depth", "window: the layers of depth that follow the sum", 0, 256});
   visit(r.symmetric, {"symmetric", "window: share weights among rotations and reflections"});
+  visit(r.compares, {"compares", "moves: also show each feature against the other moves'"});
 
   group("Drawing pairs");
   visit(r.batch, {"batch", "pairs per step", 2, 65536});
@@ -130,6 +131,11 @@ void for_each_setting(
         {"instance_share", "self: share of the search that goes to your instances", 0, 1});
   visit(r.generated, {"generated", "self: weight of the domain's own problems among the easier"});
   visit(r.detours, {"detours", "self: dead ends kept from each search", 0, 65536});
+  visit(r.practice_width,
+        {"practice_width", "self, with features: width of the beam that it learns from", 1, 65536});
+  visit(r.practice_noise, {"practice_noise", "self, with features: noise in that beam", 0, 100});
+  visit(r.part_share,
+        {"part_share", "self, with features: share of the practice on parts of plans", 0, 1});
 }
 
 }  // namespace crtr

@@ -13,6 +13,7 @@
 #include "solve/held_out.h"
 #include "train/design.h"
 #include "train/learners/batch_sampler.h"
+#include "train/move_episode.h"
 #include "train/split.h"
 #include "train/standardisation.h"
 
@@ -81,6 +82,8 @@ Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model*
 
 TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const RunOptions& options)
     : name(rules.spec()), domain(&rules), sampling(recipe) {
+  if (rules.has_features() && recipe.teacher != Teacher::self)
+    fail("a domain with features teaches itself, so it needs the teacher self");
   if (recipe.teacher == Teacher::self) {
     auto own = std::make_unique<SelfTeacher>(rules, recipe, options.instances);
     for (const Demonstration& given : options.demonstrations) own->start_with(given);
@@ -92,6 +95,8 @@ TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const 
     episodes = generated_episodes(rules, recipe, options.demonstrations);
   }
   first_model = design_model(recipe, *episodes, domain);
+  if (teacher != nullptr && episodes->layout().of_moves)
+    measure_moves(rules, teacher->instances(), first_model);
   if (!first_model.rules.empty())
     name += fmt::format(" with rules {:08x}", crc32c(first_model.rules));
   if (!options.demonstrations.empty() && teacher == nullptr)

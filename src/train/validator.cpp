@@ -75,7 +75,7 @@ void Validator::prepare(double seconds) {
 }
 
 void Validator::take_latest_plans() {
-  if (source_.episodes->layout().of_terms) return;
+  if (source_.episodes->layout().of_terms || source_.episodes->layout().of_moves) return;
   calibration_set_ = {};
   demonstrated_ = {};
   std::size_t index = 0;

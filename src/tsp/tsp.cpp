@@ -5,6 +5,8 @@
 #include "crtr/domain.h"
 #include "domain/parameters.h"
 #include "tsp/cities.h"
+#include "tsp/expander.h"
+#include "tsp/part.h"
 #include "tsp/random_cities.h"
 #include "tsp/tours.h"
 
@@ -20,9 +22,15 @@ class Salesman final : public Domain {
   std::string name() const override { return "tsp"; }
   std::string spec() const override { return "tsp:cities=" + cities_.text(); }
 
-  static constexpr int kFeatures = 1;
   bool has_features() const override { return true; }
   Layout layout(const Problem& /*problem*/) const override { return Layout::moves(kFeatures); }
+  std::unique_ptr<Expander> expander(const Problem& problem) const override {
+    return make_expander(Cities(problem));
+  }
+  std::optional<Part> part(const Problem& problem, const Plan& plan, std::size_t size,
+                           Rng& rng) const override {
+    return part_of_tour(problem, plan, size, rng);
+  }
 
   int move_count(const Problem& problem) const override { return problem.cols; }
 

@@ -10,7 +10,7 @@ class Policy final : public BatchSampler {
 
   void shape(Architecture& network, EpisodeSource& episodes) const override {
     network.head = Head::policy;
-    network.outputs = episodes.move_count();
+    network.outputs = network.input.of_moves ? 1 : episodes.move_count();
   }
 
   void draw(const Episode& episode, std::int64_t /*step*/, Rng& rng,

@@ -40,6 +40,7 @@ struct Knowledge {
   std::vector<InstanceRecord> records;
   std::vector<Course> courses;
   std::deque<Example> examples;  ///< The latest.
+  double weight = 0;             ///< Of the anytime search, once it has been fitted.
 };
 
 auto fields_of(Either<Rival> auto& r) { return std::tie(r.time, r.state, r.extra_cost); }
@@ -50,7 +51,8 @@ auto fields_of(Either<InstanceRecord> auto& s) {
 auto fields_of(Either<Course> auto& c) { return std::tie(c.level, c.success); }
 auto fields_of(Either<Knowledge> auto& k) {
   return std::tie(k.rounds, k.waves, k.last_round_step, k.last_round_nodes, k.instance_nodes,
-                  k.practice_nodes, k.cost_unit, k.examples_made, k.records, k.courses, k.examples);
+                  k.practice_nodes, k.cost_unit, k.examples_made, k.records, k.courses, k.examples,
+                  k.weight);
 }
 
 }  // namespace crtr

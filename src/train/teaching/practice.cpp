@@ -14,8 +14,8 @@ constexpr double kHalfLevel = 10;
 
 State copy_of(StateView state) { return {state.begin(), state.end()}; }
 
-/// Up to `length` random moves from the problem's start, which it moves along. It ends at a goal or
-/// where no move is left, and avoids stepping straight back.
+}  // namespace
+
 Plan wander(const Domain& domain, Problem& problem, int length, Rng& rng) {
   Plan plan;
   State before;
@@ -32,6 +32,8 @@ Plan wander(const Domain& domain, Problem& problem, int length, Rng& rng) {
   }
   return plan;
 }
+
+namespace {
 
 bool is_among(StateView state, const Successors& children) {
   for (std::size_t i = 0; i < children.count(); ++i) {

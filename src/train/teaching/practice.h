@@ -23,6 +23,10 @@ struct Exercise {
   std::optional<Demonstration> strayed_from;
 };
 
+/// Up to `length` random moves from the problem's start, which it moves along. It ends at a goal or
+/// where no move is left, and avoids stepping straight back.
+Plan wander(const Domain& domain, Problem& problem, int length, Rng& rng);
+
 /// Makes exercises from the instances and from what is known about them.
 struct Coach {
   const Domain& domain;

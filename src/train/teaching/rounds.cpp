@@ -5,12 +5,11 @@
 #include <numeric>
 
 #include "core/watch.h"
-#include "train/teaching/self_teacher.h"
+#include "train/teaching/wave.h"
 
 namespace crtr {
 namespace {
 
-constexpr std::size_t kWaveSize = 32;
 /// A level rises while more than this share of its searches come to an end within their budget.
 constexpr double kAimedShare = 0.7;
 /// So that a kind that fails now is tried again when the model is better.
@@ -21,26 +20,6 @@ constexpr std::int64_t kSolvedDiscount = 4;
 constexpr double kPatience = 20;
 
 }  // namespace
-
-struct SelfTeacher::Wave {
-  std::optional<Practice> kind;        ///< None for the instances themselves.
-  std::vector<std::size_t> instances;  ///< Then which.
-  std::size_t size = kWaveSize;
-  std::int64_t budget = 0;
-};
-
-struct SelfTeacher::Finding {
-  std::uint64_t place = 0;  ///< In the wave.
-  Status status = Status::gave_up;
-  std::int64_t nodes = 0;
-  Example example;             ///< Its plan is empty if there is nothing to learn.
-  std::int64_t instance = -1;  ///< Of which it tells the record, if of any.
-  InstanceRecord record;
-
-  friend auto fields_of(Either<Finding> auto& f) {
-    return std::tie(f.place, f.status, f.nodes, f.example, f.instance, f.record);
-  }
-};
 
 struct SelfTeacher::Report {
   bool stopped = false;
@@ -71,12 +50,13 @@ SelfTeacher::Wave SelfTeacher::wave_of_instances() const {
                     ? least
                     : std::max(least, std::min(most, known_.records[wave.instances[0]].effort / 2));
   wave.size =
-      std::min(wave.instances.size(), std::max<std::size_t>(2, kWaveSize * least / wave.budget));
+      std::min(wave.instances.size(), std::max<std::size_t>(2, Wave::kUsualSize * least / wave.budget));
   wave.instances.resize(wave.size);
   return wave;
 }
 
 SelfTeacher::Wave SelfTeacher::next_wave() const {
+  if (domain_.has_features()) return next_wave_by_cost();
   const bool all_solved = std::ranges::none_of(
       known_.records, [](const InstanceRecord& each) { return each.status == Status::gave_up; });
   const double share = recipe_.instance_share / (all_solved ? kSolvedDiscount : 1);
@@ -102,10 +82,14 @@ std::vector<std::optional<Exercise>> SelfTeacher::own_exercises(const Wave& wave
   for (std::size_t place = peers.rank(); place < wave.size; place += peers.count()) {
     check_stop();
     Rng rng(recipe_.seed, Stream::training, known_.waves, place + 1);
-    exercises[place] =
-        wave.kind ? coach.make(*wave.kind,
-                               known_.courses[static_cast<std::size_t>(*wave.kind)].level, rng)
-                  : Exercise{instances_[wave.instances[place]].problem, wave.instances[place]};
+    if (!wave.kind) {
+      exercises[place] = {instances_[wave.instances[place]].problem, wave.instances[place]};
+    } else if (wave.kind == Practice::near_plan && domain_.has_features()) {
+      exercises[place] = part_to_practise(rng);
+    } else {
+      const double level = known_.courses[static_cast<std::size_t>(*wave.kind)].level;
+      exercises[place] = coach.make(*wave.kind, level, rng);
+    }
   }
   return exercises;
 }
@@ -118,8 +102,10 @@ SelfTeacher::Finding SelfTeacher::finding_of(const Exercise& exercise, const Res
   if (result.status == Status::solved) {
     finding.example.demonstration = {exercise.problem, result.plan};
     std::map<State, std::uint32_t> time_of;
-    for (State& state : replay(domain_, exercise.problem, result.plan))
-      time_of.emplace(std::move(state), time_of.size());
+    if (!result.detours.empty()) {
+      for (State& state : replay(domain_, exercise.problem, result.plan))
+        time_of.emplace(std::move(state), time_of.size());
+    }
     // Best-first search does not count the cost so far, so then neither does the loss.
     const double counted =
         recipe_.search == Algorithm::astar ? 1 / std::max(recipe_.weight, 1.0) : 0;
@@ -156,20 +142,23 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
   }
   const std::int64_t shorten =
       recipe_.shorten >= 0 ? std::min(recipe_.shorten, wave.budget) : wave.budget / 4;
+  const auto take = [&](std::size_t index, const Result& result, int vote) {
+    if (result.status == Status::invalid) throw Error(result.reason);
+    Finding finding = finding_of(*exercises[places[index]], result, wave);
+    finding.place = places[index];
+    finding.nodes += result.status == Status::solved ? shorten : 0;
+    finding.vote = vote;
+    if (round.plans != nullptr && finding.instance >= 0)
+      round.plans->offer(finding.instance, finding.record);
+    report.findings.push_back(std::move(finding));
+  };
+  if (domain_.has_features()) return solve_by_cost(problems, wave, round, take);
   Solver(domain_, round.model,
          {.budget = wave.budget,
           .shorten = shorten,
           .threads = round.threads,
           .detours = recipe_.detours})
-      .solve(problems, [&](std::size_t index, const Result& result) {
-        if (result.status == Status::invalid) throw Error(result.reason);
-        Finding finding = finding_of(*exercises[places[index]], result, wave);
-        finding.place = places[index];
-        finding.nodes += result.status == Status::solved ? shorten : 0;
-        if (round.plans != nullptr && finding.instance >= 0)
-          round.plans->offer(finding.instance, finding.record);
-        report.findings.push_back(std::move(finding));
-      });
+      .solve(problems, [&](std::size_t index, const Result& result) { take(index, result, 0); });
 }
 
 void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {
@@ -181,7 +170,7 @@ void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found)
 
 void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans) {
   std::ranges::sort(findings, {}, &Finding::place);
-  std::int64_t nodes = kWaveSize;  // Even a wave that finds nothing to search takes time.
+  std::int64_t nodes = Wave::kUsualSize;  // Even a wave that finds nothing to search takes time.
   double solved = 0;
   double ended = 0;
   double moves = 0;
@@ -199,14 +188,17 @@ void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPl
           (finding.status != Status::solved || best.cost < finding.record.cost))
         finding.example = {{instances_[finding.instance].problem, best.plan}};
     }
-    if (!finding.example.demonstration.plan.empty()) keep(std::move(finding.example));
+    count_vote(finding.vote);
+    const bool is_held_out = std::ranges::binary_search(held_out_, finding.instance);
+    if (!finding.example.demonstration.plan.empty() && !is_held_out)
+      keep(std::move(finding.example));
   }
   ++known_.waves;
   (wave.kind ? known_.practice_nodes : known_.instance_nodes) += nodes;
   for (const std::size_t instance : wave.instances) known_.records[instance].effort += wave.budget;
   if (!wave.kind) return;
   Course& course = known_.courses[static_cast<std::size_t>(*wave.kind)];
-  course.success = (course.success + solved / kWaveSize) / 2;
+  course.success = (course.success + solved / Wave::kUsualSize) / 2;
   if (findings.empty()) return;
   // A walk much longer than any plan has only gone round in circles.
   const double highest = solved > 0 ? 4 * moves + 4 : 1000;

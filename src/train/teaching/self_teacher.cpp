@@ -5,6 +5,7 @@
 #include "core/watch.h"
 #include "domain/canvas.h"
 #include "search/blind.h"
+#include "train/move_episode.h"
 
 namespace crtr {
 namespace {
@@ -13,6 +14,7 @@ constexpr std::size_t kGeneratedInstances = 64;
 constexpr std::size_t kUsualPool = 20000;
 constexpr std::size_t kSmallestPool = 256;
 constexpr int kMoreDraws = 2;
+constexpr std::size_t kHeldOutEvery = 8;
 
 }  // namespace
 
@@ -20,6 +22,7 @@ SelfTeacher::SelfTeacher(const Domain& domain, const Recipe& recipe,
                          std::span<const Instance> instances)
     : domain_(domain),
       recipe_(recipe),
+      has_given_instances_(!instances.empty()),
       generates_(instances.empty() || recipe.generated > 0),
       instances_(instances.begin(), instances.end()) {
   while (instances.empty() && instances_.size() < kGeneratedInstances) {
@@ -36,6 +39,8 @@ SelfTeacher::SelfTeacher(const Domain& domain, const Recipe& recipe,
   }
   if (usable_.empty())
     fail("there is nothing to learn from: every instance is invalid, unsolvable or solved already");
+  for (std::size_t i = kHeldOutEvery - 1; !generates_ && i < usable_.size(); i += kHeldOutEvery)
+    held_out_.push_back(usable_[i]);
   known_.courses.resize(kPracticeKinds);
   choose_canvas();
 }
@@ -46,6 +51,9 @@ void SelfTeacher::choose_canvas() {
   const auto fit = [&](const Problem& problem, const std::string& name) {
     check_stop();
     const Layout own = domain_.layout(problem);
+    if (canvas.of_moves && own != canvas)
+      fail("the moves of {} have another number of features than those of {}", name, first.name);
+    if (canvas.of_moves) return;
     if (!domain_.padding() &&
         (problem.rows != first.problem.rows || problem.cols != first.problem.cols)) {
       fail(
@@ -76,6 +84,7 @@ int SelfTeacher::move_count() const {
 std::shared_ptr<const Episode> SelfTeacher::draw(std::int64_t /*step*/, Rng& rng) {
   if (episodes_.empty())
     fail("a run that teaches itself has no plans before its first round, so set bins");
+  if (layout().of_moves) return draw_choices(rng);
   std::size_t index = rng.below(episodes_.size());
   // A plan that was found with no detour has little to tell a correction.
   for (int tries = recipe_.corrects ? kMoreDraws : 0; tries > 0; --tries) {
@@ -88,6 +97,17 @@ std::shared_ptr<const Episode> SelfTeacher::draw(std::int64_t /*step*/, Rng& rng
                                                      known_.cost_unit, rivals);
   }
   return episodes_[index];
+}
+
+std::shared_ptr<const Episode> SelfTeacher::draw_choices(Rng& rng) {
+  const std::size_t first = rng.below(episodes_.size());
+  for (std::size_t tried = 0; tried < episodes_.size(); ++tried) {
+    const std::size_t index = (first + tried) % episodes_.size();
+    if (!episodes_[index])
+      episodes_[index] = move_episode(domain_, layout(), known_.examples[index].demonstration);
+    if (episodes_[index]->length() > 0) return episodes_[index];
+  }
+  fail("there is nothing to learn from: no plan passes a state that has two moves");
 }
 
 /// The older half of all examples came from a worse model, and goes even if there is room.
@@ -112,7 +132,8 @@ void SelfTeacher::start_with(const Demonstration& given) {
     fail("the plan for {} does not reach the goal", instance->name);
   take_record(instance - instances_.begin(),
               {Status::solved, plan, plan_cost(domain_, problem, plan)});
-  if (!plan.empty()) keep({given});
+  if (!plan.empty() && !std::ranges::binary_search(held_out_, instance - instances_.begin()))
+    keep({given});
 }
 
 std::size_t SelfTeacher::solved() const {

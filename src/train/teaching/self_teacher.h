@@ -22,7 +22,11 @@ class SelfTeacher final : public EpisodeSource {
   /// The domain, with one layout for all the instances.
   const Features& canvas() const { return *canvas_; }
   std::span<const Instance> instances() const { return instances_; }
+  /// Those of them that it solves, and never learns from.
+  std::span<const std::size_t> held_out() const { return held_out_; }
   std::size_t solved() const;
+  /// Of the anytime search, as far as it has been fitted.
+  double weight() const;
   /// Takes a plan for one of the instances as if it had found it. Throws Error if it is none.
   void start_with(const Demonstration& given);
   /// The latest plans, at most `count`.
@@ -52,6 +56,7 @@ class SelfTeacher final : public EpisodeSource {
 
   // In self_teacher.cpp: the instances, and the episodes.
   void choose_canvas();
+  std::shared_ptr<const Episode> draw_choices(Rng& rng);
   void keep(Example example);
 
   // In rounds.cpp.
@@ -63,11 +68,20 @@ class SelfTeacher final : public EpisodeSource {
   void absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans);
   void take_record(std::size_t instance, const InstanceRecord& found);
 
+  // In cost_waves.cpp.
+  using OnSolved = std::function<void(std::size_t, const Result&, int vote)>;
+  Wave next_wave_by_cost() const;
+  std::optional<Exercise> part_to_practise(Rng& rng) const;
+  void solve_by_cost(std::span<const Instance> problems, const Wave& wave, const Round& round,
+                     const OnSolved& on_solved) const;
+  void count_vote(int vote);
+
   const Domain& domain_;
   const Recipe& recipe_;
+  bool has_given_instances_;
   bool generates_;
   std::vector<Instance> instances_;
-  std::vector<std::size_t> usable_;
+  std::vector<std::size_t> usable_, held_out_;
   std::unique_ptr<const Features> canvas_;
   Knowledge known_;
   std::deque<std::shared_ptr<const Episode>>

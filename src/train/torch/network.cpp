@@ -84,6 +84,8 @@ Network::Network(const Architecture& architecture, const Tensors& tensors,
   // cuDNN would round fp32 to TF32, and has no switch but this one for the whole process.
   if (device.is_cuda() && conv_ && !arithmetic.bfloat16)
     at::globalContext().setAllowTF32CuDNN(false);
+  if (architecture.input.of_moves)
+    moves_ = std::make_shared<MovesTrunk>(architecture, tensors, prefix);
   if (arithmetic.symmetric) symmetry_.emplace(architecture, device);
   for (const auto& [name, shape] : architecture.shapes()) {
     const at::Tensor given = to_torch(tensors.at(prefix + name), device);
@@ -103,6 +105,7 @@ Inputs Network::take(const Observations& observations) const {
 }
 
 at::Tensor Network::forward(const Inputs& inputs, bool training) const {
+  if (moves_) return moves_->forward(*inputs.observations, tensors_);
   // Batch norm must see every row.
   if (!arithmetic_.shortcuts || inputs.on_device() || inputs.observations->cells.empty() || conv_)
     return encode(inputs, training);

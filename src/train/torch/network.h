@@ -9,6 +9,7 @@
 #include "crtr/model.h"
 #include "train/torch/fused/layer.h"
 #include "train/torch/inputs.h"
+#include "train/torch/moves.h"
 #include "train/torch/sparse.h"
 #include "train/torch/symmetry.h"
 
@@ -68,6 +69,7 @@ class Network {
   bool fuses_;
   at::ScalarType product_type_;
   std::optional<Symmetry> symmetry_;
+  std::shared_ptr<const MovesTrunk> moves_;
   NamedTensors tensors_;
 };
 

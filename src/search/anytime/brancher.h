@@ -1,0 +1,31 @@
+#pragma once
+
+#include "crtr/guidance.h"
+
+namespace crtr {
+
+/// A problem's branches as a network sees them, in search and in training alike. It stays on one
+/// thread.
+class Brancher {
+ public:
+  /// `of_states` may be null. Otherwise it raises the estimates to its own. All must outlive it.
+  Brancher(const Rules& rules, const Problem& problem, const Expander& expander,
+           Heuristic* of_states);
+
+  const Expander& expander() const { return expander_; }
+
+  /// Replaces what `out` holds.
+  void expand(StateView states, Branches& out);
+
+ private:
+  void estimate(Branches& out);
+
+  const Problem& problem_;
+  const Expander& expander_;
+  Heuristic* of_states_;
+  Goal goal_;
+  Cost cost_of_a_move_ = 1;
+  std::vector<float> distances_;
+};
+
+}  // namespace crtr

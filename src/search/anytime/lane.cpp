@@ -1,0 +1,40 @@
+#include "search/anytime/lane.h"
+
+#include <cmath>
+
+#include "core/costs.h"
+#include "search/anytime/parts.h"
+
+namespace crtr {
+
+Lane::Lane(const Attempt& attempt, Heuristic& heuristic)
+    : attempt_(attempt),
+      plain_(heuristic.rows_layout().cols > 0 ? attempt.guidance().plain_heuristic() : nullptr),
+      of_states_(plain_ ? plain_.get() : &heuristic),
+      beam_(plain_ ? &heuristic : nullptr) {}
+
+Pass Lane::search(const Expander& expander, const PassSettings& settings) {
+  Brancher brancher(attempt_.rules(), attempt_.problem(), expander, of_states_);
+  return beam_.search(brancher, settings);
+}
+
+Pass Lane::search_part(const PricedPlan& whole, std::size_t size, PassSettings settings) {
+  constexpr double kJustOver = 1 + 1e-12;
+  Rng rng(settings.seed);
+  ++parts;
+  std::optional<Part> part = part_of_plan(attempt_.rules(), attempt_.guidance(), attempt_.problem(),
+                                          whole.plan, size, rng);
+  if (!part) return {};
+  const std::unique_ptr<Expander> expander = attempt_.guidance().expander(part->problem);
+  Brancher brancher(attempt_.rules(), part->problem, *expander, of_states_);
+  const Cost unit = expander->unit() > 0 ? expander->unit() : settings.unit;
+  settings.limit = settings.limit < 0 ? part->cost : (part->cost + settings.limit * unit) * kJustOver;
+  Pass pass = beam_.search(brancher, settings);
+  if (!pass.found) return pass;
+  PricedPlan own = std::move(*pass.found);
+  pass.found = part->splice(whole.plan, own.plan);
+  if (is_cheaper(own.cost, part->cost)) gains.push_back({std::move(*part), std::move(own.plan)});
+  return pass;
+}
+
+}  // namespace crtr
