@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# ./run optimising [jobshop|tsp] [--seconds S] [--solvers A,B]: the tables of docs/optimising.md.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+build crtr_command
+environment optimising environment-optimising.yml
+exec "$root/.env/optimising/bin/python" "$root/benchmarks/optimising.py" "$@"
