@@ -43,7 +43,7 @@ struct SolveOptions {
   SolverOptions solver;
   std::optional<std::string> goal;
   bool improve = false;
-  std::string answers, plans;
+  std::string answers, plans, report;
   bool json = false;
 };
 int run_solve(const SolveOptions& options);
@@ -91,7 +91,7 @@ struct GenerateOptions {
 int run_generate(const GenerateOptions& options);
 
 struct VerifyOptions {
-  std::string domain, plans;
+  std::string domain, plans, report;
   InstanceOptions instances;
   std::optional<std::string> moves, goal;
   bool json = false;

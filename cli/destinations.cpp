@@ -112,10 +112,22 @@ void check_page(const fs::path& page, const Inputs& inputs) {
   }
 }
 
+void settle_page(std::string& page, const Inputs& inputs) {
+  settle_file(page, inputs);
+  if (!page.empty()) check_page(page, inputs);
+}
+
 }  // namespace
+
+void settle_outputs(VerifyOptions& options) {
+  Inputs inputs = files_of(options.instances);
+  inputs.emplace_back(options.plans);
+  settle_page(options.report, inputs);
+}
 
 void settle_outputs(SolveOptions& options) {
   const Inputs inputs = with_rules(options.domain, files_of(options.instances));
+  settle_page(options.report, inputs);
   settle_file(options.answers, inputs);
   if (options.plans.empty()) return;
   const std::vector<std::string>& tasks = options.instances.paths;

@@ -17,7 +17,7 @@ void settle_outputs(EmbedOptions& options);
 void settle_outputs(ProgressOptions& options);
 void settle_outputs(ReportOptions& options);
 void settle_outputs(ReproduceOptions& options);
-inline void settle_outputs(VerifyOptions& /*options*/) {}
+void settle_outputs(VerifyOptions& options);
 inline void settle_outputs(InfoOptions& /*options*/) {}
 
 }  // namespace crtr::cli

@@ -10,9 +10,8 @@ namespace crtr::cli {
 namespace {
 
 constexpr const char* kDomainHelp =
-    "sokoban, cube, npuzzle, lightsout, digitjumper, perm:FILE or DOMAIN.pddl, with any "
-    "parameters: "
-    "npuzzle:size=5";
+    "sokoban, cube, npuzzle, lightsout, digitjumper, jobshop, tsp, perm:FILE or DOMAIN.pddl, with "
+    "any parameters: npuzzle:size=5";
 constexpr const char* kDataHelp =
     "Trajectories: LeRobot, Minari, HDF5, Zarr, Parquet, npy, npz, CSV or a folder; may be "
     "repeated";
@@ -28,6 +27,11 @@ void add_threads(CLI::App& command, int& threads) {
 }
 
 void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print JSON"); }
+
+void add_report(CLI::App& command, std::string& report) {
+  add_text(command, "--report", "FILE", report,
+           "jobshop and tsp: also draw each schedule or tour on this HTML page");
+}
 
 template <class Count>
 CLI::Option* add_count(CLI::App& command, const char* name, Count& count, const char* help) {
@@ -131,6 +135,7 @@ void define(CLI::App& command, SolveOptions& options) {
            "PDDL: also write the plan to this file, or each to TASK.plan in this folder");
   add_text(command, "--answers", "FILE", options.answers,
            "Also write Kaggle's id,moves to this file");
+  add_report(command, options.report);
   add_json(command, options.json);
 }
 
@@ -195,12 +200,14 @@ void define(CLI::App& command, GenerateOptions& options) {
 void define(CLI::App& command, VerifyOptions& options) {
   add_domain(command, options.domain, kDomainHelp)->required();
   add_instances(command, options.instances);
-  auto* plans = add_text(command, "--plans", "FILE", options.plans,
-                         "A plan a line, the output of solve --json, Kaggle's id,moves, or a PDDL "
-                         "plan or a folder of them; by default the last FILE");
+  auto* plans = add_text(
+      command, "--plans", "FILE", options.plans,
+      "A plan a line, the output of solve --json, Kaggle's id,moves, a TSPLIB tour, or a PDDL "
+      "plan or a folder of them; by default the last FILE");
   add_written(command, "--moves", options.moves, "One plan, written out")->excludes(plans);
   add_text(command, "--goal", "TEXT", options.goal,
            "The state that the plans reach, as given to solve");
+  add_report(command, options.report);
   add_json(command, options.json);
 }
 

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "analysis/plans_page.h"
 #include "answers.h"
 #include "catalog/shipped_models.h"
 #include "cluster.h"
@@ -23,6 +24,7 @@ class Printer {
   Printer(const Domain& domain, const SolveOptions& options) : domain_(domain), options_(options) {
     if (!options.answers.empty() && domain.name() != "perm")
       fail("--answers is for permutation puzzles");
+    if (!options.report.empty()) page_.emplace(domain);
   }
 
   void begin_plans(std::span<const InstanceFile> tasks) {
@@ -40,19 +42,24 @@ class Printer {
     const std::string moves = written_plan(domain_, instance, result);
     if (plans_) plans_->record(domain_, instance, result, moves);
     say(options_.json ? json_line(instance, result, moves) : text_for(instance, result, moves));
+    if (page_ && solved)
+      page_->add(instance, result.optimal ? "optimal" : "solved", result.plan, result.cost);
+    if (page_ && !solved) page_->add_without_plan(instance, name_of(result.status));
     status_ = std::max(status_, judge_result(instance, result));
     ++printed_;
     solved_ += solved ? 1 : 0;
-    moves_ += static_cast<double>(result.plan.size());
+    sum_ += domain_.optimises() ? result.cost : static_cast<double>(result.plan.size());
   }
 
   /// Returns the exit status.
-  int finish() const {
+  int finish() {
+    if (page_) note(std::move(*page_).write(options_.report));
     if (options_.json) return status_;
-    const std::string length =
-        solved_ > 0 ? fmt::format(", mean length {:.1f}", moves_ / static_cast<double>(solved_))
+    const std::string mean =
+        solved_ > 0 ? fmt::format(", mean {} {:.1f}", domain_.optimises() ? "cost" : "length",
+                                  sum_ / static_cast<double>(solved_))
                     : "";
-    say(fmt::format("Solved {} of {} in {:.2f} s{}.", solved_, printed_, clock_.seconds(), length));
+    say(fmt::format("Solved {} of {} in {:.2f} s{}.", solved_, printed_, clock_.seconds(), mean));
     return status_;
   }
 
@@ -69,9 +76,10 @@ class Printer {
         is_drawn ? domain_.draw(instance.problem, instance.problem.start) + '\n' : "";
     const std::string cost =
         domain_.has_move_costs() ? fmt::format(" at a cost of {}", result.cost) : "";
-    const std::string verdict = solved
-                                    ? "solved in " + counted(result.plan.size(), "move") + cost
-                                    : fmt::format("{}: {}", name_of(result.status), result.reason);
+    const char* const proof = domain_.optimises() && result.optimal ? ", which is optimal" : "";
+    const std::string verdict =
+        solved ? "solved in " + counted(result.plan.size(), "move") + cost + proof
+               : fmt::format("{}: {}", name_of(result.status), result.reason);
     return fmt::format("{}: {} ({}, {} evaluated, {:.3f} s)\n{}{}{}", name,
                        coloured(verdict, solved), counted(result.nodes, "node"), result.evaluated,
                        result.seconds, picture, moves, moves.empty() ? "" : "\n");
@@ -81,10 +89,11 @@ class Printer {
   const SolveOptions& options_;
   std::optional<LineFile> answers_;
   std::optional<PlanFiles> plans_;
+  std::optional<PlansPage> page_;
   Stopwatch clock_;
   std::size_t printed_ = 0;
   std::size_t solved_ = 0;
-  double moves_ = 0;
+  double sum_ = 0;  ///< Of the plans' costs where those are what counts, and else of their lengths.
   int status_ = 0;
 };
 

@@ -1,5 +1,8 @@
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
+#include "analysis/plans_page.h"
 #include "answers.h"
 #include "console.h"
 #include "core/costs.h"
@@ -19,7 +22,13 @@ struct Finding {
   std::string error;
   std::size_t length = 0;
   Cost cost = 0;
+  std::string moves;  ///< As they were written.
 };
+
+Finding finding_of(const Verdict& verdict, std::string moves) {
+  return {verdict.fault.empty() ? Status::solved : Status::gave_up, verdict.fault, verdict.length,
+          verdict.cost, std::move(moves)};
+}
 
 /// The line itself, or its "moves" if it is a line of `solve --json`.
 std::string moves_in(const std::string& line) {
@@ -40,7 +49,7 @@ struct Judge {
   std::vector<InstanceFile> files;
 
   Finding operator()(std::size_t index,
-                     const std::function<Verdict(const Domain&)>& replay_under) const {
+                     const std::function<Finding(const Domain&)>& replay_under) const {
     const Instance& instance = instances[index];
     const auto& domain = domains[index];
     if (!instance.error.empty()) return {Status::invalid, instance.error};
@@ -48,9 +57,7 @@ struct Judge {
       const auto rules = within("instance " + shown_name(instance.name), [&] {
         return goal ? with_goal(domain, domain->parse_goal(instance.problem, *goal)) : domain;
       });
-      const Verdict verdict = replay_under(*rules);
-      return {verdict.fault.empty() ? Status::solved : Status::gave_up, verdict.fault,
-              verdict.length, verdict.cost};
+      return replay_under(*rules);
     } catch (const Error& error) {
       return {Status::invalid, error.what()};
     }
@@ -58,7 +65,8 @@ struct Judge {
 
   Finding whole(std::size_t index, const Text& plan) const {
     return (*this)(index, [&](const Domain& rules) {
-      return judge_text(rules, instances[index].problem, plan);
+      return finding_of(judge_text(rules, instances[index].problem, plan),
+                        fmt::to_string(fmt::join(plan.lines, "\n")));
     });
   }
 };
@@ -118,10 +126,10 @@ FindingFor one_to_a_line(const Judge& judge, Text plans, bool may_have_more) {
       return {Status::gave_up, plans.source + ": no row has this id"};
     return judge(i, [&](const Domain& rules) {
       try {
-        const std::string& text = plans.lines[line];
-        Verdict verdict = rules.judge(instances[i].problem, only_moves ? text : moves_in(text));
+        std::string moves = only_moves ? plans.lines[line] : moves_in(plans.lines[line]);
+        Verdict verdict = rules.judge(instances[i].problem, moves);
         if (!verdict.fault.empty()) verdict.fault = plans.at(line, verdict.fault);
-        return verdict;
+        return finding_of(verdict, std::move(moves));
       } catch (const Error& error) {
         throw Error(plans.at(line, error.what()));
       }
@@ -143,7 +151,10 @@ FindingFor match_plans(const Judge& judge, const VerifyOptions& options) {
   }
   Text plans =
       options.moves ? Text::decode("--moves", *options.moves + '\n') : Text::read(options.plans);
-  if (!whole_files || (!plans.lines.empty() && trim(plans.lines[0]).starts_with('{')))
+  // A long schedule or tour is often broken into lines, and a TSPLIB tour always is.
+  const bool is_one_plan = whole_files || (judge.domains[0] && judge.domains[0]->optimises() &&
+                                           instances.size() == 1 && !options.instances.limit);
+  if (!is_one_plan || (!plans.lines.empty() && trim(plans.lines[0]).starts_with('{')))
     return one_to_a_line(judge, std::move(plans), options.instances.limit.has_value());
   if (instances.size() > 1)
     fail("{}: this is one plan, for {} tasks; name a folder of plans", plans.source,
@@ -165,9 +176,11 @@ int run_verify(const VerifyOptions& given) {
   const Judge judge = judge_for(options);
   const std::vector<Instance>& instances = judge.instances;
   const FindingFor finding_for = match_plans(judge, options);
+  std::optional<PlansPage> page;
+  if (!options.report.empty() && judge.domains[0]) page.emplace(*judge.domains[0]);
   int status = 0;
   for (std::size_t i = 0; i < instances.size(); ++i) {
-    const auto [outcome, error, length, cost] = finding_for(i);
+    const auto [outcome, error, length, cost, moves] = finding_for(i);
     const bool correct = outcome == Status::solved;
     if (options.json) {
       nlohmann::ordered_json object{{"name", instances[i].name},
@@ -177,12 +190,19 @@ int run_verify(const VerifyOptions& given) {
       if (!correct) object["error"] = error;
       say_json(object);
     } else {
+      const bool shows_cost = correct && judge.domains[i]->optimises();
       say(shown_name(instances[i].name) +
-          (correct ? ": valid, " + counted(length, "move") : ": not valid: " + error));
+          (correct ? ": valid, " + counted(length, "move") : ": not valid: " + error) +
+          (shows_cost ? fmt::format(" at a cost of {}", cost) : ""));
     }
+    if (page && correct)
+      page->add(instances[i], "valid", judge.domains[i]->parse_plan(instances[i].problem, moves),
+                cost);
+    if (page && !correct) page->add_without_plan(instances[i], "not valid");
     if (outcome == Status::invalid) complain(error);
     if (!correct) status = std::max(status, outcome == Status::invalid ? kBadInput : kUnsolved);
   }
+  if (page) note(std::move(*page).write(options.report));
   return status;
 }
 

@@ -46,6 +46,9 @@ Caption caption_for(std::string_view title) {
        "Those with a quality below a half. Success says how much an episode ends as the "
        "demonstrations do, and "
        "quality lowers that for one that is slow, jerky or roundabout."},
+      {"Plans",
+       "The cost is a schedule's makespan, or a tour's length. A plan is called optimal only where "
+       "the search has proved it."},
       {"Replay", "A plan that the search found. Step through it with the arrows or the slider."},
   };
   const auto found = std::ranges::find_if(

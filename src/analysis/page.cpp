@@ -101,7 +101,13 @@ void write_page(const Page& page, const std::filesystem::path& path) {
     }
     Json replays = section.replays;
     for (Json& replay : replays) replay["explanation"] = caption_for("Replay").explanation;
-    sections.push_back({{"title", section.title}, {"charts", charts}, {"replays", replays}});
+    Json pictures = Json::array();
+    for (const auto& [title, svg] : section.pictures)
+      pictures.push_back({{"title", title}, {"svg", svg}});
+    sections.push_back({{"title", section.title},
+                        {"charts", charts},
+                        {"replays", replays},
+                        {"pictures", pictures}});
   }
   check_replaceable(path);
   for (const auto& [file, chart] : tables) check_replaceable(file);

@@ -16,10 +16,16 @@ struct Chart {
   bool log_x = false;
 };
 
+struct Picture {
+  std::string title;
+  std::string svg;  ///< One element, which the page takes as it is.
+};
+
 struct Section {
   std::string title;
   std::vector<Chart> charts;
   std::vector<nlohmann::json> replays;
+  std::vector<Picture> pictures;
 };
 
 struct Page {

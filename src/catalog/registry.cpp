@@ -29,9 +29,12 @@ struct Entry {
 };
 
 constexpr std::array kDomains{
-    Entry{"sokoban", make_sokoban},          Entry{"cube", make_cube},
-    Entry{"npuzzle", make_npuzzle},          Entry{"lightsout", make_lights_out},
-    Entry{"digitjumper", make_digit_jumper}, Entry{"jobshop", make_jobshop},
+    Entry{"sokoban", make_sokoban},
+    Entry{"cube", make_cube},
+    Entry{"npuzzle", make_npuzzle},
+    Entry{"lightsout", make_lights_out},
+    Entry{"digitjumper", make_digit_jumper},
+    Entry{"jobshop", make_jobshop},
     Entry{"tsp", make_tsp},
 };
 

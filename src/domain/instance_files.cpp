@@ -176,6 +176,8 @@ void read_instances(const Domain& domain, const InstanceFile& file, bool one_of_
   read_instances(domain, lines, limits, [&](Instance instance) {
     if (is_one_instance && file.path != "-")
       instance.name = file.name;
+    else if (one_of_several && domain.optimises() && instance.name == file.name.stem())
+      instance.name = file.name.parent_path() / instance.name;
     else if (one_of_several)
       instance.name = fmt::format("{}: {}", file.name.string(), instance.name);
     on_instance(std::move(instance));

@@ -4,8 +4,16 @@
 #include <string_view>
 #include <vector>
 
+#include "core/fail.h"
+#include "crtr/notation.h"
+
 // Lines of numbers, as the files of job shops and tours and their plans hold them.
 namespace crtr {
+
+template <class... Args>
+[[noreturn]] void fail_at(std::size_t line, fmt::format_string<Args...> format, Args&&... args) {
+  throw ErrorAtLine(line, fmt::format(format, std::forward<Args>(args)...));
+}
 
 /// What follows the mark, if the line starts with #, ; or //.
 std::optional<std::string_view> comment_in(std::string_view line);

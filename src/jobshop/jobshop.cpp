@@ -3,12 +3,16 @@
 
 #include "core/fail.h"
 #include "crtr/domain.h"
+#include "domain/entries.h"
 #include "domain/parameters.h"
+#include "jobshop/gantt.h"
 #include "jobshop/packed_shop.h"
 #include "jobshop/expander.h"
 #include "jobshop/part.h"
 #include "jobshop/random_shops.h"
 #include "jobshop/schedules.h"
+#include "jobshop/shop_files.h"
+#include "text/strings.h"
 
 namespace crtr {
 namespace jobshop {
@@ -18,7 +22,8 @@ class JobShop final : public Domain {
  public:
   explicit JobShop(Parameters& parameters)
       : jobs_(parameters.range("jobs", 1, kMostJobs).value_or(Range{10, 30})),
-        machines_(parameters.range("machines", 1, kMostMachines).value_or(Range{10, 20})) {
+        machines_(parameters.range("machines", 1, kMostMachines).value_or(Range{10, 20})),
+        form_(parse_choice<Form>("format", parameters.text("format").value_or("auto"))) {
     if (jobs_.high * machines_.high > kMostOperations) {
       fail("{} jobs on {} machines are over the limit of {} operations", jobs_.high, machines_.high,
            kMostOperations);
@@ -106,6 +111,27 @@ class JobShop final : public Domain {
     return problem_of(random_shop(jobs, rng.between(machines_.low, machines_.high), rng));
   }
 
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    read_shops(lines, form_, on_instance);
+  }
+  bool takes_file(const std::filesystem::path& file) const override {
+    return !is_beside_instances(file);
+  }
+  State parse_goal(const Problem& /*problem*/, std::string_view /*text*/) const override {
+    fail("a schedule has no goal but to place every operation");
+  }
+  std::string format(const Problem& problem, StateView state) const override {
+    Problem rest = problem;
+    rest.start.assign(state.begin(), state.end());
+    return format_shop(shop_of(rest));
+  }
+  std::string draw(const Problem& problem, StateView /*state*/) const override {
+    return fmt::format("{} on {}", counted(problem.rows, "job"), counted(problem.cols, "machine"));
+  }
+  std::string draw_plan(const Problem& problem, const Plan& plan) const override {
+    return draw_gantt_chart(shop_of(problem), plan);
+  }
+
   Plan parse_plan(const Problem& problem, std::string_view text) const override {
     return parse_schedule(shop_of(problem), text);
   }
@@ -132,6 +158,7 @@ class JobShop final : public Domain {
   }
 
   Range jobs_, machines_;
+  Form form_;
 };
 
 }  // namespace

@@ -5,13 +5,6 @@
 namespace crtr::tsp {
 namespace {
 
-/// Of degrees and minutes, written as DDD.MM. TSPLIB's optima need its own value of pi.
-double radians_of(double written) {
-  constexpr double kPi = 3.141592;  // NOLINT(modernize-use-std-numbers)
-  const double degrees = std::trunc(written);
-  return kPi * (degrees + 5.0 * (written - degrees) / 3.0) / 180.0;
-}
-
 Cost kilometres_between(const Point& a, const Point& b) {
   constexpr double kRadius = 6378.388;
   const double q1 = std::cos(radians_of(a.y) - radians_of(b.y));
@@ -31,6 +24,13 @@ bool equals_its_transpose(std::span<const Cost> distances, std::size_t count) {
 }
 
 }  // namespace
+
+double radians_of(double written) {
+  // TSPLIB's optima need its own value of pi.
+  constexpr double kPi = 3.141592;  // NOLINT(modernize-use-std-numbers)
+  const double degrees = std::trunc(written);
+  return kPi * (degrees + 5.0 * (written - degrees) / 3.0) / 180.0;
+}
 
 int coordinates_of(Metric metric) {
   using enum Metric;

@@ -35,6 +35,8 @@ constexpr auto names_of(Metric /*metric*/) {
 }
 /// How many a city has. Those that go with a matrix only say where to draw it.
 int coordinates_of(Metric metric);
+/// Of one of GEO's coordinates, which are degrees and minutes, written as DDD.MM.
+double radians_of(double written);
 
 struct Point {
   double x = 0, y = 0, z = 0;

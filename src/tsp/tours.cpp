@@ -70,9 +70,10 @@ Verdict check_tour(const Cities& cities, const WrittenTour& tour) {
     visit[plan[i]] = i + 1;
   }
   if (const auto missed = std::ranges::find(visit, 0); missed != visit.end()) {
-    return faulty(plan.size() - 1,
-                  fmt::format("the tour visits {} of the {} cities, and misses city {}", plan.size(),
-                              visit.size(), cities.number(static_cast<int>(missed - visit.begin()))));
+    return faulty(
+        plan.size() - 1,
+        fmt::format("the tour visits {} of the {} cities, and misses city {}", plan.size(),
+                    visit.size(), cities.number(static_cast<int>(missed - visit.begin()))));
   }
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const int mate = cities.mate(plan[i]);
@@ -87,7 +88,8 @@ Verdict check_tour(const Cities& cities, const WrittenTour& tour) {
 
 std::string format_tour(const Cities& cities, const Plan& plan) {
   std::string text;
-  for (const Move city : plan) text += fmt::format("{}{}", text.empty() ? "" : " ", cities.number(city));
+  for (const Move city : plan)
+    text += fmt::format("{}{}", text.empty() ? "" : " ", cities.number(city));
   return text;
 }
 

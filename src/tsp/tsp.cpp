@@ -3,12 +3,15 @@
 
 #include "core/fail.h"
 #include "crtr/domain.h"
+#include "domain/entries.h"
 #include "domain/parameters.h"
 #include "tsp/cities.h"
 #include "tsp/expander.h"
 #include "tsp/part.h"
 #include "tsp/random_cities.h"
+#include "tsp/tour_picture.h"
 #include "tsp/tours.h"
+#include "tsp/tsplib.h"
 
 namespace crtr {
 namespace tsp {
@@ -76,6 +79,28 @@ class Salesman final : public Domain {
 
   Problem generate(Rng& rng) const override {
     return random_cities(rng.between(cities_.low, cities_.high), rng);
+  }
+
+  void read(Lines& lines, const OnInstance& on_instance) const override {
+    read_tsplib(lines, on_instance);
+  }
+  bool takes_file(const std::filesystem::path& file) const override {
+    return !is_beside_instances(file);
+  }
+  State parse_goal(const Problem& /*problem*/, std::string_view /*text*/) const override {
+    fail("a tour has no goal but to visit every city");
+  }
+  std::string format(const Problem& problem, StateView /*state*/) const override {
+    return format_tsplib(Cities(problem));
+  }
+  std::string draw(const Problem& problem, StateView /*state*/) const override {
+    const Cities cities(problem);
+    return fmt::format("{} {} with {}{} distances", cities.count(),
+                       cities.count() == 1 ? "city" : "cities",
+                       cities.is_symmetric() ? "" : "one-way ", name_of(cities.metric()));
+  }
+  std::string draw_plan(const Problem& problem, const Plan& plan) const override {
+    return draw_tour(Cities(problem), plan);
   }
 
   Plan parse_plan(const Problem& problem, std::string_view text) const override {

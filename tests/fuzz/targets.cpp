@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <stdexcept>
 
 #include "../../cli/answers.h"
+#include "checks.h"
 #include "core/watch.h"
 #include "crtr/data.h"
 #include "crtr/error.h"
@@ -25,20 +25,6 @@ namespace {
 
 /// Parts the files of a target that takes several.
 constexpr std::string_view kNextFile = "\f";
-
-void require(bool holds, const char* claim) {
-  if (!holds) throw std::logic_error(claim);
-}
-
-/// Whether `action` ended without an Error.
-bool accepts(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error&) {
-    return false;
-  }
-  return true;
-}
 
 class Folder {
  public:
@@ -136,7 +122,7 @@ void plans(std::string_view bytes) {
   for (const auto& [domain, problem] : cases) {
     for (const std::string& line :
          std::span(lines.lines).first(std::min<std::size_t>(lines.lines.size(), 3)))
-      accepts([&] { end_of(*domain, problem, domain->parse_plan(problem, line)); });
+      accepts([&] { domain->judge(problem, line); });
   }
 }
 
@@ -276,6 +262,8 @@ const std::map<std::string_view, Target>& targets() {
                                                       {"sokoban", sokoban},
                                                       {"cube", cube},
                                                       {"grids", grids},
+                                                      {"jobshop", shops},
+                                                      {"tsp", tours},
                                                       {"labels", labels},
                                                       {"plans", plans},
                                                       {"json", puzzle},

@@ -12,4 +12,7 @@ using Target = void (*)(std::string_view bytes);
 /// Each has a folder of that name in corpus/.
 const std::map<std::string_view, Target>& targets();
 
+void shops(std::string_view bytes);
+void tours(std::string_view bytes);
+
 }  // namespace crtr::fuzz

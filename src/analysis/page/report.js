@@ -7,11 +7,14 @@ function drawSection(section) {
   const figures = html("div", { class: "figures" });
   let previous = null;
   const add = (kind, caption, content, explanation) => {
-    const look = kind === "table" || kind === "curves" ? "wide" : kind === previous ? "" : "first-of-kind";
+    const look = ["table", "curves", "picture"].includes(kind) ? "wide" : kind === previous ? "" : "first-of-kind";
     figures.append(html("figure", { class: `${kind} ${look}` }, html("figcaption", {}, ...caption), ...content,
       html("p", { class: "hint explanation" }, explanation)));
     previous = kind;
   };
+  for (const picture of section.pictures) {
+    add("picture", [picture.title], [new DOMParser().parseFromString(picture.svg, "image/svg+xml").documentElement], "");
+  }
   for (const chart of section.charts) {
     const links = chart.csv ? [html("a", { href: `./${chart.csv.split("/").map(encodeURIComponent).join("/")}` }, "CSV")] : [];
     add(chart.kind, [chart.title, ...links], painters[chart.kind](chart, colourFor), chart.explanation);
