@@ -9,6 +9,8 @@ namespace crtr::cli {
 int run_generate(const GenerateOptions& options) {
   const auto domain = make_domain(options.domain);
   if (options.trajectories || options.out.ends_with(".npz")) {
+    if (domain->optimises())
+      fail("{} has no demonstrations to write; train teaches itself there", domain->name());
     write_trajectories(generate_trajectories(*domain, options.count, options.seed), options.out);
     return 0;
   }

@@ -25,11 +25,14 @@ TrainingInstances instances_for(const TrainOptions& options) {
   return unpacked<TrainingInstances>(cluster().gather(own)[0]);
 }
 
-void mention_best(const std::filesystem::path& path, const Model& last) {
+void mention_best(const std::filesystem::path& path, const Model& last, bool by_cost) {
   if (!std::filesystem::exists(path)) return;
   const Model best = load_model(path);
+  if (by_cost && best.validation_score > last.validation_score)
+    note(fmt::format("Validation was best at step {}; that model is {}.", best.steps,
+                     path.string()));
   constexpr double kLeastShown = 0.001;
-  if (best.validation_score < last.validation_score + kLeastShown) return;
+  if (by_cost || best.validation_score < last.validation_score + kLeastShown) return;
   note(fmt::format("Validation was best at step {} ({:.3f} against {:.3f}); that model is {}.",
                    best.steps, best.validation_score, last.validation_score, path.string()));
 }
@@ -65,6 +68,7 @@ int run_train(const TrainOptions& options) {
     run.reading_seconds = clock.seconds();
   };
   Outcome outcome;
+  bool optimises = false;
   if (!options.data.given()) {
     const auto named = make_domain(options.domain);
     choices.for_moves = named->has_features();
@@ -75,6 +79,7 @@ int run_train(const TrainOptions& options) {
       given = instances_for(options);
       domain = domain_to_train(options.domain, recipe, given.instances);
     });
+    optimises = domain->optimises();
     run.instances = given.instances;
     run.demonstrations = given.plans;
     outcome = watch_training(
@@ -95,7 +100,8 @@ int run_train(const TrainOptions& options) {
   if (const Progress& last = outcome.progress; last.instances > 0)
     say(fmt::format("Solved {} of {}; the best plans are in {}.", last.solved,
                     counted(last.instances, "instance"), (run.folder / kPlansFile).string()));
-  if (outcome.scored) mention_best(run.folder / kBestModelFile, outcome.model);
+  if (outcome.scored) mention_best(run.folder / kBestModelFile, outcome.model, optimises);
+  if (outcome.comparison) say(outcome.comparison->verdict);
   return 0;
 }
 

@@ -147,6 +147,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(tmp_path):
         ("2 2 1.5\n2 1 1 5 2 1 3 2 4\n1 1 2 6", 1, "flexible job shop"),
         ("2 2\n1 1 1 5\n1 2 1 6 2 2", 1, "flexible job shop"),
         ("3 2 1 2 3\nprocessing times :\n5 6 7\n8 9 4", 1, "flow shop"),
+        ("NAME: a\nNODE_COORD_SECTION\n1 1 1\n1 0 5", 2, "for the domain tsp"),
     ],
 )
 def test_a_bad_file_gets_its_line_and_the_cause(text, line, cause):

@@ -13,6 +13,8 @@ constexpr std::string_view kConfigFile = "config.toml";
 constexpr std::string_view kMetricsFile = "metrics.jsonl";
 constexpr std::string_view kCheckpointFile = "checkpoint.safetensors";
 constexpr std::string_view kEventsFile = "events.out.tfevents.crtr";
+/// Only where there are rules: the last model beside learning off.
+constexpr std::string_view kComparisonFile = "comparison.json";
 /// Only where the run learnt from data: a map of the episodes it was validated on.
 constexpr std::string_view kMapFile = "tsne.json";
 /// Those episodes themselves, in a run that has a model of version 1 or 2.
@@ -32,9 +34,9 @@ constexpr std::string_view kPracticeFile = "practice.bin";
 constexpr std::string_view kPlansFile = "plans.jsonl";
 constexpr std::string_view kNewPlansFile = "plans.new.jsonl";
 
-constexpr std::array kRunFiles{kCheckpointFile, kBestModelFile, kModelFile,     kFinishedFile,
-                               kHeldOutFile,    kStartFile,     kInstancesFile, kPracticeFile,
-                               kPlansFile,      kNewPlansFile,  kSourceFile,    kMetricsFile,
-                               kReadingFile,    kMapFile,       kConfigFile,    kEventsFile};
+constexpr std::array kRunFiles{
+    kCheckpointFile, kBestModelFile, kModelFile,      kFinishedFile, kHeldOutFile, kStartFile,
+    kInstancesFile,  kPracticeFile,  kPlansFile,      kNewPlansFile, kSourceFile,  kMetricsFile,
+    kReadingFile,    kMapFile,       kComparisonFile, kConfigFile,   kEventsFile};
 
 }  // namespace crtr

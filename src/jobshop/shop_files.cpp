@@ -106,14 +106,20 @@ class TableReader {
     if (line.kind == ShopLine::machines) table_.machines_from = table_.rows.size();
     if (line.kind == ShopLine::damaged_row && !table_.rows.empty())
       note_fault(fmt::format("'{}' is not a number", line.text));
+    if (line.kind == ShopLine::prose && line.text.ends_with("_SECTION"))
+      give_up("this is a TSPLIB file, which is for the domain tsp");
     if (line.kind != ShopLine::row) return;
     // Room for a flexible shop too, which is refused by name.
     constexpr std::size_t kMostNumbers = std::size_t{8} * kMostOperations;
     numbers_ += line.numbers.size();
     if (numbers_ > kMostNumbers)
-      return note_fault(
-          fmt::format("the shop is over the limit of {} operations", kMostOperations));
+      give_up(fmt::format("the shop is over the limit of {} operations", kMostOperations));
     table_.rows.push_back({lines_.taken(), std::move(line.numbers)});
+  }
+
+  /// On the rest of the file too.
+  [[noreturn]] void give_up(std::string_view cause) const {
+    throw Error(lines_.at(lines_.taken(), cause));
   }
 
   void note_fault(std::string_view cause) {

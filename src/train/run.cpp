@@ -81,6 +81,7 @@ bool Run::wants_stop() { return stop_ = stop_ || (options_.should_stop && option
 
 void Run::set_up() {
   team_.check_same(source_->name + recipe_.to_toml(), "other data or settings than rank 0");
+  if (source_->domain != nullptr) timetable_.leave_time_to_compare();
   validator_.emplace(*source_, recipe_, threads_, options_.instances);
   if (team_.leads()) folder_.emplace(options_, recipe_, source_->name, of_version_1_);
   const std::optional<Checkpoint> checkpoint =

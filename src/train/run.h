@@ -48,6 +48,7 @@ class Run {
   void begin_folder();
   void look_after_run();
   void finish(Outcome& outcome);
+  void compare(Outcome& outcome);
   void add_warnings(Outcome& outcome);
   bool validate(Model& model, bool is_last);
   void keep_if_best(const Model& model);

@@ -193,7 +193,19 @@ void RunFolder::write_checkpoint(const Checkpoint& checkpoint) const {
                    format_archive(kCheckpointFormat, description.dump(), checkpoint.state));
 }
 
-void RunFolder::write_model(const Model& model) const { save_model(model, path_ / kModelFile); }
+void RunFolder::write_model(const Model& model) const {
+  std::filesystem::remove(path_ / kComparisonFile);  // It was of the model that this replaces.
+  save_model(model, path_ / kModelFile);
+}
+
+void RunFolder::write_comparison(const Comparison& c) const {
+  const Json figures{{"instances", c.instances}, {"seconds", c.seconds},
+                     {"solved", c.solved},       {"solved_off", c.solved_off},
+                     {"cost", c.cost},           {"cost_off", c.cost_off},
+                     {"time", c.time},           {"time_off", c.time_off},
+                     {"helps", c.helps},         {"verdict", c.verdict}};
+  write_atomically(path_ / kComparisonFile, figures.dump() + '\n');
+}
 
 void RunFolder::write_best(const Model& model) {
   save_model(model, path_ / kBestModelFile);

@@ -44,6 +44,7 @@ class RunFolder {
 
   void write_checkpoint(const Checkpoint& checkpoint) const;
   void write_model(const Model& model) const;
+  void write_comparison(const Comparison& comparison) const;
   /// Whether a model with this validation score would replace the best. A tie goes to the later.
   bool is_best(double score) const { return !best_score_ || score >= *best_score_; }
   void write_best(const Model& model);

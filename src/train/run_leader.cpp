@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "text/strings.h"
+#include "train/comparison.h"
 #include "train/diagnosis.h"
 #include "train/run.h"
 
@@ -85,7 +86,18 @@ void Run::finish(Outcome& outcome) {
     run_within(timetable_.allowance(),
                [&] { write_embedding_map(model, source_->held_out, options_.folder); });
   });
+  if (source_->domain != nullptr) compare(outcome);
   add_warnings(outcome);
+}
+
+void Run::compare(Outcome& outcome) {
+  watched("comparing with learning off", [&] {
+    const bool generates = options_.instances.empty() || recipe_.generated > 0;
+    const Comparison found = compare_with_learning_off(
+        *source_, outcome.model, generates, recipe_.seed, timetable_.seconds_to_compare());
+    folder_->write_comparison(found);
+    outcome.comparison = found;
+  });
 }
 
 void Run::add_warnings(Outcome& outcome) {

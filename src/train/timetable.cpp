@@ -26,6 +26,11 @@ constexpr double kSecondsToFinish = 0.5;
 constexpr double kRounds = 60;
 constexpr double kShortestCycle = 0.4;
 constexpr double kLongestCycle = 40;
+constexpr double kShortestComparison = 0.1;
+
+double comparison_in_run_of(double seconds) {
+  return std::clamp(seconds / 20, kShortestComparison, 30.0);
+}
 
 }  // namespace
 
@@ -57,7 +62,7 @@ void Timetable::start(double earlier_seconds, double earlier_extra_seconds) {
 
 double Timetable::share_done(std::int64_t step) const {
   if (recipe_.steps > 0) return static_cast<double>(step) / static_cast<double>(recipe_.steps);
-  return span() > reserve_ ? counted_seconds() / (span() - reserve_) : 1;
+  return deadline() > reserve_ ? counted_seconds() / (deadline() - reserve_) : 1;
 }
 
 double Timetable::seconds_left(std::int64_t step) const {
@@ -86,7 +91,7 @@ double Timetable::full_allowance() const {
 double Timetable::allowance() const {
   // Hurrying would replace the model of a run that had ended with a worse calibrated one.
   if (recipe_.steps > 0 || resumes_late_) return full_allowance();
-  return std::clamp(span() - counted_seconds(), kLeastSecondsAllowed, full_allowance());
+  return std::clamp(deadline() - counted_seconds(), kLeastSecondsAllowed, full_allowance());
 }
 
 double Timetable::validation_gap() const { return std::min(kLongestValidationGap, span() / 15); }
@@ -107,6 +112,14 @@ void Timetable::note_validation(double took_seconds) {
       std::min(full_allowance(), kTimesTheLatest * took_seconds * searches + kSecondsToFinish);
 }
 
+void Timetable::leave_time_to_compare() { kept_to_compare_ = comparison_in_run_of(span()); }
+
+double Timetable::seconds_to_compare() const {
+  if (recipe_.steps > 0) return comparison_in_run_of(seconds());
+  if (resumes_late_) return kept_to_compare_;
+  return std::clamp(span() - counted_seconds(), kShortestComparison, kept_to_compare_);
+}
+
 double Timetable::round_seconds() const {
   if (recipe_.steps > 0) return HUGE_VAL;
   return std::clamp(span() / kRounds, kShortestCycle, kLongestCycle) * recipe_.search_share;
@@ -114,7 +127,8 @@ double Timetable::round_seconds() const {
 
 double Timetable::seconds_to_search() const {
   if (recipe_.steps > 0) return HUGE_VAL;
-  return std::max(span() - reserve_ - counted_seconds(), kGraceSeconds - since_start_.seconds());
+  return std::max(deadline() - reserve_ - counted_seconds(),
+                  kGraceSeconds - since_start_.seconds());
 }
 
 bool Timetable::round_is_due(std::int64_t step, std::int64_t last_round_step) const {

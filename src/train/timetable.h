@@ -35,6 +35,10 @@ class Timetable {
   bool validation_is_due(std::int64_t step) const;
   void note_validation(double took_seconds);
 
+  /// For a run that ends by comparing its model with learning off.
+  void leave_time_to_compare();
+  double seconds_to_compare() const;
+
   /// How long a round of search lasts, where the run teaches itself. Infinite under `steps`.
   double round_seconds() const;
   /// Until the steps must end. Likewise infinite.
@@ -44,6 +48,8 @@ class Timetable {
 
  private:
   double span() const { return 60 * recipe_.minutes; }
+  /// When the last validation must be over.
+  double deadline() const { return span() - kept_to_compare_; }
   double counted_seconds() const { return seconds() - extra_seconds_; }
   double share_done(std::int64_t step) const;
   double full_allowance() const;
@@ -57,6 +63,7 @@ class Timetable {
   double extra_seconds_ = 0;
   double share_of_set_up_ = 0;
   double reserve_;  ///< For the last validation.
+  double kept_to_compare_ = 0;
   bool resumes_late_ = false;
   double next_validation_ = 0;
   double next_round_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/fail.h"
 #include "core/watch.h"
@@ -15,6 +16,19 @@ namespace {
 constexpr double kTolerableInt8Loss = 0.01;
 
 bool is_solved(const Result& result) { return result.status == Status::solved; }
+
+/// The solve rate, and less than one instance's worth more for cheap plans. By the logarithms of
+/// the costs, a small instance counts as much as a large one.
+double score_by_cost(std::span<const Result> results) {
+  double solved = 0;
+  double logarithms = 0;
+  for (const Result& result : results | std::views::filter(is_solved)) {
+    ++solved;
+    logarithms += std::log1p(result.cost);
+  }
+  if (solved == 0) return 0;
+  return (solved + 1 / (2 + logarithms / solved)) / static_cast<double>(results.size());
+}
 
 }  // namespace
 
@@ -139,7 +153,9 @@ Validation Validator::validate(const Model& model, double seconds, Progress& pro
   if (results.empty()) return {.least_score = 0};
   progress.solve_rate = figures.solved_share();
   progress.mean_cost = figures.mean_cost();
-  if (results.size() == instances_.size()) return {results.size(), progress.solve_rate};
+  if (results.size() == instances_.size())
+    return {results.size(),
+            source_.domain->optimises() ? score_by_cost(results) : progress.solve_rate};
   const auto solved = static_cast<double>(std::ranges::count_if(results, is_solved));
   return {.instances = results.size(),
           .least_score = solved / static_cast<double>(instances_.size())};
