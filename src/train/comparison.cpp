@@ -12,9 +12,11 @@
 namespace crtr {
 namespace {
 
-/// The time is shared out among so many instances. If their searches end early, more follow.
-constexpr std::size_t kPlannedMatches = 16;
 constexpr std::size_t kMostMatches = 64;
+
+/// The time is shared out among so many instances. If their searches end early, more follow. A
+/// search for any plan at all shows nothing if it is cut short, so it gets longer.
+std::size_t planned_matches(const Domain& domain) { return domain.optimises() ? 16 : 8; }
 
 /// On how many instances the model did better, and worse.
 struct Wins {
@@ -67,7 +69,8 @@ std::string figures_in_words(const Comparison& c, bool both_solved_any, bool opt
 }
 
 std::string finding_in_words(const Comparison& c, const Wins& plans, const Wins& times) {
-  if (c.solved + c.solved_off == 0) return "So it is not known whether the model helps.";
+  if (c.solved + c.solved_off == 0)
+    return "So it is not known whether the model helps; try eval, with and without --model none.";
   const auto score = [](const Wins& wins, const char* better, const char* worse) {
     return fmt::format("{} on {} and {} on {}", better, wins.better, worse, wins.worse);
   };
@@ -83,7 +86,7 @@ std::string finding_in_words(const Comparison& c, const Wins& plans, const Wins&
   if (plans.favour_model() || times.favour_model())
     return "The model is no clear help: it is ahead where it finds a plan, but finds fewer.";
   if (!Wins{static_cast<int>(c.instances), 0}.are_beyond_chance())
-    return fmt::format("It {}, but these are too few to tell whether it helps.", by_plans);
+    return "That is too few instances to tell whether the model helps.";
   if (plans.better + plans.worse == 0)
     return "The model is no help here: the two did equally well.";
   return fmt::format("The model is no clear help: it {}, which may be chance.", by_plans);
@@ -139,7 +142,8 @@ Comparison compare_with_learning_off(const TrainingSource& source, const Model& 
   }
   const std::size_t count = std::min(generates ? SIZE_MAX : held_out.size(), kMostMatches);
   // A tenth is left for making the instances and starting the searches.
-  const double each = 0.9 * seconds / static_cast<double>(2 * std::min(count, kPlannedMatches));
+  const double each =
+      0.9 * seconds / static_cast<double>(2 * std::min(count, planned_matches(domain)));
   Solver learned = solver_within(each, domain, model);
   Solver off = solver_within(
       each, domain,
