@@ -40,7 +40,7 @@ TEST(Scorer, RunsEveryKindOfNetworkThroughLibTorch) {
 
 /// The board transposed, flipped upside down and mirrored, as the bits of `image` say.
 Observations image_of(const Observations& board, int image) {
-  const auto [rows, cols, kinds, of_terms] = board.layout;
+  const auto [rows, cols, kinds, of_terms, of_moves] = board.layout;
   Observations turned{(image & 1) != 0 ? Layout{cols, rows, kinds} : board.layout, board.cells};
   for (int cell = 0; cell < rows * cols; ++cell) {
     const int row = (image & 2) != 0 ? rows - 1 - cell / cols : cell / cols;
