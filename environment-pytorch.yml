@@ -10,4 +10,5 @@ dependencies:
   - pytest=9
   - pip
   - pip:
+      - numba==0.68.1
       - unified-planning==1.3.0

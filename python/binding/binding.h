@@ -70,11 +70,9 @@ void copy_exactly(const nb::object& bytes, std::span<Item> out, std::string_view
   std::memcpy(out.data(), given.data(), given.size());
 }
 
-/// A domain that calls the methods of `crtr._domain.Adapter`.
-std::shared_ptr<Domain> adapt_domain(nb::object adapter);
-
 void bind_data(nb::module_& module);
 void bind_domains(nb::module_& module);
+void bind_own_domains(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_training(nb::module_& module);
 void bind_search(nb::module_& module);

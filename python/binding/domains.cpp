@@ -104,7 +104,6 @@ void bind_domains(nb::module_& module) {
       .def("generate", generate);
   module.def("make_domain", make_domain);
   module.def("full_spec", full_spec);
-  module.def("adapt_domain", adapt_domain);
   module.def("generate_trajectories", demonstrate);
 }
 

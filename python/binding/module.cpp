@@ -30,6 +30,7 @@ NB_MODULE(_core, module) {
   });
   bind_data(module);
   bind_domains(module);
+  bind_own_domains(module);
   bind_models(module);
   bind_training(module);
   bind_search(module);

@@ -126,6 +126,7 @@ void bind_search(nb::module_& module) {
       .def_prop_ro("status", [](const Result& result) { return name_of(result.status); })
       .def_ro("plan", &Result::plan)
       .def_ro("cost", &Result::cost)
+      .def_ro("optimal", &Result::optimal)
       .def_ro("nodes", &Result::nodes)
       .def_ro("expanded", &Result::expanded)
       .def_ro("evaluated", &Result::evaluated)

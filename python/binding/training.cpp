@@ -10,10 +10,14 @@
 namespace crtr::python {
 namespace {
 
-Recipe choose(std::string_view family, const std::optional<std::string>& name,
+/// `domain` is null for data.
+Recipe choose(const Domain* domain, std::string_view family, const std::optional<std::string>& name,
               const std::optional<std::string>& learner, const std::vector<std::string>& settings,
               const std::optional<std::string>& teacher, bool for_cells, const RunOptions& run) {
-  RecipeChoices choices{.name = name, .settings = settings, .for_cells = for_cells};
+  RecipeChoices choices{.name = name,
+                        .settings = settings,
+                        .for_cells = for_cells,
+                        .for_moves = domain != nullptr && domain->has_features()};
   if (teacher) choices.teacher = parse_choice<Teacher>("teacher", *teacher);
   if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
   return choose_recipe(family, choices, run);
@@ -31,12 +35,10 @@ void read_in_time(const Recipe& recipe, const RunOptions& run, std::string_view 
   });
 }
 
-/// The model, and any warning.
 template <class TrainedOn>
-std::tuple<Model, std::string> train_on(const TrainedOn& subject, const Recipe& recipe,
-                                        RunOptions options, const std::vector<Instance>& instances,
-                                        const std::vector<std::pair<Problem, Plan>>& plans,
-                                        nb::handle on_progress) {
+Outcome train_on(const TrainedOn& subject, const Recipe& recipe, RunOptions options,
+                 const std::vector<Instance>& instances,
+                 const std::vector<std::pair<Problem, Plan>>& plans, nb::handle on_progress) {
   std::vector<Demonstration> given;
   given.reserve(plans.size());
   for (const auto& [problem, plan] : plans) given.push_back({problem, plan});
@@ -56,7 +58,7 @@ std::tuple<Model, std::string> train_on(const TrainedOn& subject, const Recipe& 
     options.should_stop = should_stop;
     outcome = train(subject, recipe, options);
   });
-  return {std::move(outcome.model), outcome.warning};
+  return outcome;
 }
 
 /// Each slot's episode, step and later step, as training draws them.
@@ -95,8 +97,23 @@ void bind_training(nb::module_& module) {
       .def_rw("reading_seconds", &RunOptions::reading_seconds)
       .def_rw("set_up_is_extra", &RunOptions::set_up_is_extra)
       .def_rw("source", &RunOptions::source);
-  module.def("choose_recipe", choose, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
-             nb::arg().none(), nb::arg(), nb::arg());
+  nb::class_<Comparison>(module, "Comparison")
+      .def_ro("instances", &Comparison::instances)
+      .def_ro("seconds", &Comparison::seconds)
+      .def_ro("solved", &Comparison::solved)
+      .def_ro("solved_off", &Comparison::solved_off)
+      .def_ro("cost", &Comparison::cost)
+      .def_ro("cost_off", &Comparison::cost_off)
+      .def_ro("time", &Comparison::time)
+      .def_ro("time_off", &Comparison::time_off)
+      .def_ro("helps", &Comparison::helps)
+      .def_ro("verdict", &Comparison::verdict);
+  nb::class_<Outcome>(module, "Outcome")
+      .def_ro("model", &Outcome::model)
+      .def_ro("warning", &Outcome::warning)
+      .def_ro("comparison", &Outcome::comparison);
+  module.def("choose_recipe", choose, nb::arg().none(), nb::arg(), nb::arg().none(),
+             nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("domain_to_train",
              [](std::string_view spec, Recipe& recipe, const std::vector<Instance>& instances) {
                return domain_to_train(spec, recipe, instances);

@@ -6,7 +6,7 @@ from ._data import PairSampler, trajectories
 from ._domain import Domain, Problem
 from ._files import Files
 from ._instances import encode, generate
-from ._model import EpisodeProgress, Model, load
+from ._model import Comparison, EpisodeProgress, Model, load
 from ._search import Result, breadth_first, evaluate, solve
 from ._train import Progress, train
 from ._verify import Verdict, verify
@@ -14,6 +14,7 @@ from ._verify import Verdict, verify
 __version__: str = _core.version
 
 __all__ = [
+    "Comparison",
     "Domain",
     "EpisodeProgress",
     "Error",

@@ -1,5 +1,7 @@
 """Checked conversions, since NumPy wraps and truncates without a word."""
 
+import reprlib
+import warnings
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,40 @@ def whole_numbers(values: ArrayLike, limit: int, dtype: DTypeLike, what: str) ->
     if array.size > 0 and (array.max() >= limit or (array.dtype.kind != "u" and array.min() < 0)):
         raise Error(f"{what} must be from 0 to {limit - 1}, not {array.min()} to {array.max()}")
     return array.astype(dtype, copy=False)
+
+
+def state_values(values: ArrayLike, dtype: np.dtype[Any], what: str) -> NDArray[Any]:
+    """Flat, in `dtype`. Only a fraction in float32 may change, and that gives a warning."""
+    if isinstance(values, bytes):
+        values = np.frombuffer(values, np.uint8)
+    try:
+        # As objects, so that each value is compared exactly and no list of them is made to agree.
+        given = np.asarray(unmasked(values), object).ravel().tolist()
+    except ValueError:
+        given = [values]
+    numbers = [each.item() if isinstance(each, np.generic) else each for each in given]
+    for number in numbers:
+        if not isinstance(number, int | float) or number != number:
+            raise Error(f"{what} must be numbers in rows of one length, not {reprlib.repr(values)}")
+        if dtype.kind == "f":
+            _check_real(number, dtype, what)
+            continue
+        low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        if not low <= number <= high or number % 1 != 0:
+            raise Error(
+                f"{what} must hold whole numbers from {low} to {high}, not {number}; "
+                "for others, set the domain's dtype"
+            )
+    return np.array(numbers, dtype)
+
+
+def _check_real(number: float, dtype: np.dtype[Any], what: str) -> None:
+    fits = abs(number) <= float(np.finfo(dtype).max) or abs(number) == np.inf
+    if fits and float(dtype.type(number)) == number:
+        return
+    if not fits or isinstance(number, int):
+        raise Error(f"{what} has {number}, which the domain's dtype, {dtype}, cannot hold")
+    warnings.warn(f"a state's values are rounded to {dtype}", RuntimeWarning, stacklevel=1)
 
 
 def finite_numbers(values: ArrayLike, what: str) -> NDArray[Any]:

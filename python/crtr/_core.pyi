@@ -1,7 +1,9 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from ._adapter import Adapter
 
 _Path: TypeAlias = str | PathLike[str]
 _Shape: TypeAlias = tuple[int, int, int]
@@ -89,15 +91,30 @@ class Result:
     status: str
     plan: list[int]
     cost: float
+    optimal: bool
     nodes: int
     expanded: int
     evaluated: int
     seconds: float
     reason: str
 
+class Comparison: ...
+
+class Outcome:
+    model: Model
+    warning: str
+    comparison: Comparison | None
+
 def make_domain(spec: str, defaults: str, /) -> Domain: ...
 def full_spec(spec: str, /) -> str: ...
-def adapt_domain(adapter: object, /) -> Domain: ...
+def adapt_domain(adapter: Adapter, compiled: bool, /) -> Domain: ...
+def adapter_of(domain: Domain, /) -> Adapter | None: ...
+def judge_labels(
+    domain: Domain, problem: Problem, plan: list[Any], /
+) -> tuple[str, int, float]: ...
+def checked_labels(
+    domain: Domain, problem: Problem, plan: Sequence[int], cost: float, /
+) -> list[Any]: ...
 def open_dataset(path: _Path, /) -> Dataset: ...
 def open_data(
     paths: list[_Path],
@@ -114,6 +131,7 @@ def model_of_none(domain: str, /) -> Model: ...
 def shipped_model_path(name: str, /) -> Path | None: ...
 def load_model(place: _Path, /) -> Model: ...
 def choose_recipe(
+    domain: Domain | None,
     family: str,
     name: str | None,
     learner: str | None,
@@ -133,7 +151,7 @@ def train(
     plans: Sequence[tuple[Problem, list[int]]],
     on_progress: Callable[..., None],
     /,
-) -> tuple[Model, str]: ...
+) -> Outcome: ...
 def meter_for_task(model: Model, task: str, /) -> ProgressMeter: ...
 def read_in_time(
     recipe: Recipe, run: RunOptions, what: str, read: Callable[[], None], /

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._adapter import native_domain
 from ._arrays import finite_numbers, unmasked, whole_numbers
-from ._domain import Domain, native_domain
+from ._domain import Domain
 from ._files import Files
 
 Data: TypeAlias = str | os.PathLike[str] | Files | Iterable[ArrayLike]

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._adapter import adapter_of, native_domain
 from ._arrays import Cells, cells_of
-from ._domain import Adapter, Domain, Problem, native_domain
+from ._domain import Domain, Problem
 
 One: TypeAlias = str | os.PathLike[str] | Problem | NDArray[Any]
 Instances: TypeAlias = One | Iterable[One]
@@ -32,7 +33,7 @@ def _entries_of(
     limits: _core.SolverChoices | None,
 ) -> list[_core.Instance]:
     if isinstance(domain, Domain) and isinstance(one, Problem):
-        return [_core.Instance(Adapter(domain).native(one))]
+        return [_core.Instance(adapter_of(native).native(one))]
     if isinstance(domain, Domain) or not isinstance(one, str | os.PathLike | np.ndarray):
         wanted = "a crtr.Problem" if isinstance(domain, Domain) else "text, a Path or an array"
         raise TypeError(f"{place} must be {wanted}, not {type(one).__name__}")
@@ -80,19 +81,16 @@ def generate(domain: str, count: int = 10, *, seed: int = 0) -> list[str]: ...
 def generate(domain: Domain, count: int = 10, *, seed: int = 0) -> list[Problem]: ...
 def generate(domain: str | Domain, count: int = 10, *, seed: int = 0) -> list[str] | list[Problem]:
     """Test instances, which never repeat a training seed: as text for a built-in domain."""
-    native = native_domain(domain)
+    native = native_domain(domain, searches=False)
     problems = native.generate(count, seed)
     if isinstance(domain, str):
         return [native.format(problem) for problem in problems]
-    return [
-        Problem(np.frombuffer(problem.start, np.uint8), np.frombuffer(problem.context, np.uint8))
-        for problem in problems
-    ]
+    return [adapter_of(native).problem(problem) for problem in problems]
 
 
 def encode(domain: str | Domain, instances: Instances) -> tuple[Cells, Cells]:
     """Each instance's start and goal as the network reads them: instances, by rows, by columns."""
-    native = native_domain(domain)
+    native = native_domain(domain, searches=False)
     starts, goals = [], []
     for entry in read_entries(domain, native, instances):
         if entry.error:

@@ -24,6 +24,24 @@ class EpisodeProgress(NamedTuple):
     doubts: list[str]
 
 
+class Comparison(NamedTuple):
+    """A model beside the same search with learning off, on instances that it did not train on.
+
+    Each search had `seconds`. Costs and times are means over the instances that both solved.
+    """
+
+    instances: int
+    seconds: float
+    solved: int
+    solved_off: int
+    cost: float
+    cost_off: float
+    time: float
+    time_off: float
+    helps: bool
+    verdict: str
+
+
 class Model:
     """Comes from `train` or `load`. Threads may share one."""
 
@@ -33,6 +51,8 @@ class Model:
         self._meters: dict[str, _core.ProgressMeter] = {}
         self.info: dict[str, Any] = json.loads(native.describe())
         """The description that `crtr info --json` prints."""
+        self.comparison: Comparison | None = None
+        """Of a model that `train` has just made from a domain."""
 
     def __repr__(self) -> str:
         return f"<crtr.Model: {self.info['learner']} on {self.info['domain']}>"

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
+from ._adapter import adapter_of, native_domain, plain_label, spec_of, whole_if_it_is
 from ._arrays import Cells, cells_of
 from ._data import Data, native_data
-from ._domain import Adapter, Domain, Problem, native_domain, spec_of, whole_if_it_is
+from ._domain import Domain, Problem
 from ._instances import Instances, read_entries, text_of
 from ._model import Model, load
 
@@ -40,12 +41,12 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Result:
-    """The fields of `crtr solve --json`, and the plan as the moves' numbers."""
+    """The fields of `crtr solve --json`, and the `plan` as a list of numbers or labels."""
 
     name: str
     status: str
     moves: str = ""
-    plan: list[int] = field(default_factory=list)
+    plan: list[Any] = field(default_factory=list)
     nodes: int = 0
     expanded: int = 0
     evaluated: int = 0
@@ -53,6 +54,8 @@ class Result:
     error: str = ""
     reason: str = ""
     cost: float = 0
+    optimal: bool = False
+    """Whether the search has proved that no plan is cheaper."""
 
     @property
     def length(self) -> int:
@@ -78,7 +81,7 @@ def _aim(
 ) -> None:
     if isinstance(domain, Domain):
         choices.aim_at_state(
-            Adapter(domain).state(goal.start if isinstance(goal, Problem) else goal)
+            adapter_of(native).state(goal.start if isinstance(goal, Problem) else goal)
         )
     else:
         choices.aim_at_text(
@@ -89,6 +92,9 @@ def _aim(
 def _search(
     native: _core.Domain, entries: list[_core.Instance], guide: Guide, choices: _core.SolverChoices
 ) -> list[_core.Result]:
+    own = _core.adapter_of(native)
+    if guide is None and own is not None and own.optimises:
+        guide = "none"
     if guide is None or all(entry.error for entry in entries):
         return _core.solve_by_model(native, entries, None, choices)
     if guide == "none":
@@ -96,6 +102,8 @@ def _search(
     if isinstance(guide, Model | str | os.PathLike):
         choices.model_name = "model" if isinstance(guide, Model) else os.fspath(guide)
         model = guide if isinstance(guide, Model) else load(guide)
+        if own is not None:
+            own.expect(model.info)
         return _core.solve_by_model(native, entries, model._native, choices)
 
     def rate(states: bytes, goal: bytes, rows: int, cols: int) -> bytes:
@@ -108,19 +116,27 @@ def _search(
 
 
 def _result(native: _core.Domain, entry: _core.Instance, found: _core.Result) -> Result:
-    moves = native.format_plan(entry.problem, found.plan) if found.plan else ""
+    plan: list[Any] = found.plan
+    if plan and (own := _core.adapter_of(native)) is not None:
+        if own.optimises or own.compiled or not own.move_names:
+            labels = _core.checked_labels(native, entry.problem, plan, found.cost)
+            plan = [plain_label(label) for label in labels]
+        moves = own.text_of(plan)
+    else:
+        moves = native.format_plan(entry.problem, plan) if plan else ""
     error, reason = ("", found.reason) if found.status == "gave_up" else (found.reason, "")
     counts = found.nodes, found.expanded, found.evaluated
     return Result(
         entry.name,
         found.status,
         moves,
-        found.plan,
+        plan,
         *counts,
         found.seconds,
         error,
         reason,
         whole_if_it_is(found.cost),
+        found.optimal,
     )
 
 
@@ -136,7 +152,8 @@ def solve(
 
     `model` is a Model, what `load` takes, or a function `(states, goal) -> distances` on encoded
     cells, whose states are count by rows by columns. By default it is the domain's shipped model,
-    and "none" is the same search with learning off.
+    and "none" is the same search with learning off, which is the default for a Domain that has
+    `features` or `bound`.
     `goal` is a state to reach in place of the usual goal, written as an instance is.
     """
     native = native_domain(domain)

@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from . import _core
+from ._adapter import Adapter, native_domain, spec_of
 from ._data import Data, native_data
-from ._domain import Adapter, Domain, native_domain, spec_of
+from ._domain import Domain
 from ._files import Files
 from ._instances import Instances, read_entries
-from ._model import Model, load
+from ._model import Comparison, Model, load
 
 _Read = TypeVar("_Read")
 
@@ -52,11 +53,11 @@ def _torch_threads_restored() -> Iterator[None]:
             torch.set_num_threads(threads)
 
 
-def _family(domain: str | Domain | None) -> str:
+def _family(native: _core.Domain | None) -> str:
     """Whose built-in recipes apply."""
-    if domain is None:
+    if native is None:
         return "data"
-    return "custom" if isinstance(domain, Domain) else native_domain(domain).name()
+    return native.name() if _core.adapter_of(native) is None else "custom"
 
 
 def _source(data: Data) -> str:
@@ -66,12 +67,11 @@ def _source(data: Data) -> str:
 
 
 def _homework(
-    domain: str | Domain | None, instances: Instances | None
+    domain: str | Domain | None, native: _core.Domain | None, instances: Instances | None
 ) -> tuple[list[_core.Instance], list[tuple[_core.Problem, list[int]]]]:
     """The instances, and the plans that lie beside them."""
-    if instances is None or domain is None:
+    if instances is None or domain is None or native is None:
         return [], []
-    native = native_domain(domain)
     plans = []
 
     def look_beside(problem: _core.Problem, file: os.PathLike[str]) -> None:
@@ -87,12 +87,23 @@ def _homework(
     return entries, plans
 
 
-def _check_correctable(domain: Domain) -> None:
-    if Adapter(domain).own_plain_heuristic is None:
+def _check_correctable(own: Adapter) -> None:
+    if "plain_heuristic" not in own.own:
         raise _core.Error(
             "corrects=True adds the model to the domain's plain_heuristic, and "
-            f"{type(domain).__name__} has none"
+            f"{type(own.domain).__name__} has none"
         )
+
+
+def _model_of(outcome: _core.Outcome, quiet: bool) -> Model:
+    model = Model(outcome.model)
+    if outcome.warning:
+        warnings.warn(outcome.warning, RuntimeWarning, stacklevel=3)
+    if (found := outcome.comparison) is not None:
+        model.comparison = Comparison._make(getattr(found, name) for name in Comparison._fields)
+        if not quiet:
+            print(model.comparison.verdict, file=sys.stderr)
+    return model
 
 
 def _in_time(
@@ -121,6 +132,7 @@ def train(
     device: str = "cpu",
     threads: int = 0,
     on_progress: Callable[[Progress], object] | None = None,
+    quiet: bool = False,
     **settings: bool | int | float | str,
 ) -> Model:
     """Trains on a domain, or on `data`: a file, or an array of steps by values for each episode.
@@ -128,18 +140,23 @@ def train(
     With `instances`, or a Domain that has no `demonstrate`, it teaches itself from the rules.
     With `categories`, the arrays hold cells below that number instead of real values. Any other
     keyword is a setting of the recipe, such as `minutes`, `steps` or `seed`. Only with `out` is the
-    run kept, so that it can resume after Ctrl-C.
+    run kept, so that it can resume after Ctrl-C. A run on a domain ends by comparing its model with
+    learning off. That is the model's `comparison`, which goes to standard error unless `quiet`.
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
+    native = None if domain is None else native_domain(domain)
+    own = None if native is None else _core.adapter_of(native)
+    if own is not None and instances is None:
+        own.prepare_to_generate()
     began = time.monotonic()
     resumes = resume and out is not None and Path(out, "checkpoint.safetensors").exists()
     if instances is not None and domain is None:
         raise _core.Error("instances need a domain")
-    if instances is not None or (isinstance(domain, Domain) and not Adapter(domain).demonstrates):
+    if instances is not None or (own is not None and not (own.demonstrates and own.reads_cells)):
         teacher = teacher or "self"
-    if isinstance(domain, Domain) and settings.get("corrects") in (True, "true") and not resumes:
-        _check_correctable(domain)
+    if own is not None and settings.get("corrects") in (True, "true") and not resumes:
+        _check_correctable(own)
     if "minutes" in settings:
         settings.setdefault("steps", 0)
     changes = [
@@ -161,25 +178,29 @@ def train(
             run.start_from(start)
         name = os.fspath(recipe) if recipe else None
         run.set_up_is_extra = "minutes" not in settings
-        family = _family(domain)
-        chosen = _core.choose_recipe(family, name, learner, changes, teacher, False, run)
+        family = _family(native)
+        chosen = _core.choose_recipe(native, family, name, learner, changes, teacher, False, run)
         entries, plans = _in_time(
-            "reading the instances", lambda: _homework(domain, instances), chosen, run, began
+            "reading the instances",
+            lambda: _homework(domain, native, instances),
+            chosen,
+            run,
+            began,
         )
         subject: _core.Domain | _core.Dataset
         if data is not None:
             read = functools.partial(native_data, data, categories, start, folder if resume else "")
             subject = _in_time("reading the data", read, chosen, run, began)
             run.source, for_cells = _source(data), subject.shape[2] > 0
-            chosen = _core.choose_recipe(family, name, learner, changes, teacher, for_cells, run)
-        if isinstance(domain, Domain):
-            subject, run.samples_ahead = native_domain(domain), threads != 1
+            chosen = _core.choose_recipe(
+                native, family, name, learner, changes, teacher, for_cells, run
+            )
+        if native is not None and own is not None:
+            subject, run.samples_ahead = native, threads != 1
             chosen.set("domain_parameters=")
-        elif domain is not None:
+        elif domain is not None and not isinstance(domain, Domain):
             subject = _core.domain_to_train(spec_of(domain), chosen, entries)
             run.source = _core.file_of_rules(spec_of(domain))
         run.reading_seconds = time.monotonic() - began
-        model, warning = _core.train(subject, chosen, run, entries, plans, report)
-    if warning:
-        warnings.warn(warning, RuntimeWarning, stacklevel=2)
-    return Model(model)
+        outcome = _core.train(subject, chosen, run, entries, plans, report)
+    return _model_of(outcome, quiet)

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from yard import GOAL, Yard
 
 import crtr
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "examples"), str(ROOT / "benchmarks")]
-from containers import GOAL, Yard  # noqa: E402
+sys.path.append(str(ROOT / "benchmarks"))
 from torch_model import TorchModel  # noqa: E402
 
 TINY = {
