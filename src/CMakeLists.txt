@@ -30,7 +30,7 @@ target_link_libraries(crtr PRIVATE
   crtr_internal Crc32c::crc32c Eigen3::Eigen HighFive::HighFive hwy::hwy_contrib ICU::uc pugixml::pugixml
   tomlplusplus::tomlplusplus ${CRTR_ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 
-crtr_compile_as_kernels(engine/kernels.cpp io/halves.cpp jobshop/outlook.cpp train/torch/fused/kernels.cpp)
+crtr_compile_as_kernels(engine/kernels.cpp io/halves.cpp jobshop/expander.cpp train/torch/fused/kernels.cpp)
 
 # What is loaded only when it is needed.
 set(plugins)
