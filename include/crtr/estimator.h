@@ -30,8 +30,9 @@ class Estimator {
   /// observations in pairs: a state, then its goal.
   std::span<const float> embed(const Observations& observations);
 
-  /// For a model of moves: minus the logarithm of each row's probability among its state's rows.
-  void rate_rows(const Observations& rows, std::span<float> surprises);
+  /// For a model of moves: minus the logarithm of each row's probability among its state's rows,
+  /// and the row's distance if it has learnt one.
+  void rate_rows(const Observations& rows, std::span<float> surprises, std::span<float> distances);
 
   Goal take_goal(const Observations& observations, std::size_t row);
 

@@ -53,8 +53,10 @@ class Heuristic {
 
   /// The layout that `rate_rows` takes. It has no columns if the heuristic reads no features.
   virtual Layout rows_layout() const { return {}; }
-  /// Gives each move minus the logarithm of its probability among its state's moves.
-  virtual void rate_rows(const Observations& /*rows*/, std::span<float> /*surprises*/) {}
+  /// Gives each move minus the logarithm of its probability among its state's moves. One that
+  /// has learnt a distance adds that to `distances`, in the units of the rows' costs.
+  virtual void rate_rows(const Observations& /*rows*/, std::span<float> /*surprises*/,
+                         std::span<float> /*distances*/) {}
 };
 
 using HeuristicFactory = std::function<std::unique_ptr<Heuristic>()>;

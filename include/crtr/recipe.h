@@ -133,6 +133,7 @@ struct Recipe {
   std::int64_t budget = 6000;
   int top_k = 0;
   double weight = 2;
+  double retention = 0.8;
   int search_width = 0;
   std::int64_t shorten = -1;
 
@@ -146,8 +147,9 @@ struct Recipe {
   double generated = 0;
   int detours = 16;
   int practice_width = 16;
-  double practice_noise = 0.3;
+  double practice_noise = 0;
   double part_share = 0.5;
+  int cousins = 8;
 
   /// Reads `name`, which is a built-in recipe of `domain` ("data" for trajectory files, "custom"
   /// for a domain of your own) or a TOML file. A table named after the learner overrides the

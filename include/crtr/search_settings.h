@@ -28,6 +28,8 @@ struct SearchSettings {
   /// Spend all of `seconds` on a cheaper plan. A search that is stopped reports its best so far.
   bool improve = false;
   int detours = 0;  ///< How many a solved search reports, at most.
+  /// The share of a state's surprise that its children inherit, in an anytime search.
+  double retention = 0.8;
   /// Added at random to the rank of each move in an anytime search, so that training explores.
   double noise = 0;
   std::uint64_t seed = 0;  ///< Of that noise, and of the parts that such a search takes.

@@ -34,6 +34,7 @@ struct SolverChoices {
   /// Whether the searches that a stop cuts short still get results, with any plan that they had in
   /// hand. Under `improve` they always do.
   bool reports_stopped = false;
+  std::optional<double> retention;
   double noise = 0;
   std::uint64_t seed = 0;
 

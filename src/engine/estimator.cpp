@@ -127,10 +127,11 @@ std::size_t Estimator::efficient_batch() const {
   return parts_->of_moves ? engine::kUsualBatch : parts_->network->efficient_batch();
 }
 
-void Estimator::rate_rows(const Observations& rows, std::span<float> surprises) {
+void Estimator::rate_rows(const Observations& rows, std::span<float> surprises,
+                          std::span<float> distances) {
   if (!parts_->of_moves || rows.layout != architecture().input)
     fail("the model does not read moves with {} features", rows.layout.cols - Layout::kCostColumns);
-  parts_->of_moves->rate(rows, surprises, parts_->move_scratch);
+  parts_->of_moves->rate(rows, surprises, distances, parts_->move_scratch);
 }
 
 std::span<const float> Estimator::embed(const Observations& observations) {

@@ -125,6 +125,9 @@ struct MoveLayers {
   PackedMatrix stem, siblings;
   std::span<const PackedMatrix> hidden;
   const float* head = nullptr;
+  /// If it has them: the heads for a move's own distance, and for its share of each sibling's.
+  const float* own_distance = nullptr;
+  const float* shared_distance = nullptr;
 };
 
 /// The rows of one state's moves.
@@ -164,10 +167,10 @@ struct Kernels {
 
   /// What the first layer reads of one state's moves. It may write kPadding values past each row.
   void (*show_moves)(const MoveInputs& inputs, const float* rows, int count, Rows<float> out);
-  /// `surprises` go by the rows of `features`.
+  /// `surprises` and `distances` go by the rows of `features`.
   void (*rate_moves)(const MoveLayers& layers, const float* features,
                      std::span<const Siblings> choices, const MoveScratch& scratch,
-                     float* surprises);
+                     float* surprises, float* distances);
 
   /// Winograd F(4x4, 3x3): from a 6x6 tile to its 36 planes.
   void (*to_winograd)(const Tile& tile, Rows<float> planes);

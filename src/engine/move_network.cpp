@@ -31,11 +31,18 @@ MoveNetwork::MoveNetwork(const Model& model) {
   for (int layer = 0; layer < model.architecture.depth; ++layer)
     hidden_.push_back(matrix(hidden_name(layer), layer == 0 ? "" : hidden_name(layer)));
   layers_.hidden = hidden_;
-  layers_.head = packer_.vector(model.tensors.at("head.weight").values);
+  const std::span head = model.tensors.at("head.weight").values;
+  layers_.head = packer_.vector(head.first(width));
+  if (model.architecture.outputs < kOutputsWithDistance) return;
+  std::vector<float> in_costs(head.begin() + width, head.end());
+  const float scale = model.tensors.at("distance.scale").values[0];
+  for (float& weight : in_costs) weight = scale > 0 ? weight / scale : 0;
+  layers_.own_distance = packer_.vector(std::span(in_costs).first(width));
+  layers_.shared_distance = packer_.vector(std::span(in_costs).last(width));
 }
 
 void MoveNetwork::rate(const Observations& rows, std::span<float> surprises,
-                       Scratch& scratch) const {
+                       std::span<float> distances, Scratch& scratch) const {
   // With these, a chunk's activations and the weights stay in the first-level cache.
   constexpr std::size_t kRowsAtOnce = 36;
   const std::size_t width = layers_.stem.cols;
@@ -47,7 +54,7 @@ void MoveNetwork::rate(const Observations& rows, std::span<float> surprises,
     for (; state < rows.ends.size() && count < kRowsAtOnce; first = rows.ends[state++]) {
       const std::size_t siblings = rows.ends[state] - first;
       if (siblings == 1) surprises[first] = 0;
-      if (siblings < 2) continue;
+      if (siblings < (layers_.own_distance == nullptr ? 2 : 1)) continue;
       scratch.choices.push_back({first, static_cast<int>(siblings)});
       count += siblings;
     }
@@ -56,7 +63,7 @@ void MoveNetwork::rate(const Observations& rows, std::span<float> surprises,
                         {{scratch.shown.at_least(count * shown), shown},
                          {scratch.first.at_least(count * width), width},
                          {scratch.second.at_least(count * width), width}},
-                        surprises.data());
+                        surprises.data(), distances.data());
   }
 }
 

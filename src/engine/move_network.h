@@ -19,7 +19,8 @@ class MoveNetwork {
 
   explicit MoveNetwork(const Model& model);
 
-  void rate(const Observations& rows, std::span<float> surprises, Scratch& scratch) const;
+  void rate(const Observations& rows, std::span<float> surprises, std::span<float> distances,
+            Scratch& scratch) const;
 
  private:
   const Kernels& kernels_ = best_kernels();

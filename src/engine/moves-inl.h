@@ -80,7 +80,7 @@ HWY_INLINE void to_surprises(std::span<const Siblings> choices, int rows, float*
 
 inline void rate_moves(const MoveLayers& layers, const float* features,
                        std::span<const Siblings> choices, const MoveScratch& scratch,
-                       float* surprises) {
+                       float* surprises, float* distances) {
   const int width = layers.stem.cols;
   int rows = 0;
   for (const Siblings& choice : choices) {
@@ -113,13 +113,24 @@ inline void rate_moves(const MoveLayers& layers, const float* features,
     std::swap(now, next);
     for_each_tile(FloatProduct<false, false, true>{now, matrix, next}, rows);
   }
-  float* scores = now[0];
-  for (int row = 0; row < rows; ++row) {
+  const auto output = [&](std::size_t row, const float* head) HWY_ATTR {
     Floats sum = all(0);
     for (int col = 0; col < width; col += kLanes)
-      sum = hn::MulAdd(load(next[row] + col), load(layers.head + col), sum);
-    scores[row] = hn::ReduceSum(kFloats, sum);
+      sum = hn::MulAdd(load(next[row] + col), load(head + col), sum);
+    return sum;
+  };
+  for (std::size_t i = 0, row = 0; layers.own_distance != nullptr && i < choices.size();
+       row += choices[i++].count) {
+    Floats shared = all(0);
+    for (int each = 0; each < choices[i].count; ++each)
+      shared = hn::Add(shared, output(row + each, layers.shared_distance));
+    for (int each = 0; each < choices[i].count; ++each) {
+      distances[choices[i].first + each] =
+          hn::ReduceSum(kFloats, hn::Add(shared, output(row + each, layers.own_distance)));
+    }
   }
+  float* scores = now[0];
+  for (int row = 0; row < rows; ++row) scores[row] = hn::ReduceSum(kFloats, output(row, layers.head));
   to_surprises(choices, rows, scores, next[0], surprises);
 }
 

@@ -68,7 +68,8 @@ class ShopExpander final : public Expander {
         if (!is_offered(job)) continue;
         const std::span<float> row = out.add(
             survey.operations_left == 1 ? last_branch(floor, job) : branch_of(floor, survey, job));
-        if (has_choice && !row.empty()) describe(floor, survey, job, row.data());
+        static const bool always = knob("ALWAYS", 0) > 0;
+        if ((has_choice || always) && !row.empty()) describe(floor, survey, job, row.data());
       }
       out.end_state();
     }

@@ -49,7 +49,7 @@ HWY_INLINE float rough_log2(float value) {
   return static_cast<float>((bits >> 23) - 127) + part * (1.4209F + part * (0.1563F * part - 0.5772F));
 }
 
-inline const float kT0 = knob("T0", 0.5), kT1 = knob("T1", 0.3), kRho = knob("RHO", 0.1), kKappa = knob("KAPPA", 0),
+inline const float kT0 = knob("T0", 0.25), kT1 = knob("T1", 0.3), kRho = knob("RHO", 0.1), kKappa = knob("KAPPA", 0),
   kLambda = knob("LAMBDA", 0), kMu = knob("MU", 0), kSigma = knob("SIGMA", 0);
 
 /// The estimate of a state is a soft maximum of when its jobs and machines can end. Each has a

@@ -46,8 +46,16 @@ std::string text_for_folder_name(const Recipe& recipe) {
 }
 
 std::string practice_of_version_1(std::string_view bytes) {
-  // It ends before the weight.
-  auto known = unpacked<Knowledge>(std::string(bytes) + packed(0.0));
+  Knowledge known;
+  const auto take = [&](auto&... fields) { (unpack(bytes, fields), ...); };
+  std::uint64_t examples = 0;
+  take(known.rounds, known.waves, known.last_round_step, known.last_round_nodes,
+       known.instance_nodes, known.practice_nodes, known.cost_unit, known.examples_made,
+       known.records, known.courses, examples);
+  while (known.examples.size() < examples) {
+    Example& example = known.examples.emplace_back();
+    take(example.demonstration, example.rivals);
+  }
   // It has whole numbers where costs now stand.
   const auto widen = [](Cost& cost) {
     cost = static_cast<Cost>(std::bit_cast<std::int64_t>(cost));

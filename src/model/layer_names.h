@@ -16,6 +16,9 @@ inline std::string gate_name(int layer) { return "blocks." + std::to_string(laye
 /// The layers after the stem in a network of moves, from 0.
 inline std::string hidden_name(int layer) { return "hidden." + std::to_string(layer); }
 
+/// A move's logit, its own part of its distance, and its part of all its siblings' distances.
+constexpr int kOutputsWithDistance = 3;
+
 /// A block's second layer adds the block's input and has no activation.
 constexpr bool ends_block(int layer) { return layer > 0 && layer % 2 == 0; }
 

@@ -27,7 +27,8 @@ std::map<std::string, Shape> shapes_for_moves(const Architecture& network) {
   std::map<std::string, Shape> all{{"stem.weight", {network.stem_inputs(), width}},
                                    {"stem.bias", {width}},
                                    {"siblings.weight", {width, width}},
-                                   {"head.weight", {1, width}}};
+                                   {"head.weight", {network.outputs, width}}};
+  if (network.outputs == kOutputsWithDistance) all["distance.scale"] = {1};
   all["input.mean"] = all["input.scale"] = {network.input.cols};
   if (network.compares) all["input.contrast"] = {network.input.cols};
   for (int layer = 0; layer < network.depth; ++layer) {

@@ -57,6 +57,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/search/budget", model.search.budget);
   visit("/search/top_k", model.search.top_k);
   visit("/search/weight", model.search.weight);
+  visit("/search/retention", model.search.retention, kOptional);
   visit("/search/width", model.search.width);
   visit("/search/shorten", model.search.shorten, kOptional);
   visit("/calibration/distances", model.calibration.distances, kOptional);
@@ -99,6 +100,7 @@ Json describe(const Model& model) {
         }
       });
   if (!model.architecture.input.of_moves) description["architecture"].erase("compares");
+  if (model.search.algorithm != Algorithm::anytime) description["search"].erase("retention");
   if (!model.corrects) description.erase("corrects");
   if (model.fingerprints.salt == 0) description["data"].erase("salt");
   if (!model.reading.arrays.empty())

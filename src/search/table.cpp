@@ -39,6 +39,7 @@ void SearchSettings::check() const {
   check_range("budget", budget, 1, 4e9);
   check_range("top-k", top_k, 0, 65536);
   check_range("weight", weight, 0, 1e6);
+  check_range("retention", retention, 0, 1);
   check_range("width", width, 0, 1 << 24);
   check_range("seconds", seconds, 0, 1e9);
   check_range("memory", memory_mb, 1, 1e9);

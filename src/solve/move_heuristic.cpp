@@ -10,8 +10,9 @@ class MoveHeuristic final : public Heuristic {
   explicit MoveHeuristic(const Estimator& estimator) : estimator_(estimator) {}
 
   Layout rows_layout() const override { return estimator_.architecture().input; }
-  void rate_rows(const Observations& rows, std::span<float> surprises) override {
-    estimator_.rate_rows(rows, surprises);
+  void rate_rows(const Observations& rows, std::span<float> surprises,
+                 std::span<float> distances) override {
+    estimator_.rate_rows(rows, surprises, distances);
   }
   void score(std::span<const Query> /*queries*/) override {
     fail("a model that scores moves from their features needs the search anytime");

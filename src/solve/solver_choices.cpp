@@ -17,6 +17,7 @@ SearchSettings SolverChoices::settings_over(const SearchSettings& stored) const 
   settings.shorten = shorten.value_or(settings.shorten);
   settings.improve = improve;
   settings.detours = detours;
+  settings.retention = retention.value_or(settings.retention);
   settings.noise = noise;
   settings.seed = seed;
   settings.check();

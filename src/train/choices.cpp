@@ -39,8 +39,11 @@ void take_network(const Model& model, Recipe& recipe) {
   recipe.pooled_depth = own.pooled_depth;
   recipe.symmetric = own.symmetric;
   recipe.distance = network.distance;
-  if (network.input.of_moves) recipe.compares = network.compares;
-  if (network.input.of_moves) recipe.weight = model.search.weight;
+  if (network.input.of_moves) {
+    recipe.compares = network.compares;
+    recipe.weight = model.search.weight;
+    recipe.retention = model.search.retention;
+  }
   recipe.normalize = network.normalize;
   recipe.corrects = model.corrects;
 }

@@ -21,8 +21,12 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
                        .distance = recipe.distance,
                        .normalize = recipe.normalize,
                        .gated = recipe.gated};
-  if (network.input.of_moves && (recipe.encoder != Encoder::moves || recipe.learner != Learner::policy))
-    fail("a domain with features needs the encoder moves and the learner policy, as in the recipe moves");
+  const bool reads_moves = recipe.learner == Learner::policy || recipe.learner == Learner::crtr;
+  if (network.input.of_moves && (recipe.encoder != Encoder::moves || !reads_moves)) {
+    fail(
+        "a domain with features needs the encoder moves, and the learner crtr or policy, as in the "
+        "recipe moves");
+  }
   make_sampler(recipe)->shape(network, episodes);
   kind_of(recipe.encoder).fit(network, recipe, domain);
   if (recipe.symmetric && (!network.gives_embedding() || !network.takes_any_size())) {
@@ -44,7 +48,8 @@ Model design_model(const Recipe& recipe, EpisodeSource& episodes, const Domain* 
                          .top_k = recipe.top_k,
                          .weight = recipe.weight,
                          .width = recipe.search_width,
-                         .shorten = recipe.shorten},
+                         .shorten = recipe.shorten,
+                         .retention = recipe.retention},
               .recipe = recipe.to_toml(),
               .corrects = recipe.corrects};
   if (recipe.corrects && (domain == nullptr || !model.architecture.gives_embedding()))

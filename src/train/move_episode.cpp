@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/watch.h"
-#include "search/anytime/brancher.h"
+#include "search/anytime/knob.h"
 
 namespace crtr {
 namespace {
@@ -12,11 +12,8 @@ namespace {
 /// Walks from a problem's start by the branches that `choose` picks, until it gives none, and
 /// returns the rows of the states that had a choice.
 template <class Choose>
-Observations play(const Domain& domain, const Layout& layout, const Problem& problem,
-                  const Choose& choose) {
-  const std::unique_ptr<Expander> expander = domain.expander(problem);
-  const std::unique_ptr<Heuristic> plain = domain.plain_heuristic();
-  Brancher brancher(domain, problem, *expander, plain.get());
+Observations play(Brancher& brancher, const Layout& layout, const Choose& choose) {
+  const Expander* expander = &brancher.expander();
   Observations rows{layout};
   Branches branches{.rows = {layout}};
   State state = expander->start();
@@ -38,8 +35,10 @@ Observations play(const Domain& domain, const Layout& layout, const Problem& pro
 
 class MoveEpisode final : public Episode {
  public:
-  MoveEpisode(const Domain& domain, const Layout& layout, const Demonstration& demonstration) {
+  MoveEpisode(const Domain& domain, const Layout& layout, const Demonstration& demonstration,
+              std::span<const Cousin> cousins) {
     const auto& [problem, plan] = demonstration;
+    OwnBrancher own(domain, problem);
     const auto choose = [&, &moves = plan](std::size_t time, std::span<const Branch> branches) {
       if (time == moves.size()) return branches.size();
       const auto taken = static_cast<std::size_t>(
@@ -48,7 +47,12 @@ class MoveEpisode final : public Episode {
         places_.push_back(static_cast<Move>(taken));
       return taken;
     };
-    rows_ = play(domain, layout, problem, choose);
+    rows_ = play(own.brancher, layout, choose);
+    while (!cousins.empty()) {
+      const std::size_t count = std::ranges::count(cousins, cousins[0].depth, &Cousin::depth);
+      add_group(own.brancher, cousins.first(count));
+      cousins = cousins.subspan(count);
+    }
     rows_.values.shrink_to_fit();
   }
 
@@ -56,7 +60,47 @@ class MoveEpisode final : public Episode {
   void observe(std::size_t time, Observations& out) const override { out.append(rows_, time); }
   const Plan& plan() const override { return places_; }
 
+  void add_cousins(Rng& rng, Observations& out, std::vector<std::int64_t>& places,
+                   std::vector<double>& costs) const override {
+    if (groups_.empty()) return;
+    for (const Played& each : groups_[rng.below(groups_.size())]) {
+      out.append(rows_, each.state);
+      places.push_back(each.place);
+      costs.push_back(each.excess);
+    }
+  }
+
  private:
+  struct Played {
+    std::size_t state;
+    std::int64_t place;
+    Cost excess;
+  };
+
+  void add_group(Brancher& brancher, std::span<const Cousin> cousins) {
+    const Cost unit = brancher.expander().unit() > 0 ? brancher.expander().unit() : 1;
+    Branches branches{.rows = {rows_.layout}};
+    std::vector<Played> group;
+    Cost least = kNoPlan;
+    Cost most = -kNoPlan;
+    for (const Cousin& cousin : cousins) {
+      brancher.expand(cousin.state, branches);
+      const auto own = std::ranges::find(branches.all, cousin.move, &Branch::move);
+      if (own == branches.all.end()) continue;
+      const Cost excess = (cousin.cost_left - own->cost - own->estimate) / unit;
+      group.push_back({rows_.count(), own - branches.all.begin(), excess});
+      rows_.append(branches.rows, 0);
+      if (excess == kNoPlan) continue;
+      least = std::min(least, excess);
+      most = std::max(most, excess);
+    }
+    if (least == kNoPlan) return;
+    // A dead end counts as a little worse than the worst.
+    for (Played& each : group) each.excess = std::min(each.excess, 2 * most - least) - least;
+    groups_.push_back(std::move(group));
+  }
+
+  std::vector<std::vector<Played>> groups_;
   Plan places_;
   Observations rows_;
 };
@@ -75,14 +119,16 @@ float inverse_size(std::vector<float> values) {
 }  // namespace
 
 std::shared_ptr<const Episode> move_episode(const Domain& domain, const Layout& layout,
-                                            const Demonstration& demonstration) {
-  return std::make_shared<MoveEpisode>(domain, layout, demonstration);
+                                            const Demonstration& demonstration,
+                                            std::span<const Cousin> cousins) {
+  return std::make_shared<MoveEpisode>(domain, layout, demonstration, cousins);
 }
 
 void measure_moves(const Domain& domain, std::span<const Instance> instances, Model& model) {
   constexpr std::size_t kMostPlays = 32;
   constexpr std::size_t kMostMoves = 400;
   constexpr std::size_t kEnoughRows = 30'000;
+  static const float kGapsInADistance = knob("GAPS", 3);
   const Layout& layout = model.architecture.input;
   const std::size_t cols = layout.cols;
   Rng rng(0);
@@ -97,8 +143,10 @@ void measure_moves(const Domain& domain, std::span<const Instance> instances, Mo
   Observations rows{layout};
   for (std::size_t count = 0; count < kMostPlays && rows.values.size() < kEnoughRows * cols;
        ++count) {
-    const Observations own =
-        play(domain, layout, instances[count * 37 % instances.size()].problem, choose);
+    const Instance& instance = instances[count * 37 % instances.size()];
+    if (!instance.error.empty() || domain.is_goal(instance.problem, instance.problem.start)) continue;
+    OwnBrancher brancher(domain, instance.problem);
+    const Observations own = play(brancher.brancher, layout, choose);
     rows.append(own, 0, own.count());
   }
   if (rows.count() == 0) return;
@@ -110,6 +158,8 @@ void measure_moves(const Domain& domain, std::span<const Instance> instances, Mo
       for (std::size_t row = first + 1; row < rows.ends[state]; ++row)
         gaps.push_back(values[row] - values[row - 1]);
     }
+    if (col + 1 == cols && model.tensors.contains("distance.scale"))
+      model.tensors.at("distance.scale").values[0] = inverse_size(gaps) / kGapsInADistance;
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     const float median = *middle;

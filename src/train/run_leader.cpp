@@ -187,7 +187,7 @@ Model Run::current_model() const {
   check_finite(model.tensors, progress_.step);
   if (recipe_.fp16) round_to_half(model.tensors);
   model.steps = progress_.step;
-  if (source_->teacher != nullptr) model.search.weight = source_->teacher->weight();
+  if (model.architecture.input.of_moves) model.search = source_->teacher->fitted(model.search);
   if (trainer_) model.train_seconds += timetable_.seconds();
   return model;
 }

@@ -116,6 +116,7 @@ void for_each_setting(
   visit(r.budget, {"budget", "likewise --budget", 1, 4e9});
   visit(r.top_k, {"top_k", "likewise --top-k", 0, 65536});
   visit(r.weight, {"weight", "likewise --weight", 0, 1e6});
+  visit(r.retention, {"retention", "anytime: share of a surprise that the next move keeps", 0, 1});
   visit(r.search_width, {"search_width", "likewise --width", 0, 1 << 24});
   visit(r.shorten, {"shorten", "likewise --shorten; -1 leaves it to the search", -1});
 
@@ -136,6 +137,8 @@ void for_each_setting(
   visit(r.practice_noise, {"practice_noise", "self, with features: noise in that beam", 0, 100});
   visit(r.part_share,
         {"part_share", "self, with features: share of the practice on parts of plans", 0, 1});
+  visit(r.cousins,
+        {"cousins", "self, with features, crtr: moves of one depth that are played out", 2, 1024});
 }
 
 }  // namespace crtr

@@ -114,7 +114,8 @@ Part part_of_tour(const Problem& problem, const Plan& tour, std::size_t size, Rn
   const std::size_t count = tour.size();
   // The ends of the paths that are left are stops too.
   if (count > kMostCitiesAtOnce) size = std::min<std::size_t>(size, kMostCitiesAtOnce * 2 / 3);
-  const std::vector<char> cuts = choose_cuts(cities, tour, std::max<std::size_t>(size, 2), rng);
+  const std::vector<char> cuts =
+      choose_cuts(cities, tour, std::max<std::size_t>(std::min(size, count), 2), rng);
   if (std::ranges::count(cuts, 1) < 3) {
     return {problem, length_of(cities, tour), [cities](const Plan& /*whole*/, const Plan& own) {
               return std::optional(PricedPlan{own, length_of(cities, own)});

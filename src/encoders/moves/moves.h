@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "crtr/recipe.h"
 #include "encoders/encoder.h"
+#include "model/layer_names.h"
 
 namespace crtr {
 
@@ -19,8 +20,8 @@ class MovesEncoder final : public EncoderKind {
   }
 
   void check(const Architecture& network) const override {
-    if (network.head != Head::policy || network.outputs != 1)
-      fail("the moves encoder needs the learner policy");
+    if (network.head != Head::policy || (network.outputs != 1 && network.outputs != kOutputsWithDistance))
+      fail("the moves encoder needs the learner crtr or policy");
     check_range("depth", network.depth, 1, 256);
     check_range("the number of features", network.input.cols - Layout::kCostColumns, 0, 1024);
   }

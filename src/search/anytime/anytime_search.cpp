@@ -59,6 +59,7 @@ class AnytimeSearch {
   PassSettings pass_settings(std::size_t width, Rng& rng) const {
     return {.width = width,
             .weight = settings_.weight,
+            .retention = knob("RET", settings_.retention),
             .unit = unit_,
             .noise = settings_.noise,
             .seed = rng.next(),

@@ -1,5 +1,6 @@
 #include "search/anytime/beam.h"
 
+#include <fmt/format.h>
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
@@ -8,11 +9,12 @@
 
 #include "core/costs.h"
 #include "core/watch.h"
-#include "search/anytime/knob.h"
 
 namespace crtr {
 namespace {
 
+/// States that differ only in their resources, beyond which they crowd out better ones.
+constexpr int kMostAlike = 64;
 constexpr std::uint32_t kNoNode = ~std::uint32_t{0};
 /// About so many branches are made and rated at once, which keeps them in cache.
 constexpr std::size_t kBranchesAtOnce = 256;
@@ -30,7 +32,8 @@ Pass Beam::search(Brancher& brancher, const PassSettings& settings) {
   settings_.unit = pass_.unit;
   rng_ = Rng(settings.seed);
   gap_sum_ = gap_count_ = 0;
-  states_ = expander.start();
+  row_unit_ = expander.unit() > 0 ? expander.unit() : 1;
+  states_ = settings.start.empty() ? expander.start() : State(settings.start.begin(), settings.start.end());
   state_size_ = states_.size();
   key_bytes_ = expander.key_bytes();
   steps_.assign(1, {});
@@ -49,6 +52,8 @@ Pass Beam::search(Brancher& brancher, const PassSettings& settings) {
       break;
     }
     gather(brancher);
+    rank();
+    if (settings.on_layer) settings.on_layer(moves);
     select(expander);
   }
   pass_.bytes = steps_.size() * sizeof(Step) + 2 * states_.capacity() + children_.capacity() +
@@ -68,7 +73,8 @@ void Beam::gather(Brancher& brancher) {
     brancher.expand(StateView(states_).subspan(first * state_size_, count * state_size_),
                     branches_);
     surprises_.assign(branches_.all.size(), 0);
-    if (policy_ != nullptr) policy_->rate_rows(branches_.rows, surprises_);
+    distances_.assign(branches_.all.size(), 0);
+    if (policy_ != nullptr) policy_->rate_rows(branches_.rows, surprises_, distances_);
     work.expanded += static_cast<std::int64_t>(count);
     work.evaluated += std::ssize(branches_.all);
     if (settings_.unit == 0) measure_unit();
@@ -94,11 +100,10 @@ void Beam::take_branches(std::size_t first_node) {
       }
       const double noise =
           has_choice && settings_.noise > 0 ? settings_.noise * (2 * rng_.uniform() - 1) : 0;
-      static const float decay = knob("DECAY", 1);
-      candidates_.push_back({cost, least,
-                             parent.surprise * decay + surprises_[index] + static_cast<float>(noise),
+      candidates_.push_back({cost, std::max(least, parent.least),
+                             surprises_[index] + static_cast<float>(parent.surprise * settings_.retention + noise),
                              static_cast<std::uint32_t>(first_node + state), branch.move});
-      estimates_.push_back(cost + branch.estimate);
+      estimates_.push_back(cost + branch.estimate + row_unit_ * distances_[index]);
       if (branches_.children.empty()) continue;
       const auto child = StateView(branches_.children).subspan(index * state_size_, state_size_);
       children_.insert(children_.end(), child.begin(), child.end());
@@ -126,6 +131,12 @@ void Beam::measure_unit() {
 }
 
 void Beam::reach_goal(const Node& parent, Move move, Cost cost) {
+  // Any pruning, and any proof, would be wrong.
+  if (cost < parent.least * (1 - 1e-6)) {
+    throw InvalidProblem(fmt::format(
+        "the bound is too high: with it a plan seemed to cost at least {}, and it costs {}",
+        tidy_cost(parent.least), tidy_cost(cost)));
+  }
   Plan plan{move};
   for (std::uint32_t step = parent.step; step != 0; step = steps_[step].before)
     plan.push_back(steps_[step].move);
@@ -134,7 +145,7 @@ void Beam::reach_goal(const Node& parent, Move move, Cost cost) {
   settings_.limit = cost;
 }
 
-void Beam::select(const Expander& expander) {
+void Beam::rank() {
   const double weight = settings_.weight / (pass_.unit > 0 ? pass_.unit : 1);
   const Cost lowest = estimates_.empty() ? 0 : std::ranges::min(estimates_);
   order_.resize(candidates_.size());
@@ -145,7 +156,30 @@ void Beam::select(const Expander& expander) {
     order_[i] = std::uint64_t{bits >> 31 == 1 ? ~bits : bits | 1U << 31} << 32 | i;
   }
   hwy::VQSort(order_.data(), order_.size(), hwy::SortAscending());
+}
 
+void Beam::make_child(const Expander& expander, std::uint32_t index,
+                      std::span<std::uint8_t> child) const {
+  if (!children_.empty()) {
+    std::memcpy(child.data(), &children_[index * state_size_], state_size_);
+    return;
+  }
+  const Candidate& candidate = candidates_[index];
+  expander.make_child(StateView(states_).subspan(candidate.parent * state_size_, state_size_),
+                      candidate.move, child);
+}
+
+Beam::Ranked Beam::at_rank(const Expander& expander, std::size_t rank) const {
+  const auto index = static_cast<std::uint32_t>(order_[rank]);
+  const Candidate& candidate = candidates_[index];
+  const StateView state = StateView(states_).subspan(candidate.parent * state_size_, state_size_);
+  Ranked ranked{State(state.begin(), state.end()), State(state_size_), candidate.move,
+                candidate.cost - nodes_[candidate.parent].cost};
+  make_child(expander, index, ranked.child);
+  return ranked;
+}
+
+void Beam::select(const Expander& expander) {
   const std::size_t room = std::min(
       {settings_.width, order_.size(), static_cast<std::size_t>(settings_.most_nodes) - steps_.size()});
   next_nodes_.clear();
@@ -172,16 +206,10 @@ void Beam::admit(const Expander& expander, std::uint32_t index) {
     return std::span(next_states_).subspan(node * state_size_, state_size_);
   };
   const std::span<std::uint8_t> child = next_state(next_nodes_.size());
-  if (children_.empty()) {
-    expander.make_child(StateView(states_).subspan(candidate.parent * state_size_, state_size_),
-                        candidate.move, child);
-  } else {
-    std::memcpy(child.data(), &children_[index * state_size_], state_size_);
-  }
+  make_child(expander, index, child);
   if (reached_ && was_reached(child, candidate.cost)) return;
   const Step step{nodes_[candidate.parent].step, candidate.move};
   std::uint32_t& slot = slots_[hash_state(child.first(key_bytes_)) & (slots_.size() - 1)];
-  static const int most_alike = knob("ALIKE", 16);
   int alike = 0;
   for (std::uint32_t other = slot; other != kNoNode; other = alike_[other]) {
     if (std::memcmp(next_state(other).data(), child.data(), key_bytes_) != 0) continue;
@@ -191,17 +219,17 @@ void Beam::admit(const Expander& expander, std::uint32_t index) {
     if (candidate.cost > rival.cost || !expander.dominates(child, next_state(other))) continue;
     // It can do all that the other could, so it deserves the better of their ranks.
     std::ranges::copy(child, next_state(other).begin());
-    rival = {candidate.cost, std::min(rival.surprise, candidate.surprise), rival.step};
+    rival = {candidate.cost, candidate.least, std::min(rival.surprise, candidate.surprise), rival.step};
     steps_[rival.step] = step;
     return;
   }
-  if (alike >= most_alike) {
+  if (alike >= kMostAlike) {
     pass_.floor = std::min(pass_.floor, candidate.least);
     return;
   }
   alike_.push_back(std::exchange(slot, next_nodes_.size()));
   next_nodes_.push_back(
-      {candidate.cost, candidate.surprise, static_cast<std::uint32_t>(steps_.size())});
+      {candidate.cost, candidate.least, candidate.surprise, static_cast<std::uint32_t>(steps_.size())});
   steps_.push_back(step);
 }
 

@@ -9,11 +9,15 @@ struct PassSettings {
   std::size_t width = 1;
   Cost limit = kNoPlan;  ///< Plans must cost less.
   double weight = 1;     ///< Of a unit of cost, beside a move's surprise.
+  double retention = 1;  ///< The share of a surprise that the next move keeps.
   Cost unit = 0;         ///< With 0 it is measured on the way.
   double noise = 0;
   std::uint64_t seed = 0;
   std::size_t most_moves = SIZE_MAX;
   std::int64_t most_nodes = INT64_MAX;
+  StateView start;  ///< In place of the expander's.
+  /// Is given the depth when a layer's moves have been ranked.
+  std::function<void(std::size_t)> on_layer;
 };
 
 struct Work {
@@ -37,6 +41,15 @@ class Beam {
 
   Pass search(Brancher& brancher, const PassSettings& settings);
 
+  struct Ranked {
+    State state, child;
+    Move move;
+    Cost cost;
+  };
+  /// These two are for `on_layer`.
+  std::size_t ranked() const { return order_.size(); }
+  Ranked at_rank(const Expander& expander, std::size_t rank) const;
+
   Work work;  ///< Of all passes, including one that was stopped.
 
  private:
@@ -46,6 +59,7 @@ class Beam {
   };
   struct Node {
     Cost cost = 0;
+    Cost least = 0;  ///< The highest bound on the way here.
     float surprise = 0;
     std::uint32_t step = 0;
   };
@@ -60,6 +74,8 @@ class Beam {
   void take_branches(std::size_t first_node);
   void measure_unit();
   void reach_goal(const Node& parent, Move move, Cost cost);
+  void rank();
+  void make_child(const Expander& expander, std::uint32_t index, std::span<std::uint8_t> child) const;
   void select(const Expander& expander);
   void admit(const Expander& expander, std::uint32_t index);
   bool was_reached(StateView state, Cost cost);
@@ -69,13 +85,14 @@ class Beam {
   Pass pass_;
   Rng rng_{0};
   std::size_t state_size_ = 0, key_bytes_ = 0;
+  Cost row_unit_ = 1;
   double gap_sum_ = 0, gap_count_ = 0;
 
   std::vector<Step> steps_;
   std::vector<Node> nodes_, next_nodes_;
   std::vector<std::uint8_t> states_, next_states_, children_;
   Branches branches_;
-  std::vector<float> surprises_;
+  std::vector<float> surprises_, distances_;
   std::vector<Candidate> candidates_;
   std::vector<Cost> estimates_;
   std::vector<std::uint64_t> order_;

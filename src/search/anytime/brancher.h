@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crtr/guidance.h"
+#include "crtr/domain.h"
 
 namespace crtr {
 
@@ -26,6 +26,18 @@ class Brancher {
   Goal goal_;
   Cost cost_of_a_move_ = 1;
   std::vector<float> distances_;
+};
+
+/// One with the problem's own expander, and the domain's plain heuristic.
+struct OwnBrancher {
+  OwnBrancher(const Domain& domain, const Problem& problem)
+      : expander(domain.expander(problem)),
+        plain(domain.plain_heuristic()),
+        brancher(domain, problem, *expander, plain.get()) {}
+
+  std::unique_ptr<Expander> expander;
+  std::unique_ptr<Heuristic> plain;
+  Brancher brancher;
 };
 
 }  // namespace crtr

@@ -3,7 +3,7 @@
 namespace crtr {
 
 using SamplerMaker = std::unique_ptr<BatchSampler>(const Recipe&);
-SamplerMaker contrastive_sampler, supervised_sampler, value_sampler, policy_sampler;
+SamplerMaker contrastive_sampler, supervised_sampler, value_sampler, policy_sampler, moves_sampler;
 
 std::unique_ptr<BatchSampler> make_sampler(const Recipe& recipe) {
   static const std::map<Learner, SamplerMaker*> kSamplers{
@@ -11,6 +11,8 @@ std::unique_ptr<BatchSampler> make_sampler(const Recipe& recipe) {
       {Learner::supervised, supervised_sampler}, {Learner::deepcubea, value_sampler},
       {Learner::random, contrastive_sampler},    {Learner::policy, policy_sampler},
   };
+  if (recipe.learner == Learner::crtr && recipe.encoder == Encoder::moves)
+    return moves_sampler(recipe);
   return kSamplers.at(recipe.learner)(recipe);
 }
 

@@ -4,14 +4,16 @@
 
 #include "core/costs.h"
 #include "core/watch.h"
+#include "crtr/estimator.h"
+#include "search/anytime/knob.h"
 #include "search/anytime/parts.h"
 #include "train/teaching/wave.h"
 
 namespace crtr {
 namespace {
 
-/// Each exercise is solved with the weight times this, and with it divided by this.
-constexpr double kWeightSpread = 1.5;
+/// Each exercise is solved with the weight's logarithm so much higher, and so much lower.
+constexpr double kTrialStep = 0.4;
 /// In the weight's logarithm, for one vote: at first, and in the long run.
 constexpr double kFirstWeightStep = 0.08;
 constexpr double kLeastWeightStep = 0.003;
@@ -58,17 +60,23 @@ std::optional<Exercise> SelfTeacher::part_to_practise(Rng& rng) const {
 void SelfTeacher::solve_by_cost(std::span<const Instance> problems, const Wave& wave,
                                 const Round& round, const OnSolved& on_solved) const {
   const bool has_learnt = round.model.learner != kNoLearner;
-  const auto solver = [&](double factor, std::uint64_t turn) {
+  const auto solver = [&](double step, std::uint64_t turn) {
+    const SearchSettings search = fitted({}, step);
     return Solver(domain_, round.model,
                   {.budget = wave.budget,
                    .width = recipe_.practice_width,
-                   .weight = weight() * factor,
+                   .weight = search.weight,
                    .threads = round.threads,
+                   .retention = search.retention,
                    .noise = recipe_.practice_noise,
                    .seed = Rng(recipe_.seed, Stream::general, known_.waves, turn).next()});
   };
-  Solver lower = solver(1 / kWeightSpread, 1);
-  Solver higher = solver(kWeightSpread, 2);
+  Solver lower = solver(-kTrialStep, 1);
+  Solver higher = solver(kTrialStep, 2);
+  const std::unique_ptr<Heuristic> policy =
+      has_learnt && recipe_.learner == Learner::crtr
+          ? model_heuristic(domain_, round.model, Precision::fp32)()
+          : nullptr;
   const auto cost_of = [](const Result& result) {
     return result.status == Status::solved ? result.cost : kNoPlan;
   };
@@ -84,18 +92,50 @@ void SelfTeacher::solve_by_cost(std::span<const Instance> problems, const Wave& 
       Result& best = vote > 0 ? highs[i] : lows[i];
       best.nodes = lows[i].nodes + highs[i].nodes;
       best.evaluated = lows[i].evaluated + highs[i].evaluated;
-      on_solved(first, best, has_learnt ? vote : 0);
+      std::vector<Cousin> cousins;
+      if (policy && !best.plan.empty()) cousins = cousins_of(few[i].problem, best, *policy, best.evaluated);
+      on_solved(first, best, has_learnt ? vote : 0, std::move(cousins));
     }
   }
 }
 
-double SelfTeacher::weight() const { return known_.weight > 0 ? known_.weight : recipe_.weight; }
+std::vector<Cousin> SelfTeacher::cousins_of(const Problem& problem, const Result& result,
+                                            Heuristic& policy, std::int64_t& evaluated) const {
+  static const std::size_t kDepths = knob("DEPTHS", 4);
+  Rng rng(recipe_.seed + lasting_hash(problem.context), Stream::training, known_.waves);
+  std::vector<std::size_t> depths(kDepths);
+  for (std::size_t& depth : depths) depth = rng.below(result.plan.size());
+  OwnBrancher own(domain_, problem);
+  Beam beam(&policy);
+  const SearchSettings search = fitted({});
+  std::vector<Cousin> cousins =
+      play_out_cousins(beam, own.brancher,
+                       {.width = static_cast<std::size_t>(recipe_.practice_width),
+                        .weight = search.weight,
+                        .retention = search.retention,
+                        .noise = knob("CNOISE", 1),
+                        .seed = rng.next(),
+                        .most_moves = 2 * result.plan.size()},
+                       depths, recipe_.cousins);
+  evaluated += beam.work.evaluated;
+  return cousins;
+}
+
+/// The two are tried together, and in turn with and against each other.
+SearchSettings SelfTeacher::fitted(SearchSettings settings, double step) const {
+  settings.weight = recipe_.weight * std::exp(known_.weight_shift + step);
+  const double fading = known_.fading_shift + (known_.waves % 2 == 0 ? step : -step);
+  settings.retention = std::max(0.0, 1 - (1 - recipe_.retention) * std::exp(fading));
+  return settings;
+}
 
 void SelfTeacher::count_vote(int vote) {
-  if (vote == 0) return;
   const double step =
-      std::max(kLeastWeightStep, kFirstWeightStep / std::sqrt(1 + static_cast<double>(known_.waves)));
-  known_.weight = std::clamp(weight() * std::exp(step * vote), 1e-3, 1e3);
+      vote * std::max(kLeastWeightStep,
+                      kFirstWeightStep / std::sqrt(1 + static_cast<double>(known_.waves)));
+  known_.weight_shift = std::clamp(known_.weight_shift + step, -8.0, 8.0);
+  known_.fading_shift =
+      std::clamp(known_.fading_shift + (known_.waves % 2 == 0 ? step : -step), -4.0, 1.0);
 }
 
 }  // namespace crtr

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "io/packing.h"
+#include "search/anytime/cousins.h"
 #include "train/plan_episode.h"
 
 // What a run that teaches itself has found. Every peer has the same, and the folder keeps it.
@@ -12,6 +13,7 @@ namespace crtr {
 struct Example {
   Demonstration demonstration;
   std::vector<Rival> rivals;
+  std::vector<Cousin> cousins;
 };
 
 /// How one of the instances stands.
@@ -40,11 +42,13 @@ struct Knowledge {
   std::vector<InstanceRecord> records;
   std::vector<Course> courses;
   std::deque<Example> examples;  ///< The latest.
-  double weight = 0;             ///< Of the anytime search, once it has been fitted.
+  /// Of the anytime search: how far the fit has moved these from the recipe's, as logarithms.
+  double weight_shift = 0, fading_shift = 0;
 };
 
 auto fields_of(Either<Rival> auto& r) { return std::tie(r.time, r.state, r.extra_cost); }
-auto fields_of(Either<Example> auto& e) { return std::tie(e.demonstration, e.rivals); }
+auto fields_of(Either<Example> auto& e) { return std::tie(e.demonstration, e.rivals, e.cousins); }
+auto fields_of(Either<Cousin> auto& c) { return std::tie(c.depth, c.state, c.move, c.cost_left); }
 auto fields_of(Either<InstanceRecord> auto& s) {
   return std::tie(s.status, s.plan, s.cost, s.effort);
 }
@@ -52,7 +56,7 @@ auto fields_of(Either<Course> auto& c) { return std::tie(c.level, c.success); }
 auto fields_of(Either<Knowledge> auto& k) {
   return std::tie(k.rounds, k.waves, k.last_round_step, k.last_round_nodes, k.instance_nodes,
                   k.practice_nodes, k.cost_unit, k.examples_made, k.records, k.courses, k.examples,
-                  k.weight);
+                  k.weight_shift, k.fading_shift);
 }
 
 }  // namespace crtr

@@ -142,12 +142,14 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
   }
   const std::int64_t shorten =
       recipe_.shorten >= 0 ? std::min(recipe_.shorten, wave.budget) : wave.budget / 4;
-  const auto take = [&](std::size_t index, const Result& result, int vote) {
+  const auto take = [&](std::size_t index, const Result& result, int vote,
+                        std::vector<Cousin> cousins) {
     if (result.status == Status::invalid) throw Error(result.reason);
     Finding finding = finding_of(*exercises[places[index]], result, wave);
     finding.place = places[index];
     finding.nodes += result.status == Status::solved ? shorten : 0;
     finding.vote = vote;
+    finding.example.cousins = std::move(cousins);
     if (round.plans != nullptr && finding.instance >= 0)
       round.plans->offer(finding.instance, finding.record);
     report.findings.push_back(std::move(finding));
@@ -158,7 +160,7 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
           .shorten = shorten,
           .threads = round.threads,
           .detours = recipe_.detours})
-      .solve(problems, [&](std::size_t index, const Result& result) { take(index, result, 0); });
+      .solve(problems, [&](std::size_t index, const Result& result) { take(index, result, 0, {}); });
 }
 
 void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {
@@ -186,7 +188,8 @@ void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPl
       // An instance teaches its best plan, and not a worse one that this search found.
       if (!wave.kind && best.status == Status::solved &&
           (finding.status != Status::solved || best.cost < finding.record.cost))
-        finding.example = {{instances_[finding.instance].problem, best.plan}};
+        finding.example = {{instances_[finding.instance].problem, best.plan}, {},
+                           std::move(finding.example.cousins)};
     }
     count_vote(finding.vote);
     const bool is_held_out = std::ranges::binary_search(held_out_, finding.instance);

@@ -92,7 +92,7 @@ std::shared_ptr<const Episode> SelfTeacher::draw(std::int64_t /*step*/, Rng& rng
     if (known_.examples[other].rivals.size() > known_.examples[index].rivals.size()) index = other;
   }
   if (!episodes_[index]) {
-    const auto& [demonstration, rivals] = known_.examples[index];
+    const auto& [demonstration, rivals, cousins] = known_.examples[index];
     episodes_[index] = std::make_shared<PlanEpisode>(domain_, *canvas_, demonstration, recipe_,
                                                      known_.cost_unit, rivals);
   }
@@ -103,8 +103,9 @@ std::shared_ptr<const Episode> SelfTeacher::draw_choices(Rng& rng) {
   const std::size_t first = rng.below(episodes_.size());
   for (std::size_t tried = 0; tried < episodes_.size(); ++tried) {
     const std::size_t index = (first + tried) % episodes_.size();
+    const Example& example = known_.examples[index];
     if (!episodes_[index])
-      episodes_[index] = move_episode(domain_, layout(), known_.examples[index].demonstration);
+      episodes_[index] = move_episode(domain_, layout(), example.demonstration, example.cousins);
     if (episodes_[index]->length() > 0) return episodes_[index];
   }
   fail("there is nothing to learn from: no plan passes a state that has two moves");

@@ -25,8 +25,9 @@ class SelfTeacher final : public EpisodeSource {
   /// Those of them that it solves, and never learns from.
   std::span<const std::size_t> held_out() const { return held_out_; }
   std::size_t solved() const;
-  /// Of the anytime search, as far as it has been fitted.
-  double weight() const;
+  /// `settings`, with the weight and the retention that it has fitted. `step` moves both away from
+  /// those, as the latest wave does.
+  SearchSettings fitted(SearchSettings settings, double step = 0) const;
   /// Takes a plan for one of the instances as if it had found it. Throws Error if it is none.
   void start_with(const Demonstration& given);
   /// The latest plans, at most `count`.
@@ -69,11 +70,14 @@ class SelfTeacher final : public EpisodeSource {
   void take_record(std::size_t instance, const InstanceRecord& found);
 
   // In cost_waves.cpp.
-  using OnSolved = std::function<void(std::size_t, const Result&, int vote)>;
+  using OnSolved = std::function<void(std::size_t, const Result&, int vote,
+                                      std::vector<Cousin> cousins)>;
   Wave next_wave_by_cost() const;
   std::optional<Exercise> part_to_practise(Rng& rng) const;
   void solve_by_cost(std::span<const Instance> problems, const Wave& wave, const Round& round,
                      const OnSolved& on_solved) const;
+  std::vector<Cousin> cousins_of(const Problem& problem, const Result& result, Heuristic& policy,
+                                 std::int64_t& evaluated) const;
   void count_vote(int vote);
 
   const Domain& domain_;

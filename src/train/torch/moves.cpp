@@ -2,6 +2,7 @@
 
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/stack.h>
 
 #include <algorithm>
 
@@ -55,9 +56,15 @@ at::Tensor MovesTrunk::forward(const Observations& rows,
                .relu_();
   for (int more = 1; more < network_.depth; ++more)
     hidden = layer(hidden, hidden_name(more)).relu_();
-  return hidden.new_full({states * most}, kNeverWins)
-      .scatter(0, numbers[1].to(head.device()), hidden.mv(head.flatten()))
-      .view({states, most});
+  const auto by_state = [&](const at::Tensor& values) {
+    return values.new_full({states * most}, kNeverWins)
+        .scatter(0, numbers[1].to(head.device()), values)
+        .view({states, most});
+  };
+  const at::Tensor outputs = head.mm(hidden.t());
+  if (network_.outputs == 1) return by_state(outputs[0]);
+  const at::Tensor shared = outputs.new_zeros({states}).index_add_(0, owners, outputs[2]);
+  return at::stack({by_state(outputs[0]), by_state(outputs[1].add(shared.index_select(0, owners)))});
 }
 
 }  // namespace crtr::torch_backend

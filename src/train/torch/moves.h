@@ -14,7 +14,8 @@ class MovesTrunk {
  public:
   MovesTrunk(const Architecture& network, const Tensors& tensors, const std::string& prefix);
 
-  /// A row of logits for each state, filled up to the most moves with ones that cannot win.
+  /// A row of logits for each state, filled up to the most moves with ones that cannot win. Where
+  /// it learns a distance, that matrix is stacked on one of distances.
   at::Tensor forward(const Observations& rows,
                      const std::map<std::string, at::Tensor>& weights) const;
 
