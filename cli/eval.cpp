@@ -82,6 +82,9 @@ class Evaluation {
     if (reports && solver_.model() != nullptr) {
       const Figures figures = figures_.value_or(Figures(0));
       Json all = describe_searches(solver_, *domain_, figures, pipeline_.seconds());
+      // Where a search goes on after its first plan, its nodes do not say when it found one.
+      if (domain_->optimises() && !options_.json && all.contains("solved"))
+        all["solved"] = figures.solved_share();
       if (spearman) all["spearman"] = *spearman;
       if (!whole) all["interrupted"] = true;
       print(all, options_.json, figures.most_nodes());

@@ -69,7 +69,8 @@ Shop checked_shop(const Jobs& jobs, const Size& size) {
       if (!is_count(entry.duration))
         fail_at(line, "a duration must be a whole number from 0 up, not {}{}", entry.duration,
                 entry.duration > 0 ? "; use a smaller unit of time" : "");
-      if ((total += entry.duration) >= kTooLong)
+      total += entry.duration;
+      if (total >= kTooLong)
         fail_at(line, "the durations must add up to less than {}; use a larger unit of time",
                 kTooLong);
       if (std::ssize(shop.operations) == kMostOperations)
