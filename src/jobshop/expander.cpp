@@ -63,13 +63,11 @@ class ShopExpander final : public Expander {
       const auto is_offered = [&](int job) {
         return floor.starts[job] < survey.first_end || job == survey.first_to_end;
       };
-      const bool has_choice = std::ranges::count_if(queue, is_offered) > 1;
       for (const int job : queue) {
         if (!is_offered(job)) continue;
         const std::span<float> row = out.add(
             survey.operations_left == 1 ? last_branch(floor, job) : branch_of(floor, survey, job));
-        static const bool always = knob("ALWAYS", 0) > 0;
-        if ((has_choice || always) && !row.empty()) describe(floor, survey, job, row.data());
+        if (!row.empty()) describe(floor, survey, job, row.data());
       }
       out.end_state();
     }
@@ -84,29 +82,26 @@ class ShopExpander final : public Expander {
     const Stage& next = shop_.all[floor.stages[job] + 1];
     const Time end = floor.starts[job] + floor.durations[job];
     Time latest = std::max(end, floor.frees[next.machine]) + next.rest;
-    float job_sum = survey.job_sum + static_cast<float>(latest - floor.starts[job] - floor.rests[job]);
     float weight = survey.job_weight - survey.job_weights[job] +
-                   survey.weight_of(static_cast<float>(latest) + survey.handicap + survey.wait * static_cast<float>(next.left));
+                   survey.weight_of(static_cast<float>(latest) + survey.wait * static_cast<float>(next.left));
     const float delay = rough_exp2(static_cast<float>(end - survey.first_end) * survey.sharpness);
     for (int i = 0; i < survey.queued; ++i) {
       const int other = survey.queue[i];
       const float gain = std::max(0.F, survey.delayed[i] * delay - survey.job_weights[other]);
       weight += other == job ? 0 : gain;
-      job_sum += other == job ? 0 : static_cast<float>(std::max(0, end - floor.starts[other]));
       latest = std::max(latest, other == job ? 0 : end + floor.rests[other]);
     }
     const Time load = floor.loads[survey.machine] - floor.durations[job];
     const float machine_end = static_cast<float>(end + load) + shop_.least_tails[survey.machine];
-    weight += survey.machine_weight - survey.machine_weights[survey.machine] + survey.weight_of(machine_end + kSigma * static_cast<float>(load));
-    const float machine_sum = survey.machine_sum + machine_end - survey.machine_ends[survey.machine];
+    weight += survey.machine_weight - survey.machine_weights[survey.machine] + survey.weight_of(machine_end);
     const float bound = std::max({survey.bound, static_cast<float>(latest), machine_end});
     return {.bound = shop_.certainty * bound,
-            .estimate = (1 - kLambda - kMu) * (Cost{survey.bound} + survey.softness * rough_log2(std::max(weight, 1e-9F))) + kLambda * machine_sum / shop_.machines + kMu * job_sum / shop_.jobs,
+            .estimate = Cost{survey.bound} + survey.softness * rough_log2(std::max(weight, 1e-9F)),
             .move = static_cast<Move>(job)};
   }
 
   Branch last_branch(const Floor<const Time>& floor, int last) const {
-    Time makespan = 0;
+    Time makespan = shop_.least_makespan;
     for (int job = 0; job < shop_.jobs; ++job)
       makespan = std::max(makespan, floor.starts[job] + floor.rests[job]);
     for (int machine = 0; machine < shop_.machines; ++machine)

@@ -83,7 +83,7 @@ std::optional<PricedPlan> Window::in_order(std::span<const int> order,
   std::iota(woken.begin(), woken.end(), 0);
   PricedPlan result;
   result.plan.reserve(order.size());
-  Time makespan = 0;
+  Time makespan = shop.floor;
   while (!woken.empty()) {
     const int machine = woken.back();
     woken.pop_back();

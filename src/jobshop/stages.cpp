@@ -62,6 +62,7 @@ Stages::Stages(const Shop& shop)
       machines(shop.machines()),
       job_room(padded(jobs)),
       machine_room(padded(machines)),
+      least_makespan(shop.floor),
       start(6 * job_room + 2 * machine_room + 2),
       last_tails(machine_room, -kNever),
       least_tails(machine_room, kFar) {

@@ -53,6 +53,7 @@ struct Stages {
 
   int jobs, machines;
   std::ptrdiff_t job_room, machine_room;
+  Time least_makespan;  ///< That of the work that was done before the start.
   float unit = 1;  ///< The mean duration.
   /// Floats count exactly only up to 2^24. Beyond that, a bound is multiplied by less than 1.
   double certainty = 1;

@@ -15,7 +15,6 @@
 #include <cmath>
 
 #include "jobshop/stages.h"
-#include "search/anytime/knob.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace crtr::jobshop::HWY_NAMESPACE {
@@ -49,9 +48,6 @@ HWY_INLINE float rough_log2(float value) {
   return static_cast<float>((bits >> 23) - 127) + part * (1.4209F + part * (0.1563F * part - 0.5772F));
 }
 
-inline const float kT0 = knob("T0", 0.25), kT1 = knob("T1", 0.3), kRho = knob("RHO", 0.1), kKappa = knob("KAPPA", 0),
-  kLambda = knob("LAMBDA", 0), kMu = knob("MU", 0), kSigma = knob("SIGMA", 0);
-
 /// The estimate of a state is a soft maximum of when its jobs and machines can end. Each has a
 /// weight, which doubles for every `softness` that it ends later.
 struct Survey {
@@ -84,8 +80,8 @@ struct Survey {
   float jobs_left = 0, operations_left = 0, mean_rest = 0;
   float bound = 0, job_bound = 0;
   float softness = 1, sharpness = 1;
-  float wait = 0, handicap = 0;  ///< What a job is expected to lose at each operation.
-  float job_weight = 0, machine_weight = 0, job_sum = 0, machine_sum = 0;
+  float wait = 0;  ///< What a job is expected to lose at each operation.
+  float job_weight = 0, machine_weight = 0;
   std::vector<float> job_weights, starts, nearness, delayed;
   /// For each machine: when a job can first arrive, how much work is about to, and when it can end.
   std::vector<float> arrivals, pressures, machine_ends, machine_weights;
@@ -97,12 +93,10 @@ struct Survey {
     Floats jobs = all(0);
     Floats operations = all(0);
     Floats rests = all(0);
-    Floats sum = all(0);
     for (std::ptrdiff_t job = 0; job < shop.job_room; job += kLanes) {
       earliest = hn::Min(earliest, hn::Add(load(floor.starts + job), load(floor.durations + job)));
       const Floats end = hn::Add(real(floor.starts + job), real(floor.rests + job));
       latest = hn::Max(latest, end);
-      sum = hn::Add(sum, hn::ZeroIfNegative(end));
       const Floats works = hn::Min(real(floor.lefts + job), all(1));
       jobs = hn::Add(jobs, works);
       operations = hn::Add(operations, real(floor.lefts + job));
@@ -110,7 +104,6 @@ struct Survey {
     }
     first_end = hn::ReduceMin(kTimes, earliest);
     job_bound = hn::ReduceMax(kFloats, latest);
-    job_sum = hn::ReduceSum(kFloats, sum);
     jobs_left = hn::ReduceSum(kFloats, jobs);
     operations_left = hn::ReduceSum(kFloats, operations);
     mean_rest = hn::ReduceSum(kFloats, rests) / jobs_left;
@@ -162,7 +155,6 @@ struct Survey {
 
   HWY_INLINE void survey_machines(const Stages& shop, const Floor<const Time>& floor) {
     Floats latest = all(job_bound);
-    Floats sum = all(0);
     for (std::ptrdiff_t i = 0; i < shop.machine_room; i += kLanes) {
       const Floats free = real(floor.frees + i);
       const Floats arrival = hn::Max(load(&arrivals[i]), free);
@@ -172,24 +164,21 @@ struct Survey {
                          hn::Add(hn::Add(arrival, real(floor.loads + i)), load(&shop.least_tails[i])));
       store(end, &machine_ends[i]);
       latest = hn::Max(latest, end);
-      sum = hn::Add(sum, hn::ZeroIfNegative(end));
     }
     bound = hn::ReduceMax(kFloats, latest);
-    machine_sum = hn::ReduceSum(kFloats, sum);
   }
 
   HWY_INLINE void weigh(const Stages& shop, const Floor<const Time>& floor) {
     // The more is left to do, the less it is known what will end last.
-    softness = shop.unit * (kT0 + kT1 * std::sqrt(operations_left / static_cast<float>(shop.machines)));
+    softness = shop.unit * (0.25F + 0.3F * std::sqrt(operations_left / static_cast<float>(shop.machines)));
     sharpness = 1 / softness;
-    wait = kRho * shop.unit;
-    handicap = kKappa * softness;
+    wait = 0.1F * shop.unit;
     const auto weights = [&](Floats ends) HWY_ATTR {
       return rough_exp2(hn::Mul(hn::Sub(ends, all(bound)), all(sharpness)));
     };
     Floats sum = all(0);
     for (std::ptrdiff_t job = 0; job < shop.job_room; job += kLanes) {
-      const Floats rest = hn::MulAdd(real(floor.lefts + job), all(wait), hn::Add(all(handicap), real(floor.rests + job)));
+      const Floats rest = hn::MulAdd(real(floor.lefts + job), all(wait), real(floor.rests + job));
       const Floats own = weights(hn::Add(load(&starts[job]), rest));
       store(own, &job_weights[job]);
       sum = hn::Add(sum, own);
@@ -197,14 +186,14 @@ struct Survey {
     job_weight = hn::ReduceSum(kFloats, sum);
     sum = all(0);
     for (std::ptrdiff_t i = 0; i < shop.machine_room; i += kLanes) {
-      const Floats own = weights(hn::MulAdd(real(floor.loads + i), all(kSigma), load(&machine_ends[i])));
+      const Floats own = weights(load(&machine_ends[i]));
       store(own, &machine_weights[i]);
       sum = hn::Add(sum, own);
     }
     machine_weight = hn::ReduceSum(kFloats, sum);
     for (int i = 0; i < queued; ++i) {
       const int job = queue[i];
-      delayed[i] = weight_of(static_cast<float>(first_end + floor.rests[job]) + handicap + wait * static_cast<float>(floor.lefts[job]));
+      delayed[i] = weight_of(static_cast<float>(first_end + floor.rests[job]) + wait * static_cast<float>(floor.lefts[job]));
     }
   }
 };

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "search/anytime/knob.h"
 #include "tsp/nearest_neighbour.h"
 #include "tsp/open_tree.h"
 
@@ -13,7 +12,9 @@ namespace {
 
 /// Each city's nearest by the relaxation, of which the open ones are offered first.
 constexpr std::size_t kNear = 8;
-constexpr std::size_t kMostOffered = 8;
+constexpr std::size_t kOfferedByNearness = 4;
+/// The rest are the cheapest to reach.
+constexpr std::size_t kOffered = 5;
 constexpr City kNowhere = 0xffff;
 
 /// A state is a bit for each open city, this, and the edges of the open cities' shortest tree.
@@ -157,17 +158,16 @@ class TourExpander final : public Expander {
       return out.end_state();
     }
 
-    static const std::size_t by_nearness = knob("KNEAR", 4), offered_most = knob("KALL", 5);
-    std::array<City, kMostOffered> offered{};
+    std::array<City, kOffered> offered{};
     std::size_t count = 0;
     for (const Near& each : near(last)) {
-      if (count < by_nearness && is_open(open, each.city)) offered[count++] = each.city;
+      if (count < kOfferedByNearness && is_open(open, each.city)) offered[count++] = each.city;
     }
     const auto is_new = [&](City city) {
       return std::find(offered.begin(), offered.begin() + count, city) == offered.begin() + count;
     };
     City next = cheapest(last, false, open, is_new);
-    for (; count < offered_most && next != kNowhere; next = cheapest(last, false, open, is_new))
+    for (; count < kOffered && next != kNowhere; next = cheapest(last, false, open, is_new))
       offered[count++] = next;
     for (const City city : std::span(offered).first(count)) {
       const std::span<float> row = out.add(branch_to(city));
@@ -226,8 +226,7 @@ class TourExpander final : public Expander {
 }  // namespace
 
 std::unique_ptr<Expander> make_expander(const Cities& cities) {
-  static const int most = knob("ATONCE", kMostCitiesAtOnce);
-  if (cities.count() < 3 || cities.count() > most) return nearest_neighbour(cities);
+  if (cities.count() < 3 || cities.count() > kMostCitiesAtOnce) return nearest_neighbour(cities);
   return std::make_unique<TourExpander>(cities);
 }
 

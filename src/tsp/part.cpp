@@ -4,13 +4,16 @@
 #include <array>
 #include <numeric>
 
-#include "search/anytime/knob.h"
 #include "tsp/expander.h"
 
 namespace crtr::tsp {
 namespace {
 
 constexpr int kLoose = -1;
+// Of the parts.
+constexpr double kShareOfLongEdges = 0.6;
+constexpr double kShareOfPaths = 0.1;
+constexpr double kShareOfPairs = 0.5;
 
 Cost length_of(const Cities& cities, const Plan& tour) {
   Cost length = 0;
@@ -26,8 +29,7 @@ std::vector<char> choose_cuts(const Cities& cities, const Plan& tour, std::size_
   const auto edge = [&](std::size_t place) { return cities.distance(tour[place], tour[after(place)]); };
   // A long edge is the likeliest to be a mistake, and mending it takes both of its ends.
   std::size_t centre = rng.below(count);
-  static const double longs = knob("LONGS", 0.3), paths = knob("PATHS", 0.1), twos = knob("TWOS", 0.3);
-  for (std::size_t tries = rng.chance(longs) ? rng.below(size) : 0; tries > 0; --tries) {
+  for (std::size_t tries = rng.chance(kShareOfLongEdges) ? rng.below(size) : 0; tries > 0; --tries) {
     if (const std::size_t other = rng.below(count); edge(other) > edge(centre)) centre = other;
   }
   std::vector<char> cuts(count);
@@ -42,9 +44,9 @@ std::vector<char> choose_cuts(const Cities& cities, const Plan& tour, std::size_
     for (const auto& [away, place] : std::span(places).first(many))
       cuts[place] = cuts[place == 0 ? count - 1 : place - 1] = 1;
   };
-  if (size >= count || rng.chance(paths)) {
+  if (size >= count || rng.chance(kShareOfPaths)) {
     loosen_around(centre, std::min(size, count), true);
-  } else if (rng.chance(twos)) {
+  } else if (rng.chance(kShareOfPairs)) {
     // Two regions far apart can trade the ways that the tour passes through them.
     loosen_around(centre, (size + 1) / 2, false);
     loosen_around((centre + rng.below(std::min(count, 4 * size))) % count, (size + 1) / 2, false);

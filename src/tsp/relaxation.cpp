@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/watch.h"
-#include "search/anytime/knob.h"
 
 namespace crtr::tsp {
 namespace {
@@ -105,9 +104,11 @@ void reduce(Relaxation& all) {
 
 /// Raises the toll of a city that the tree uses too often, in steps that shrink.
 void ascend(Relaxation& all, OneTree& tree) {
-  static const double base = knob("ASC0", 20), per = knob("ASC1", 0.5), firststep = knob("STEP0", 0.15), laststep = knob("STEP1", 0.003);
+  // A step aims to raise the bound by this share of itself.
+  constexpr double kFirstAim = 0.25;
+  constexpr double kLastAim = 0.003;
   constexpr double kMomentum = 0.5;
-  const int steps = static_cast<int>(base + per * all.count);
+  const int steps = 16 + all.count / 3;
   std::vector<Cost> best_leaving = all.leaving;
   std::vector<Cost> best_entering = all.entering;
   std::vector<double> excess(2 * static_cast<std::size_t>(all.count));
@@ -133,7 +134,7 @@ void ascend(Relaxation& all, OneTree& tree) {
       if (all.is_symmetric) all.usage[to][from] = all.usage[from][to];
     }
     if (size == 0) break;
-    const double gap = firststep * std::pow(laststep / firststep, static_cast<double>(step) / steps) * std::abs(all.bound);
+    const double gap = kFirstAim * std::pow(kLastAim / kFirstAim, static_cast<double>(step) / steps) * std::abs(all.bound);
     for (std::size_t i = 0; i < excess.size(); ++i)
       heading[i] = kMomentum * heading[i] + (1 - kMomentum) * excess[i];
     for (int city = 0; city < all.count; ++city) {

@@ -17,6 +17,8 @@ namespace crtr {
 namespace tsp {
 namespace {
 
+bool is_under_way(const Problem& problem) { return trip_in(problem.start).visited > 0; }
+
 class Salesman final : public Domain {
  public:
   explicit Salesman(Parameters& parameters)
@@ -28,10 +30,11 @@ class Salesman final : public Domain {
   bool has_features() const override { return true; }
   Layout layout(const Problem& /*problem*/) const override { return Layout::moves(kFeatures); }
   std::unique_ptr<Expander> expander(const Problem& problem) const override {
-    return make_expander(Cities(problem));
+    return is_under_way(problem) ? Domain::expander(problem) : make_expander(Cities(problem));
   }
   std::optional<Part> part(const Problem& problem, const Plan& plan, std::size_t size,
                            Rng& rng) const override {
+    if (is_under_way(problem)) return std::nullopt;
     return part_of_tour(problem, plan, size, rng);
   }
 

@@ -2,23 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <deque>
 
 #include "core/costs.h"
 #include "core/fail.h"
 #include "core/watch.h"
-#include "search/anytime/knob.h"
+#include "search/anytime/ladder.h"
 #include "search/anytime/lane.h"
 #include "search/anytime/lanes.h"
 
 namespace crtr {
 namespace {
 
-/// Where states recur, a narrow beam may wander for ever.
+/// Where moves can be undone, a narrow beam may wander for ever.
 constexpr std::size_t kFirstMostMoves = 256;
+constexpr std::size_t kWidestPass = 1 << 24;
 constexpr double kShareOfMemory = 0.4;
-constexpr std::int64_t kWorkPerRound = 50'000;
+/// Work is counted in moves that were rated. The lanes meet after about so much each.
+constexpr std::int64_t kWorkPerRound = 60'000;
+/// The work on a domain's own parts, for each unit on the whole.
+constexpr std::int64_t kWorkOnOwnParts = 4;
+/// So that a part that is taken again is not searched in just the same way.
+constexpr double kNoiseInParts = 0.3;
 
 class AnytimeSearch {
  public:
@@ -26,26 +31,27 @@ class AnytimeSearch {
       : attempt_(attempt),
         settings_(attempt.settings()),
         expander_(attempt.guidance().expander(attempt.problem())),
-        rng_(settings_.seed) {
+        rng_(settings_.seed),
+        width_(std::max(1, settings_.width)) {
     if (!expander_) fail("this domain has no expander for the anytime search");
     lanes_.emplace_back(attempt, heuristic);
     const bool is_shared = settings_.width == 0 && attempt.rules().serves_threads();
     while (is_shared && std::ssize(lanes_) < attempt.crew().threads)
       lanes_.emplace_back(attempt, *heuristics_.emplace_back(attempt.crew().make_heuristic()));
     if (expander_->revisits()) most_moves_ = kFirstMostMoves;
-    width_ = std::max(1, settings_.width);
   }
 
   void run() {
     while (!current_) {
+      if (nodes_left() <= 0) return attempt_.end(Status::gave_up, kOutOfNodes);
       search_whole();
       if (floor_ == kNoPlan && !current_)
         return attempt_.end(Status::unsolvable, "every state was tried, and none is a goal");
-      if (!current_ && nodes_left() <= 0) return attempt_.end(Status::gave_up, kOutOfNodes);
     }
-    static const double ratio = knob("RATIO", 1), first = knob("FIRST", 1);
-    while (settings_.width == 0 && goes_on()) {
-      if (width_ < first || work_on_wholes_ * ratio < work_ - work_on_wholes_ || ratio == 0)
+    if (settings_.width > 0) return;
+    has_own_parts_ = attempt_.guidance().part(attempt_.problem(), current_->plan, 1, rng_).has_value();
+    while (is_cheaper(floor_, attempt_.cost()) && nodes_left() >= std::ssize(lanes_)) {
+      if (work_ - work_on_wholes_ > work_on_wholes_ * (has_own_parts_ ? kWorkOnOwnParts : 1))
         search_whole();
       else
         search_parts();
@@ -54,12 +60,12 @@ class AnytimeSearch {
 
  private:
   std::int64_t nodes_left() const { return settings_.budget - nodes_; }
-  bool goes_on() const { return nodes_left() >= std::ssize(lanes_) && is_cheaper(floor_, attempt_.cost()); }
 
   PassSettings pass_settings(std::size_t width, Rng& rng) const {
     return {.width = width,
+            .limit = current_ ? current_->cost : kNoPlan,
             .weight = settings_.weight,
-            .retention = knob("RET", settings_.retention),
+            .retention = settings_.retention,
             .unit = unit_,
             .noise = settings_.noise,
             .seed = rng.next(),
@@ -67,88 +73,67 @@ class AnytimeSearch {
             .most_nodes = std::max<std::int64_t>(1, nodes_left() / std::ssize(lanes_))};
   }
 
-  /// Each lane takes another view of the problem, or another weight.
+  /// Each lane takes another weight. Every other pass sees the problem another way, if there is one.
   void search_whole() {
-    static const double growth = knob("GROWTH", 2), capped = knob("CAPPED", 1),
-                        views = knob("VIEWS", 2);
+    constexpr double kShade = 1.4;
     const std::int64_t before = work_;
+    const std::uint64_t seed = rng_.next();
     std::vector<Pass> passes(lanes_.size());
-    std::vector<PassSettings> settings;
-    for (std::size_t lane = 0; lane < lanes_.size(); ++lane)
-      settings.push_back(pass_settings(static_cast<std::size_t>(width_), rng_));
-    const auto is_own_view = [&](std::size_t lane) {
-      return !current_ || (wholes_ + lane) % static_cast<int>(views) == 0;
-    };
     run_round([&](Lane& lane, std::size_t number) {
-      PassSettings& own = settings[number];
-      const double shade = number % 2 == 1 ? 1 : -1;
-      own.weight *= std::pow(1.4, shade * static_cast<double>((number + 1) / 2));
-      if (is_own_view(number)) {
-        own.limit = current_ && capped > 0 ? attempt_.cost() : kNoPlan;
-        passes[number] = lane.search(*expander_, own);
-      } else {
-        own.limit = capped > 0 ? -1 : kNoPlan;
-        passes[number] = lane.search_part(*current_, SIZE_MAX / 4, own);
-        passes[number].floor = 0;
-      }
+      Rng rng(seed, Stream::general, number);
+      PassSettings own = pass_settings(width_, rng);
+      own.weight *= std::pow(number % 2 == 1 ? kShade : 1 / kShade, (number + 1) / 2);
+      passes[number] = has_own_parts_ && (wholes_ + number) % 2 == 1
+                           ? lane.search_part(*current_, current_->plan.size(), own, false)
+                           : lane.search(*expander_, own);
       lane.plan = passes[number].found;
-      lane.gains.clear();
-      static const bool talk = knob("TALK", 0) > 0;
-      if (talk) std::fprintf(stderr, "%.3f whole w%.0f -> %.0f (best %.0f)\n", attempt_.seconds(), width_, lane.plan ? lane.plan->cost : -1, attempt_.cost());
     });
     wholes_ += lanes_.size();
     work_on_wholes_ += work_ - before;
-    const Pass& own = passes[0];
-    if (unit_ == 0 && current_)
-      unit_ = own.unit > 0 ? own.unit : current_->cost / static_cast<double>(current_->plan.size());
-    for (const Pass& pass : passes) floor_ = std::max(floor_, pass.floor);
-    if (current_ && !is_cheaper(floor_, attempt_.cost())) attempt_.call_optimal();
-    if (own.too_long) most_moves_ += most_moves_ / 2;
-    const double room = kShareOfMemory * settings_.memory_mb * 1e6 / static_cast<double>(lanes_.size());
-    if (growth * static_cast<double>(own.bytes) < room) width_ *= growth;
+    learn_from(passes);
   }
 
+  void learn_from(std::span<const Pass> passes) {
+    if (unit_ == 0 && current_) {
+      unit_ = passes[0].unit > 0 ? passes[0].unit
+                                 : current_->cost / static_cast<double>(current_->plan.size());
+    }
+    double bytes = 0;
+    for (const Pass& pass : passes) {
+      floor_ = std::max(floor_, pass.floor);
+      bytes += static_cast<double>(pass.bytes);
+    }
+    if (current_ && !is_cheaper(floor_, attempt_.cost())) attempt_.call_optimal();
+    if (std::ranges::any_of(passes, &Pass::too_long)) most_moves_ += most_moves_ / 2;
+    if (2 * bytes < kShareOfMemory * settings_.memory_mb * 1e6 && width_ < kWidestPass) width_ *= 2;
+  }
+
+  /// Each lane goes its own way from the current plan. It also takes a plan that is only as cheap,
+  /// since that opens other parts.
   void search_parts() {
-    static const double size0 = knob("SIZE", 40), width0 = knob("WIDTH", 8),
-                        size_growth = knob("SIZEG", 1.3), width_growth = knob("WIDTHG", 1.5),
-                        patience = knob("PATIENCE", 4), slack = knob("SLACK", 0),
-                        noise = knob("NOISE", 0.3), weight = knob("PWEIGHT", 1),
-                        jitter = knob("JITTER", 1.5), top = knob("TOP", 100);
-    const auto length = static_cast<double>(current_->plan.size());
-    const double size = std::min(length, size0 * std::pow(size_growth, level_));
-    const double width = width0 * std::pow(width_growth, level_);
+    const std::size_t length = current_->plan.size();
     const std::uint64_t seed = rng_.next();
-    const std::int64_t parts_before = lanes_[0].parts;
-    const Cost before = attempt_.cost();
-    const std::int64_t quota = std::min(kWorkPerRound, work_ / 8 / std::ssize(lanes_));
+    const Cost before = current_->cost;
+    const std::int64_t quota = std::min(kWorkPerRound, work_ / 4 / std::ssize(lanes_));
+    std::vector<std::size_t> covered(lanes_.size());
     run_round([&](Lane& lane, std::size_t number) {
       Rng rng(seed, Stream::general, number);
       lane.plan = current_;
-      std::int64_t extra = 0;
       do {
-        PassSettings own = pass_settings(static_cast<std::size_t>(width), rng);
+        const Rung rung =
+            has_own_parts_ ? ladder_.draw(length, rng) : draw_ending(length, width_, rng);
+        PassSettings own = pass_settings(rung.width, rng);
         own.most_nodes -= lane.work().nodes;
         if (own.most_nodes <= 0) return;
-        own.limit = slack > 0 ? -slack * std::log(1 - rng.uniform()) : slack;
-        own.noise += noise;
-        own.weight *= weight;
-        const double own_size = std::min(length - 1, size * std::pow(jitter, 2 * rng.uniform() - 1));
-        Pass pass = lane.search_part(*lane.plan, static_cast<std::size_t>(own_size), own);
-        if (pass.found) lane.plan = std::move(pass.found);
-        if (is_cheaper(lane.plan->cost, attempt_.cost()) && slack > 0) return;
-        extra += static_cast<std::int64_t>(length / 8 + own_size * 4);
-      } while (lane.work().evaluated + extra < quota);
+        own.noise += kNoiseInParts;
+        own.weight *= rung.weight;
+        if (Pass pass = lane.search_part(*lane.plan, rung.size, own, true); pass.found)
+          lane.plan = std::move(pass.found);
+        covered[number] += rung.size;
+      } while (lane.work().effort() < quota);
     });
-    covered_ += static_cast<double>(lanes_[0].parts - parts_before) * size / length *
-                static_cast<double>(lanes_.size());
-    static const bool talk = knob("TALK", 0) > 0;
-    if (is_cheaper(attempt_.cost(), before)) {
-      covered_ = 0;
-      if (talk) std::fprintf(stderr, "%.3f   level %d -> %.0f\n", attempt_.seconds(), level_, attempt_.cost());
-    }
-    if (covered_ < patience) return;
-    covered_ = 0;
-    level_ = size < length && level_ < top ? level_ + 1 : 0;
+    for (const std::size_t moves : covered)
+      ladder_.note(moves, length, is_cheaper(current_->cost, before));
   }
 
   /// Whatever the lanes have found is kept, even if they are stopped.
@@ -161,6 +146,7 @@ class AnytimeSearch {
       throw;
     }
     merge();
+    check_stop();
   }
 
   /// Goes on from the best lane's plan, with the gains of the others where they still fit.
@@ -171,19 +157,17 @@ class AnytimeSearch {
     best.gains.clear();
     for (Lane& lane : lanes_) {
       for (const Lane::Gain& gain : std::exchange(lane.gains, {})) {
-        if (!plan) break;
-        auto joined = gain.part.splice(plan->plan, gain.plan);
+        auto joined = plan ? gain.part.splice(plan->plan, gain.plan) : std::nullopt;
         if (joined && !is_cheaper(plan->cost, joined->cost)) plan = std::move(joined);
       }
       lane.plan.reset();
       const Work work = std::exchange(lane.work(), {});
       attempt_.add({.nodes = work.nodes, .expanded = work.expanded, .evaluated = work.evaluated});
       nodes_ += work.nodes;
-      work_ += work.evaluated + 8;
+      work_ += work.effort();
     }
     if (!plan) return;
     if (!attempt_.has_plan() || is_cheaper(plan->cost, attempt_.cost())) attempt_.offer(plan->plan);
-    check_stop();
     current_ = std::move(plan);
   }
 
@@ -194,15 +178,15 @@ class AnytimeSearch {
   std::deque<Lane> lanes_;
   Rng rng_;
 
-  std::optional<PricedPlan> current_;
-  Cost floor_ = 0;
+  std::optional<PricedPlan> current_;  ///< As cheap as the best.
+  Cost floor_ = 0;                     ///< No plan costs less than this and than the best.
   Cost unit_ = 0;
   std::int64_t nodes_ = 0, work_ = 0, work_on_wholes_ = 0;
   std::size_t wholes_ = 0;
-  double width_ = 1;
+  std::size_t width_;
   std::size_t most_moves_ = SIZE_MAX;
-  int level_ = 0;
-  double covered_ = 0;
+  bool has_own_parts_ = false;
+  Ladder ladder_;
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ namespace {
 
 /// States that differ only in their resources, beyond which they crowd out better ones.
 constexpr int kMostAlike = 64;
+constexpr std::size_t kMovesWithoutCycles = 256;
 constexpr std::uint32_t kNoNode = ~std::uint32_t{0};
 /// About so many branches are made and rated at once, which keeps them in cache.
 constexpr std::size_t kBranchesAtOnce = 256;
@@ -44,9 +45,13 @@ Pass Beam::search(Brancher& brancher, const PassSettings& settings) {
     reached_.emplace(state_size_);
     was_reached(states_, 0);
   }
+  has_gone_round_ = false;
   ++work.nodes;
+  ++work.setting_up;
   for (std::size_t moves = 0; !nodes_.empty(); ++moves) {
-    pass_.too_long = moves == settings.most_moves;
+    const bool is_strict = has_gone_round_ || settings.on_layer || !settings.start.empty();
+    pass_.too_long = moves / (is_strict ? 1 : kMovesWithoutCycles) >= settings.most_moves;
+    reached_before_ = reached_costs_.size();
     if (pass_.too_long || std::cmp_greater_equal(steps_.size(), settings.most_nodes)) {
       pass_.floor = 0;
       break;
@@ -237,6 +242,7 @@ void Beam::admit(const Expander& expander, std::uint32_t index) {
 bool Beam::was_reached(StateView state, Cost cost) {
   const auto [id, fresh] = reached_->insert(state);
   if (fresh) reached_costs_.push_back(kNoPlan);
+  has_gone_round_ = has_gone_round_ || id < reached_before_;
   if (!is_cheaper(cost, reached_costs_[id])) return true;
   reached_costs_[id] = cost;
   return false;

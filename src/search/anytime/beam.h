@@ -13,6 +13,7 @@ struct PassSettings {
   Cost unit = 0;         ///< With 0 it is measured on the way.
   double noise = 0;
   std::uint64_t seed = 0;
+  /// A plain pass may go far beyond this, until it meets a state for the second time.
   std::size_t most_moves = SIZE_MAX;
   std::int64_t most_nodes = INT64_MAX;
   StateView start;  ///< In place of the expander's.
@@ -22,6 +23,9 @@ struct PassSettings {
 
 struct Work {
   std::int64_t nodes = 0, expanded = 0, evaluated = 0;
+  std::int64_t setting_up = 0;  ///< As many moves as could have been rated meanwhile, roughly.
+
+  std::int64_t effort() const { return evaluated + setting_up; }
 };
 
 struct Pass {
@@ -100,6 +104,8 @@ class Beam {
   std::vector<std::uint32_t> slots_, alike_;
   std::optional<StateStore> reached_;
   std::vector<Cost> reached_costs_;
+  std::size_t reached_before_ = 0;  ///< How many of those are of earlier layers.
+  bool has_gone_round_ = false;
 };
 
 }  // namespace crtr

@@ -1,7 +1,5 @@
 #include "search/anytime/lane.h"
 
-#include <cmath>
-
 #include "core/costs.h"
 #include "search/anytime/parts.h"
 
@@ -18,18 +16,19 @@ Pass Lane::search(const Expander& expander, const PassSettings& settings) {
   return beam_.search(brancher, settings);
 }
 
-Pass Lane::search_part(const PricedPlan& whole, std::size_t size, PassSettings settings) {
+Pass Lane::search_part(const PricedPlan& whole, std::size_t size, PassSettings settings,
+                       bool takes_ties) {
   constexpr double kJustOver = 1 + 1e-12;
   Rng rng(settings.seed);
-  ++parts;
+  work().setting_up += static_cast<std::int64_t>(whole.plan.size() / 8 + 8 * size);
   std::optional<Part> part = part_of_plan(attempt_.rules(), attempt_.guidance(), attempt_.problem(),
                                           whole.plan, size, rng);
-  if (!part) return {};
+  if (!part) return {.floor = 0};
   const std::unique_ptr<Expander> expander = attempt_.guidance().expander(part->problem);
   Brancher brancher(attempt_.rules(), part->problem, *expander, of_states_);
-  const Cost unit = expander->unit() > 0 ? expander->unit() : settings.unit;
-  settings.limit = settings.limit < 0 ? part->cost : (part->cost + settings.limit * unit) * kJustOver;
+  settings.limit = part->cost * (takes_ties ? kJustOver : 1);
   Pass pass = beam_.search(brancher, settings);
+  pass.floor = 0;
   if (!pass.found) return pass;
   PricedPlan own = std::move(*pass.found);
   pass.found = part->splice(whole.plan, own.plan);

@@ -18,15 +18,14 @@ class Lane {
 
   /// A pass over the attempt's own problem.
   Pass search(const Expander& expander, const PassSettings& settings);
-  /// A pass over a part of `plan`, with the result put back into that. `settings.limit` is how much
-  /// more than the plan's own way it may cost.
-  Pass search_part(const PricedPlan& plan, std::size_t size, PassSettings settings);
+  /// A pass over a part of `whole`, with the result put back into that. It proves nothing.
+  Pass search_part(const PricedPlan& whole, std::size_t size, PassSettings settings,
+                   bool takes_ties);
 
   Work& work() { return beam_.work; }
 
   std::optional<PricedPlan> plan;  ///< Where it has got to in this round.
   std::vector<Gain> gains;         ///< On the way there.
-  std::int64_t parts = 0;
 
  private:
   const Attempt& attempt_;
