@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/watch.h"
-#include "search/anytime/knob.h"
 
 namespace crtr {
 namespace {
@@ -128,7 +127,7 @@ void measure_moves(const Domain& domain, std::span<const Instance> instances, Mo
   constexpr std::size_t kMostPlays = 32;
   constexpr std::size_t kMostMoves = 400;
   constexpr std::size_t kEnoughRows = 30'000;
-  static const float kGapsInADistance = knob("GAPS", 3);
+  constexpr float kGapsInADistance = 3;
   const Layout& layout = model.architecture.input;
   const std::size_t cols = layout.cols;
   Rng rng(0);
@@ -144,11 +143,15 @@ void measure_moves(const Domain& domain, std::span<const Instance> instances, Mo
   for (std::size_t count = 0; count < kMostPlays && rows.values.size() < kEnoughRows * cols;
        ++count) {
     const Instance& instance = instances[count * 37 % instances.size()];
-    if (!instance.error.empty() || domain.is_goal(instance.problem, instance.problem.start)) continue;
+    if (!instance.error.empty() || domain.is_goal(instance.problem, instance.problem.start))
+      continue;
     OwnBrancher brancher(domain, instance.problem);
     const Observations own = play(brancher.brancher, layout, choose);
     rows.append(own, 0, own.count());
   }
+  // Until there are cousins to learn from, a distance would only add noise to the search.
+  std::ranges::fill(
+      std::span(model.tensors.at("head.weight").values).subspan(model.architecture.width), 0);
   if (rows.count() == 0) return;
   for (std::size_t col = 0; col < cols; ++col) {
     std::vector<float> values;

@@ -23,7 +23,8 @@ std::vector<Cousin> play_out_cousins(Beam& beam, Brancher& brancher, PassSetting
       const std::size_t first = i * seen / taken;
       Beam::Ranked own =
           beam.at_rank(brancher.expander(), first + rng.below((i + 1) * seen / taken - first));
-      cousins.push_back({static_cast<std::uint32_t>(depth), std::move(own.state), own.move, own.cost});
+      cousins.push_back(
+          {static_cast<std::uint32_t>(depth), std::move(own.state), own.move, own.cost});
       children.push_back(std::move(own.child));
     }
   };
@@ -31,6 +32,8 @@ std::vector<Cousin> play_out_cousins(Beam& beam, Brancher& brancher, PassSetting
   for (std::size_t i = 0; i < cousins.size(); ++i) {
     greedy.start = children[i];
     const Pass pass = beam.search(brancher, greedy);
+    // A policy that goes round in circles says nothing of the states that it set out from.
+    if (pass.too_long && !pass.found) return {};
     cousins[i].cost_left += pass.found ? pass.found->cost : kNoPlan;
   }
   return cousins;

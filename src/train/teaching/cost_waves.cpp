@@ -5,7 +5,6 @@
 #include "core/costs.h"
 #include "core/watch.h"
 #include "crtr/estimator.h"
-#include "search/anytime/knob.h"
 #include "search/anytime/parts.h"
 #include "train/teaching/wave.h"
 
@@ -49,8 +48,8 @@ std::optional<Exercise> SelfTeacher::part_to_practise(Rng& rng) const {
   const double least = std::min(kFewestMoves, length / 2);
   const auto size = static_cast<std::size_t>(least * std::pow(length / least, rng.uniform()));
   if (auto own = domain_.part(problem, plan, size, rng)) return Exercise{std::move(own->problem)};
-  std::optional<Part> end =
-      part_of_plan(domain_, domain_, problem, plan, plan.size() - rng.below(plan.size() / 2 + 1), rng);
+  std::optional<Part> end = part_of_plan(domain_, domain_, problem, plan,
+                                         plan.size() - rng.below(plan.size() / 2 + 1), rng);
   if (!end) return std::nullopt;
   wander(domain_, end->problem, rng.between(1, kMostStrayMoves), rng);
   return Exercise{std::move(end->problem)};
@@ -93,7 +92,8 @@ void SelfTeacher::solve_by_cost(std::span<const Instance> problems, const Wave& 
       best.nodes = lows[i].nodes + highs[i].nodes;
       best.evaluated = lows[i].evaluated + highs[i].evaluated;
       std::vector<Cousin> cousins;
-      if (policy && !best.plan.empty()) cousins = cousins_of(few[i].problem, best, *policy, best.evaluated);
+      if (policy && !best.plan.empty())
+        cousins = cousins_of(few[i].problem, best, *policy, best.evaluated);
       on_solved(first, best, has_learnt ? vote : 0, std::move(cousins));
     }
   }
@@ -101,7 +101,8 @@ void SelfTeacher::solve_by_cost(std::span<const Instance> problems, const Wave& 
 
 std::vector<Cousin> SelfTeacher::cousins_of(const Problem& problem, const Result& result,
                                             Heuristic& policy, std::int64_t& evaluated) const {
-  static const std::size_t kDepths = knob("DEPTHS", 4);
+  constexpr std::size_t kDepths = 6;
+  constexpr double kNoise = 1;
   Rng rng(recipe_.seed + lasting_hash(problem.context), Stream::training, known_.waves);
   std::vector<std::size_t> depths(kDepths);
   for (std::size_t& depth : depths) depth = rng.below(result.plan.size());
@@ -113,7 +114,7 @@ std::vector<Cousin> SelfTeacher::cousins_of(const Problem& problem, const Result
                        {.width = static_cast<std::size_t>(recipe_.practice_width),
                         .weight = search.weight,
                         .retention = search.retention,
-                        .noise = knob("CNOISE", 1),
+                        .noise = kNoise,
                         .seed = rng.next(),
                         .most_moves = 2 * result.plan.size()},
                        depths, recipe_.cousins);
