@@ -32,6 +32,21 @@ class Example(NamedTuple):
     didp_model: Callable[[Any, Any], Any]
 
 
+class BoundedLanding(landing.Landing):
+    """With the bound that CABS has. Learning off is helpless without one."""
+
+    compiled = True
+
+    def bound(self, planes: Any, state: Any) -> Any:
+        due, kind, price = planes
+        gaps, total = landing.GAP[state[-2]], 0
+        for plane in range(len(due)):
+            total += (
+                state[plane] * price[plane] * max(state[-1] + gaps[kind[plane]] - due[plane], 0)
+            )
+        return total
+
+
 EXAMPLES = {
     "landing": Example(
         landing.Landing, landing.greedy, 100, checks.landing_cost, didp.landing_model
@@ -40,14 +55,14 @@ EXAMPLES = {
         containers.Bay, containers.greedy, 16, checks.restacking_cost, didp.restacking_model
     ),
     "time_windows": Example(
-        time_windows.Tour, time_windows.greedy, 100, checks.tour_cost, didp.tour_model
+        time_windows.Tour, time_windows.greedy, 200, checks.tour_cost, didp.tour_model
     ),
 }
 
 
 def compare(example: Example, domain: Any, model: crtr.Model, options: argparse.Namespace) -> None:
-    def ours(problem: crtr.Problem, guide: crtr.Model | None) -> Answer:
-        [result] = crtr.solve(domain, problem, guide, seconds=options.seconds, threads=1)
+    def ours(problem: crtr.Problem, guide: crtr.Model | None, rules: Any = domain) -> Answer:
+        [result] = crtr.solve(rules, problem, guide, seconds=options.seconds, threads=1)
         if result.status != "solved":
             return None, False
         assert result.cost == example.cost_of(problem.start, problem.context, result.plan)
@@ -61,6 +76,8 @@ def compare(example: Example, domain: Any, model: crtr.Model, options: argparse.
             example.didp_model, problem.start, problem.context, options.seconds
         ),
     }
+    if example.domain is landing.Landing:
+        solvers["off, bounded"] = lambda problem: ours(problem, None, BoundedLanding())
     costs: dict[str, dict[int, int]] = {name: {} for name in solvers}
     proofs = dict.fromkeys(solvers, 0)
     for index in range(options.count):

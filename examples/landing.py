@@ -40,10 +40,6 @@ class Landing(crtr.Domain):
         due, kind, price = planes
         return price[plane] * max(state[-1] + GAP[state[-2], kind[plane]] - due[plane], 0)
 
-    def bound(self, planes: Planes, state: Array) -> Any:
-        due, _, price = planes
-        return (state[:-2] * price * np.maximum(state[-1] + 60 - due, 0)).sum()
-
     def features(self, planes: Planes, state: Array, plane: int) -> tuple[Any, ...]:
         due, kind, price = planes
         gap = GAP[state[-2], kind[plane]]

@@ -64,7 +64,7 @@ class Tour(crtr.Domain):
 
     def generate(self, rng: np.random.Generator, size: int = 0) -> crtr.Problem:
         """The windows lie around the times of a tour that always takes the second nearest stop."""
-        size = size or int(rng.integers(20, 51))
+        size = size or int(rng.integers(20, 101))
         points = rng.uniform(0, 50, (size, 2))
         travel = np.ceil(np.linalg.norm(points[:, None] - points, axis=2)).astype(int)
         times, here, left = np.zeros(size, int), 0, list(range(1, size))
@@ -103,4 +103,4 @@ def greedy(problem: crtr.Problem) -> list[int]:
 
 
 if __name__ == "__main__":
-    train_and_optimise(Tour(), greedy, size=100)
+    train_and_optimise(Tour(), greedy, size=200)

@@ -59,7 +59,7 @@ std::shared_ptr<const LabelledListing> AdaptedDomain::listing_of(const Problem& 
   if (std::ranges::equal(listed_.start, state) && listed_.context == problem.context)
     return listing_;
   const auto listing = std::make_shared<LabelledListing>();
-  calls_.list(calls_.at(problem, state), state.size(), *listing);
+  if (!ends_at(problem, state)) calls_.list(calls_.at(problem, state), state.size(), *listing);
   listed_ = {.context = problem.context, .start = {state.begin(), state.end()}};
   const auto last = std::exchange(listing_, listing);
   return listing;
@@ -76,7 +76,10 @@ nb::object AdaptedDomain::label_of(const Problem& problem, StateView state, Move
 bool AdaptedDomain::apply(const Problem& problem, StateView state, Move move,
                           std::span<std::uint8_t> child) const {
   return calling_python([&] {
-    if (calls_.has_apply()) return calls_.apply(calls_.at(problem, state), nb::int_(move), child);
+    if (calls_.has_apply()) {
+      return !ends_at(problem, state) &&
+             calls_.apply(calls_.at(problem, state), nb::int_(move), child);
+    }
     const auto listing = listing_of(problem, state);
     const Listing::Entry* const entry = listing->find(move);
     if (entry != nullptr) std::ranges::copy(listing->child(*entry), child.begin());

@@ -50,6 +50,12 @@ class AdaptedDomain : public Domain {
   std::unique_ptr<Heuristic> plain_heuristic() const override;
   std::unique_ptr<Expander> expander(const Problem& problem) const override;
 
+ protected:
+  /// A class that builds a solution need not say what follows a complete one.
+  bool ends_at(const Problem& problem, StateView state) const {
+    return !reads_cells_ && is_goal(problem, state);
+  }
+
  private:
   /// Callers tend to ask about many moves of one state in a row, so the last is kept.
   std::shared_ptr<const LabelledListing> listing_of(const Problem& problem, StateView state) const;

@@ -99,6 +99,8 @@ class CompiledDomain final : public AdaptedDomain {
   const CompiledListing& list(const Problem& problem, const CompiledProblem& code, StateView state,
                               Question question, std::size_t row_size) const {
     thread_local CompiledListing out;
+    out.entries.clear();
+    if (question == Question::moves && ends_at(problem, state)) return out;
     std::size_t count = out.facts.size();
     do {
       if (count > kMostMoves) explain_fault(problem, state);
@@ -108,7 +110,6 @@ class CompiledDomain final : public AdaptedDomain {
       count = ask(problem, code, state, question, row_size, out);
     } while (count > out.facts.size());
     out.state_size = state.size();
-    out.entries.clear();
     for (std::size_t place = 0; place < count; ++place)
       out.entries.push_back({static_cast<Move>(out.facts[place].number), place});
     out.settle([&](std::size_t /*first*/, std::size_t /*second*/) {

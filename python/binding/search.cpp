@@ -147,11 +147,13 @@ void bind_search(nb::module_& module) {
     return results_of({domain, make, choices}, instances);
   });
   // Best-first search breaks ties by age, so with no estimate it is breadth-first.
-  module.def("breadth_first", [](const Domain& domain, const std::vector<Instance>& instances,
-                                 std::int64_t budget) {
-    return results_of({domain, HeuristicFactory(make_blind), {.budget = budget, .threads = 1}},
-                      instances);
-  });
+  module.def("breadth_first",
+             [](const Domain& domain, const std::vector<Instance>& instances, std::int64_t budget) {
+               return results_of({domain,
+                                  HeuristicFactory(make_blind),
+                                  {.search = Algorithm::bestfs, .budget = budget, .threads = 1}},
+                                 instances);
+             });
   module.def("evaluate", evaluate_searches);
   module.def("domain_to_evaluate", [](std::string_view spec, const Model& model, bool generates) {
     return domain_to_evaluate(spec, &model, generates);

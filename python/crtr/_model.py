@@ -130,6 +130,8 @@ class Model:
     def _read(self, given: ArrayLike, what: str) -> tuple[NDArray[Any], tuple[int, int, int]]:
         """The observations with one flat last dimension, and the board that each is."""
         network = self.info["architecture"]
+        if network["encoder"] == "moves":
+            raise _core.Error("a model that scores moves reads no states; pass it to solve")
         rows, cols, kinds = network["rows"], network["cols"], network["categories"]
         array = (
             whole_numbers(given, kinds, np.uint16, what) if kinds else self._features(given, what)

@@ -93,7 +93,7 @@ def _search(
     native: _core.Domain, entries: list[_core.Instance], guide: Guide, choices: _core.SolverChoices
 ) -> list[_core.Result]:
     own = _core.adapter_of(native)
-    if guide is None and own is not None and own.optimises:
+    if guide is None and own is not None:
         guide = "none"
     if guide is None or all(entry.error for entry in entries):
         return _core.solve_by_model(native, entries, None, choices)
@@ -152,8 +152,7 @@ def solve(
 
     `model` is a Model, what `load` takes, or a function `(states, goal) -> distances` on encoded
     cells, whose states are count by rows by columns. By default it is the domain's shipped model,
-    and "none" is the same search with learning off, which is the default for a Domain that has
-    `features` or `bound`.
+    and "none" is the same search with learning off, which is the default for a Domain of your own.
     `goal` is a state to reach in place of the usual goal, written as an instance is.
     """
     native = native_domain(domain)

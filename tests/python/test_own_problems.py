@@ -138,6 +138,16 @@ def test_dead_ends_are_avoided_and_a_problem_with_no_plan_says_so():
     assert solve(variant(Both, expand=lambda *_: ())).status == "unsolvable"
 
 
+def test_a_goal_is_never_expanded():
+    def expand(self, shop, state):
+        assert not self.is_goal(shop, state)
+        return Jobs.expand(self, shop, state)
+
+    domain = variant(Both, expand=expand)
+    plan = solve(domain, shorten=100).plan
+    assert "move 7 is illegal" in crtr.verify(domain, PROBLEM, [*plan, 0]).error
+
+
 def giving(*pairs):
     return {"expand": lambda *_: pairs}
 

@@ -41,6 +41,9 @@ def test_what_is_learnt_on_small_problems_carries_to_larger_ones(tmp_path):
     for other in (untrained, None):
         assert sum(learned) < 0.9 * sum(costs(Described(), larger, other))
     assert crtr.evaluate(trained, Described(), count=2, budget=500)["mean_cost"] > 0
+    with pytest.raises(crtr.Error, match="reads no states"):
+        trained.distance([0] * 5, [0] * 5)
+    assert trained.comparison.instances > 0
     [done] = crtr.solve(variant(Described, expand=lambda *_: ()), PROBLEM, trained)
     assert done.status == "unsolvable"
     with pytest.raises(crtr.Error):
