@@ -74,7 +74,10 @@ class Bay(crtr.Domain):
 
 
 def greedy(problem: crtr.Problem) -> list[Lift]:
-    """Puts the last misplaced container to leave on the stack that takes fewest lifts to clear."""
+    """Puts the last misplaced container to leave on the stack that takes fewest lifts to clear.
+
+    It needs room to set two stacks aside, which a narrow bay lacks.
+    """
     tiers, plan = problem.context, []
     stacks = [[int(each) for each in row if each] for row in np.reshape(problem.start, (-1, tiers))]
 

@@ -19,6 +19,8 @@ Observations observations_from(const nb::bytes& bytes, const Shape& shape) {
 
 NB_MODULE(_core, module) {
   using namespace crtr::python;
+  // An error that a program keeps until it exits holds on to its domain, which is no fault.
+  nb::set_leak_warnings(false);
   const nb::exception<crtr::Error> error(module, "Error", PyExc_ValueError);
   module.attr("version") = CRTR_VERSION;
   module.def("library_folder", crtr::library_folder);

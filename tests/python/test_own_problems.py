@@ -173,14 +173,21 @@ def giving(*pairs):
         ({"features": lambda *_: {"a": 1}}, "a row of numbers"),
         ({"bound": lambda *_: None}, "what bound returns must be a number"),
         ({"bound": lambda *_: np.nan}, "what bound returns must be a number"),
-        ({"bound": lambda *both: 2 * Bounded.bound(*both)}, "bound.* exceed"),
         ({"resource_values": 9}, "resource_values"),
     ],
 )
 def test_a_fault_is_named(members, cause):
     with pytest.raises(crtr.Error, match=cause):
         crtr.train(variant(Both, **members), instances=PROBLEM, steps=2, round_nodes=100, threads=1)
-        solve(variant(Both, **members))
+
+
+def test_a_bound_that_is_too_high_is_an_error():
+    domain = variant(Both, bound=lambda *both: 2 * Bounded.bound(*both))
+    result = solve(domain)
+    assert (result.status, result.optimal) == ("invalid", False)
+    assert "bound is too high" in result.error
+    with pytest.raises(crtr.Error, match="bound must never exceed"):
+        solve(domain, search="astar")
 
 
 def test_single_precision_warns_when_it_rounds():

@@ -97,7 +97,7 @@ def test_each_example_prices_plans_as_its_statement_does(example, domain, size, 
     problem = domain.generate(np.random.default_rng(0), size)
     plan = example.greedy(problem)
     assert crtr.verify(domain, problem, plan).cost == cost_of(problem.start, problem.context, plan)
-    problem = crtr.generate(domain, 1)[0]
-    assert np.isfinite(
-        domain.features(problem.context, problem.start, example.greedy(problem)[0])
-    ).all()
+    small = domain.generate(np.random.default_rng(0), 6)
+    [result] = crtr.solve(domain, small, width=4, threads=1)
+    assert result.cost == cost_of(small.start, small.context, result.plan)
+    assert np.isfinite(domain.features(small.context, np.ravel(small.start), result.plan[0])).all()
