@@ -88,9 +88,11 @@ int run_info(const InfoOptions& options) {
   line("training",
        fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
   const std::string inputs =
-      network.input.of_terms   ? "tasks of any size"
-      : network.input.of_moves ? fmt::format("moves with {}", counted(network.input.cols - Layout::kCostColumns, "feature"))
-                             : fmt::format("{}x{} inputs", network.input.rows, network.input.cols);
+      network.input.of_terms ? "tasks of any size"
+      : network.input.of_moves
+          ? fmt::format("moves with {}",
+                        counted(network.input.cols - Layout::kCostColumns, "feature"))
+          : fmt::format("{}x{} inputs", network.input.rows, network.input.cols);
   line("network", fmt::format("{} {}x{} on {}, {} parameters", name_of(network.encoder),
                               network.width, network.depth, inputs, parameters));
   line("output", network.gives_embedding()

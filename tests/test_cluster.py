@@ -134,6 +134,18 @@ def test_ranks_share_the_searches_of_a_run_that_teaches_itself(tmp_path):
     on_ranks(2, *run, tmp_path / "two", "--resume")
 
 
+def test_ranks_share_the_searches_of_a_run_that_lowers_costs(tmp_path):
+    run = ["train", "jobshop:jobs=5,machines=4", "--steps", 3, "--threads", 1,
+           *settings(round_nodes=20000, validation_count=2), "--out"]  # fmt: skip
+    crtr(*run, tmp_path / "one")
+    on_ranks(2, *run, tmp_path / "two")
+    for name in ("plans.jsonl", "practice.bin"):
+        assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()
+    crtr("generate", "jobshop:jobs=5,machines=4", "--count", 3, "--out", tmp_path / "shops")
+    solve = ["solve", "jobshop", tmp_path / "shops", "--model", tmp_path / "two", "--json"]
+    assert without_seconds(on_ranks(2, *solve).stdout) == without_seconds(crtr(*solve).stdout)
+
+
 def test_no_result_is_cut_by_the_errors_between_them(tmp_path):
     (tmp_path / "cubes").write_text("R R'\nR U 2'\n" * 3000)
     done = on_ranks(2, "solve", "cube", tmp_path / "cubes", "--json", status=2)

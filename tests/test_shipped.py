@@ -45,6 +45,7 @@ def test_each_boards_size_chooses_its_model():
 def test_a_shipped_model_is_small_and_comes_from_its_recipe(path):
     [info] = objects("info", path.stem)
     name = "self" if info["teacher"] == "self" else "best"
+    name = "moves" if info["architecture"]["encoder"] == "moves" else name
     recipe = tomllib.loads((ROOT / f"recipes/{path.stem.split('-')[0]}/{name}.toml").read_text())
     recipe = {key: value for key, value in recipe.items() if not isinstance(value, dict)} | (
         recipe.get(info["learner"], {}) | {"learner": info["learner"]} | CHANGED.get(path.stem, {})

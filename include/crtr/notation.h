@@ -57,7 +57,7 @@ class Notation {
     return format(problem, state);
   }
 
-  /// A plan as a whole, such as a Gantt chart, as an SVG element. Empty if there is no such picture.
+  /// A whole plan as an SVG element, such as a Gantt chart. Empty if there is no such picture.
   virtual std::string draw_plan(const Problem& /*problem*/, const Plan& /*plan*/) const {
     return {};
   }

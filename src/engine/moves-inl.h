@@ -130,7 +130,8 @@ inline void rate_moves(const MoveLayers& layers, const float* features,
     }
   }
   float* scores = now[0];
-  for (int row = 0; row < rows; ++row) scores[row] = hn::ReduceSum(kFloats, output(row, layers.head));
+  for (int row = 0; row < rows; ++row)
+    scores[row] = hn::ReduceSum(kFloats, output(row, layers.head));
   to_surprises(choices, rows, scores, next[0], surprises);
 }
 

@@ -14,6 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace crtr::jobshop::HWY_NAMESPACE {
 namespace {
 
+/// Beyond this, a plan for thousands of jobs on a few machines would take many seconds.
+constexpr std::size_t kMostOffered = 24;
+
 class ShopExpander final : public Expander {
  public:
   explicit ShopExpander(const Shop& shop) : shop_(shop) {}
@@ -59,17 +62,25 @@ class ShopExpander final : public Expander {
     for (; !states.empty(); states = states.subspan(shop_.start.size() * sizeof(Time))) {
       const Floor<const Time> floor = floor_of(states);
       survey.take(shop_, floor);
-      const auto queue = std::span(survey.queue).first(survey.queued);
-      const auto is_offered = [&](int job) {
-        return floor.starts[job] < survey.first_end || job == survey.first_to_end;
-      };
-      for (const int job : queue) {
-        if (!is_offered(job)) continue;
+      std::vector<int>& offered = survey.offered;
+      offered.clear();
+      for (const int job : std::span(survey.queue).first(survey.queued)) {
+        if (floor.starts[job] < survey.first_end || job == survey.first_to_end)
+          offered.push_back(job);
+      }
+      const bool is_cut = offered.size() > kMostOffered;
+      if (is_cut) {
+        std::ranges::nth_element(offered, offered.begin() + kMostOffered, {}, [&](int job) {
+          return std::tuple(floor.starts[job], -floor.rests[job], job);
+        });
+        offered.resize(kMostOffered);
+      }
+      for (const int job : offered) {
         const std::span<float> row = out.add(
             survey.operations_left == 1 ? last_branch(floor, job) : branch_of(floor, survey, job));
         if (!row.empty()) describe(floor, survey, job, row.data());
       }
-      out.end_state();
+      out.end_state(is_cut ? shop_.certainty * survey.bound : kNoPlan);
     }
   }
 
@@ -82,8 +93,9 @@ class ShopExpander final : public Expander {
     const Stage& next = shop_.all[floor.stages[job] + 1];
     const Time end = floor.starts[job] + floor.durations[job];
     Time latest = std::max(end, floor.frees[next.machine]) + next.rest;
-    float weight = survey.job_weight - survey.job_weights[job] +
-                   survey.weight_of(static_cast<float>(latest) + survey.wait * static_cast<float>(next.left));
+    float weight =
+        survey.job_weight - survey.job_weights[job] +
+        survey.weight_of(static_cast<float>(latest) + survey.wait * static_cast<float>(next.left));
     const float delay = rough_exp2(static_cast<float>(end - survey.first_end) * survey.sharpness);
     for (int i = 0; i < survey.queued; ++i) {
       const int other = survey.queue[i];
@@ -93,7 +105,8 @@ class ShopExpander final : public Expander {
     }
     const Time load = floor.loads[survey.machine] - floor.durations[job];
     const float machine_end = static_cast<float>(end + load) + shop_.least_tails[survey.machine];
-    weight += survey.machine_weight - survey.machine_weights[survey.machine] + survey.weight_of(machine_end);
+    weight += survey.machine_weight - survey.machine_weights[survey.machine] +
+              survey.weight_of(machine_end);
     const float bound = std::max({survey.bound, static_cast<float>(latest), machine_end});
     return {.bound = shop_.certainty * bound,
             .estimate = Cost{survey.bound} + survey.softness * rough_log2(std::max(weight, 1e-9F)),
@@ -106,11 +119,13 @@ class ShopExpander final : public Expander {
       makespan = std::max(makespan, floor.starts[job] + floor.rests[job]);
     for (int machine = 0; machine < shop_.machines; ++machine)
       makespan = std::max(makespan, floor.frees[machine] + shop_.last_tails[machine]);
-    return {.cost = static_cast<Cost>(makespan), .move = static_cast<Move>(last), .reaches_goal = true};
+    return {
+        .cost = static_cast<Cost>(makespan), .move = static_cast<Move>(last), .reaches_goal = true};
   }
 
   /// Times are in mean durations, and whatever grows with the shop is squeezed into 0 to 1.
-  HWY_INLINE void describe(const Floor<const Time>& floor, const Survey& survey, int job, float* row) const {
+  HWY_INLINE void describe(const Floor<const Time>& floor, const Survey& survey, int job,
+                           float* row) const {
     const float per_unit = 1 / shop_.unit;
     const auto units = [&](auto time) { return static_cast<float>(time) * per_unit; };
     const auto urgency = [&](auto end) {
@@ -138,7 +153,8 @@ class ShopExpander final : public Expander {
       feeds = hn::MulAdd(load(wanted + i), load(&survey.machine_weights[i]), feeds);
       crowds = hn::MulAdd(load(wanted + i), load(&survey.pressures[i]), crowds);
     }
-    *row++ = hn::ReduceSum(kFloats, feeds) * static_cast<float>(shop_.machines) / survey.machine_weight;
+    *row++ =
+        hn::ReduceSum(kFloats, feeds) * static_cast<float>(shop_.machines) / survey.machine_weight;
     *row++ = hn::ReduceSum(kFloats, crowds);
     for (int later = 0; later < 2 && (++stage)->left > 0; ++later) {
       const int machine = stage->machine;

@@ -87,11 +87,14 @@ std::optional<PricedPlan> Window::in_order(std::span<const int> order,
   while (!woken.empty()) {
     const int machine = woken.back();
     woken.pop_back();
-    for (int& first = next[machine]; first >= 0 && due[jobs[first]] == first; first = after[first]) {
+    for (int& first = next[machine]; first >= 0 && due[jobs[first]] == first;
+         first = after[first]) {
       const Move job = jobs[first];
-      const Time end = std::max(job_ends[job], machine_ends[machine]) + shop.operations[first].duration;
+      const Time end =
+          std::max(job_ends[job], machine_ends[machine]) + shop.operations[first].duration;
       job_ends[job] = machine_ends[machine] = end;
-      makespan = std::max(makespan, end + std::max(shop.job_tails[job], shop.machine_tails[machine]));
+      makespan =
+          std::max(makespan, end + std::max(shop.job_tails[job], shop.machine_tails[machine]));
       result.plan.push_back(job);
       if (++due[job] < shop.firsts[job + 1]) woken.push_back(shop.operations[due[job]].machine);
     }
@@ -126,7 +129,8 @@ Part part_of_schedule(Shop shop, const Plan& plan, std::size_t size, Rng& rng) {
     constexpr int kSteps = 8;
     const std::int64_t early = rng.between(0, kSteps);
     for (const int move : std::span(moves).subspan(from))
-      times[move] = (early * heads[move].both() - (kSteps - early) * tails[move].both()) * count + move;
+      times[move] =
+          (early * heads[move].both() - (kSteps - early) * tails[move].both()) * count + move;
     std::ranges::nth_element(moves.begin() + from, moves.begin() + to, moves.end(), {},
                              [&](int move) { return times[move]; });
   };

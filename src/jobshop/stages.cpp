@@ -6,7 +6,9 @@
 namespace crtr::jobshop {
 namespace {
 
-std::ptrdiff_t padded(int count) { return (count + kLanesAtMost - 1) / kLanesAtMost * kLanesAtMost; }
+std::ptrdiff_t padded(int count) {
+  return (count + kLanesAtMost - 1) / kLanesAtMost * kLanesAtMost;
+}
 
 void lay_out(const Shop& shop, Stages& stages) {
   const Floor<Time> floor = stages.floor_at(stages.start.data());
@@ -69,7 +71,8 @@ Stages::Stages(const Shop& shop)
   double total = 0;
   for (const Operation& operation : shop.operations) total += operation.duration;
   unit = static_cast<float>(std::max(1.0, total / static_cast<double>(shop.operations.size())));
-  for (const auto* margins : {&shop.job_heads, &shop.machine_heads, &shop.job_tails, &shop.machine_tails})
+  for (const auto* margins :
+       {&shop.job_heads, &shop.machine_heads, &shop.job_tails, &shop.machine_tails})
     total += std::ranges::max(*margins);
   certainty = total < 0x1p24 ? 1 : 1 - 1e-4;
   lay_out(shop, *this);

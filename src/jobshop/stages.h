@@ -36,8 +36,14 @@ struct Stages {
   Floor<Number> floor_at(Number* state) const {
     Number* frees = state + 2 * job_room;
     Number* copies = frees + 2 * machine_room + 2;
-    return {state,  state + job_room,  frees,  frees + machine_room + 1,
-            copies, copies + job_room, copies + 2 * job_room, copies + 3 * job_room};
+    return {state,
+            state + job_room,
+            frees,
+            frees + machine_room + 1,
+            copies,
+            copies + job_room,
+            copies + 2 * job_room,
+            copies + 3 * job_room};
   }
   void enter(const Floor<Time>& floor, int job, int stage) const {
     const Stage& own = all[stage];
@@ -47,14 +53,14 @@ struct Stages {
     floor.rests[job] = own.rest;
     floor.lefts[job] = own.left;
   }
-  /// For each machine, the work before a job at this stage gets there. After those comes how much of
-  /// each machine's time it will soon want, in units.
+  /// For each machine, the work before a job at this stage gets there. After those comes how much
+  /// of each machine's time it will soon want, in units.
   const float* ahead_of(int stage) const { return &ahead[stage * (2 * machine_room)]; }
 
   int jobs, machines;
   std::ptrdiff_t job_room, machine_room;
   Time least_makespan;  ///< That of the work that was done before the start.
-  float unit = 1;  ///< The mean duration.
+  float unit = 1;       ///< The mean duration.
   /// Floats count exactly only up to 2^24. Beyond that, a bound is multiplied by less than 1.
   double certainty = 1;
   std::vector<Stage> all;

@@ -37,15 +37,16 @@ HWY_INLINE Floats rough_exp2(Floats power) {
   const Floats whole = hn::Floor(power);
   const Floats part = hn::Sub(power, whole);
   const Floats rest = hn::MulAdd(hn::MulAdd(part, all(0.34F), all(0.66F)), part, all(1));
-  return hn::BitCast(kFloats, hn::Add(hn::BitCast(kTimes, rest),
-                                      hn::ShiftLeft<23>(hn::ConvertTo(kTimes, whole))));
+  return hn::BitCast(
+      kFloats, hn::Add(hn::BitCast(kTimes, rest), hn::ShiftLeft<23>(hn::ConvertTo(kTimes, whole))));
 }
 HWY_INLINE float rough_exp2(float power) { return hn::GetLane(rough_exp2(all(power))); }
 
 HWY_INLINE float rough_log2(float value) {
   const auto bits = std::bit_cast<std::int32_t>(value);
   const float part = static_cast<float>(bits & 0x7fffff) * 0x1p-23F;
-  return static_cast<float>((bits >> 23) - 127) + part * (1.4209F + part * (0.1563F * part - 0.5772F));
+  return static_cast<float>((bits >> 23) - 127) +
+         part * (1.4209F + part * (0.1563F * part - 0.5772F));
 }
 
 /// The estimate of a state is a soft maximum of when its jobs and machines can end. Each has a
@@ -76,7 +77,8 @@ struct Survey {
   int first_to_end = 0;
   Time first_end = 0;
   int queued = 0;
-  std::vector<int> queue;  ///< The jobs that wait for that machine.
+  std::vector<int> queue;    ///< The jobs that wait for that machine.
+  std::vector<int> offered;  ///< Room for some of those.
   float jobs_left = 0, operations_left = 0, mean_rest = 0;
   float bound = 0, job_bound = 0;
   float softness = 1, sharpness = 1;
@@ -129,12 +131,14 @@ struct Survey {
         const auto waits = hn::Eq(load(floor.machines + job), hn::Set(kTimes, machine));
         bits |= hn::BitsFromMask(kTimes, waits) << (job - first);
       }
-      for (; bits != 0; bits &= bits - 1) queue[queued++] = static_cast<int>(first) + std::countr_zero(bits);
+      for (; bits != 0; bits &= bits - 1)
+        queue[queued++] = static_cast<int>(first) + std::countr_zero(bits);
     }
   }
 
   template <int kVectors>
-  HWY_INLINE void look_ahead(const Stages& shop, const Floor<const Time>& floor, std::ptrdiff_t first) {
+  HWY_INLINE void look_ahead(const Stages& shop, const Floor<const Time>& floor,
+                             std::ptrdiff_t first) {
     std::array<Floats, kVectors> arrival{};
     std::array<Floats, kVectors> pressure{};
     arrival.fill(all(kFar));
@@ -144,7 +148,8 @@ struct Survey {
       HWY_UNROLL(3)
       for (int i = 0; i < kVectors; ++i) {
         arrival[i] = hn::Min(arrival[i], hn::Add(all(starts[job]), load(ahead + i * kLanes)));
-        pressure[i] = hn::MulAdd(all(nearness[job]), load(ahead + shop.machine_room + i * kLanes), pressure[i]);
+        pressure[i] = hn::MulAdd(all(nearness[job]), load(ahead + shop.machine_room + i * kLanes),
+                                 pressure[i]);
       }
     }
     for (int i = 0; i < kVectors; ++i) {
@@ -159,9 +164,9 @@ struct Survey {
       const Floats free = real(floor.frees + i);
       const Floats arrival = hn::Max(load(&arrivals[i]), free);
       store(arrival, &arrivals[i]);
-      const Floats end =
-          hn::IfThenElse(hn::Ge(arrival, all(kFar)), hn::Add(free, real(&shop.last_tails[i])),
-                         hn::Add(hn::Add(arrival, real(floor.loads + i)), load(&shop.least_tails[i])));
+      const Floats end = hn::IfThenElse(
+          hn::Ge(arrival, all(kFar)), hn::Add(free, real(&shop.last_tails[i])),
+          hn::Add(hn::Add(arrival, real(floor.loads + i)), load(&shop.least_tails[i])));
       store(end, &machine_ends[i]);
       latest = hn::Max(latest, end);
     }
@@ -170,7 +175,8 @@ struct Survey {
 
   HWY_INLINE void weigh(const Stages& shop, const Floor<const Time>& floor) {
     // The more is left to do, the less it is known what will end last.
-    softness = shop.unit * (0.25F + 0.3F * std::sqrt(operations_left / static_cast<float>(shop.machines)));
+    softness =
+        shop.unit * (0.25F + 0.3F * std::sqrt(operations_left / static_cast<float>(shop.machines)));
     sharpness = 1 / softness;
     wait = 0.1F * shop.unit;
     const auto weights = [&](Floats ends) HWY_ATTR {
@@ -193,7 +199,8 @@ struct Survey {
     machine_weight = hn::ReduceSum(kFloats, sum);
     for (int i = 0; i < queued; ++i) {
       const int job = queue[i];
-      delayed[i] = weight_of(static_cast<float>(first_end + floor.rests[job]) + wait * static_cast<float>(floor.lefts[job]));
+      delayed[i] = weight_of(static_cast<float>(first_end + floor.rests[job]) +
+                             wait * static_cast<float>(floor.lefts[job]));
     }
   }
 };

@@ -191,12 +191,13 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
                                              : "other moves or another goal");
   }
   if (domain.has_features() != model.architecture.input.of_moves) {
-    fail("this model reads {}; train it again",
-         domain.has_features() ? "cells, and the domain now has features"
-                               : "features of moves, and the domain has none");
+    fail("this model reads {}; train it again", domain.has_features()
+                                                    ? "cells, and the domain now has features"
+                                                    : "features of moves, and the domain has none");
   }
   if (domain.has_features())
-    return [original = Estimator(model, precision, device, gpu)] { return move_heuristic(original); };
+    return
+        [original = Estimator(model, precision, device, gpu)] { return move_heuristic(original); };
   if (model.architecture.input.of_terms) {
     return [&domain, original = Estimator(model, precision, device, gpu)] {
       return term_heuristic(domain, domain, term_rater(original));

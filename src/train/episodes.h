@@ -34,7 +34,8 @@ class Episode {
                             std::vector<double>& extra_costs) const;
   /// Adds the states of some moves at one depth, each move's place among its siblings, and how much
   /// more than its estimate each cost in the end. It may have none.
-  virtual void add_cousins(Rng& /*rng*/, Observations& /*out*/, std::vector<std::int64_t>& /*places*/,
+  virtual void add_cousins(Rng& /*rng*/, Observations& /*out*/,
+                           std::vector<std::int64_t>& /*places*/,
                            std::vector<double>& /*costs*/) const {}
   /// The moves that led from each state to the next. Needs rules.
   virtual const Plan& plan() const;

@@ -57,7 +57,8 @@ class TourExpander final : public Expander {
 
   void make_child(StateView state, Move city, std::span<std::uint8_t> child) const override {
     Standing standing = standing_of(state.data());
-    std::memcpy(child.data(), state.data(), key_bytes() + sizeof(Cost) + (standing.open - 1) * sizeof(Edge));
+    std::memcpy(child.data(), state.data(),
+                key_bytes() + sizeof(Cost) + (standing.open - 1) * sizeof(Edge));
     auto* open = reinterpret_cast<std::uint64_t*>(child.data());
     standing.last = city;
     if (city != 0) {
@@ -151,7 +152,8 @@ class TourExpander final : public Expander {
     const auto branch_to = [&](City city) {
       const Cost estimate = rest + all_.entering[city];
       const Cost bound = estimate - 1e-11 * std::abs(all_.bound);
-      return Branch{all_.distances[last][city], all_.is_whole ? std::ceil(bound) : bound, estimate, city};
+      return Branch{all_.distances[last][city], all_.is_whole ? std::ceil(bound) : bound, estimate,
+                    city};
     };
     if (const int mate = all_.mates[last]; mate != kNoMate && is_open(open, mate)) {
       out.add(branch_to(static_cast<City>(mate)));
@@ -186,7 +188,8 @@ class TourExpander final : public Expander {
       std::array<float, 3> found{kNoneNear, kNoneNear, 0};
       std::size_t seen = 0;
       for (const Near& each : near(from, entering)) {
-        if (each.city == all_.mates[from] || (each.city != 0 && !is_open(open, each.city))) continue;
+        if (each.city == all_.mates[from] || (each.city != 0 && !is_open(open, each.city)))
+          continue;
         if (seen < 2) found[seen++] = std::min(each.nearness, kNoneNear);
         found[2] += each.usage;
       }

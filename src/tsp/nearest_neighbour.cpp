@@ -35,7 +35,8 @@ class OneTour final : public Expander {
 
   void expand(StateView states, Branches& out) const override {
     const std::size_t place = visited(states);
-    out.add({.cost = costs_[place], .move = tour_[place], .reaches_goal = place + 1 == tour_.size()});
+    out.add(
+        {.cost = costs_[place], .move = tour_[place], .reaches_goal = place + 1 == tour_.size()});
     // Two cities have no other tour.
     out.end_state(tour_.size() > 2 && place == 1 ? 0 : kNoPlan);
   }

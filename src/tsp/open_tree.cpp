@@ -58,8 +58,8 @@ Cost TreeMender::remove(City city, const std::uint64_t* open, std::span<Edge> ed
   // The shortest edge out of any piece is in the new tree, and the smallest piece has the fewest.
   while (pieces.ends.size() > 1) {
     std::ranges::swap(pieces.ends.back(), *std::ranges::min_element(pieces.ends, {}, [&](City end) {
-      return pieces.sizes[pieces.find(end)];
-    }));
+                        return pieces.sizes[pieces.find(end)];
+                      }));
     Edge best{pieces.ends.back(), pieces.ends.front()};
     Cost least = all_.weights[best.one][best.other];
     const City piece = pieces.find(best.one);

@@ -26,10 +26,13 @@ Cost length_of(const Cities& cities, const Plan& tour) {
 std::vector<char> choose_cuts(const Cities& cities, const Plan& tour, std::size_t size, Rng& rng) {
   const std::size_t count = tour.size();
   const auto after = [&](std::size_t place) { return place + 1 == count ? 0 : place + 1; };
-  const auto edge = [&](std::size_t place) { return cities.distance(tour[place], tour[after(place)]); };
+  const auto edge = [&](std::size_t place) {
+    return cities.distance(tour[place], tour[after(place)]);
+  };
   // A long edge is the likeliest to be a mistake, and mending it takes both of its ends.
   std::size_t centre = rng.below(count);
-  for (std::size_t tries = rng.chance(kShareOfLongEdges) ? rng.below(size) : 0; tries > 0; --tries) {
+  for (std::size_t tries = rng.chance(kShareOfLongEdges) ? rng.below(size) : 0; tries > 0;
+       --tries) {
     if (const std::size_t other = rng.below(count); edge(other) > edge(centre)) centre = other;
   }
   std::vector<char> cuts(count);

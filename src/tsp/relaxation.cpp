@@ -31,7 +31,8 @@ class OneTree {
       Cost least = kUnreached;
       for (int city = 1; city < all_.count; ++city) {
         const Cost own = leaves ? all_.tolled(0, city) : all_.tolled(city, 0);
-        if (own < least && (city != other || !all_.is_symmetric)) std::tie(best, least) = std::pair(city, own);
+        if (own < least && (city != other || !all_.is_symmetric))
+          std::tie(best, least) = std::pair(city, own);
       }
       return best;
     };
@@ -40,7 +41,8 @@ class OneTree {
     arcs.push_back({cheapest(false, next), 0});
     Cost length = 0;
     for (const auto [from, to] : arcs) length += all_.tolled(from, to);
-    for (int city = 0; city < all_.count; ++city) length -= all_.leaving[city] + all_.entering[city];
+    for (int city = 0; city < all_.count; ++city)
+      length -= all_.leaving[city] + all_.entering[city];
     return length;
   }
 
@@ -78,7 +80,8 @@ class OneTree {
       arcs.push_back(all_.tolled(parent, last) <= all_.tolled(last, parent) ? Arc{parent, last}
                                                                             : Arc{last, parent});
       --left;
-      std::tie(outside_[best], keys_[best], nearest_[best]) = std::tie(outside_[left], keys_[left], nearest_[left]);
+      std::tie(outside_[best], keys_[best], nearest_[best]) =
+          std::tie(outside_[left], keys_[left], nearest_[left]);
     }
   }
 
@@ -119,7 +122,8 @@ void ascend(Relaxation& all, OneTree& tree) {
     check_stop();
     const Cost length = tree.grow();
     if (length > all.bound)
-      std::tie(all.bound, best_leaving, best_entering) = std::tie(length, all.leaving, all.entering);
+      std::tie(all.bound, best_leaving, best_entering) =
+          std::tie(length, all.leaving, all.entering);
     std::ranges::fill(excess, -1);
     const double own = all.is_symmetric ? 0.5 : 1;
     for (const auto [from, to] : tree.arcs) {
@@ -134,7 +138,9 @@ void ascend(Relaxation& all, OneTree& tree) {
       if (all.is_symmetric) all.usage[to][from] = all.usage[from][to];
     }
     if (size == 0) break;
-    const double gap = kFirstAim * std::pow(kLastAim / kFirstAim, static_cast<double>(step) / steps) * std::abs(all.bound);
+    const double gap = kFirstAim *
+                       std::pow(kLastAim / kFirstAim, static_cast<double>(step) / steps) *
+                       std::abs(all.bound);
     for (std::size_t i = 0; i < excess.size(); ++i)
       heading[i] = kMomentum * heading[i] + (1 - kMomentum) * excess[i];
     for (int city = 0; city < all.count; ++city) {
@@ -186,9 +192,11 @@ Relaxation::Relaxation(const Cities& cities)
   for (int from = 0; from < count; ++from) {
     mates.push_back(cities.mate(from));
     for (int to = 0; to < count; ++to) {
-      const Cost distance = is_symmetric && to < from ? distances[to][from] : cities.distance(from, to);
+      const Cost distance =
+          is_symmetric && to < from ? distances[to][from] : cities.distance(from, to);
       distances[from][to] = distance;
-      is_whole = is_whole && distance < 1e15 && static_cast<Cost>(static_cast<std::int64_t>(distance)) == distance;
+      is_whole = is_whole && distance < 1e15 &&
+                 static_cast<Cost>(static_cast<std::int64_t>(distance)) == distance;
     }
   }
   if (!is_symmetric) reduce(*this);

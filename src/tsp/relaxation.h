@@ -18,8 +18,9 @@ class Square {
   std::vector<Value> values_;
 };
 
-/// Held and Karp's relaxation. Each city gets a toll for leaving and one for entering, which changes
-/// all tours alike, and the tolls are set so that the shortest spanning tree is nearly a tour.
+/// Held and Karp's relaxation. Each city gets a toll for leaving and one for entering, which
+/// changes all tours alike, and the tolls are set so that the shortest spanning tree is nearly a
+/// tour.
 struct Relaxation {
   explicit Relaxation(const Cities& cities);
 

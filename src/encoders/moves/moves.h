@@ -20,7 +20,8 @@ class MovesEncoder final : public EncoderKind {
   }
 
   void check(const Architecture& network) const override {
-    if (network.head != Head::policy || (network.outputs != 1 && network.outputs != kOutputsWithDistance))
+    if (network.head != Head::policy ||
+        (network.outputs != 1 && network.outputs != kOutputsWithDistance))
       fail("the moves encoder needs the learner crtr or policy");
     check_range("depth", network.depth, 1, 256);
     check_range("the number of features", network.input.cols - Layout::kCostColumns, 0, 1024);

@@ -48,8 +48,14 @@ class AnytimeSearch {
       if (floor_ == kNoPlan && !current_)
         return attempt_.end(Status::unsolvable, "every state was tried, and none is a goal");
     }
-    if (settings_.width > 0) return;
-    has_own_parts_ = attempt_.guidance().part(attempt_.problem(), current_->plan, 1, rng_).has_value();
+    if (settings_.width == 0) improve();
+    if (!is_cheaper(floor_, attempt_.cost())) attempt_.call_optimal();
+  }
+
+ private:
+  void improve() {
+    has_own_parts_ =
+        attempt_.guidance().part(attempt_.problem(), current_->plan, 1, rng_).has_value();
     while (is_cheaper(floor_, attempt_.cost()) && nodes_left() >= std::ssize(lanes_)) {
       if (work_ - work_on_wholes_ > work_on_wholes_ * (has_own_parts_ ? kWorkOnOwnParts : 1))
         search_whole();
@@ -58,7 +64,6 @@ class AnytimeSearch {
     }
   }
 
- private:
   std::int64_t nodes_left() const { return settings_.budget - nodes_; }
 
   PassSettings pass_settings(std::size_t width, Rng& rng) const {
@@ -73,7 +78,8 @@ class AnytimeSearch {
             .most_nodes = std::max<std::int64_t>(1, nodes_left() / std::ssize(lanes_))};
   }
 
-  /// Each lane takes another weight. Every other pass sees the problem another way, if there is one.
+  /// Each lane takes another weight. Every other pass sees the problem another way, if there is
+  /// one.
   void search_whole() {
     constexpr double kShade = 1.4;
     const std::int64_t before = work_;
@@ -103,7 +109,6 @@ class AnytimeSearch {
       floor_ = std::max(floor_, pass.floor);
       bytes += static_cast<double>(pass.bytes);
     }
-    if (current_ && !is_cheaper(floor_, attempt_.cost())) attempt_.call_optimal();
     if (std::ranges::any_of(passes, &Pass::too_long)) most_moves_ += most_moves_ / 2;
     if (2 * bytes < kShareOfMemory * settings_.memory_mb * 1e6 && width_ < kWidestPass) width_ *= 2;
   }

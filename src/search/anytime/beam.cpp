@@ -34,7 +34,8 @@ Pass Beam::search(Brancher& brancher, const PassSettings& settings) {
   rng_ = Rng(settings.seed);
   gap_sum_ = gap_count_ = 0;
   row_unit_ = expander.unit() > 0 ? expander.unit() : 1;
-  states_ = settings.start.empty() ? expander.start() : State(settings.start.begin(), settings.start.end());
+  states_ = settings.start.empty() ? expander.start()
+                                   : State(settings.start.begin(), settings.start.end());
   state_size_ = states_.size();
   key_bytes_ = expander.key_bytes();
   steps_.assign(1, {});
@@ -105,9 +106,10 @@ void Beam::take_branches(std::size_t first_node) {
       }
       const double noise =
           has_choice && settings_.noise > 0 ? settings_.noise * (2 * rng_.uniform() - 1) : 0;
-      candidates_.push_back({cost, std::max(least, parent.least),
-                             surprises_[index] + static_cast<float>(parent.surprise * settings_.retention + noise),
-                             static_cast<std::uint32_t>(first_node + state), branch.move});
+      candidates_.push_back(
+          {cost, std::max(least, parent.least),
+           surprises_[index] + static_cast<float>(parent.surprise * settings_.retention + noise),
+           static_cast<std::uint32_t>(first_node + state), branch.move});
       estimates_.push_back(cost + branch.estimate + row_unit_ * distances_[index]);
       if (branches_.children.empty()) continue;
       const auto child = StateView(branches_.children).subspan(index * state_size_, state_size_);
@@ -185,8 +187,9 @@ Beam::Ranked Beam::at_rank(const Expander& expander, std::size_t rank) const {
 }
 
 void Beam::select(const Expander& expander) {
-  const std::size_t room = std::min(
-      {settings_.width, order_.size(), static_cast<std::size_t>(settings_.most_nodes) - steps_.size()});
+  const std::size_t room =
+      std::min({settings_.width, order_.size(),
+                static_cast<std::size_t>(settings_.most_nodes) - steps_.size()});
   next_nodes_.clear();
   next_states_.resize((room + 1) * state_size_);
   slots_.assign(std::bit_ceil(4 * room), kNoNode);
@@ -224,7 +227,8 @@ void Beam::admit(const Expander& expander, std::uint32_t index) {
     if (candidate.cost > rival.cost || !expander.dominates(child, next_state(other))) continue;
     // It can do all that the other could, so it deserves the better of their ranks.
     std::ranges::copy(child, next_state(other).begin());
-    rival = {candidate.cost, candidate.least, std::min(rival.surprise, candidate.surprise), rival.step};
+    rival = {candidate.cost, candidate.least, std::min(rival.surprise, candidate.surprise),
+             rival.step};
     steps_[rival.step] = step;
     return;
   }
@@ -233,8 +237,8 @@ void Beam::admit(const Expander& expander, std::uint32_t index) {
     return;
   }
   alike_.push_back(std::exchange(slot, next_nodes_.size()));
-  next_nodes_.push_back(
-      {candidate.cost, candidate.least, candidate.surprise, static_cast<std::uint32_t>(steps_.size())});
+  next_nodes_.push_back({candidate.cost, candidate.least, candidate.surprise,
+                         static_cast<std::uint32_t>(steps_.size())});
   steps_.push_back(step);
 }
 

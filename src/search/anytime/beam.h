@@ -79,7 +79,8 @@ class Beam {
   void measure_unit();
   void reach_goal(const Node& parent, Move move, Cost cost);
   void rank();
-  void make_child(const Expander& expander, std::uint32_t index, std::span<std::uint8_t> child) const;
+  void make_child(const Expander& expander, std::uint32_t index,
+                  std::span<std::uint8_t> child) const;
   void select(const Expander& expander);
   void admit(const Expander& expander, std::uint32_t index);
   bool was_reached(StateView state, Cost cost);

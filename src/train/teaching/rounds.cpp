@@ -49,8 +49,8 @@ SelfTeacher::Wave SelfTeacher::wave_of_instances() const {
   wave.budget = wave.instances.empty()
                     ? least
                     : std::max(least, std::min(most, known_.records[wave.instances[0]].effort / 2));
-  wave.size =
-      std::min(wave.instances.size(), std::max<std::size_t>(2, Wave::kUsualSize * least / wave.budget));
+  wave.size = std::min(wave.instances.size(),
+                       std::max<std::size_t>(2, Wave::kUsualSize * least / wave.budget));
   wave.instances.resize(wave.size);
   return wave;
 }
@@ -160,7 +160,8 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
           .shorten = shorten,
           .threads = round.threads,
           .detours = recipe_.detours})
-      .solve(problems, [&](std::size_t index, const Result& result) { take(index, result, 0, {}); });
+      .solve(problems,
+             [&](std::size_t index, const Result& result) { take(index, result, 0, {}); });
 }
 
 void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {
@@ -188,7 +189,8 @@ void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPl
       // An instance teaches its best plan, and not a worse one that this search found.
       if (!wave.kind && best.status == Status::solved &&
           (finding.status != Status::solved || best.cost < finding.record.cost))
-        finding.example = {{instances_[finding.instance].problem, best.plan}, {},
+        finding.example = {{instances_[finding.instance].problem, best.plan},
+                           {},
                            std::move(finding.example.cousins)};
     }
     count_vote(finding.vote);

@@ -70,8 +70,8 @@ class SelfTeacher final : public EpisodeSource {
   void take_record(std::size_t instance, const InstanceRecord& found);
 
   // In cost_waves.cpp.
-  using OnSolved = std::function<void(std::size_t, const Result&, int vote,
-                                      std::vector<Cousin> cousins)>;
+  using OnSolved =
+      std::function<void(std::size_t, const Result&, int vote, std::vector<Cousin> cousins)>;
   Wave next_wave_by_cost() const;
   std::optional<Exercise> part_to_practise(Rng& rng) const;
   void solve_by_cost(std::span<const Instance> problems, const Wave& wave, const Round& round,

@@ -64,7 +64,8 @@ at::Tensor MovesTrunk::forward(const Observations& rows,
   const at::Tensor outputs = head.mm(hidden.t());
   if (network_.outputs == 1) return by_state(outputs[0]);
   const at::Tensor shared = outputs.new_zeros({states}).index_add_(0, owners, outputs[2]);
-  return at::stack({by_state(outputs[0]), by_state(outputs[1].add(shared.index_select(0, owners)))});
+  return at::stack(
+      {by_state(outputs[0]), by_state(outputs[1].add(shared.index_select(0, owners)))});
 }
 
 }  // namespace crtr::torch_backend
