@@ -27,6 +27,7 @@ class Landing(crtr.Domain):
         waiting = np.flatnonzero(state[:-2])
         times = np.maximum(due[waiting], state[-1] + GAP[state[-2]][kind[waiting]])
         first = times.argmin()
+        # No plane need land so late that the first could have gone ahead without delaying it.
         for plane, time in zip(waiting, times):  # noqa: B905
             if time < times[first] + GAP[kind[waiting[first]], kind[plane]]:
                 child = state.copy()

@@ -53,14 +53,19 @@ class Tour(crtr.Domain):
     def features(self, stops: Stops, state: Array, stop: int) -> tuple[Any, ...]:
         arrival = state[-1] + stops.travel[state[-2], stop]
         time = max(arrival, stops.opens[stop])
-        sooner, nearest, least_slack = 0, 100, 200
+        closes = stops.closes[stop]
+        # Of the other stops that open soon: how many close sooner, and the ways to them.
+        sooner, farthest_sooner, nearest, nearest_shut, slack = 0, 0, 100, 100, 200
         for other in range(1, len(state) - 2):
-            if state[other] and other != stop:
+            if state[other] and other != stop and stops.opens[other] < closes + 50:
                 way = stops.travel[stop, other]
-                sooner += stops.closes[other] < stops.closes[stop]
+                if stops.closes[other] < closes:
+                    sooner, farthest_sooner = sooner + 1, max(farthest_sooner, way)
+                if stops.opens[other] > time + way:
+                    nearest_shut = min(nearest_shut, way)
                 nearest = min(nearest, max(way, stops.opens[other] - time))
-                least_slack = min(least_slack, stops.closes[other] - time - way)
-        return time - arrival, stops.closes[stop] - time, sooner, nearest, least_slack
+                slack = min(slack, stops.closes[other] - time - way)
+        return time - arrival, closes - time, sooner, farthest_sooner, nearest, nearest_shut, slack
 
     def generate(self, rng: np.random.Generator, size: int = 0) -> crtr.Problem:
         """The windows lie around the times of a tour that always takes the second nearest stop."""
