@@ -25,7 +25,7 @@ def wins_and_losses(ours, theirs):
 
 @pytest.mark.parametrize("learner", ["policy", "crtr"])
 def test_what_it_learns_on_small_shops_carries_to_larger_ones(learner, tmp_path):
-    options = ["--learner", learner, "--steps", 500, *QUICK, *settings(ranking=1)]
+    options = ["--learner", learner, "--steps", 500, *QUICK]
     crtr("train", "jobshop:jobs=6-10,machines=4-8", *options, "--out", tmp_path / "run")
     shops = generated("jobshop:jobs=20,machines=16", 40)
     learned = costs("jobshop", shops, "--width", 1, "--model", tmp_path / "run")
@@ -45,7 +45,7 @@ def test_a_shipped_model_beats_learning_off_in_the_same_beam(spec):
 @pytest.mark.parametrize("learner", ["policy", "crtr"])
 def test_it_resumes_to_the_same_weights_and_search(learner, tmp_path):
     run = ["train", "tsp:cities=10-20", "--learner", learner, "--steps", 400, *QUICK]
-    run += settings(round_nodes=20000, ranking=1)
+    run += settings(round_nodes=20000)
     crtr(*run, "--out", tmp_path / "whole")
     process = start(run, tmp_path / "cut")
     process.send_signal(signal.SIGKILL)

@@ -168,6 +168,7 @@ Goal Estimator::take_goal(const Observations& observations, std::size_t row) {
 void Estimator::measure(const Observations& observations, std::span<const Goal* const> goals,
                         std::span<float> distances) {
   const Architecture& shape = architecture();
+  if (shape.head == Head::policy) fail("a policy rates moves, and gives no distance");
   const auto is_folded = [](const Goal* goal) { return goal->prepared != nullptr; };
   if (parts_->network->folds_head() && std::ranges::all_of(goals, is_folded))
     return parts_->measure_folded(observations, goals, distances);
@@ -177,7 +178,6 @@ void Estimator::measure(const Observations& observations, std::span<const Goal* 
     parts_->pairs.append(observations, row);
     parts_->pairs.append(goals[row]->observation, 0);
   }
-  if (shape.head == Head::policy) fail("a policy rates moves, and gives no distance");
   const auto outputs = embed(paired ? parts_->pairs : observations);
   for (std::size_t row = 0; row < goals.size(); ++row) {
     const auto out = outputs.subspan(row * shape.outputs, shape.outputs);
