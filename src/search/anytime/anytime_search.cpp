@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <numeric>
 
 #include "core/costs.h"
 #include "core/fail.h"
@@ -20,6 +21,7 @@ constexpr std::size_t kWidestPass = 1 << 24;
 constexpr double kShareOfMemory = 0.4;
 /// Work is counted in moves that were rated. The lanes meet after about so much each.
 constexpr std::int64_t kWorkPerRound = 60'000;
+constexpr std::int64_t kPartsPerRound = 24;
 /// The work on a domain's own parts, for each unit on the whole.
 constexpr std::int64_t kWorkOnOwnParts = 4;
 /// So that a part that is taken again is not searched in just the same way.
@@ -78,24 +80,29 @@ class AnytimeSearch {
             .most_nodes = std::max<std::int64_t>(1, nodes_left() / std::ssize(lanes_))};
   }
 
-  /// Each lane takes another weight. Every other pass sees the problem another way, if there is
+  /// Each lane takes another weight. Every other round sees the problem another way, if there is
   /// one.
   void search_whole() {
     constexpr double kShade = 1.4;
-    const std::int64_t before = work_;
     const std::uint64_t seed = rng_.next();
     std::vector<Pass> passes(lanes_.size());
+    std::vector<std::int64_t> efforts(lanes_.size());
     run_round([&](Lane& lane, std::size_t number) {
-      Rng rng(seed, Stream::general, number);
+      Rng rng(seed, Stream::validation, number);
       PassSettings own = pass_settings(width_, rng);
-      own.weight *= std::pow(number % 2 == 1 ? kShade : 1 / kShade, (number + 1) / 2);
-      passes[number] = has_own_parts_ && (wholes_ + number) % 2 == 1
+      const std::size_t shades = (number + 1) / 2;
+      own.weight *= std::pow(number % 2 == 1 ? kShade : 1 / kShade, shades);
+      passes[number] = has_own_parts_ && wholes_ % 2 == 1
                            ? lane.search_part(*current_, current_->plan.size(), own, false)
                            : lane.search(*expander_, own);
-      lane.plan = passes[number].found;
+      lane.plan = passes[number].found ? passes[number].found : current_;
+      efforts[number] = lane.work().effort();
+      // A pass may run out of states long before the others do.
+      if (current_ && lanes_.size() > 1) take_parts(lane, number, seed, 5 * last_whole_ / 2);
     });
-    wholes_ += lanes_.size();
-    work_on_wholes_ += work_ - before;
+    ++wholes_;
+    last_whole_ = std::ranges::max(efforts);
+    work_on_wholes_ += std::reduce(efforts.begin(), efforts.end());
     learn_from(passes);
   }
 
@@ -113,32 +120,40 @@ class AnytimeSearch {
     if (2 * bytes < kShareOfMemory * settings_.memory_mb * 1e6 && width_ < kWidestPass) width_ *= 2;
   }
 
-  /// Each lane goes its own way from the current plan. It also takes a plan that is only as cheap,
-  /// since that opens other parts.
   void search_parts() {
-    const std::size_t length = current_->plan.size();
     const std::uint64_t seed = rng_.next();
-    const Cost before = current_->cost;
-    const std::int64_t quota = std::min(kWorkPerRound, work_ / 4 / std::ssize(lanes_));
-    std::vector<std::size_t> covered(lanes_.size());
+    // A lane waits for the others' last parts, so a round must have many.
+    const std::int64_t usual = std::max(kWorkPerRound, kPartsPerRound * work_per_part_);
+    const std::int64_t quota = std::clamp<std::int64_t>(work_ / 4 / std::ssize(lanes_), 1, usual);
     run_round([&](Lane& lane, std::size_t number) {
-      Rng rng(seed, Stream::general, number);
       lane.plan = current_;
-      do {
-        const Rung rung =
-            has_own_parts_ ? ladder_.draw(length, rng) : draw_ending(length, width_, rng);
-        PassSettings own = pass_settings(rung.width, rng);
-        own.most_nodes -= lane.work().nodes;
-        if (own.most_nodes <= 0) return;
-        own.noise += kNoiseInParts;
-        own.weight *= rung.weight;
-        if (Pass pass = lane.search_part(*lane.plan, rung.size, own, true); pass.found)
-          lane.plan = std::move(pass.found);
-        covered[number] += rung.size;
-      } while (lane.work().effort() < quota);
+      const std::int64_t parts = take_parts(lane, number, seed, quota);
+      if (number == 0 && lanes_.size() > 1 && parts > 0)
+        work_per_part_ = lane.work().effort() / parts;
     });
-    for (const std::size_t moves : covered)
-      ladder_.note(moves, length, is_cheaper(current_->cost, before));
+  }
+
+  /// Goes on from the lane's plan until its effort in this round comes to `quota`. It also takes a
+  /// plan that is only as cheap, since that opens other parts. Returns how many it searched.
+  std::int64_t take_parts(Lane& lane, std::size_t number, std::uint64_t seed,
+                          std::int64_t quota) const {
+    Rng rng(seed, Stream::general, number);
+    Rng alike(seed, Stream::batches);
+    std::int64_t parts = 0;
+    for (; lane.work().effort() < quota; ++parts) {
+      const std::size_t length = lane.plan->plan.size();
+      const Rung rung =
+          has_own_parts_ ? ladder_.draw(length, alike) : draw_ending(length, width_, rng);
+      PassSettings own = pass_settings(rung.width, rng);
+      own.most_nodes -= lane.work().nodes;
+      if (own.most_nodes <= 0) break;
+      own.noise += kNoiseInParts;
+      own.weight *= rung.weight;
+      if (Pass pass = lane.search_part(*lane.plan, rung.size, own, true); pass.found)
+        lane.plan = std::move(pass.found);
+      lane.covered += rung.size;
+    }
+    return parts;
   }
 
   /// Whatever the lanes have found is kept, even if they are stopped.
@@ -160,6 +175,7 @@ class AnytimeSearch {
     Lane& best = *std::ranges::min_element(lanes_, {}, cost_of);
     std::optional<PricedPlan> plan = std::move(best.plan);
     best.gains.clear();
+    std::size_t covered = 0;
     for (Lane& lane : lanes_) {
       for (const Lane::Gain& gain : std::exchange(lane.gains, {})) {
         auto joined = plan ? gain.part.splice(plan->plan, gain.plan) : std::nullopt;
@@ -170,9 +186,12 @@ class AnytimeSearch {
       attempt_.add({.nodes = work.nodes, .expanded = work.expanded, .evaluated = work.evaluated});
       nodes_ += work.nodes;
       work_ += work.effort();
+      covered += std::exchange(lane.covered, 0);
     }
     if (!plan) return;
-    if (!attempt_.has_plan() || is_cheaper(plan->cost, attempt_.cost())) attempt_.offer(plan->plan);
+    const bool gained = !attempt_.has_plan() || is_cheaper(plan->cost, attempt_.cost());
+    if (gained) attempt_.offer(plan->plan);
+    ladder_.note(covered, plan->plan.size(), gained);
     current_ = std::move(plan);
   }
 
@@ -186,7 +205,7 @@ class AnytimeSearch {
   std::optional<PricedPlan> current_;  ///< As cheap as the best.
   Cost floor_ = 0;                     ///< No plan costs less than this and than the best.
   Cost unit_ = 0;
-  std::int64_t nodes_ = 0, work_ = 0, work_on_wholes_ = 0;
+  std::int64_t nodes_ = 0, work_ = 0, work_on_wholes_ = 0, work_per_part_ = 0, last_whole_ = 0;
   std::size_t wholes_ = 0;
   std::size_t width_;
   std::size_t most_moves_ = SIZE_MAX;

@@ -25,7 +25,8 @@ class Lane {
   Work& work() { return beam_.work; }
 
   std::optional<PricedPlan> plan;  ///< Where it has got to in this round.
-  std::vector<Gain> gains;         ///< On the way there.
+  std::size_t covered = 0;         ///< The moves of the parts that it has searched.
+  std::vector<Gain> gains;         ///< In those.
 
  private:
   const Attempt& attempt_;
