@@ -45,6 +45,9 @@ class Beam {
 
   Pass search(Brancher& brancher, const PassSettings& settings);
 
+  /// Of a pass that was stopped.
+  const std::optional<PricedPlan>& found() const { return pass_.found; }
+
   struct Ranked {
     State state, child;
     Move move;

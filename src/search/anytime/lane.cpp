@@ -1,6 +1,7 @@
 #include "search/anytime/lane.h"
 
 #include "core/costs.h"
+#include "core/watch.h"
 #include "search/anytime/parts.h"
 
 namespace crtr {
@@ -13,7 +14,12 @@ Lane::Lane(const Attempt& attempt, Heuristic& heuristic)
 
 Pass Lane::search(const Expander& expander, const PassSettings& settings) {
   Brancher brancher(attempt_.rules(), attempt_.problem(), expander, of_states_);
-  return beam_.search(brancher, settings);
+  try {
+    return beam_.search(brancher, settings);
+  } catch (const Stopped&) {
+    plan = beam_.found();
+    throw;
+  }
 }
 
 Pass Lane::search_part(const PricedPlan& whole, std::size_t size, PassSettings settings,

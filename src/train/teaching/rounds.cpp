@@ -193,10 +193,9 @@ void SelfTeacher::absorb(const Wave& wave, std::vector<Finding> findings, BestPl
                            {},
                            std::move(finding.example.cousins)};
     }
+    if (std::ranges::binary_search(held_out_, finding.instance)) continue;
     count_vote(finding.vote);
-    const bool is_held_out = std::ranges::binary_search(held_out_, finding.instance);
-    if (!finding.example.demonstration.plan.empty() && !is_held_out)
-      keep(std::move(finding.example));
+    if (!finding.example.demonstration.plan.empty()) keep(std::move(finding.example));
   }
   ++known_.waves;
   (wave.kind ? known_.practice_nodes : known_.instance_nodes) += nodes;
