@@ -103,6 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./run own-problems", description=__doc__)
     parts = [*EXAMPLES, "overhead"]
     parser.add_argument("parts", nargs="*", choices=parts, help="by default, all")
+    parser.add_argument("--learner", choices=["crtr", "policy"], help="policy learns no distance")
     parser.add_argument("--minutes", type=float, default=0.8, help="of each training")
     parser.add_argument("--seconds", type=float, default=2, help="of each search")
     parser.add_argument("--count", type=int, default=10, help="of instances")
@@ -115,7 +116,9 @@ def main() -> None:
         example = EXAMPLES[name]
         domain = example.domain()
         domain.compiled = True
-        model = crtr.train(domain, minutes=options.minutes, threads=1, quiet=True)
+        model = crtr.train(
+            domain, learner=options.learner, minutes=options.minutes, threads=1, quiet=True
+        )
         print(name)
         compare(example, domain, model, options)
         problem = domain.generate(np.random.default_rng(options.seed), example.size)
