@@ -17,9 +17,11 @@ class MovesAndCousinsLoss final : public Objective {
     Loss loss = classification_loss(outputs[0].narrow(0, 0, states), batch["moves"]);
     const at::Tensor& groups = batch["groups"];
     if (groups.size(0) == 0) return loss;
-    const at::Tensor errors =
-        outputs[1].narrow(0, states, groups.size(0)).gather(1, batch["cousins"].unsqueeze(1)).flatten().sub(
-            batch["led_to"].mul(network.tensors().at("distance.scale")));
+    const at::Tensor errors = outputs[1]
+                                  .narrow(0, states, groups.size(0))
+                                  .gather(1, batch["cousins"].unsqueeze(1))
+                                  .flatten()
+                                  .sub(batch["led_to"].mul(network.tensors().at("distance.scale")));
     const auto sums = [&](const at::Tensor& values) {
       return values.new_zeros({states}).index_add_(0, groups, values).index_select(0, groups);
     };
