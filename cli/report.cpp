@@ -53,7 +53,9 @@ std::string label_for(const Assessment& run, const std::string& folder, Comparis
 }
 
 void run_trials(Comparison& comparison, const ReportOptions& options) {
-  if (comparison.runs[0].model.domain == kNoDomain) return;
+  const Model& model = comparison.runs[0].model;
+  // Where every instance is solved, a trial of how many are says nothing.
+  if (model.domain == kNoDomain || model.architecture.input.of_moves) return;
   Trial trial{.name = "best-first"};
   trial.budget = options.budget.value_or(trial.budget);
   trial.count = options.count.value_or(trial.count);

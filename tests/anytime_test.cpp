@@ -93,7 +93,7 @@ TEST(Anytime, CallsATourOptimalOnlyIfItIs) {
     std::map<State, Cost> known;
     const Cost cheapest = cheapest_of_all_orders(*domain, tour, tour.start, known);
     // So small a budget often ends the search before it has the best.
-    for (const std::int64_t budget : {12, 3000}) {
+    for (const std::int64_t budget : {12, 100'000}) {
       const Result result = solve_any_time(*domain, tour, {.budget = budget}, trial % 2 == 0);
       ASSERT_EQ(result.status, Status::solved) << trial;
       const bool is_best = result.cost < cheapest + 1e-6;
@@ -103,7 +103,7 @@ TEST(Anytime, CallsATourOptimalOnlyIfItIs) {
     }
   }
   EXPECT_EQ(best, kTrials);
-  EXPECT_GT(proved, 0.9 * kTrials);
+  EXPECT_EQ(proved, kTrials);
 }
 
 TEST(Anytime, FindsTheCheapestWayWhereMovesCanBeUndoneAndCostNothing) {

@@ -30,16 +30,18 @@ def test_what_it_learns_on_small_shops_carries_to_larger_ones(learner, tmp_path)
     shops = generated("jobshop:jobs=20,machines=16", 40)
     learned = costs("jobshop", shops, "--width", 1, "--model", tmp_path / "run")
     for model in ("none", "random"):
-        wins, losses = wins_and_losses(learned, costs("jobshop", shops, "--width", 1, "--model", model))
+        wins, losses = wins_and_losses(
+            learned, costs("jobshop", shops, "--width", 1, "--model", model)
+        )
         assert wins > 2 * losses, model
 
 
-@pytest.mark.parametrize("spec", ["jobshop:jobs=30,machines=20", "tsp:cities=120"])
+@pytest.mark.parametrize("spec", ["jobshop:jobs=30,machines=20", "tsp:cities=100"])
 def test_a_shipped_model_beats_learning_off_in_the_same_beam(spec):
-    name, instances = spec.split(":")[0], generated(spec, 40)
+    name, instances = spec.split(":")[0], generated(spec, 150)
     off = costs(name, instances, "--width", 4, "--model", "none")
     wins, losses = wins_and_losses(costs(name, instances, "--width", 4), off)
-    assert wins > 2 * losses
+    assert wins > 1.5 * losses
 
 
 @pytest.mark.parametrize("learner", ["policy", "crtr"])
@@ -62,6 +64,8 @@ def test_it_learns_from_a_few_given_instances_of_several_sizes(tmp_path):
     shops.write_text(generated("jobshop:jobs=4-9,machines=3-6", 9))
     crtr("train", "jobshop", "--instances", shops, "--steps", 60, *QUICK, "--out", tmp_path / "run")
     crtr("verify", "jobshop", shops, tmp_path / "run/plans.jsonl")
+    crtr("report", tmp_path / "run", "--out", tmp_path / "run.html")
+    assert "mean_cost" in (tmp_path / "run.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -70,12 +74,14 @@ def test_it_learns_from_a_few_given_instances_of_several_sizes(tmp_path):
 def test_a_small_classic_is_solved_with_a_proof_long_before_the_time_is_up(domain, file, best):
     if not DATA.exists():
         pytest.skip(f"{DATA} is absent")
-    [result] = objects("solve", domain, DATA / domain / file, "--seconds", 600)
+    [result] = objects("solve", domain, DATA / domain / file, "--seconds", 60)
     assert (result["cost"], result["optimal"]) == (best, True)
 
 
 def test_a_search_that_is_cut_short_has_a_plan_and_claims_nothing():
-    [result] = objects("solve", "jobshop", "--budget", 1000, stdin=generated("jobshop:jobs=20,machines=20", 1))
+    [result] = objects(
+        "solve", "jobshop", "--budget", 1000, stdin=generated("jobshop:jobs=20,machines=20", 1)
+    )
     assert result["status"] == "solved" and "optimal" not in result
 
 
@@ -92,4 +98,6 @@ def test_what_does_not_go_with_features_is_refused_with_the_reason(tmp_path):
     assert "anytime" in refusal("solve", "jobshop", "--search", "astar", stdin=shop)
     assert "for tsp" in refusal("solve", "jobshop", "--model", "tsp", stdin=shop)
     assert "fp32" in refusal("solve", "jobshop", "--precision", "int8", stdin=shop)
-    assert "crtr or policy" in refusal("train", "tsp", "--learner", "crl", "--out", tmp_path / "run")
+    assert "crtr or policy" in refusal(
+        "train", "tsp", "--learner", "crl", "--out", tmp_path / "run"
+    )

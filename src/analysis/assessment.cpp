@@ -84,6 +84,7 @@ Assessment assess(const std::filesystem::path& folder) {
   Assessment run{.model = load_model(folder / kModelFile),
                  .history = read_history(folder / kMetricsFile),
                  .folder = folder};
+  if (run.model.architecture.input.of_moves) return run;  // It embeds no states.
   if (run.model.domain != kNoDomain) {
     run.trajectories = generate_trajectories(*domain_of(run.model), kEpisodes, 0);
   } else if (std::filesystem::exists(folder / kHeldOutFile)) {

@@ -62,6 +62,8 @@ class Reporter {
     Section all{std::move(title),
                 {training_table(), solving_table(), history("accuracy", "Training accuracy"),
                  history("spearman", "Spearman correlation")}};
+    if (first_.model.architecture.input.of_moves)
+      all.charts.push_back(history("mean_cost", "Cost of the plans in validation"));
     for (std::size_t trial = 0; trial < first_.trials.size(); ++trial)
       all.charts.push_back(solve_rates(trial));
     for (std::size_t trial = 0; trial < first_.trials.size(); ++trial)

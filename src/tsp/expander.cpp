@@ -15,6 +15,8 @@ constexpr std::size_t kNear = 8;
 constexpr std::size_t kOfferedByNearness = 4;
 /// The rest are the cheapest to reach.
 constexpr std::size_t kOffered = 5;
+/// A tour of no more cities is offered all, since a proof needs that.
+constexpr int kSmallTour = 25;
 constexpr City kNowhere = 0xffff;
 
 /// A state is a bit for each open city, this, and the edges of the open cities' shortest tree.
@@ -160,7 +162,8 @@ class TourExpander final : public Expander {
       return out.end_state();
     }
 
-    std::array<City, kOffered> offered{};
+    std::array<City, kSmallTour> offered{};
+    const std::size_t most = all_.count <= kSmallTour ? kSmallTour : kOffered;
     std::size_t count = 0;
     for (const Near& each : near(last)) {
       if (count < kOfferedByNearness && is_open(open, each.city)) offered[count++] = each.city;
@@ -169,7 +172,7 @@ class TourExpander final : public Expander {
       return std::find(offered.begin(), offered.begin() + count, city) == offered.begin() + count;
     };
     City next = cheapest(last, false, open, is_new);
-    for (; count < kOffered && next != kNowhere; next = cheapest(last, false, open, is_new))
+    for (; count < most && next != kNowhere; next = cheapest(last, false, open, is_new))
       offered[count++] = next;
     for (const City city : std::span(offered).first(count)) {
       const std::span<float> row = out.add(branch_to(city));
