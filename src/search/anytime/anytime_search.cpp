@@ -98,10 +98,10 @@ class AnytimeSearch {
       lane.plan = passes[number].found ? passes[number].found : current_;
       efforts[number] = lane.work().effort();
       // A pass may run out of states long before the others do.
-      if (current_ && lanes_.size() > 1) take_parts(lane, number, seed, 5 * last_whole_ / 2);
+      if (current_ && lanes_.size() > 1)
+        take_parts(lane, number, seed, work_ / 2 / std::ssize(lanes_));
     });
     ++wholes_;
-    last_whole_ = std::ranges::max(efforts);
     work_on_wholes_ += std::reduce(efforts.begin(), efforts.end());
     learn_from(passes);
   }
@@ -205,7 +205,7 @@ class AnytimeSearch {
   std::optional<PricedPlan> current_;  ///< As cheap as the best.
   Cost floor_ = 0;                     ///< No plan costs less than this and than the best.
   Cost unit_ = 0;
-  std::int64_t nodes_ = 0, work_ = 0, work_on_wholes_ = 0, work_per_part_ = 0, last_whole_ = 0;
+  std::int64_t nodes_ = 0, work_ = 0, work_on_wholes_ = 0, work_per_part_ = 0;
   std::size_t wholes_ = 0;
   std::size_t width_;
   std::size_t most_moves_ = SIZE_MAX;
