@@ -9,7 +9,7 @@ from programs import output_of, processor
 from solve_rates import PROGRAM
 
 SPECS = ["jobshop:jobs=30,machines=20", "tsp:cities=1000"]
-TURNS = 5
+TURNS = 11
 
 
 def rate(domain: str, path: Path, threads: int) -> float:
