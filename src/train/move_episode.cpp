@@ -77,7 +77,7 @@ class MoveEpisode final : public Episode {
   };
 
   void add_group(Brancher& brancher, std::span<const Cousin> cousins) {
-    const Cost unit = brancher.expander().unit() > 0 ? brancher.expander().unit() : 1;
+    const Cost unit = brancher.row_unit();
     Branches branches{.rows = {rows_.layout}};
     std::vector<Played> group;
     Cost least = kNoPlan;

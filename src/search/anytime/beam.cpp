@@ -1,7 +1,6 @@
 #include "search/anytime/beam.h"
 
 #include <fmt/format.h>
-#include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
 #include <bit>
@@ -33,7 +32,7 @@ Pass Beam::search(Brancher& brancher, const PassSettings& settings) {
   settings_.unit = pass_.unit;
   rng_ = Rng(settings.seed);
   gap_sum_ = gap_count_ = 0;
-  row_unit_ = expander.unit() > 0 ? expander.unit() : 1;
+  row_unit_ = brancher.row_unit();
   states_ = settings.start.empty() ? expander.start()
                                    : State(settings.start.begin(), settings.start.end());
   state_size_ = states_.size();
@@ -157,12 +156,10 @@ void Beam::rank() {
   const Cost lowest = estimates_.empty() ? 0 : std::ranges::min(estimates_);
   order_.resize(candidates_.size());
   for (std::size_t i = 0; i < order_.size(); ++i) {
-    const auto bits = std::bit_cast<std::uint32_t>(
-        static_cast<float>(candidates_[i].surprise + weight * (estimates_[i] - lowest)));
-    // In this form, floats of either sign sort as whole numbers do.
-    order_[i] = std::uint64_t{bits >> 31 == 1 ? ~bits : bits | 1U << 31} << 32 | i;
+    const double rating = candidates_[i].surprise + weight * (estimates_[i] - lowest);
+    order_[i] = rank_of(static_cast<float>(rating), i);
   }
-  hwy::VQSort(order_.data(), order_.size(), hwy::SortAscending());
+  sort_lowest(order_, order_.size());
 }
 
 void Beam::make_child(const Expander& expander, std::uint32_t index,
@@ -177,7 +174,7 @@ void Beam::make_child(const Expander& expander, std::uint32_t index,
 }
 
 Beam::Ranked Beam::at_rank(const Expander& expander, std::size_t rank) const {
-  const auto index = static_cast<std::uint32_t>(order_[rank]);
+  const std::uint32_t index = number_in(order_[rank]);
   const Candidate& candidate = candidates_[index];
   const StateView state = StateView(states_).subspan(candidate.parent * state_size_, state_size_);
   Ranked ranked{State(state.begin(), state.end()), State(state_size_), candidate.move,
@@ -196,7 +193,7 @@ void Beam::select(const Expander& expander) {
   alike_.clear();
   for (std::size_t place = 0; place < order_.size(); ++place) {
     check_stop_at(place);
-    const auto index = static_cast<std::uint32_t>(order_[place]);
+    const std::uint32_t index = number_in(order_[place]);
     const Cost least = candidates_[index].least;
     if (next_nodes_.size() == room)
       pass_.floor = std::min(pass_.floor, least);

@@ -2,6 +2,7 @@
 
 #include "core/state_store.h"
 #include "search/anytime/brancher.h"
+#include "search/frontier/ranking.h"
 
 namespace crtr {
 
@@ -103,7 +104,7 @@ class Beam {
   std::vector<float> surprises_, distances_;
   std::vector<Candidate> candidates_;
   std::vector<Cost> estimates_;
-  std::vector<std::uint64_t> order_;
+  std::vector<Rank> order_;
   /// The next layer's states by their keys: the last for each slot, and for each the one before.
   std::vector<std::uint32_t> slots_, alike_;
   std::optional<StateStore> reached_;

@@ -9,7 +9,7 @@ namespace {
 
 void fill_cost_columns(Branches& out, Cost unit) {
   const std::size_t cols = out.rows.layout.cols;
-  const Cost scale = unit > 0 ? 1 / unit : 1;
+  const Cost scale = 1 / unit;
   std::size_t first = 0;
   for (const std::size_t end : out.rows.ends) {
     Cost best = kNoPlan;
@@ -41,7 +41,7 @@ void Brancher::expand(StateView states, Branches& out) {
   out.clear();
   expander_.expand(states, out);
   if (of_states_ != nullptr && !out.all.empty()) estimate(out);
-  if (out.rows.layout.cols > 0) fill_cost_columns(out, expander_.unit());
+  if (out.rows.layout.cols > 0) fill_cost_columns(out, row_unit());
 }
 
 void Brancher::estimate(Branches& out) {

@@ -13,6 +13,8 @@ class Brancher {
            Heuristic* of_states);
 
   const Expander& expander() const { return expander_; }
+  /// The cost that stands for 1 in a row, and in a learned distance.
+  Cost row_unit() const { return expander_.unit() > 0 ? expander_.unit() : 1; }
 
   /// Replaces what `out` holds.
   void expand(StateView states, Branches& out);
