@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from planning import OUT, model_folder, train, unpacked
+from planning_data import OUT, unpacked
+from planning_trials import trained
 from solve_rates import DATA, PROGRAM
 
 
@@ -26,10 +27,9 @@ def solve(domain: Path, task: Path, *options: str) -> dict[str, Any]:
 def first_move() -> None:
     """The two searches start with a node each, so a third is the state after a move."""
     results = []
-    for domain in sorted(unpacked(OUT).glob("*/domain.pddl")):
-        train(OUT, domain)
+    for domain in sorted(unpacked(OUT, "ipc2023").glob("*/domain.pddl")):
+        model = str(trained(OUT, domain.parent / "training"))
         for task in sorted(domain.parent.glob("testing/*/*.pddl")):
-            model = str(model_folder(OUT, domain))
             results.append(solve(domain, task, "--model", model, "--budget", "3"))
     moved = sum(result["nodes"] >= 3 for result in results)
     seconds, megabytes = (max(result[key] for result in results) for key in ("wall", "megabytes"))
