@@ -1,7 +1,8 @@
 """Writes PDDL tasks to tune on, so that no choice is made on the tests.
 
 Each Autoscale domain gets p1 to p6, from a little above its largest training task to many times
-that. The courier, Ferry, a tour and a chain get the tasks of `./run planning scale`.
+that. The courier, Ferry, a tour and a chain get the tasks of `./run planning scale`,
+and Floortile gets six too.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from typing import Any
 from planning_data import OUT, unpacked
 from planning_tasks_maps import elevators, grid, nomystery, termes, tetris, tpp
 from planning_tasks_scale import CHAIN_DOMAIN, TOUR_DOMAIN, chain, courier, ferry, tour
-from planning_tasks_work import barman, hiking, parking, woodworking
+from planning_tasks_work import barman, floortile, hiking, parking, woodworking
 from solve_rates import ROOT
 
 MIXED = (1, 2, 2, 3, 3, 3)
@@ -96,6 +97,14 @@ def write_autoscale(folder: Path, autoscale: Path, seed: int = 0) -> None:
             write(folder / name / f"p{number}.pddl", text)
 
 
+def write_floors(folder: Path, learning: Path, seed: int = 0) -> None:
+    """Floortile shows soonest when a change makes models worse at avoiding dead ends."""
+    write(folder / "floortile/domain.pddl", (learning / "floortile/domain.pddl").read_text())
+    for number in range(1, 7):
+        text = floortile(Random(f"{seed} {number}"), 7 + 2 * number, 7 + 2 * number, 2 * number)
+        write(folder / f"floortile/p{number}.pddl", text)
+
+
 def write_scale(folder: Path, learning: Path, seed: int = 0) -> None:
     write(folder / "courier/domain.pddl", (ROOT / "examples/courier/domain.pddl").read_text())
     for parcels in (500, 5000, 9000):
@@ -126,6 +135,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=OUT, help="where the archives are unpacked")
     arguments = parser.parse_args()
     write_autoscale(arguments.folder, unpacked(arguments.data, "autoscale"), arguments.seed)
+    write_floors(arguments.folder, unpacked(arguments.data, "ipc2023"), arguments.seed)
     write_scale(arguments.folder, unpacked(arguments.data, "ipc2023"), arguments.seed)
 
 

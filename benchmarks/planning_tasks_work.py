@@ -137,3 +137,22 @@ def woodworking(random: Random, parts: int, percent: int, machines: int) -> str:
     objects["aboardsize"] = numbered("s", longest + 1)
     start += [f"boardsize-successor {a} {b}" for a, b in pairwise(objects["aboardsize"])]
     return task_text("woodworking", objects, start + sorted(paints), goals, costs=True)
+
+
+def floortile(random: Random, rows: int, columns: int, robots: int) -> str:
+    """Of the learning track. All rows but the first are to be painted like a chess board."""
+    tiles = {(y, x): f"tile_{y}_{x}" for y in range(rows + 1) for x in range(columns)}
+    homes = [(random.randint(0, rows), x) for x in random.sample(range(columns), robots)]
+    names = numbered("robot", robots)
+    colours = ["white", "black"]
+    start = [f"available-color {colour}" for colour in colours]
+    for name, home in zip(names, homes, strict=True):
+        start += [f"robot-at {name} {tiles[home]}", f"robot-has {name} {random.choice(colours)}"]
+    start += [f"clear {tile}" for place, tile in tiles.items() if place not in homes]
+    ways = {"up": (-1, 0), "down": (1, 0), "left": (0, 1), "right": (0, -1)}
+    for (y, x), tile in tiles.items():
+        beside = {way: tiles.get((y + dy, x + dx)) for way, (dy, dx) in ways.items()}
+        start += [f"{way} {tile} {other}" for way, other in beside.items() if other]
+    goals = [f"painted {tile} {colours[(x + y) % 2]}" for (y, x), tile in tiles.items() if y > 0]
+    objects = {"tile": list(tiles.values()), "robot": names, "color": colours}
+    return task_text("floortile", objects, start, goals)

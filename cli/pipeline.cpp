@@ -119,12 +119,12 @@ void Pipeline::solve_chunk(std::vector<Entry> chunk) {
 
   const Stopwatch clock;
   const double before = seconds_;
-  const std::vector<Instance> own = deal(chunk);
-  job_.status.begin(own, taken_);
+  searched_ = deal(chunk);
+  job_.status.begin(searched_, taken_);
   std::size_t next = 0;
   report(chunk, next);
   auto entry = chunk.begin();
-  job_.solver.solve(own, [&](std::size_t /*index*/, const Result& result) {
+  job_.solver.solve(searched_, [&](std::size_t /*index*/, const Result& result) {
     entry = std::ranges::find(entry, chunk.end(), 0, &Entry::rank);
     (entry++)->result = result;
     job_.status.note_searched();

@@ -33,6 +33,11 @@ class Pipeline {
   /// For `produce` to call before it waits: reports the results of all that it has added.
   void catch_up();
 
+  /// Of those that this rank is searching, by the index that the solver gives. Null on the others
+  /// than the leader.
+  const Instance* searched(std::size_t index) const {
+    return index < searched_.size() ? &searched_[index] : nullptr;
+  }
   /// Spent searching.
   double seconds() const { return seconds_; }
 
@@ -55,6 +60,7 @@ class Pipeline {
 
   Job job_;
   std::vector<Entry> waiting_;
+  std::vector<Instance> searched_;
   std::size_t waiting_bytes_ = 0;
   std::optional<Problem> example_;
   std::exception_ptr model_failure_;

@@ -29,6 +29,8 @@ fs::path PlanFiles::file_for(const std::string& task) const {
   return place_ / (found != names_.end() ? found->second : fs::path(task + ".plan"));
 }
 
+bool PlanFiles::can_replace(const Instance& task) const { return !is_stream(file_for(task.name)); }
+
 void PlanFiles::record(const Domain& domain, const Instance& task, const Result& result,
                        const std::string& moves) {
   const fs::path file = file_for(task.name);

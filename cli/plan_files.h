@@ -15,6 +15,7 @@ class PlanFiles {
   /// of file.
   PlanFiles(std::filesystem::path place, std::span<const InstanceFile> tasks);
 
+  bool can_replace(const Instance& task) const;
   void record(const Domain& domain, const Instance& task, const Result& result,
               const std::string& moves);
 

@@ -36,6 +36,12 @@ class Printer {
     if (!options_.answers.empty() && !answers_) answers_ = open_answers(options_.answers);
   }
 
+  /// So that a kill loses nothing. A stream gets only the last plan.
+  void keep_plan(const Instance& instance, const Result& so_far) {
+    if (plans_ && plans_->can_replace(instance))
+      plans_->record(domain_, instance, so_far, written_plan(domain_, instance, so_far));
+  }
+
   void print(const Instance& instance, const Result& result) {
     const bool solved = result.status == Status::solved;
     if (solved && answers_) answers_->add(answer_line(domain_, instance, result.plan));
@@ -132,23 +138,29 @@ int run_solve(const SolveOptions& options) {
       note(why_no_model(*domain, example));
     return model;
   };
-  Solver solver(*domain, open, choices);
   Printer printer(*domain, options);
+  std::optional<Pipeline> pipeline;
+  if (options.improve && !options.plans.empty()) {
+    choices.on_plan = [&](std::size_t index, const Result& so_far) {
+      if (const Instance* task = pipeline->searched(index)) printer.keep_plan(*task, so_far);
+    };
+  }
+  Solver solver(*domain, open, choices);
   std::optional<SignalCatcher> catcher;
   if (options.improve || cluster().count() == 1) catcher.emplace();
-  Pipeline pipeline({.solver = solver,
-                     .status = status,
-                     .on_result = [&](const Instance& instance, const Result& result) {
-                       printer.print(instance, result);
-                     }});
-  pipeline.run([&](const OnInstance& add) {
+  pipeline.emplace(Pipeline::Job{.solver = solver,
+                                 .status = status,
+                                 .on_result = [&](const Instance& instance, const Result& result) {
+                                   printer.print(instance, result);
+                                 }});
+  pipeline->run([&](const OnInstance& add) {
     const auto take = [&](Instance instance) {
       printer.begin_answers();
       add(std::move(instance));
     };
     const InstanceSource source(*domain, options.instances);
     printer.begin_plans(source.files());
-    source.for_each(reading_limits(choices), take, [&] { pipeline.catch_up(); });
+    source.for_each(reading_limits(choices), take, [&] { pipeline->catch_up(); });
   });
   const int exit_status = cluster().leads() ? printer.finish() : 0;
   if (caught_signal() != 0) throw Interrupted{};

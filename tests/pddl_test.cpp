@@ -8,7 +8,7 @@
 #include "crtr/estimator.h"
 #include "crtr/guidance.h"
 #include "crtr/search.h"
-#include "helpers.h"
+#include "pddl_tasks.h"
 #include "search/blind.h"
 #include "solve/term_heuristic.h"
 
@@ -19,21 +19,6 @@ class Courier : public testing::Test {
  protected:
   static Problem task(const Domain& domain, const std::string& name) {
     return domain.parse(Text::read(CRTR_SOURCE "/examples/courier/" + name)).at(0).problem;
-  }
-
-  /// States of random walks, in an order that jumps about.
-  std::vector<State> scattered_states() const {
-    std::vector<State> states{problem_.start};
-    Rng rng(1);
-    while (states.size() < 200) {
-      Successors children;
-      domain_->expand(problem_, states[states.size() - 1 - rng.below(states.size()) / 8], children);
-      const StateView next =
-          children.count() > 0 ? children.state(rng.below(children.count())) : problem_.start;
-      states.emplace_back(next.begin(), next.end());
-    }
-    rng.shuffle(states);
-    return states;
   }
 
   Plan plan_of(std::string_view text) const { return domain_->parse_plan(smallest_, text); }
@@ -74,7 +59,7 @@ TEST_F(Courier, UpdatedSumsEqualTheNetworksOnWholeStates) {
   };
   const float at_start = whole(problem_.start);
   std::set<float> distinct;
-  for (const State& state : scattered_states()) {
+  for (const State& state : scattered_states(*domain_, problem_)) {
     float updated = 0;
     heuristic->score(std::array{Query{&problem_, &goal, state, {&updated, 1}}});
     EXPECT_NEAR(updated, whole(state) - at_start, 2e-3);
@@ -107,12 +92,6 @@ TEST_F(Courier, RegretTellsAnotherOrderFromAMistake) {
   const Plan others{plan_of("(load dry s1 warm1)")[0], plan_of("(load dry s1 cold)")[0]};
   EXPECT_EQ(domain_->lookahead_heuristic(smallest_)->regrets(smallest_.start, plan, others),
             (std::vector<std::optional<Cost>>{0, std::nullopt}));
-}
-
-std::shared_ptr<const Domain> domain_from(std::string_view text) {
-  const Text decoded = Text::decode("domain", text);
-  Lines lines(decoded);
-  return pddl::make_domain(lines);
 }
 
 TEST(Pddl, NeedlessStepsGoAndTripsAreJoined) {

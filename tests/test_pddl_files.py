@@ -146,10 +146,12 @@ def test_verify_names_the_step_and_the_condition(files):
     assert verdict["error"].endswith("plan:3: step 2, (drive mini b a), needs (road b a)")
 
 
-def test_improve_finds_the_cheaper_and_longer_way(files):
+def test_the_first_plan_takes_the_cheaper_and_longer_way(files):
     domain, task, _ = files()
-    assert objects("solve", domain, task, "--shorten", 0)[0]["cost"] == 9
-    [result] = objects("solve", domain, task, "--shorten", 0, "--improve", "--seconds", 60)
+    assert objects("solve", domain, task, "--shorten", 0)[0]["cost"] == 3
+    blind_to_costs = ["solve", domain, task, "--search", "bestfs"]
+    assert objects(*blind_to_costs)[0]["cost"] == 9
+    [result] = objects(*blind_to_costs, "--improve", "--seconds", 60)
     assert (result["moves"], result["cost"]) == (PLAN.strip(), 3)
 
 

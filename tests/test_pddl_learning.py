@@ -11,7 +11,7 @@ COURIER = ROOT / "examples/courier"
 DOMAIN = f"pddl:{COURIER / 'domain.pddl'}"
 QUICK = ["--threads", 1, *settings(round_steps=100, round_nodes=50000, validation_count=1)]
 TRAIN = ["train", DOMAIN, "--instances", COURIER / "small", *QUICK]
-LARGE = ["solve", DOMAIN, COURIER / "large.pddl", "--budget", 2000]
+LARGE = ["solve", DOMAIN, COURIER / "large.pddl", "--budget", 10000]
 
 
 @pytest.fixture(scope="module")

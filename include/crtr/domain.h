@@ -28,6 +28,7 @@ class Domain : public Rules, public Features, public Notation, public Generator,
 
   Verdict judge(const Problem& problem, std::string_view plan) const override;
   std::unique_ptr<Expander> expander(const Problem& problem) const override;
+  std::unique_ptr<Scout> scout(const Problem& problem) const override;
 
   /// Whether a solve spends its time on a cheaper plan, where others end at the first.
   bool optimises() const { return has_bound() || has_features(); }

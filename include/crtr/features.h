@@ -13,7 +13,8 @@ class TermTracker {
  public:
   struct Change {
     std::uint64_t key = 0;
-    int count = 0;  ///< How many more of this term there are, or fewer.
+    /// How many more of this term there are, or fewer. It is rounded to sixteenths.
+    double count = 0;
   };
 
   virtual ~TermTracker() = default;

@@ -9,6 +9,8 @@
 namespace crtr {
 
 class Domain;
+class Reviser;
+class Scout;
 
 /// A heuristic that needs no learning and also proposes moves, as FF's does, for the lazy search of
 /// one problem. It stays on the thread that made it. All but `evaluate` and `regrets` are about the
@@ -44,6 +46,11 @@ class Guidance {
       const Problem& /*problem*/) const {
     return nullptr;
   }
+  /// For the lazy search: a quicker look at a state's moves than `expand` gives. These two are in
+  /// headers of their own names. The problem and the domain must outlive them.
+  virtual std::unique_ptr<Scout> scout(const Problem& problem) const = 0;
+  /// Makes a plan cheaper by changing it, where searching again would take too long.
+  virtual std::unique_ptr<Reviser> reviser(const Problem& problem, std::uint64_t seed) const;
 
   /// For the anytime search. The problem and the domain must outlive it.
   virtual std::unique_ptr<Expander> expander(const Problem& /*problem*/) const { return nullptr; }

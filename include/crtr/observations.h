@@ -37,13 +37,15 @@ struct Layout {
 class Terms {
  public:
   /// Puts a term into the observation under way. Its cells may come in any order.
-  void add(std::vector<Cell> cells);
+  /// It counts `weight` times, so a model can be linear in a number, such as a distance.
+  void add(std::vector<Cell> cells, float weight = 1);
   /// The same under a key of your own. `cells_of` is called only if the key is new.
   template <class CellsOf>
-  void use(std::uint64_t key, const CellsOf& cells_of) {
+  void use(std::uint64_t key, const CellsOf& cells_of, float weight = 1) {
     const auto [entry, fresh] = numbers_.try_emplace(key, keys_.size());
     if (fresh) store(key, cells_of());
     uses_.push_back(entry->second);
+    weights_.push_back(weight);
   }
   void end_observation() { ends_.push_back(uses_.size()); }
   void append(const Terms& source, std::size_t first, std::size_t count);
@@ -52,6 +54,9 @@ class Terms {
   /// The numbers of an observation's terms.
   std::span<const std::uint32_t> operator[](std::size_t observation) const {
     return part(uses_, ends_, observation);
+  }
+  std::span<const float> weights(std::size_t observation) const {
+    return part(weights_, ends_, observation);
   }
   std::size_t distinct() const { return keys_.size(); }
   std::uint64_t key(std::size_t term) const { return keys_[term]; }
@@ -70,6 +75,7 @@ class Terms {
   std::vector<Cell> cells_;
   std::vector<std::size_t> cell_ends_;
   std::vector<std::uint32_t> uses_;
+  std::vector<float> weights_;  ///< By use.
   std::vector<std::size_t> ends_;
 };
 

@@ -37,6 +37,9 @@ struct SolverChoices {
   std::optional<double> retention;
   double noise = 0;
   std::uint64_t seed = 0;
+  /// Hears of each plan that is an instance's cheapest so far, from any one thread at a time.
+  /// Unlike `on_progress`, it may call the domain.
+  std::function<void(std::size_t instance, const Result& so_far)> on_plan;
 
   /// These choices on top of a model's own settings. Throws Error for a value out of range.
   SearchSettings settings_over(const SearchSettings& stored) const;

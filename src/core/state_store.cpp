@@ -43,8 +43,19 @@ Word mix(Word left, Word right) {
 std::uint64_t hash_state(StateView state) {
   const std::size_t size = state.size();
   Word hash = size;
-  for (std::size_t at = 0; at + 16 < size; at += 16)
-    hash = mix(word_at(&state[at]), word_at(&state[at + 8]) ^ hash);
+  std::size_t at = 0;
+  if (size > 256) {
+    // Each product waits for the last of its own lane only.
+    std::array<Word, 4> lanes{1, 2, 3, 4};
+    while (at + 64 < size) {
+      for (Word& lane : lanes) {
+        lane = mix(word_at(&state[at]), word_at(&state[at + 8]) ^ lane);
+        at += 16;
+      }
+    }
+    for (const Word lane : lanes) hash = mix(lane, hash);
+  }
+  for (; at + 16 < size; at += 16) hash = mix(word_at(&state[at]), word_at(&state[at + 8]) ^ hash);
   const std::size_t last = std::min<std::size_t>(size, 16);
   const auto [first, second] = both_ends(state.data() + size - last, last);
   return mix(mix(first, second ^ hash), 0);

@@ -6,12 +6,12 @@
 
 namespace crtr {
 
-void Terms::add(std::vector<Cell> cells) {
+void Terms::add(std::vector<Cell> cells, float weight) {
   std::ranges::sort(cells);
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   std::uint64_t key = 0;
   for (const Cell cell : cells) key = mixed(key, cell + 1);
-  use(key, [&] { return std::span<const Cell>(cells); });
+  use(key, [&] { return std::span<const Cell>(cells); }, weight);
 }
 
 void Terms::store(std::uint64_t key, std::span<const Cell> cells) {
@@ -24,11 +24,14 @@ void Terms::append(const Terms& source, std::size_t first, std::size_t count) {
   constexpr auto kNotYet = ~std::uint32_t{0};
   std::vector<std::uint32_t> own(source.distinct(), kNotYet);
   for (std::size_t observation = first; observation < first + count; ++observation) {
+    const float* weight = source.weights(observation).data();
     for (const std::uint32_t term : source[observation]) {
-      if (own[term] == kNotYet)
-        use(source.keys_[term], [&] { return source.cells(term); });
-      else
+      if (own[term] == kNotYet) {
+        use(source.keys_[term], [&] { return source.cells(term); }, *weight++);
+      } else {
         uses_.push_back(own[term]);
+        weights_.push_back(*weight++);
+      }
       own[term] = uses_.back();
     }
     end_observation();

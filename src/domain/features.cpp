@@ -29,8 +29,9 @@ class Relisting final : public TermTracker {
   }
 
  private:
-  void add_changes(int count) {
-    for (const std::uint32_t term : terms_[0]) changes_.push_back({terms_.key(term), count});
+  void add_changes(double sign) {
+    for (std::size_t use = 0; use < terms_[0].size(); ++use)
+      changes_.push_back({terms_.key(terms_[0][use]), sign * terms_.weights(0)[use]});
   }
 
   const Features& features_;

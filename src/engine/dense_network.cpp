@@ -238,6 +238,9 @@ class DenseNetwork final : public Network {
       for (int input = 0, part = 0; input < count; ++input) {
         for (; part < scratch.sums.ends()[input]; ++part) add(part, input);
       }
+    } else if (scratch.uses.has_weights()) {
+      for (int input = 0; input < count; ++input)
+        scratch.uses.add_weighted(input, units.trunk, padded_, units.branch[input]);
     } else {
       for (int input = 0; input < count; ++input) {
         for (const std::uint32_t part : scratch.uses[input]) add(part, input);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "pddl/pddl.h"
 #include "text/strings.h"
 #include "train/teaching/knowledge.h"
 
@@ -65,6 +66,11 @@ std::string practice_of_version_1(std::string_view bytes) {
     for (Rival& rival : example.rivals) widen(rival.extra_cost);
   }
   return packed(known);
+}
+
+std::shared_ptr<const Domain> encoding_of_version_1(const Domain& domain) {
+  if (domain.name() != pddl::kName) return nullptr;
+  return domain.encoding_as(Layout::terms(pddl::kTermCategoriesWithoutNumbers));
 }
 
 }  // namespace crtr::migrate

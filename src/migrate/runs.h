@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "crtr/domain.h"
 #include "crtr/recipe.h"
 
 // Recipes and runs' folders of earlier formats.
@@ -18,5 +19,8 @@ std::string text_for_folder_name(const Recipe& recipe);
 
 /// The bytes of a practice.bin, as today's version has them.
 std::string practice_of_version_1(std::string_view bytes);
+
+/// The domain with the terms that such a run has learnt from, if they are not its usual ones.
+std::shared_ptr<const Domain> encoding_of_version_1(const Domain& domain);
 
 }  // namespace crtr::migrate

@@ -33,6 +33,8 @@ struct Fact {
     return place < listed && field_in(state, place) == value;
   }
   std::uint64_t key() const { return mixed(listed == 0 ? bit : mixed(bit, value), value << 32); }
+  /// Orders the atoms of a predicate, in the same way whatever form they have.
+  std::uint64_t rank() const { return listed == 0 ? std::uint64_t{bit} << 32 | value : value; }
   bool operator==(const Fact&) const = default;
   /// Throws StateIsFull.
   void add_to(std::span<std::uint8_t> state) const;
@@ -49,6 +51,11 @@ struct Change {
 
   bool holds_in(StateView state) const { return fact.holds_in(state) == is_true; }
   std::uint64_t key() const { return is_true ? fact.key() : ~fact.key(); }
+  Change opposite() const { return {fact, !is_true, predicate}; }
+  void apply_to(std::span<std::uint8_t> state) const {
+    is_true ? fact.add_to(state) : fact.delete_from(state);
+  }
+  bool operator==(const Change&) const = default;
 };
 
 }  // namespace crtr::pddl

@@ -1,26 +1,10 @@
 #include "pddl/heuristics.h"
 
-#include <algorithm>
-#include <limits>
-
 #include "core/watch.h"
 #include "pddl/relaxed/ff_heuristic.h"
 
 namespace crtr::pddl {
 namespace {
-
-std::shared_ptr<SuccessorGenerator> generator_for(Tasks& tasks, const Problem& problem) {
-  const std::shared_ptr<Tasks::Workspace>& workspace = tasks.workspace(problem);
-  return {workspace, &workspace->generator};
-}
-
-double mean_value(const Statement& task, Id function) {
-  const Table& values = task.values[function];
-  double mean = 0;
-  for (std::size_t row = 0; row < values.size(); ++row)
-    mean += task.numbers[values[row].back()] / static_cast<double>(values.size());
-  return mean;
-}
 
 class RelaxedHeuristic final : public Heuristic {
  public:
@@ -40,8 +24,8 @@ class RelaxedHeuristic final : public Heuristic {
   void score(std::span<const Query> queries) override {
     for (const Query& query : queries) {
       if (const auto& graph = prepared_in(*query.goal).graph; graph != graph_) {
-        ff_ = std::make_unique<FfHeuristic>(generator_for(tasks_, *query.problem),
-                                            [this] { return graph_; });
+        ff_ =
+            std::make_unique<FfHeuristic>(tasks_.finder(*query.problem), [this] { return graph_; });
         graph_ = graph;
       }
       const std::size_t size = query.problem->start.size();
@@ -69,25 +53,8 @@ class RelaxedHeuristic final : public Heuristic {
 
 }  // namespace
 
-double usual_cost(const Task& task) {
-  if (!task.statement.counts_costs) return 1;
-  double sum = 0;
-  for (const Action& action : task.rules->actions) {
-    for (const Charge& charge : action.effects[0].charges) {
-      double product = charge.factor;
-      for (std::size_t i = 0; i < charge.functions.size(); ++i) {
-        const double mean = mean_value(task.statement, charge.functions[i].symbol);
-        product *= i + charge.divisors < charge.functions.size() ? mean : 1 / mean;
-      }
-      sum += product;
-    }
-  }
-  return sum > 0 && sum < std::numeric_limits<float>::max() ? sum / task.rules->actions.size() : 1;
-}
-
 std::unique_ptr<LookaheadHeuristic> make_ff_heuristic(Tasks& tasks, const Problem& problem) {
-  return std::make_unique<FfHeuristic>(generator_for(tasks, problem),
-                                       [&] { return tasks.graph(problem); });
+  return std::make_unique<FfHeuristic>(tasks.finder(problem), [&] { return tasks.graph(problem); });
 }
 
 std::unique_ptr<Heuristic> relaxed_heuristic(Tasks& tasks) {

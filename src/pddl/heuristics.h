@@ -12,7 +12,4 @@ std::unique_ptr<LookaheadHeuristic> make_ff_heuristic(Tasks& tasks, const Proble
 /// Its estimate, for the searches that take a Heuristic.
 std::unique_ptr<Heuristic> relaxed_heuristic(Tasks& tasks);
 
-/// The mean over the actions, with each function at its mean.
-double usual_cost(const Task& task);
-
 }  // namespace crtr::pddl

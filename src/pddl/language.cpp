@@ -53,6 +53,12 @@ Conjuncts conjuncts_of(const Condition& condition, Conjuncts earlier) {
   return earlier;
 }
 
+bool is_fixed(const Condition& condition, const Vocabulary& vocabulary) {
+  if (condition.kind == Kind::atom) return vocabulary.is_fixed(condition.atom.symbol);
+  return std::ranges::all_of(condition.parts,
+                             [&](const Condition& part) { return is_fixed(part, vocabulary); });
+}
+
 std::vector<Id> variables_of(const Atom& atom) {
   std::vector<Id> ids;
   for (const Argument& term : atom.terms) {

@@ -221,6 +221,8 @@ Condition negation(Condition condition);
 Conjuncts conjuncts_of(const Condition& condition, Conjuncts earlier = {});
 /// Of an atom that has no variables.
 std::vector<Object> objects_of(const Atom& atom);
+/// Whether it is the same in every state.
+bool is_fixed(const Condition& condition, const Vocabulary& vocabulary);
 /// These are sorted, and have no repeats.
 std::vector<Id> variables_of(const Atom& atom);
 std::vector<Id> free_variables(const Condition& condition);

@@ -19,10 +19,14 @@ constexpr std::size_t kMostVariables = 64;
 constexpr std::size_t kMostTableEntries = 50'000'000;
 constexpr std::size_t kLargestState = 32 * limits::kMegabyte;
 constexpr std::size_t kLargestCost = 1'000'000'000;
+constexpr double kDearestStep = 1e15;
 
 /// Of one state. The first is all that a Move can number.
 constexpr std::size_t kMostMoves = 65'536;
 constexpr std::size_t kMostBytesOfChildren = 256 * limits::kMegabyte;
+
+/// Of objects for the goal's quantifiers. Past that a model does not see the rest of the goal.
+constexpr std::size_t kMostGoalChoices = 1'000'000;
 
 /// Past these the relaxation is left out, and the goal's false parts are counted in its place.
 constexpr std::size_t kMostRelaxedRules = 100'000;

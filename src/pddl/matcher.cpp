@@ -1,6 +1,7 @@
 #include "pddl/matcher.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/watch.h"
 #include "pddl/task.h"
@@ -8,8 +9,12 @@
 namespace crtr::pddl {
 
 Matcher::Matcher(const Task& task)
-    : layout_(task.layout), binding_(task.most_variables), read_at_(task.statement.facts.size()) {
-  for (const Table& facts : task.statement.facts) atoms_.emplace_back(facts.width());
+    : layout_(task.layout),
+      ranges_(task.ranges),
+      binding_(task.most_variables),
+      read_at_(task.statement.facts.size()) {
+  for (const Table& facts : task.statement.facts)
+    atoms_.emplace_back(facts.width(), task.vocabulary().objects.size());
 }
 
 void Matcher::evaluate(StateView state) {
@@ -17,10 +22,32 @@ void Matcher::evaluate(StateView state) {
   ++look_;
 }
 
-const Table& Matcher::atoms(Id predicate) {
-  if (std::exchange(read_at_[predicate], look_) != look_)
-    layout_.read(state_, predicate, atoms_[predicate]);
-  return atoms_[predicate];
+TrueAtoms& Matcher::current(Id predicate) {
+  TrueAtoms& atoms = atoms_[predicate];
+  if (std::exchange(read_at_[predicate], look_) == look_) return atoms;
+  seen_.resize(layout_.size());
+  layout_.catch_up(seen_, state_, predicate, changes_);
+  Arguments room;
+  for (const Change& change : changes_) atoms.change(change, layout_.row_of(change, room));
+  return atoms;
+}
+
+void Matcher::note(const Change& change) {
+  if (read_at_[change.predicate] != look_) return;
+  change.apply_to(seen_);
+  Arguments room;
+  atoms_[change.predicate].change(change, layout_.row_of(change, room));
+}
+
+bool Matcher::unify(const Atom& atom, Row row, const Variables& variables) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const Argument term = atom.terms[i];
+    if (!term.is_variable) continue;
+    if (!ranges_.of_type[variables[term.id].type].contains(row[i])) return false;
+    binding_[term.id] = row[i];
+  }
+  return std::ranges::equal(atom.terms, row, {},
+                            [&](Argument term) { return term.under(binding_); });
 }
 
 Matcher::Arguments Matcher::arguments_of(const Atom& atom) const {
@@ -61,7 +88,7 @@ bool Matcher::has_match(const Pattern& pattern) {
   return !for_each(pattern, [] { return false; });
 }
 
-bool Matcher::for_each(const Pattern& pattern, const OnMatch& on_match, Row twins) {
+bool Matcher::for_each(const Pattern& pattern, const OnMatch& on_match, const Twins* twins) {
   if (!passes_all(pattern.tests)) return true;
   Run run{on_match, twins};
   return go_through(pattern.stages, run, 0);
@@ -81,11 +108,23 @@ bool Matcher::go_through(std::span<const Stage> stages, Run& run, std::size_t ch
         stage.index->find(arguments_of(stage.atom).data()),
         [&](std::uint32_t row) { return goes_on_after(stage.index->table()[row]); });
   }
-  const Table& rows = atoms(stage.atom.symbol);
+  TrueAtoms& atoms = current(stage.atom.symbol);
+  // Of thousands of free shelves, only the first few of each kind can be in a move.
+  if (const auto& words = atoms.flags().words;
+      run.twins != nullptr && run.twins->hides_some() && !words.empty()) {
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      for (auto bits = words[word] & ~run.twins->hidden().words[word]; bits != 0;
+           bits &= bits - 1) {
+        const Object object = 64 * word + std::countr_zero(bits);
+        if (!goes_on_after({&object, 1})) return false;
+      }
+    }
+    return true;
+  }
   const std::optional<std::size_t> column = stage.known_column;
-  const Object known = column ? stage.atom.terms[*column].under(binding_) : 0;
+  const Table& rows =
+      column ? atoms.with(*column, stage.atom.terms[*column].under(binding_)) : atoms.all();
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (column && rows[row][*column] != known) continue;
     if (!goes_on_after(rows[row])) return false;
   }
   return true;
@@ -101,9 +140,9 @@ bool Matcher::bind(const Stage& stage, Row row, Run& run, std::size_t& chosen) {
     }
     if (!stage.binds[column]->contains(object)) return false;
     binding_[term.id] = object;
-    if (run.twins.empty()) continue;
+    if (run.twins == nullptr) continue;
     // Interchangeable objects are taken in their order, so one may come only after its twin.
-    const Object twin = run.twins[object];
+    const Object twin = run.twins->before(object);
     if (twin != object && std::ranges::count(Row(run.chosen).first(chosen), twin) == 0)
       return false;
     run.chosen[chosen++] = object;

@@ -1,7 +1,6 @@
 #include "pddl/pattern.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/watch.h"
 
@@ -69,7 +68,12 @@ Stage PatternMaker::stage(Atom atom, const Table* table, std::vector<Id>& open,
   for (std::size_t column = 0; column < atom.terms.size(); ++column)
     known |= is_open(atom.terms[column], open) ? 0 : Columns{1} << column;
   Stage made{std::move(atom), table != nullptr ? &indexes_.of(*table, known) : nullptr};
-  if (known != 0) made.known_column = std::countr_zero(known);
+  for (std::size_t column = 0; table == nullptr && column < made.atom.terms.size(); ++column) {
+    const std::vector<ObjectSet>& columns = ranges_.of_column[made.atom.symbol];
+    if ((known >> column & 1) != 0 &&
+        (!made.known_column || columns[column].size() > columns[*made.known_column].size()))
+      made.known_column = column;
+  }
   for (const Argument& term : made.atom.terms) {
     const bool binds = term.is_variable && std::erase(open, term.id) > 0;
     made.binds.push_back(binds ? &ranges_.of_type[variables[term.id].type] : nullptr);

@@ -13,7 +13,7 @@ struct Stage {
   const Index* index = nullptr;  ///< Null if the rows are in the state.
   /// By column: the type of the variable that it binds, or null if it must agree with its term.
   std::vector<const ObjectSet*> binds;
-  std::optional<std::size_t> known_column;  ///< One whose object is known beforehand.
+  std::optional<std::size_t> known_column;  ///< The widest whose object is known beforehand.
   std::vector<Test> tests;                  ///< Those whose last variable it binds.
 };
 

@@ -11,6 +11,8 @@
 #include "pddl/invariants.h"
 #include "pddl/plans.h"
 #include "pddl/read/read.h"
+#include "pddl/revise/reviser.h"
+#include "pddl/scout.h"
 #include "pddl/why/why.h"
 #include "text/strings.h"
 
@@ -44,7 +46,7 @@ class Pddl final : public Domain {
   explicit Pddl(const Source& source)
       : rules_(rules_in(source)),
         text_(evenly_spaced(source.text)),
-        tasks_(rules_, crc32c(text_)) {}
+        tasks_(std::make_shared<Tasks>(rules_, crc32c(text_))) {}
 
   std::string name() const override { return std::string(kName); }
   std::string spec_for(const Problem& /*problem*/) const override {
@@ -80,11 +82,11 @@ class Pddl final : public Domain {
     return generator_for(problem).is_goal(state);
   }
   std::optional<std::string> why_unsolvable(const Problem& problem) const override {
-    return starts_as_stated(problem) ? tasks_.obstacle(problem) : std::nullopt;
+    return starts_as_stated(problem) ? tasks_->obstacle(problem) : std::nullopt;
   }
   std::optional<std::string> why_no_plan(const Problem& problem) const override {
     if (!starts_as_stated(problem)) return std::nullopt;
-    const std::optional<std::string> obstacle = tasks_.obstacle(problem);
+    const std::optional<std::string> obstacle = tasks_->obstacle(problem);
     return obstacle ? obstacle : explain_no_plan(generator_for(problem).task());
   }
   bool has_move_costs() const override { return rules_->has_costs; }
@@ -96,28 +98,40 @@ class Pddl final : public Domain {
     return usual_cost(generator_for(problem).task());
   }
   Plan cancel_moves(const Problem& problem, Plan plan) const override {
-    SuccessorGenerator& generator = generator_for(problem);
-    const Steps steps =
-        without_needless_steps(generator, problem.start, steps_of(generator, problem.start, plan));
-    if (steps.size() == plan.size()) return plan;
-    return moves_of(generator, problem.start, steps).value_or(plan);
+    const std::unique_ptr<Reviser> annealer = reviser(problem, 0);
+    annealer->start_from(plan);
+    annealer->tidy();
+    return annealer->plan().value_or(plan);
   }
 
   Layout layout(const Problem& /*problem*/) const override {
-    return Layout::terms(kTermCategories);
+    return Layout::terms(shows_numbers_ ? kTermCategories : kTermCategoriesWithoutNumbers);
+  }
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    auto other = std::make_shared<Pddl>(*this);
+    other->shows_numbers_ = !shows_numbers_;
+    return other->layout({}) == input ? other : nullptr;
   }
   void list_terms(const Problem& problem, StateView state, Terms& terms) const override {
-    WlFeatures& features = tasks_.workspace(problem)->features;
-    features.go_to(state);
-    features.list(terms);
+    Tasks::Tools& tools = *tasks_->workspace(problem)->tools;
+    std::optional<WlFeatures>& features = tools.features[shows_numbers_ ? 1 : 0];
+    if (!features) features.emplace(tools.generator.task(), measures_of(problem));
+    features->go_to(state);
+    features->list(terms);
   }
   std::unique_ptr<TermTracker> track_terms(const Problem& problem) const override {
-    const auto entry = tasks_.workspace(problem)->entry;
-    return make_tracker({entry, &entry->task});
+    const auto entry = tasks_->workspace(problem)->entry;
+    return make_tracker({entry, &entry->task}, measures_of(problem));
   }
-  std::unique_ptr<Heuristic> plain_heuristic() const override { return relaxed_heuristic(tasks_); }
+  std::unique_ptr<Heuristic> plain_heuristic() const override { return relaxed_heuristic(*tasks_); }
   std::unique_ptr<LookaheadHeuristic> lookahead_heuristic(const Problem& problem) const override {
-    return make_ff_heuristic(tasks_, problem);
+    return make_ff_heuristic(*tasks_, problem);
+  }
+  std::unique_ptr<Scout> scout(const Problem& problem) const override {
+    return make_scout(tasks_->generator(problem));
+  }
+  std::unique_ptr<Reviser> reviser(const Problem& problem, std::uint64_t seed) const override {
+    return make_reviser(*tasks_, problem, seed);
   }
 
   bool has_file_for_each() const override { return true; }
@@ -129,7 +143,7 @@ class Pddl final : public Domain {
   void read(Lines& lines, const OnInstance& on_instance) const override {
     Instance instance{std::filesystem::path(lines.source()).filename()};
     try {
-      instance.problem = tasks_.read(lines);
+      instance.problem = tasks_->read(lines);
     } catch (const Error& error) {
       instance.error = error.what();
     }
@@ -177,7 +191,10 @@ class Pddl final : public Domain {
 
  private:
   SuccessorGenerator& generator_for(const Problem& problem) const {
-    return tasks_.workspace(problem)->generator;
+    return tasks_->workspace(problem)->tools->generator;
+  }
+  std::shared_ptr<const Measures> measures_of(const Problem& problem) const {
+    return shows_numbers_ ? tasks_->measures(problem) : nullptr;
   }
   bool starts_as_stated(const Problem& problem) const {
     return problem.start == generator_for(problem).task().start;
@@ -190,7 +207,8 @@ class Pddl final : public Domain {
 
   std::shared_ptr<const Schema> rules_;
   std::string text_;
-  mutable Tasks tasks_;
+  std::shared_ptr<Tasks> tasks_;
+  bool shows_numbers_ = true;
 };
 
 }  // namespace

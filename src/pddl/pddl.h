@@ -6,6 +6,10 @@ namespace crtr::pddl {
 
 constexpr std::string_view kName = "pddl";
 
+/// The cells of all terms are hashes below one of these, by which a model says what it sees.
+constexpr int kTermCategories = 8448;
+constexpr int kTermCategoriesWithoutNumbers = 8192;
+
 /// `lines` is a domain's file. Throws Error for a mistake in it.
 std::shared_ptr<const Domain> make_domain(Lines& lines);
 

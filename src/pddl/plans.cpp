@@ -11,9 +11,9 @@ namespace crtr::pddl {
 namespace {
 
 /// Whether exchanging interchangeable objects turns one row into the other.
-bool are_alike(Row left, Row right, Row families) {
+bool are_alike(Row left, Row right, const Twins& twins) {
   for (std::size_t i = 0; i < left.size(); ++i) {
-    if (families[left[i]] != families[right[i]]) return false;
+    if (!twins.are_alike(left[i], right[i])) return false;
     for (std::size_t j = 0; j < i; ++j) {
       if ((left[i] == left[j]) != (right[i] == right[j])) return false;
     }
@@ -21,14 +21,11 @@ bool are_alike(Row left, Row right, Row families) {
   return true;
 }
 
-std::optional<Move> move_like(Step step, const Moves& moves) {
-  std::vector<Object> families(moves.twins().begin(), moves.twins().end());
-  for (Object& first : families) first = families[first];
-  for (std::size_t move = 0; move < moves.size(); ++move) {
-    if (moves[move].action == step.action && are_alike(moves[move].objects, step.objects, families))
-      return move;
-  }
-  return std::nullopt;
+std::optional<Move> move_like(Step step, SuccessorGenerator& generator) {
+  return generator.first_move_that([&](Step listed) {
+    return listed.action == step.action &&
+           are_alike(listed.objects, step.objects, generator.twins());
+  });
 }
 
 }  // namespace
@@ -49,6 +46,7 @@ Steps steps_of(SuccessorGenerator& generator, StateView start, const Plan& plan)
 std::optional<Plan> moves_of(SuccessorGenerator& generator, StateView start, const Steps& steps) {
   std::vector<Object> renamed(generator.task().vocabulary().objects.size());
   std::iota(renamed.begin(), renamed.end(), 0);
+  std::vector<Object> original = renamed;
   Plan plan;
   generator.stand_at(start);
   for (const PlanStep& given : steps) {
@@ -56,13 +54,15 @@ std::optional<Plan> moves_of(SuccessorGenerator& generator, StateView start, con
     std::vector<Object> objects;
     objects.reserve(given.objects.size());
     for (const Object object : given.objects) objects.push_back(renamed[object]);
-    const std::optional<Move> move = move_like({given.action, objects}, generator.moves());
+    const std::optional<Move> move = move_like({given.action, objects}, generator);
     if (!move) return std::nullopt;
     plan.push_back(*move);
     const Step listed = generator.step_of(*move).value();
     for (std::size_t i = 0; i < objects.size(); ++i) {
       Object& own = renamed[given.objects[i]];
-      if (own != listed.objects[i]) std::swap(own, *std::ranges::find(renamed, listed.objects[i]));
+      const Object other = original[listed.objects[i]];
+      std::swap(original[own], original[listed.objects[i]]);
+      std::swap(own, renamed[other]);
     }
     generator.advance(listed);
   }

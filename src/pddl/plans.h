@@ -29,9 +29,6 @@ std::string text_of(const Vocabulary& vocabulary, std::string_view name, Row obj
 std::string write_steps(const Task& task, const Steps& steps);
 Verdict judge_steps(SuccessorGenerator& generator, StateView start, const Steps& steps);
 
-/// Leaves out steps for as long as the rest, less those that needed them, still reach the goal
-/// and cost no more (after Nakhost and Müller, 2010).
-Steps without_needless_steps(SuccessorGenerator& generator, StateView start, Steps steps);
 /// How much dearer `steps` become after `first`, less those that are then illegal. Nothing if they
 /// no longer reach the goal.
 std::optional<Cost> regret_of(SuccessorGenerator& generator, StateView start, Step first,

@@ -13,6 +13,7 @@ std::uint32_t next_difference(StateView left, StateView right, std::uint32_t byt
     while (byte + step <= left.size() && std::memcmp(&left[byte], &right[byte], step) == 0)
       byte += step;
   };
+  skip(512);
   skip(32);
   skip(8);
   skip(1);
@@ -108,33 +109,28 @@ void StateLayout::compare(StateView before, StateView after, std::vector<Change>
   }
 }
 
-void StateLayout::read(StateView state, Id predicate, Table& atoms) const {
+void StateLayout::catch_up(std::span<std::uint8_t> seen, StateView state, Id predicate,
+                           std::vector<Change>& changes) const {
+  changes.clear();
   const Block& block = blocks_[predicate];
-  std::array<Object, kMostArguments> room;
-  atoms.clear();
-  if (block.listed > 0) {
-    for (std::size_t place = 0; place < block.listed; ++place) {
-      const std::uint64_t value = block.field(0).field_in(state, place);
-      if (value == 0) break;
-      atoms.add(block.listed_row(value, room));
-    }
-    return;
-  }
-  if (block.field_bytes > 0) {
-    for (std::uint32_t number = 0; number < block.size / block.field_bytes; ++number) {
-      if (const auto value = block.field(number).field_in(state))
-        atoms.add(block.row(number, value, room));
-    }
-    return;
-  }
-  for (std::uint32_t byte = 0; byte < block.size; ++byte) {
-    for (unsigned bits = state[block.start + byte]; bits != 0; bits &= bits - 1)
-      atoms.add(block.row(8 * byte + std::countr_zero(bits), 1, room));
+  const std::size_t end = block.start + block.size;
+  for (std::uint32_t byte = block.start;
+       (byte = next_difference(seen.first(end), state, byte)) < end;) {
+    const std::uint32_t next = block.compare_at(byte, seen, state, predicate, changes);
+    std::memcpy(&seen[byte], &state[byte], next - byte);
+    byte = next;
   }
 }
 
-void StateLayout::clear(std::span<std::uint8_t> state, Id predicate) const {
-  std::ranges::fill(state.subspan(blocks_[predicate].start, blocks_[predicate].size), 0);
+void StateLayout::catch_up(State& seen, StateView state, std::vector<Change>& changes) const {
+  changes.clear();
+  seen.resize(size_);
+  Id predicate = 0;
+  for (std::uint32_t byte = 0; (byte = next_difference(seen, state, byte)) < size_;) {
+    while (byte >= blocks_[predicate].start + blocks_[predicate].size) ++predicate;
+    const std::uint32_t next = blocks_[predicate].compare_at(byte, seen, state, predicate, changes);
+    for (; byte < next; ++byte) seen[byte] = state[byte];
+  }
 }
 
 }  // namespace crtr::pddl

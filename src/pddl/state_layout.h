@@ -30,14 +30,15 @@ class StateLayout {
 
   /// Nothing if the atom can never be true.
   std::optional<Fact> find(Id predicate, const Object* objects) const;
-  /// Replaces the rows of `atoms` with those that are true.
-  void read(StateView state, Id predicate, Table& atoms) const;
   /// Replaces `changes` with the atoms that differ between two states.
   void compare(StateView before, StateView after, std::vector<Change>& changes) const;
+  /// The same for one predicate, whose atoms in `seen` then become those of `state`.
+  void catch_up(std::span<std::uint8_t> seen, StateView state, Id predicate,
+                std::vector<Change>& changes) const;
+  /// The same for all of them. An empty `seen` stands for the state in which nothing is true.
+  void catch_up(State& seen, StateView state, std::vector<Change>& changes) const;
   /// The objects of such an atom, written to `room`.
   Row row_of(const Change& change, std::span<Object, kMostArguments> room) const;
-  /// Makes them all false.
-  void clear(std::span<std::uint8_t> state, Id predicate) const;
 
  private:
   static constexpr std::size_t kNoColumn = ~std::size_t{0};

@@ -14,7 +14,6 @@ namespace {
 
 /// A difference that should be 0 may come out just below it.
 constexpr Cost kRounding = 1e-9;
-constexpr Cost kDearestStep = 1e15;
 
 /// A quick test, which does not look at the state. `row` has the objects of `wanted`.
 bool may_make(const Action& action, Row objects, const Change& wanted, Row row) {
@@ -32,28 +31,61 @@ bool may_make(const Action& action, Row objects, const Change& wanted, Row row) 
 
 }  // namespace
 
+/// A part that was false in the last state is likely to be false in this one.
 bool SuccessorGenerator::is_goal(StateView state) {
-  deriver_.evaluate(state);
-  return deriver_.has_match(task_.goal);
+  const GoalParts& parts = task_.goal_parts;
+  for (std::size_t tried = 0; tried < parts.size(); ++tried) {
+    if (!parts.holds(false_part_, state)) return false;
+    if (++false_part_ == parts.size()) false_part_ = 0;
+  }
+  return std::ranges::all_of(parts.unspelt(), [&](std::size_t conjunct) {
+    if (!goal_matcher_) goal_matcher_.emplace(task_);
+    goal_matcher_->evaluate(state);
+    return goal_matcher_->passes(task_.goal.tests[conjunct]);
+  });
 }
 
 void SuccessorGenerator::stand_at(StateView state) {
   if (std::equal(state.begin(), state.end(), state_.begin(), state_.end())) return;
   state_.assign(state.begin(), state.end());
-  matcher_.evaluate(state_);
-  has_moves_ = false;
+  look_again();
 }
 
-const Moves& SuccessorGenerator::moves() {
-  if (has_moves_) return moves_;
+void SuccessorGenerator::look_again() {
+  matcher_.evaluate(state_);
+  moves_.entries_.clear();
+  moves_.is_whole_ = false;
+  hash_.reset();
+}
+
+const Moves& SuccessorGenerator::moves(std::size_t most) {
+  if (moves_.is_whole_ || moves_.size() >= most) return moves_;
+  // It starts from the first again, so it had better go much further.
+  most = std::max(most, 4 * moves_.size());
+  list_moves([&] { return moves_.size() < most; });
+  return moves_;
+}
+
+std::optional<Move> SuccessorGenerator::first_move_that(const std::function<bool(Step)>& fits) {
+  if (!moves_.is_whole_) list_moves([&] { return !fits(moves_[moves_.size() - 1]); });
+  if (!moves_.is_whole_) return moves_.size() - 1;
+  for (std::size_t move = 0; move < moves_.size(); ++move) {
+    if (fits(moves_[move])) return move;
+  }
+  return std::nullopt;
+}
+
+void SuccessorGenerator::list_moves(const std::function<bool()>& goes_on) {
   moves_.entries_.clear();
   moves_.objects_.clear();
   moves_.is_partial_ = false;
-  task_.symmetry.find_twins(matcher_, moves_.twins_);
+  twins_.go_to(state_);
   const std::size_t room = std::min(kMostMoves, kMostBytesOfChildren / state_.size());
+  const bool may_drop_some = task_.layout.room_in(state_) != StateLayout::kNoBound;
   Id action = 0;
   const auto add = [&] {
-    const auto cost = cost_under_binding(action);
+    const bool has_price = task_.statement.counts_costs || task_.actions[action].needs_values;
+    const std::optional<Cost> cost = has_price ? cost_under_binding(action) : 1;
     if (!cost) return true;
     moves_.is_partial_ = moves_.size() == room;
     if (moves_.is_partial_) return false;
@@ -61,19 +93,23 @@ const Moves& SuccessorGenerator::moves() {
     moves_.entries_.push_back({action, static_cast<std::uint32_t>(moves_.objects_.size()),
                                static_cast<std::uint32_t>(objects.size()), *cost});
     moves_.objects_.insert(moves_.objects_.end(), objects.begin(), objects.end());
-    return true;
+    return may_drop_some || goes_on();
   };
   const Matcher::OnMatch on_match = std::cref(add);
-  for (; action < task_.actions.size() && !moves_.is_partial_; ++action)
-    matcher_.for_each(task_.actions[action].find, on_match, moves_.twins_);
-  drop_moves_without_room();
-  has_moves_ = true;
-  return moves_;
+  try {
+    while (action < task_.actions.size() &&
+           matcher_.for_each(task_.actions[action].find, on_match, &twins_))
+      ++action;
+    if (may_drop_some) drop_moves_without_room();
+  } catch (...) {
+    moves_.entries_.clear();
+    throw;
+  }
+  moves_.is_whole_ = action == task_.actions.size() || moves_.is_partial_;
 }
 
 void SuccessorGenerator::drop_moves_without_room() {
   const std::size_t room = task_.layout.room_in(state_);
-  if (room == StateLayout::kNoBound) return;
   State child(state_.size());
   std::size_t kept = 0;
   for (std::size_t move = 0; move < moves_.size(); ++move) {
@@ -88,19 +124,22 @@ void SuccessorGenerator::drop_moves_without_room() {
   moves_.entries_.resize(kept);
 }
 
+void SuccessorGenerator::forget_steps() {
+  remembered_ = {};
+  remembered_steps_ = {};
+}
+
 std::optional<Step> SuccessorGenerator::step_of(Move move) {
   constexpr std::size_t kMostRemembered = 1 << 18;
-  if (remembered_.size() > kMostRemembered) {
-    remembered_ = {};
-    remembered_steps_.clear();
-  }
-  const std::uint64_t key = mixed(lasting_hash(state_), move);
+  if (remembered_.size() > kMostRemembered) forget_steps();
+  if (!hash_) hash_ = hash_state(state_);
+  const std::uint64_t key = mixed(*hash_, move);
   if (const std::uint32_t* place = remembered_.find(key)) {
     const Id action = remembered_steps_[*place];
     const std::size_t count = task_.rules->actions[action].parameters.size();
     return Step{action, Row(remembered_steps_).subspan(*place + 1, count)};
   }
-  if (move >= moves().size()) return std::nullopt;
+  if (move >= moves(move + 1).size()) return std::nullopt;
   const Step step = moves_[move];
   remembered_.insert(key, remembered_steps_.size());
   remembered_steps_.push_back(step.action);
@@ -117,12 +156,15 @@ std::optional<Move> SuccessorGenerator::move_that_makes(const Change& wanted, Id
   std::optional<Move> found;
   for (std::size_t move = 0; move < moves().size(); ++move) {
     const Step step = moves_[move];
-    if ((found && step.action != favoured) ||
+    const auto price = [&](std::size_t of) {
+      return std::pair(moves_.cost(of), moves_[of].action != favoured);
+    };
+    if ((found && price(move) >= price(*found)) ||
         !may_make(task_.rules->actions[step.action], step.objects, wanted, row) ||
         std::ranges::none_of(changes(step), is_it))
       continue;
     found = move;
-    if (step.action == favoured) break;
+    if (step.action == favoured && !task_.statement.counts_costs) break;
   }
   return found;
 }
@@ -141,7 +183,12 @@ std::optional<Cost> SuccessorGenerator::cost_of(Step step) {
   return cost_under_binding(step.action);
 }
 
-std::optional<Cost> SuccessorGenerator::cost_under_binding(Id action) {
+std::optional<Cost> SuccessorGenerator::unchecked_cost_of(Step step) {
+  bind(step);
+  return sum_of_charges(step.action);
+}
+
+std::optional<Cost> SuccessorGenerator::sum_of_charges(Id action) {
   const bool counts_costs = task_.statement.counts_costs;
   if (!counts_costs && !task_.actions[action].needs_values) return 1;
   Cost cost = 0;
@@ -167,15 +214,21 @@ std::optional<Cost> SuccessorGenerator::cost_under_binding(Id action) {
       }
       return true;
     };
-    if (!matcher_.for_each(task_.actions[action].effects[i], std::cref(add))) return std::nullopt;
+    if (!(i == 0 ? add() : matcher_.for_each(task_.actions[action].effects[i], std::cref(add))))
+      return std::nullopt;
   }
   if (!counts_costs) return 1;
-  if (cost >= -kRounding && cost <= kDearestStep) return std::max(cost, 0.);
+  return cost < 0 && cost >= -kRounding ? 0 : cost;
+}
+
+std::optional<Cost> SuccessorGenerator::cost_under_binding(Id action) {
+  const std::optional<Cost> cost = sum_of_charges(action);
+  if (!cost || (*cost >= 0 && *cost <= kDearestStep)) return cost;
   const Action& dear = task_.rules->actions[action];
   throw InvalidProblem(fmt::format(
       "{}: the cost of {} is {}, where it must be from 0 to {}", task_.statement.place,
       shown_atom(task_.vocabulary(), spelt(dear), matcher_.binding().first(dear.parameters.size())),
-      std::isfinite(cost) ? fmt::to_string(tidy_cost(cost)) : "undefined", kDearestStep));
+      std::isfinite(*cost) ? fmt::to_string(tidy_cost(*cost)) : "undefined", kDearestStep));
 }
 
 std::string SuccessorGenerator::missing_value() const {
@@ -184,18 +237,21 @@ std::string SuccessorGenerator::missing_value() const {
                     Row(its_objects_).first(without_value_->terms.size()));
 }
 
-std::span<const Change> SuccessorGenerator::changes(Step step) {
+std::span<const Change> SuccessorGenerator::changes(Step step, std::size_t first_effects) {
   bind(step);
   changes_.clear();
   const std::vector<Effect>& effects = task_.rules->actions[step.action].effects;
-  for (std::size_t i = 0; i < effects.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(effects.size(), first_effects); ++i) {
     const auto note = [&] {
       for (const Atom& atom : effects[i].deletes) {
         if (const auto fact = matcher_.fact_of(atom))
           changes_.push_back({*fact, false, atom.symbol});
       }
-      for (const Atom& atom : effects[i].adds)
-        changes_.push_back({matcher_.fact_of(atom).value(), true, atom.symbol});
+      // Only a step that is never legal adds an atom that has no place in the state.
+      for (const Atom& atom : effects[i].adds) {
+        if (const auto fact = matcher_.fact_of(atom))
+          changes_.push_back({*fact, true, atom.symbol});
+      }
       return true;
     };
     i == 0 ? note() : matcher_.for_each(task_.actions[step.action].effects[i], std::cref(note));
@@ -204,14 +260,22 @@ std::span<const Change> SuccessorGenerator::changes(Step step) {
 }
 
 /// An atom that is both deleted and added ends up true.
-void SuccessorGenerator::change(Step step, std::span<std::uint8_t> state) {
-  for (const Change& each : changes(step)) {
+void SuccessorGenerator::apply(std::span<const Change> changes, std::span<std::uint8_t> state) {
+  const bool derives = !task_.layers.empty();
+  if (derives) before_.assign(state.begin(), state.end());
+  for (const Change& each : changes) {
     if (!each.is_true) each.fact.delete_from(state);
   }
-  for (const Change& each : changes_) {
+  for (const Change& each : changes) {
     if (each.is_true) each.fact.add_to(state);
   }
-  derive(state);
+  if (!derives) return;
+  if (!deriver_) deriver_.emplace(task_);
+  deriver_->update(before_, state);
+}
+
+void SuccessorGenerator::change(Step step, std::span<std::uint8_t> state) {
+  apply(changes(step), state);
 }
 
 void SuccessorGenerator::take(Step step, std::span<std::uint8_t> child) {
@@ -219,36 +283,13 @@ void SuccessorGenerator::take(Step step, std::span<std::uint8_t> child) {
   change(step, child);
 }
 
-void SuccessorGenerator::advance(Step step) {
-  has_moves_ = false;
+void SuccessorGenerator::advance(std::span<const Change> changes) {
+  look_again();
   try {
-    change(step, state_);
+    apply(changes, state_);
   } catch (...) {
-    state_.clear();  // It is half changed, and the matcher may still hold the atoms from before.
+    state_.clear();  // It is half changed.
     throw;
-  }
-  matcher_.evaluate(state_);
-}
-
-void SuccessorGenerator::derive(std::span<std::uint8_t> state) {
-  for (const auto& layer : task_.layers) {
-    for (const auto& derivation : layer) task_.layout.clear(state, derivation.head->symbol);
-  }
-  for (const auto& layer : task_.layers) {
-    for (bool grew = true; std::exchange(grew, false);) {
-      check_stop();
-      for (const auto& derivation : layer) {
-        // What is added shows at once in tests, and in lists of atoms only from the next round.
-        // Within a layer more truths never make fewer, so either is right.
-        const auto add = [&] {
-          deriver_.fact_of(*derivation.head).value().add_to(state);
-          grew = true;
-          return true;
-        };
-        deriver_.evaluate(state);
-        deriver_.for_each(derivation.find, std::cref(add));
-      }
-    }
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "pddl/matcher.h"
-#include "pddl/task.h"
+#include "pddl/deriver.h"
 
 namespace crtr::pddl {
 
@@ -12,7 +11,7 @@ struct Step {
 };
 
 /// The moves of one state. A Move is a place in this list, since a task may have far more actions
-/// than a Move could number.
+/// than a Move could number. Of the steps that differ only in interchangeable objects, it has one.
 class Moves {
  public:
   std::size_t size() const { return entries_.size(); }
@@ -24,8 +23,6 @@ class Moves {
 
   /// Whether there was no room for some.
   bool is_partial() const { return is_partial_; }
-  /// From Symmetry. Of the steps that differ only in interchangeable objects, one is listed.
-  Row twins() const { return twins_; }
 
  private:
   friend class SuccessorGenerator;
@@ -38,8 +35,8 @@ class Moves {
 
   std::vector<Entry> entries_;
   std::vector<Object> objects_;
-  std::vector<Object> twins_;
   bool is_partial_ = false;
+  bool is_whole_ = false;  ///< Otherwise it has only as many as were asked for.
 };
 
 /// Finds a task's legal steps by matching preconditions against the state, and takes them. Each
@@ -47,7 +44,8 @@ class Moves {
 class SuccessorGenerator {
  public:
   /// `task` must outlive it.
-  explicit SuccessorGenerator(const Task& task) : task_(task), matcher_(task), deriver_(task) {}
+  explicit SuccessorGenerator(const Task& task)
+      : task_(task), matcher_(task), twins_(task.symmetry, task.layout) {}
   SuccessorGenerator(const SuccessorGenerator&) = delete;
   SuccessorGenerator& operator=(const SuccessorGenerator&) = delete;
 
@@ -56,44 +54,63 @@ class SuccessorGenerator {
 
   /// Copies the state that the rest is about. Coming back to the last one costs nothing.
   void stand_at(StateView state);
-  const Moves& moves();
+  /// At least the first `most`.
+  const Moves& moves(std::size_t most = kMostMoves + 1);
+  /// Lists no more of them than it takes.
+  std::optional<Move> first_move_that(const std::function<bool(Step)>& fits);
+  /// In the last state whose moves were listed.
+  const Twins& twins() const { return twins_; }
   /// Nothing if there is no such move. Asking again does not list the moves again, so a plan is
   /// quick to replay. The step lasts until the next call.
   std::optional<Step> step_of(Move move);
-  /// A move that brings `wanted` about: if there is a choice, one with the action `favoured`.
+  /// The cheapest move that brings `wanted` about: if there is a choice, one with the action
+  /// `favoured`.
   std::optional<Move> move_that_makes(const Change& wanted, Id favoured);
   bool meets_precondition(Step step);
   /// Nothing if the task gives no value to a function that it needs. The step is then not legal.
   /// Throws Error if the cost is negative or undefined.
   std::optional<Cost> cost_of(Step step);
+  /// The same for a step that may never be legal, whose cost is then no mistake.
+  std::optional<Cost> unchecked_cost_of(Step step);
   /// Then that function with its objects, as a message shows it.
   std::string missing_value() const;
   /// The atoms that a legal step deletes and adds, valid until the next call.
-  std::span<const Change> changes(Step step);
+  std::span<const Change> changes(Step step, std::size_t first_effects = SIZE_MAX);
   /// Writes the state after a legal step. Throws StateIsFull, unless it is among the moves.
   void take(Step step, std::span<std::uint8_t> child);
   /// The same, where `state` holds the state before it already.
   void change(Step step, std::span<std::uint8_t> state);
   /// Goes on to that state.
-  void advance(Step step);
+  void advance(Step step) { advance(changes(step)); }
+  void advance(std::span<const Change> changes);
   StateView state() const { return state_; }
   /// It looks at that state, and holds the objects of the last step asked about.
   Matcher& matcher() { return matcher_; }
-
-  /// Sets the derived atoms of any state from its others.
-  void derive(std::span<std::uint8_t> state);
+  /// A measure of the work that it has done.
+  std::size_t rows_tried() const {
+    return matcher_.rows_tried() + (deriver_ ? deriver_->rows_tried() : 0);
+  }
+  void forget_steps();
 
  private:
   void bind(Step step);
+  void look_again();
+  void list_moves(const std::function<bool()>& goes_on);
   void drop_moves_without_room();
+  void apply(std::span<const Change> changes, std::span<std::uint8_t> state);
   std::optional<Cost> cost_under_binding(Id action);
+  std::optional<Cost> sum_of_charges(Id action);
 
   const Task& task_;
   State state_;
   Matcher matcher_;  ///< Looks at `state_`.
-  Matcher deriver_;  ///< Looks at any other.
+  Twins twins_;
+  std::optional<Deriver> deriver_;
+  State before_;                ///< For the deriver.
+  std::size_t false_part_ = 0;  ///< Of the goal, in the last state that was tested.
+  std::optional<Matcher> goal_matcher_;
   Moves moves_;
-  bool has_moves_ = false;
+  std::optional<std::uint64_t> hash_;  ///< Of `state_`.
   std::vector<Change> changes_;
   const Atom* without_value_ = nullptr;
   Matcher::Arguments its_objects_{};

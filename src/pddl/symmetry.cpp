@@ -5,7 +5,6 @@
 
 #include "core/key_table.h"
 #include "core/watch.h"
-#include "pddl/matcher.h"
 
 namespace crtr::pddl {
 namespace {
@@ -17,12 +16,13 @@ std::uint64_t label(Evidence source, Id id) {
 }
 
 /// Objects that share a row get different hashes from it, and so never count as interchangeable.
+std::uint64_t said_of(Object own, std::uint64_t kind, Row row) {
+  for (const Object other : row) kind = mixed(kind, other == own ? ObjectSet::kAbsent : other);
+  return kind;
+}
+
 void add_to_profiles(std::uint64_t kind, Row row, std::vector<std::uint64_t>& profiles) {
-  for (const Object own : row) {
-    std::uint64_t hash = kind;
-    for (const Object other : row) hash = mixed(hash, other == own ? ObjectSet::kAbsent : other);
-    profiles[own] += hash;
-  }
+  for (const Object own : row) profiles[own] += said_of(own, kind, row);
 }
 
 void add_facts(Id predicate, const Table& facts, std::vector<std::uint64_t>& profiles) {
@@ -68,58 +68,123 @@ void pair_up(Row objects, const std::vector<std::uint64_t>& profiles, std::vecto
 Symmetry::Symmetry(const Schema& rules, const Statement& task, const Ranges& ranges) {
   const Vocabulary& vocabulary = task.vocabulary;
   for (const Typed& object : vocabulary.objects)
-    profiles_.push_back(label(Evidence::type, object.type));
+    profiles.push_back(label(Evidence::type, object.type));
   for (Object constant = 0; constant < rules.vocabulary.objects.size(); ++constant)
-    profiles_[constant] += label(Evidence::named, constant);
-  add_goal(task.goal, profiles_);
+    profiles[constant] += label(Evidence::named, constant);
+  add_goal(task.goal, profiles);
   for (Id function = 0; function < task.values.size(); ++function) {
     for (std::size_t i = 0; i < task.values[function].size(); ++i) {
       check_stop_at(i);
       const Row row = task.values[function][i];
       add_to_profiles(mixed(label(Evidence::value, function), row.back()),
-                      row.first(row.size() - 1), profiles_);
+                      row.first(row.size() - 1), profiles);
     }
   }
-  std::vector<bool> may_change(profiles_.size());
+  std::vector<bool> may_change(profiles.size());
   for (Id predicate = 0; predicate < task.facts.size(); ++predicate) {
     if (vocabulary.is_fixed(predicate)) {
-      add_facts(predicate, task.facts[predicate], profiles_);
+      add_facts(predicate, task.facts[predicate], profiles);
       continue;
     }
     for (const ObjectSet& column : ranges.of_column[predicate]) {
       for (std::size_t i = 0; i < column.size(); ++i) may_change[column[i]] = true;
     }
   }
-  fixed_twins_.resize(profiles_.size());
-  std::iota(fixed_twins_.begin(), fixed_twins_.end(), 0);
-  for (const Object object : fixed_twins_)
-    profiles_[object] += may_change[object] ? label(Evidence::may_change, 0) : 0;
-  pair_up(fixed_twins_, profiles_, fixed_twins_);
+  fixed_twins.resize(profiles.size());
+  std::iota(fixed_twins.begin(), fixed_twins.end(), 0);
+  for (const Object object : fixed_twins)
+    profiles[object] += may_change[object] ? label(Evidence::may_change, 0) : 0;
+  pair_up(fixed_twins, profiles, fixed_twins);
 
-  std::vector<bool> has_twin(profiles_.size());
-  for (Object object = 0; object < profiles_.size(); ++object) {
-    if (fixed_twins_[object] != object) has_twin[object] = has_twin[fixed_twins_[object]] = true;
+  std::vector<bool> has_twin(profiles.size());
+  for (Object object = 0; object < profiles.size(); ++object) {
+    if (fixed_twins[object] != object) has_twin[object] = has_twin[fixed_twins[object]] = true;
   }
-  for (Object object = 0; object < profiles_.size(); ++object) {
-    if (has_twin[object] && may_change[object]) candidates_.push_back(object);
-  }
+  for (Object object = 0; object < profiles.size(); ++object)
+    is_candidate.push_back(has_twin[object] && may_change[object]);
   const auto has_candidate = [&](const ObjectSet& column) {
-    return std::ranges::any_of(candidates_, [&](Object object) { return column.contains(object); });
+    for (std::size_t i = 0; i < column.size(); ++i) {
+      if (is_candidate[column[i]]) return true;
+    }
+    return false;
   };
   for (Id predicate = 0; predicate < task.facts.size(); ++predicate) {
     // Derived atoms follow from the others, and so share their symmetries.
     if (vocabulary.predicates[predicate].role == Role::changed &&
         std::ranges::any_of(ranges.of_column[predicate], has_candidate))
-      predicates_.push_back(predicate);
+      predicates.push_back(predicate);
+  }
+  for (const Action& action : rules.actions)
+    most_parameters = std::max(most_parameters, action.parameters.size());
+}
+
+void Twins::begin() {
+  constexpr std::size_t kMany = 128;
+  seen_.resize(layout_.size());
+  profiles_ = symmetry_.profiles;
+  before_ = symmetry_.fixed_twins;
+  places_.resize(profiles_.size());
+  for (Object object = 0; object < profiles_.size(); ++object) {
+    if (symmetry_.is_candidate[object])
+      places_[object] = members_.emplace(profiles_[object], object).first;
+  }
+  if (members_.size() < kMany) return;
+  hidden_ = ObjectFlags(profiles_.size());
+  for (const auto& [family, object] : members_) hidden_.set(object, true);
+  for (const auto& [family, object] : members_) {
+    if (before_[object] == object) show_first_of(family);
   }
 }
 
-void Symmetry::find_twins(Matcher& matcher, std::vector<Object>& twins) const {
-  twins = fixed_twins_;
-  if (candidates_.empty()) return;
-  std::vector<std::uint64_t> profiles = profiles_;
-  for (const Id predicate : predicates_) add_facts(predicate, matcher.atoms(predicate), profiles);
-  pair_up(candidates_, profiles, twins);
+void Twins::go_to(StateView state) {
+  if (seen_.empty()) begin();
+  std::array<Object, kMostArguments> room;
+  moved_.clear();
+  for (const Id predicate : symmetry_.predicates) {
+    layout_.catch_up(seen_, state, predicate, changes_);
+    const std::uint64_t kind = label(Evidence::fact, predicate);
+    for (const Change& change : changes_) {
+      const Row row = layout_.row_of(change, room);
+      for (const Object own : row) {
+        if (!symmetry_.is_candidate[own]) continue;
+        const std::uint64_t said = said_of(own, kind, row);
+        profiles_[own] += change.is_true ? said : -said;
+        moved_.push_back(own);
+      }
+    }
+  }
+  for (const Object object : moved_) {
+    if (places_[object]->first != profiles_[object]) move(object);
+  }
+}
+
+/// To the family of its profile.
+void Twins::move(Object object) {
+  const auto next = std::next(places_[object]);
+  auto member = members_.extract(places_[object]);
+  const std::uint64_t left = std::exchange(member.value().first, profiles_[object]);
+  link(next);
+  places_[object] = members_.insert(std::move(member)).position;
+  link(places_[object]);
+  link(std::next(places_[object]));
+  if (!hides_some()) return;
+  hidden_.set(object, true);
+  show_first_of(left);
+  show_first_of(profiles_[object]);
+}
+
+void Twins::link(Members::const_iterator member) {
+  if (member == members_.end()) return;
+  const bool is_first = member == members_.begin() || std::prev(member)->first != member->first;
+  before_[member->second] = is_first ? member->second : std::prev(member)->second;
+}
+
+void Twins::show_first_of(std::uint64_t family) {
+  auto member = members_.lower_bound({family, 0});
+  for (std::size_t rank = 0;
+       rank <= symmetry_.most_parameters && member != members_.end() && member->first == family;
+       ++rank, ++member)
+    hidden_.set(member->second, rank == symmetry_.most_parameters);
 }
 
 }  // namespace crtr::pddl

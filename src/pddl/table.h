@@ -35,6 +35,16 @@ class Table {
     cells_.insert(cells_.end(), row.begin(), row.end());
     ++size_;
   }
+  void insert(std::size_t place, Row row) {
+    cells_.insert(cells_.begin() + static_cast<std::ptrdiff_t>(place * width_), row.begin(),
+                  row.end());
+    ++size_;
+  }
+  void erase(std::size_t place) {
+    const auto first = cells_.begin() + static_cast<std::ptrdiff_t>(place * width_);
+    cells_.erase(first, first + static_cast<std::ptrdiff_t>(width_));
+    --size_;
+  }
   void clear() {
     cells_.clear();
     size_ = 0;
@@ -78,6 +88,18 @@ class Indexes {
 
  private:
   std::map<std::pair<const Table*, Columns>, Index> made_;
+};
+
+/// A flag for each object, in words that can be read 64 at a time.
+struct ObjectFlags {
+  explicit ObjectFlags(std::size_t objects = 0) : words((objects + 63) / 64) {}
+
+  void set(Object object, bool flag) {
+    const std::uint64_t bit = std::uint64_t{1} << object % 64;
+    words[object / 64] = flag ? words[object / 64] | bit : words[object / 64] & ~bit;
+  }
+
+  std::vector<std::uint64_t> words;
 };
 
 /// Some of a task's objects, numbered from 0 in their own order.

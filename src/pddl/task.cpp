@@ -1,12 +1,24 @@
 #include "pddl/task.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "core/fail.h"
 #include "core/watch.h"
-#include "pddl/successor_generator.h"
+#include "pddl/deriver.h"
 
 namespace crtr::pddl {
+namespace {
+
+double mean_value(const Statement& task, Id function) {
+  const Table& values = task.values[function];
+  double mean = 0;
+  for (std::size_t row = 0; row < values.size(); ++row)
+    mean += task.numbers[values[row].back()] / static_cast<double>(values.size());
+  return mean;
+}
+
+}  // namespace
 
 Task::Task(std::shared_ptr<const Schema> domain, Statement stated, Packing packing)
     : rules(std::move(domain)),
@@ -14,23 +26,30 @@ Task::Task(std::shared_ptr<const Schema> domain, Statement stated, Packing packi
       ranges(*rules, statement),
       layout(*rules, statement, ranges, packing),
       symmetry(*rules, statement, ranges),
+      goal_parts(statement, ranges, layout),
       most_variables(statement.goal_variables.size()),
       maker_(statement, ranges) {
-  for (const Table& table : statement.values)
-    values.push_back(&indexes_.of(table, (Columns{1} << (table.width() - 1)) - 1));
+  for (Id function = 0; function < statement.values.size(); ++function) {
+    for (std::size_t i = 0; i < statement.values[function].size(); ++i) {
+      check_stop_at(i / 64);
+      const Row row = statement.values[function][i];
+      values_.insert(hash_of(row.first(row.size() - 1), function), statement.numbers[row.back()]);
+    }
+  }
   for (const Action& action : rules->actions) add_action(action);
   for (const std::vector<Derivation>& layer : rules->layers) {
-    layers.emplace_back();
-    for (const Derivation& each : layer) add_derivation(each, each.body, variables_of(each.head));
+    layers.emplace_back(layer, vocabulary(), maker_);
+    for (const Derivation& each : layer)
+      most_variables = std::max(most_variables, each.variables.size());
   }
   goal = maker_.pattern(statement.goal, {}, statement.goal_variables);
   make_start();
 }
 
 std::optional<Cost> Task::value_of(Id function, const Object* arguments) const {
-  const auto rows = values[function]->find(arguments);
-  if (rows.empty()) return std::nullopt;
-  return statement.numbers[statement.values[function][rows[0]].back()];
+  const Cost* value =
+      values_.find(hash_of({arguments, statement.values[function].width() - 1}, function));
+  return value == nullptr ? std::nullopt : std::optional(*value);
 }
 
 void Task::add_action(const Action& action) {
@@ -44,21 +63,6 @@ void Task::add_action(const Action& action) {
   actions.push_back(std::move(made));
 }
 
-/// Outer alternatives and quantifiers are opened up, so that their atoms can bind the head.
-void Task::add_derivation(const Derivation& derivation, const Condition& body,
-                          std::vector<Id> open) {
-  most_variables = std::max(most_variables, derivation.variables.size());
-  if (body.kind == Condition::Kind::any || body.kind == Condition::Kind::exists) {
-    open.insert(open.end(), body.variables.begin(), body.variables.end());
-    for (const Condition& part : body.parts) add_derivation(derivation, part, open);
-    return;
-  }
-  const Condition is_new{.kind = Condition::Kind::atom, .negated = true, .atom = derivation.head};
-  layers.back().push_back(
-      {&derivation.head,
-       maker_.pattern(conjuncts_of(body, {&is_new}), std::move(open), derivation.variables)});
-}
-
 void Task::make_start() {
   start.resize(layout.size());
   for (Id predicate = 0; predicate < statement.facts.size(); ++predicate) {
@@ -69,7 +73,25 @@ void Task::make_start() {
       layout.find(predicate, facts[row].data())->add_to(start);
     }
   }
-  within(statement.place, [&] { SuccessorGenerator(*this).derive(start); });
+  within(statement.place, [&] { Deriver(*this).derive(start); });
+}
+
+double usual_cost(const Task& task, const Charge& charge) {
+  double product = charge.factor;
+  for (std::size_t i = 0; i < charge.functions.size(); ++i) {
+    const double mean = mean_value(task.statement, charge.functions[i].symbol);
+    product *= i + charge.divisors < charge.functions.size() ? mean : 1 / mean;
+  }
+  return product;
+}
+
+double usual_cost(const Task& task) {
+  if (!task.statement.counts_costs) return 1;
+  double sum = 0;
+  for (const Action& action : task.rules->actions) {
+    for (const Charge& charge : action.effects[0].charges) sum += usual_cost(task, charge);
+  }
+  return sum > 0 && sum < std::numeric_limits<float>::max() ? sum / task.rules->actions.size() : 1;
 }
 
 }  // namespace crtr::pddl

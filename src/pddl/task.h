@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "pddl/pattern.h"
-#include "pddl/state_layout.h"
+#include "pddl/derivations.h"
+#include "pddl/goal_parts.h"
 #include "pddl/symmetry.h"
 
 namespace crtr::pddl {
@@ -17,10 +17,6 @@ class Task {
     Pattern check;                 ///< Is given them.
     std::vector<Pattern> effects;  ///< Their conditions.
     bool needs_values = false;     ///< Whether its cost has a function in it.
-  };
-  struct DerivationPattern {
-    const Atom* head;
-    Pattern find;
   };
 
   /// Throws Error if it is over a limit.
@@ -37,21 +33,25 @@ class Task {
   Ranges ranges;
   StateLayout layout;
   Symmetry symmetry;
+  GoalParts goal_parts;
 
-  std::vector<const Index*> values;  ///< By function, and then by its arguments.
   std::vector<ActionPatterns> actions;
-  std::vector<std::vector<DerivationPattern>> layers;
+  std::vector<DerivationLayer> layers;
   Pattern goal;  ///< It has a test for each conjunct.
   std::size_t most_variables = 0;
   State start;
 
  private:
   void add_action(const Action& action);
-  void add_derivation(const Derivation& derivation, const Condition& body, std::vector<Id> open);
   void make_start();
 
   PatternMaker maker_;
-  Indexes indexes_;
+  KeyTable<Cost> values_;  ///< By a hash of the function and its arguments.
 };
+
+/// With each function at its mean.
+double usual_cost(const Task& task, const Charge& charge);
+/// The mean of that over the actions.
+double usual_cost(const Task& task);
 
 }  // namespace crtr::pddl

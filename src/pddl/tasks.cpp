@@ -13,7 +13,9 @@ namespace {
 
 constexpr std::size_t kMostKeptTasks = 1024;
 constexpr std::size_t kMostKeptText = 8 * limits::kMegabyte;
-constexpr std::size_t kMostKeptEdges = 30'000;
+constexpr std::size_t kMostKeptEdges = 300'000;
+constexpr std::size_t kMostTextWithIdleTools = limits::kMegabyte;
+constexpr std::size_t kMostIdleTools = 2;
 
 std::string_view bytes_in(const Problem& problem) {
   if (problem.context.size() < sizeof(std::uint64_t)) fail("this problem is not a PDDL task");
@@ -21,6 +23,21 @@ std::string_view bytes_in(const Problem& problem) {
 }
 
 }  // namespace
+
+Tasks::Workspace::Workspace(std::shared_ptr<Entry> of) : entry(std::move(of)) {
+  const std::scoped_lock lock(entry->mutex);
+  entry->idle.reserve(kMostIdleTools);
+  if (entry->idle.empty()) entry->idle.push_back(std::make_unique<Tools>(entry->task));
+  tools = std::move(entry->idle.back());
+  entry->idle.pop_back();
+}
+
+Tasks::Workspace::~Workspace() {
+  if (entry->bytes > kMostTextWithIdleTools) return;
+  tools->generator.forget_steps();
+  const std::scoped_lock lock(entry->mutex);
+  if (entry->idle.size() < kMostIdleTools) entry->idle.push_back(std::move(tools));
+}
 
 std::uint64_t Tasks::hash_of(std::string_view text) const {
   return mixed(hash_,
@@ -85,20 +102,42 @@ const std::shared_ptr<Tasks::Workspace>& Tasks::workspace(const Problem& problem
   return last = std::make_shared<Workspace>(std::move(entry));
 }
 
+std::shared_ptr<SuccessorGenerator> Tasks::generator(const Problem& problem) {
+  const std::shared_ptr<Workspace>& own = workspace(problem);
+  return {own, &own->tools->generator};
+}
+
+std::shared_ptr<StepFinder> Tasks::finder(const Problem& problem) {
+  const std::shared_ptr<Workspace>& own = workspace(problem);
+  if (!own->tools->finder) own->tools->finder.emplace(own->tools->generator);
+  return {own, &*own->tools->finder};
+}
+
+std::shared_ptr<const Measures> Tasks::measures(const Problem& problem) {
+  Entry& entry = *workspace(problem)->entry;
+  std::unique_lock lock(entry.mutex);
+  if (entry.measures) return entry.measures;
+  lock.unlock();
+  auto made = std::make_shared<const Measures>(entry.task, *graph(problem));
+  lock.lock();
+  return entry.measures = std::move(made);
+}
+
 std::shared_ptr<const Graph> Tasks::graph(const Problem& problem) {
   const std::shared_ptr<Entry> entry = workspace(problem)->entry;
-  std::unique_lock lock(mutex_);
-  if (entry->graph) return entry->graph;
+  std::unique_lock lock(entry->mutex);
+  if (auto known = entry->latest_graph.lock()) return known;
   lock.unlock();
   auto made = std::make_shared<const Graph>(entry->task);
   lock.lock();
+  entry->latest_graph = made;
   if (made->edges.size() <= kMostKeptEdges) entry->graph = made;
   return made;
 }
 
 std::optional<std::string> Tasks::obstacle(const Problem& problem) {
   const std::shared_ptr<Entry> entry = workspace(problem)->entry;
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock(entry->mutex);
   if (!entry->obstacle) {
     lock.unlock();
     std::string found = find_obstacle(entry->task).value_or("");

@@ -5,8 +5,8 @@
 
 #include "pddl/read/source.h"
 #include "pddl/relaxed/graph.h"
-#include "pddl/successor_generator.h"
-#include "pddl/wl_features.h"
+#include "pddl/steps/step_finder.h"
+#include "pddl/terms/wl_features.h"
 
 namespace crtr::pddl {
 
@@ -14,6 +14,14 @@ namespace crtr::pddl {
 /// hash by which the Task is found again. Those used lately are kept, and others read anew.
 class Tasks {
  public:
+  /// What one thread needs to work on one task.
+  struct Tools {
+    explicit Tools(const Task& task) : generator(task) {}
+
+    SuccessorGenerator generator;
+    std::array<std::optional<WlFeatures>, 2> features;  ///< Without numbers, and with them.
+    std::optional<StepFinder> finder;
+  };
   struct Entry {
     Entry(std::shared_ptr<const Schema> rules, Statement statement, Packing packing)
         : task(std::move(rules), std::move(statement), packing) {}
@@ -21,17 +29,23 @@ class Tasks {
     Task task;
     std::uint64_t hash = 0;
     std::size_t bytes = 0;
-    std::shared_ptr<const Graph> graph;   ///< Only a small one is kept. The mutex guards it.
-    std::optional<std::string> obstacle;  ///< Empty if none was found. The mutex guards it too.
+
+    std::mutex mutex;                    ///< Guards the rest.
+    std::shared_ptr<const Graph> graph;  ///< Only a small one is kept.
+    std::weak_ptr<const Graph> latest_graph;
+    std::optional<std::string> obstacle;  ///< Empty if none was found.
+    std::shared_ptr<const Measures> measures;
+    /// Training goes from task to task many times a second, and would set them up each time.
+    std::vector<std::unique_ptr<Tools>> idle;
   };
-  /// What one thread needs to work on one task.
   struct Workspace {
-    explicit Workspace(std::shared_ptr<Entry> of)
-        : entry(std::move(of)), generator(entry->task), features(entry->task) {}
+    explicit Workspace(std::shared_ptr<Entry> of);
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+    ~Workspace();
 
     std::shared_ptr<Entry> entry;
-    SuccessorGenerator generator;
-    WlFeatures features;
+    std::unique_ptr<Tools> tools;
   };
 
   /// `hash` tells these rules from others.
@@ -44,6 +58,10 @@ class Tasks {
 
   /// This thread's, until it asks about another task. Throws Error for a problem of another domain.
   const std::shared_ptr<Workspace>& workspace(const Problem& problem);
+  /// These two are that workspace's, which they keep alive.
+  std::shared_ptr<StepFinder> finder(const Problem& problem);
+  std::shared_ptr<SuccessorGenerator> generator(const Problem& problem);
+  std::shared_ptr<const Measures> measures(const Problem& problem);
   std::shared_ptr<const Graph> graph(const Problem& problem);
   /// What `find_obstacle` says of the task.
   std::optional<std::string> obstacle(const Problem& problem);

@@ -26,14 +26,14 @@ Cost cost_to_goal(const Rules& rules, const Problem& problem, const Plan& plan) 
 
 Attempt::Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
                  const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
-                 OnProgress on_progress, const Crew& crew)
+                 Listeners listeners, const Crew& crew)
     : rules_(rules),
       guidance_(guidance),
       problem_(problem),
       settings_(settings),
       memory_(memory),
       target_(std::move(target)),
-      on_progress_(std::move(on_progress)),
+      listeners_(std::move(listeners)),
       crew_(crew) {}
 
 double Attempt::seconds_left() const {
@@ -50,8 +50,8 @@ bool Attempt::is_at_a_limit() {
   if (since_weighing_.seconds() < MemoryMeter::kInterval) return !limit_.empty();
   if (memory_.is_over()) limit_ = kOutOfMemory;
   since_weighing_ = {};
-  if (on_progress_ && since_report_.seconds() >= kSecondsBetweenReports) {
-    on_progress_(so_far());
+  if (listeners_.on_progress && since_report_.seconds() >= kSecondsBetweenReports) {
+    listeners_.on_progress(so_far());
     since_report_ = {};
   }
   return !limit_.empty();
@@ -75,6 +75,7 @@ void Attempt::take(Plan plan, bool if_as_cheap) {
   is_translated_ = false;
   plan_ = std::move(plan);
   cost_ = cost;
+  if (listeners_.on_plan && !target_) listeners_.on_plan(so_far());
 }
 
 void Attempt::shorten(std::int64_t room) {
@@ -98,6 +99,7 @@ void Attempt::translate(std::optional<std::int64_t> room) {
   result_.status = Status::solved;
   result_.plan = std::move(plan);
   result_.cost = cost;
+  if (listeners_.on_plan) listeners_.on_plan(so_far());
 }
 
 void Attempt::add(Result search) {

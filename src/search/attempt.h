@@ -37,11 +37,14 @@ struct Crew {
 /// always been replayed through the rules.
 class Attempt {
  public:
-  using OnProgress = std::function<void(const Result&)>;
+  /// As in SolverChoices. Either may be empty.
+  struct Listeners {
+    std::function<void(const Result&)> on_progress, on_plan;
+  };
 
   Attempt(const Rules& rules, const Guidance& guidance, const Problem& problem,
           const SearchSettings& settings, MemoryMeter& memory, std::optional<Target> target,
-          OnProgress on_progress, const Crew& crew);
+          Listeners listeners, const Crew& crew);
 
   const Rules& rules() const { return rules_; }
   const Guidance& guidance() const { return guidance_; }
@@ -94,7 +97,7 @@ class Attempt {
   const SearchSettings& settings_;
   MemoryMeter::Share memory_;
   std::optional<Target> target_;
-  OnProgress on_progress_;
+  Listeners listeners_;
   const Crew& crew_;
 
   Stopwatch clock_, since_report_, since_weighing_;

@@ -1,8 +1,11 @@
 #include "search/improver.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/costs.h"
 #include "core/watch.h"
+#include "crtr/reviser.h"
 #include "search/frontier/passes.h"
 #include "search/shorten.h"
 #include "search/table.h"
@@ -19,6 +22,15 @@ constexpr double kWeightKept = 0.75;
 constexpr double kShortenerShare = 0.2;
 constexpr std::int64_t kLargestShortener = 1'000'000'000;
 
+// Where the domain has a reviser. The shares are of the time left.
+constexpr double kFirstShareToRevise = 0.05;
+constexpr double kLongestFirstRevising = 0.2;
+constexpr double kShareToSearchAgain = 0.15;
+constexpr std::size_t kLongestPlanToSearchAgain = 100;
+constexpr std::uint64_t kWorkAtOnce = 2'000'000;
+constexpr double kRevisingPerOffering = 20;
+constexpr double kSecondsToEnd = 0.01;
+
 class Improver {
  public:
   Improver(Attempt& attempt, Heuristic& heuristic, const Score& score)
@@ -28,6 +40,14 @@ class Improver {
   }
 
   void run() {
+    if (!kind_of(settings_.algorithm).goes_in_rounds) {
+      kind_of(settings_.algorithm).find_plan(attempt_, heuristic_, score_);
+      if (!attempt_.has_plan() || attempt_.cost() == 0) return;
+      has_usual_plan_ = true;
+      settings_.algorithm = Algorithm::astar;
+      if (const auto reviser = attempt_.guidance().reviser(attempt_.problem(), settings_.seed + 1))
+        return revise_and_search(*reviser);
+    }
     if (!attempt_.has_other_moves()) return search_ever_wider();
     // Fewer large moves may take more small ones, so half of the time goes to the small ones alone.
     run_until([&] { return has_usual_plan_ && 2 * attempt_.seconds_left() < settings_.seconds; },
@@ -40,13 +60,39 @@ class Improver {
   std::int64_t room() const { return shortener_room(settings_, attempt_.problem()); }
   void widen_shortener() { settings_.shorten = std::min(4 * settings_.shorten, kLargestShortener); }
 
-  void search_ever_wider() {
-    if (const SearchKind& kind = kind_of(settings_.algorithm); !kind.goes_in_rounds) {
-      kind.find_plan(attempt_, heuristic_, score_);
-      if (!attempt_.has_plan() || attempt_.cost() == 0) return;
-      has_usual_plan_ = true;
-      settings_.algorithm = Algorithm::astar;
+  /// Searching again pays only where a plan is short, but there it may prove one the cheapest.
+  void revise_and_search(Reviser& reviser) {
+    reviser.start_from(attempt_.plan());
+    revise(reviser, std::min(kFirstShareToRevise * attempt_.seconds_left(), kLongestFirstRevising));
+    if (attempt_.plan().size() <= kLongestPlanToSearchAgain) {
+      run_within(kShareToSearchAgain * attempt_.seconds_left(), [&] { search_ever_wider(); });
+      if (is_cheapest_) return;
+      if (is_cheaper(attempt_.cost(), reviser.cost())) reviser.start_from(attempt_.plan());
     }
+    revise(reviser, HUGE_VAL);
+  }
+
+  void revise(Reviser& reviser, double seconds) {
+    const Stopwatch clock;
+    double seconds_to_offer = 0;
+    for (bool goes_on = true; goes_on && attempt_.cost() > 0;) {
+      const Stopwatch since_offer;
+      const auto has_time = [&] {
+        return clock.seconds() < seconds &&
+               attempt_.seconds_left() > 2 * seconds_to_offer + kSecondsToEnd;
+      };
+      do {
+        reviser.revise(kWorkAtOnce);
+        goes_on = has_time();
+      } while (goes_on && since_offer.seconds() < kRevisingPerOffering * seconds_to_offer);
+      if (!is_cheaper(reviser.cost(), attempt_.cost())) continue;
+      const Stopwatch offering;
+      if (const std::optional<Plan> plan = reviser.plan()) attempt_.offer(*plan);
+      seconds_to_offer = offering.seconds();
+    }
+  }
+
+  void search_ever_wider() {
     for (bool more = true; more;) {
       const Result last = search_once(attempt_, settings_, heuristic_, score_);
       if (attempt_.has_plan()) shorten(last.seconds);
@@ -74,8 +120,9 @@ class Improver {
       return false;
     // Of all searches only A* finds a cheaper way to a state again, so only its proof counts for
     // costs.
-    if (last.status == Status::unsolvable && (!solved || settings_.algorithm == Algorithm::astar))
-      return false;
+    is_cheapest_ =
+        last.status == Status::unsolvable && (!solved || settings_.algorithm == Algorithm::astar);
+    if (is_cheapest_) return false;
     const bool stays_a_beam =
         !attempt_.rules().has_move_costs() &&
         (settings_.algorithm == Algorithm::beam || settings_.algorithm == Algorithm::greedy ||
@@ -101,6 +148,7 @@ class Improver {
   SearchSettings settings_;
   Heuristic& heuristic_;
   const Score& score_;
+  bool is_cheapest_ = false;
   bool has_usual_plan_ = false;  ///< The one that a solve without improving gives.
 };
 

@@ -69,15 +69,13 @@ class Worker {
 
   /// Delivers the outcome of `work` on one instance.
   void attempt(std::size_t index, const std::function<void(Attempt&)>& work) {
-    Attempt::OnProgress on_progress;
-    if (workload_.on_progress) {
-      on_progress = [&](const Result& so_far) {
-        queue_.in_turn([&] { workload_.on_progress(index, so_far); });
-      };
-    }
+    const auto in_turn = [&](const Workload::OnResult& hear) -> std::function<void(const Result&)> {
+      if (!hear) return nullptr;
+      return [&](const Result& so_far) { queue_.in_turn([&] { hear(index, so_far); }); };
+    };
     Attempt own(rules_, guidance_, workload_.problems[index], settings_, memory_,
-                workload_.target_of ? workload_.target_of(index) : std::nullopt, on_progress,
-                crew_);
+                workload_.target_of ? workload_.target_of(index) : std::nullopt,
+                {in_turn(workload_.on_progress), in_turn(workload_.on_plan)}, crew_);
     if (index < workload_.seconds_to_read.size()) own.charge(workload_.seconds_to_read[index]);
     const bool is_whole = queue_.attempt([&] {
       own.run([&] {

@@ -19,8 +19,8 @@ struct Workload {
 
   std::span<const Problem> problems;
   OnResult on_result;
-  /// Like `on_result`, it is called by one thread at a time.
-  OnResult on_progress;
+  /// Like `on_result`, these are called by one thread at a time.
+  OnResult on_progress, on_plan;
   std::function<std::optional<Target>(std::size_t)> target_of;
   std::vector<double> seconds_to_read;  ///< Of each problem, or empty.
   double megabytes_to_read = 0;

@@ -199,8 +199,9 @@ HeuristicFactory model_heuristic(const Domain& domain, const Model& model, Preci
     return
         [original = Estimator(model, precision, device, gpu)] { return move_heuristic(original); };
   if (model.architecture.input.of_terms) {
-    return [&domain, original = Estimator(model, precision, device, gpu)] {
-      return term_heuristic(domain, domain, term_rater(original));
+    return [&domain, recoded = domain.encoding_as(model.architecture.input),
+            original = Estimator(model, precision, device, gpu)] {
+      return term_heuristic(domain, recoded ? *recoded : domain, term_rater(original));
     };
   }
   auto original = std::make_shared<const ModelHeuristic>(domain, model, precision, device, gpu);

@@ -178,11 +178,12 @@ void Solver::search(std::span<const Task> tasks, const OnResult& on_result) cons
     workload.megabytes_to_read = std::max(workload.megabytes_to_read, task.megabytes_to_read);
   }
   workload.problems = problems;
-  if (choices_.on_progress) {
-    workload.on_progress = [&](std::size_t index, const Result& so_far) {
-      choices_.on_progress(tasks[index].place, so_far);
-    };
-  }
+  const auto by_place = [&](const OnResult& hear) -> OnResult {
+    if (!hear) return nullptr;
+    return [&](std::size_t index, const Result& so_far) { hear(tasks[index].place, so_far); };
+  };
+  workload.on_progress = by_place(choices_.on_progress);
+  workload.on_plan = by_place(choices_.on_plan);
   if (!aim)
     workload.target_of = [&](std::size_t index) {
       return tasks[index].target(domain_, *searched_);

@@ -43,7 +43,8 @@ class TermHeuristic final : public Heuristic {
       for (std::size_t i = 0; i < query.count(); ++i) {
         add_up(query.states.subspan(i * size, size));
         // Only differences within a problem mean anything, and a float keeps more of them near 0.
-        query.distances[i] = static_cast<float>(static_cast<double>(sum_ - at_start_) / kUnit);
+        query.distances[i] =
+            static_cast<float>(static_cast<double>(sum_ - at_start_) / (kUnit * kParts));
       }
     }
   }
@@ -58,6 +59,7 @@ class TermHeuristic final : public Heuristic {
   /// Of a sum, for each term of the start.
   static constexpr float kDeepestFall = 64;
   static constexpr double kUnit = 1 << 16;
+  static constexpr double kParts = 16;  ///< Of a count.
   static constexpr double kLargestRating = 1e6;
   static constexpr std::size_t kMostRemembered = 1 << 21;
 
@@ -77,11 +79,16 @@ class TermHeuristic final : public Heuristic {
     const std::span<const TermTracker::Change> changes = tracker_->go_to(state);
     for (std::size_t i = 0; i < changes.size(); ++i) {
       const std::int64_t* known = remembered_.find(changes[i].key);
-      sum_ += changes[i].count *
+      sum_ += parts_of(changes[i].count) *
               (known != nullptr ? *known : rate(changes[i].key, tracker_->cells_of(i)));
     }
     followed_ = std::move(followed);
     return changes.size();
+  }
+
+  /// Inline, where `llround` would be a call.
+  static std::int64_t parts_of(double count) {
+    return static_cast<std::int64_t>(count * kParts + std::copysign(0.5, count));
   }
 
   std::int64_t rate(std::uint64_t key, const std::vector<Cell>& cells) {

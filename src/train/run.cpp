@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/watch.h"
+#include "migrate/runs.h"
 
 namespace crtr {
 namespace {
@@ -23,6 +24,16 @@ void check_divisible(const Recipe& recipe, int ranks) {
         "({}); try --set batch={}",
         recipe.batch, ranks, recipe.pairs_per_trajectory(), (recipe.batch / unit + 1) * unit);
   }
+}
+
+/// Weights that have learnt from other terms need those still.
+std::shared_ptr<const Domain> encoding_to_go_on_with(const Domain& domain,
+                                                     const RunInputs& inputs) {
+  if (const Model* start = inputs.options.start_from) {
+    const Layout& input = start->architecture.input;
+    return input.of_terms ? domain.encoding_as(input) : nullptr;
+  }
+  return inputs.of_version_1 ? migrate::encoding_of_version_1(domain) : nullptr;
 }
 
 }  // namespace
@@ -185,8 +196,10 @@ int Run::sampling_threads() const {
              : 1;
 }
 
-Outcome train(const Domain& domain, const Recipe& recipe, const RunOptions& options) {
+Outcome train(const Domain& given, const Recipe& recipe, const RunOptions& options) {
   const RunInputs inputs(options);
+  const std::shared_ptr<const Domain> recoded = encoding_to_go_on_with(given, inputs);
+  const Domain& domain = recoded ? *recoded : given;
   const std::string_view first_work = recipe.teacher == Teacher::self
                                           ? "preparing the instances"
                                           : "waiting for the first demonstration";

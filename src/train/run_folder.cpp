@@ -212,6 +212,12 @@ void RunFolder::write_best(const Model& model) {
   best_score_ = model.validation_score;
 }
 
+std::optional<Model> RunFolder::best_above(double score) const {
+  if (!std::filesystem::exists(path_ / kBestModelFile)) return std::nullopt;
+  Model best = load_model(path_ / kBestModelFile);
+  return best.validation_score > score ? std::optional(std::move(best)) : std::nullopt;
+}
+
 void RunFolder::drop_best_unless_above(double score) const {
   if (is_best(score)) std::filesystem::remove(path_ / kBestModelFile);
 }

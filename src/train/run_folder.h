@@ -48,6 +48,7 @@ class RunFolder {
   /// Whether a model with this validation score would replace the best. A tie goes to the later.
   bool is_best(double score) const { return !best_score_ || score >= *best_score_; }
   void write_best(const Model& model);
+  std::optional<Model> best_above(double score) const;
   /// For a later model that has no score, but would have had `score` at least.
   void drop_best_unless_above(double score) const;
   void log(std::int64_t step, const std::map<std::string, double>& metrics) const;

@@ -80,8 +80,10 @@ void Run::finish(Outcome& outcome) {
   outcome.scored = validation_.score.has_value();
   report(true);
   if (trainer_) model.train_seconds = source_->first_model.train_seconds + timetable_.seconds();
-  folder_->write_model(model);
   keep_if_best(model);
+  if (validation_.score_to_replace)
+    model = folder_->best_above(*validation_.score_to_replace).value_or(model);
+  folder_->write_model(model);
   watched("mapping the held-out episodes", [&] {
     run_within(timetable_.allowance(),
                [&] { write_embedding_map(model, source_->held_out, options_.folder); });

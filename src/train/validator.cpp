@@ -14,17 +14,19 @@ namespace crtr {
 namespace {
 
 constexpr double kTolerableInt8Loss = 0.01;
+/// There are few held-out instances, and the last model has learnt the most.
+constexpr double kClearlyCheaper = 0.9;
 
 bool is_solved(const Result& result) { return result.status == Status::solved; }
 
 /// The solve rate, and less than one instance's worth more for cheap plans. By the logarithms of
 /// the costs, a small instance counts as much as a large one.
-double score_by_cost(std::span<const Result> results) {
+double score_by_cost(std::span<const Result> results, double share_of_cost = 1) {
   double solved = 0;
   double logarithms = 0;
   for (const Result& result : results | std::views::filter(is_solved)) {
     ++solved;
-    logarithms += std::log1p(result.cost);
+    logarithms += std::log1p(share_of_cost * result.cost);
   }
   if (solved == 0) return 0;
   return (solved + 1 / (2 + logarithms / solved)) / static_cast<double>(results.size());
@@ -37,6 +39,13 @@ Validator::Validator(const TrainingSource& source, const Recipe& recipe, int thr
     : source_(source), recipe_(recipe), threads_(threads), calibration_set_(source.held_out) {
   std::ranges::copy_if(given, std::back_inserter(given_),
                        [](const Instance& each) { return each.error.empty(); });
+  are_held_out_ = source.teacher != nullptr && source.teacher->layout().of_terms &&
+                  !source.teacher->held_out().empty();
+  if (are_held_out_) {
+    given_.clear();
+    for (const std::size_t index : source.teacher->held_out())
+      given_.push_back(source.teacher->instances()[index]);
+  }
   if (source.domain != nullptr && given.empty() && !recipe.validation_parameters.empty())
     easier_domain_ = domain_of(source.first_model, recipe.validation_parameters);
 }
@@ -153,6 +162,11 @@ Validation Validator::validate(const Model& model, double seconds, Progress& pro
   if (results.empty()) return {.least_score = 0};
   progress.solve_rate = figures.solved_share();
   progress.mean_cost = figures.mean_cost();
+  if (results.size() == instances_.size() && are_held_out_) {
+    return {.instances = results.size(),
+            .score = score_by_cost(results),
+            .score_to_replace = score_by_cost(results, kClearlyCheaper)};
+  }
   if (results.size() == instances_.size())
     return {results.size(),
             source_.domain->optimises() ? score_by_cost(results) : progress.solve_rate};

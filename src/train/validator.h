@@ -12,13 +12,16 @@ struct Validation {
   std::optional<double> score;
   /// Then the solve rate if all the unfinished searches had failed, where there are rules.
   std::optional<double> least_score;
+  /// Where it is on held-out instances: an earlier model with a higher score than this is better
+  /// beyond chance, and is the run's result.
+  std::optional<double> score_to_replace;
 };
 
 /// Judges a run's models. Whatever takes `seconds` makes do with what it has finished by then.
 class Validator {
  public:
   /// Both must outlive it. It validates on some of the `given` instances, or else on generated
-  /// ones.
+  /// ones. A model of terms is for larger problems, so only those that are held out will do.
   Validator(const TrainingSource& source, const Recipe& recipe, int threads,
             std::span<const Instance> given);
 
@@ -55,6 +58,7 @@ class Validator {
   Trajectories demonstrated_;
   CalibrationSet calibration_set_;
   std::vector<Instance> given_;
+  bool are_held_out_ = false;
   std::vector<Instance> instances_;
   std::size_t longest_plan_ = 1;
 };

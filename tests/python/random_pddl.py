@@ -169,6 +169,64 @@ class Task:
         return self.is_goal(state)
 
 
+class Derivations(Task):
+    """Two derived predicates with random bodies. `near` may rest on itself, and `safe` on both."""
+
+    NAMES = {"near": ["?a", "?b"], "safe": ["?a"]}
+
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        self.objects = ["home", "o0", "o1", "o2"]
+        self.actions = {}
+        for name in CHANGING:
+            terms = ["?x", "?y"][: ARITIES[name]]
+            self.actions[f"set-{name}"] = (terms, ("and",), (name, *terms))
+            self.actions[f"clear-{name}"] = (terms, ("and",), ("not", (name, *terms)))
+        self.start = frozenset(self.atom(self.objects, GIVEN) for _ in range(12))
+        self.bodies = {
+            name: ("or", *(self.body(name, terms, 3) for _ in range(rng.randint(1, 2))))
+            for name, terms in self.NAMES.items()
+        }
+
+    def body(self, name, terms, depth):
+        kind = self.rng.choice(["and", "and", "and", "or", "exists", "exists", "forall", "literal"])
+        if depth > 0 and kind in ("exists", "forall"):
+            return (kind, f"?v{depth}", self.body(name, [*terms, f"?v{depth}"], depth - 1))
+        if depth > 0 and kind != "literal":
+            return (kind, *(self.body(name, terms, depth - 1) for _ in range(2)))
+        own = self.rng.choice([*GIVEN, "near", "near", name])
+        arity = len(self.NAMES[own]) if own in self.NAMES else ARITIES[own]
+        atom = (own, *self.rng.choices([*terms, *terms, "home"], k=arity))
+        return ("not", atom) if own != name and self.rng.random() < 0.3 else atom
+
+    def domain_text(self):
+        heads = {name: text((name, *terms)) for name, terms in self.NAMES.items()}
+        rules = " ".join(f"(:derived {heads[name]} {text(self.bodies[name])})" for name in heads)
+        whole = super().domain_text().replace("(:derived", f"{rules} (:derived")
+        return whole.replace("(:predicates", f"(:predicates {' '.join(heads.values())}")
+
+    def holds(self, formula, atoms, binding):
+        if formula[0] in self.NAMES:
+            return ground(formula, binding) in atoms
+        return super().holds(formula, atoms, binding)
+
+    def derived(self, state):
+        """Each derived atom, or its negation."""
+        atoms, literals = set(state), []
+        for name, terms in self.NAMES.items():
+            rows = list(itertools.product(self.objects, repeat=len(terms)))
+            for _ in rows:
+                bindings = [dict(zip(terms, row, strict=True)) for row in rows]
+                found = {
+                    (name, *b.values()) for b in bindings if self.holds(self.bodies[name], atoms, b)
+                }
+                if found <= atoms:
+                    break
+                atoms |= found
+            literals += [(name, *r) if (name, *r) in atoms else ("not", (name, *r)) for r in rows]
+        return literals
+
+
 class Trades(Task):
     """Actions use up some atoms to make others, so that many goals exclude each other."""
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from random_pddl import Task
+from random_pddl import Derivations, Task
 
 import crtr
 import crtr.unified_planning
@@ -40,6 +40,22 @@ def test_random_tasks_mean_what_a_naive_reading_says(tmp_path):
         verdict = crtr.verify(domain, task.task_text(), "\n".join(steps))
         assert verdict.valid == task.is_plan(steps), seed
     assert min(lengths[kind] for kind in (-1, 0, 1, 2)) >= 10, lengths
+
+
+def test_derived_atoms_that_are_updated_are_those_that_a_naive_reading_gives(tmp_path):
+    changed = 0
+    for seed in range(600):
+        task = Derivations(seed)
+        state, steps = task.start, []
+        for _ in range(task.rng.randint(1, 12)):
+            children = {step: new for step, new in task.children(state).items() if new != state}
+            steps.append(task.rng.choice(sorted(children)))
+            state = children[steps[-1]]
+        task.goal = ("and", *task.derived(state))
+        changed += task.derived(state) != task.derived(task.start)
+        (tmp_path / "domain.pddl").write_text(task.domain_text())
+        assert crtr.verify(tmp_path / "domain.pddl", task.task_text(), "\n".join(steps)).valid, seed
+    assert changed > 150
 
 
 def test_it_trains_solves_and_verifies(tmp_path):

@@ -37,6 +37,7 @@ class TermsEncoder final : public EncoderKind {
         add_bag(network, {inputs.terms.cells(term)}, parts);
       }
       uses.close(use);
+      for (const float weight : inputs.terms.weights(input)) uses.add_weight(weight);
     }
   }
 
@@ -45,10 +46,17 @@ class TermsEncoder final : public EncoderKind {
     const Terms& terms = inputs.terms;
     for (std::size_t term = 0; term < terms.distinct(); ++term)
       add_bag(network, {terms.cells(term)}, parts);
+    // Most terms recur within an input too, and are then picked once.
+    std::vector<float> sums(terms.distinct());
     for (std::size_t input = 0; input < terms.count(); ++input) {
-      uses.scratch.assign(terms[input].begin(), terms[input].end());
-      std::ranges::sort(uses.scratch);
+      uses.scratch.clear();
+      const float* weight = terms.weights(input).data();
+      for (const std::uint32_t term : terms[input]) {
+        if (sums[term] == 0) uses.scratch.push_back(term);
+        sums[term] += *weight++;
+      }
       uses.add(uses.scratch);
+      for (const std::uint32_t term : uses.scratch) uses.add_weight(std::exchange(sums[term], 0));
     }
   }
 };

@@ -12,15 +12,15 @@ namespace crtr::pddl {
 namespace {
 
 /// The text from one keyword to the next.
-struct Stretch {
+struct TextRun {
   std::uint32_t start = 0, end = 0;
   Token keyword;  ///< None for the start of the file.
   Keyword kind = Keyword::none;
   int opened = 0;  ///< Brackets that it opens, less those that it closes.
 };
 
-std::vector<Stretch> stretches_of(std::string_view text) {
-  std::vector<Stretch> all(1);
+std::vector<TextRun> runs_of(std::string_view text) {
+  std::vector<TextRun> all(1);
   Token before;
   std::size_t count = 0;
   for (Token token = token_from(text, 0); !token.text.empty();
@@ -68,7 +68,7 @@ class Blamer {
   Blamer(const Source& source, Mistakes& mistakes) : source_(source), mistakes_(mistakes) {}
 
   /// `next` is null at the end of the file.
-  void too_few(const Stretch& stretch, const Stretch* next) {
+  void too_few(const TextRun& stretch, const TextRun* next) {
     const Suspects suspects = suspects_in(stretch);
     const std::string until = next == nullptr ? "the file ends"
                                               : fmt::format("{} on line {}", shown(next->keyword),
@@ -84,7 +84,7 @@ class Blamer {
     }
   }
 
-  void too_many(const Stretch& stretch) {
+  void too_many(const TextRun& stretch) {
     const Suspects suspects = suspects_in(stretch);
     const std::string part = stretch.kind == Keyword::none ? "the file" : shown(stretch.keyword);
     if (suspects.bare) {
@@ -123,7 +123,7 @@ class Blamer {
     std::optional<std::uint32_t> inner_column;  ///< Of the last list in it that starts a line.
   };
 
-  Suspects suspects_in(const Stretch& stretch) const {
+  Suspects suspects_in(const TextRun& stretch) const {
     const std::string_view text = std::string_view(source_.text).substr(0, stretch.end);
     const std::size_t outer = stretch.keyword.text == ":goal" ? 1 : 0;
     Suspects suspects;
@@ -189,7 +189,7 @@ class Blamer {
 }  // namespace
 
 std::vector<BrokenSection> find_broken_sections(const Source& source, Mistakes& mistakes) {
-  const std::vector<Stretch> all = stretches_of(source.text);
+  const std::vector<TextRun> all = runs_of(source.text);
   // How many brackets are open between two stretches.
   const auto depth_before = [&](std::size_t i) {
     if (i == 0 || i == all.size()) return 0;
@@ -199,7 +199,7 @@ std::vector<BrokenSection> find_broken_sections(const Source& source, Mistakes& 
   std::vector<BrokenSection> broken;
   std::uint32_t section_start = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Stretch& stretch = all[i];
+    const TextRun& stretch = all[i];
     if (stretch.kind == Keyword::section) section_start = stretch.start;
     const bool is_bare = stretch.kind == Keyword::section && stretch.start == stretch.keyword.start;
     const int spare = depth_before(i) + stretch.opened - depth_before(i + 1);

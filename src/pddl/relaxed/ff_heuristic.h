@@ -1,21 +1,21 @@
 #pragma once
 
 #include "crtr/guidance.h"
-#include "pddl/relaxed/relaxed_plan.h"
-#include "pddl/successor_generator.h"
+#include "pddl/relaxed/pursuer.h"
 
 namespace crtr::pddl {
 
-/// Hoffmann and Nebel's FF heuristic, with its preferred moves. A lookahead plan, after Vidal's
-/// YAHSP, tries to carry out the part of the relaxed plan that serves one goal.
+using FindGraph = std::function<std::shared_ptr<const Graph>()>;
+
+/// Hoffmann and Nebel's FF heuristic, with its preferred moves. A lookahead plan tries to carry out
+/// the part of the relaxed plan that serves one goal.
 class FfHeuristic final : public LookaheadHeuristic {
  public:
-  using FindGraph = std::function<std::shared_ptr<const Graph>()>;
-
-  /// Others on this thread may use the generator between calls. The graph is found when first
-  /// needed.
-  FfHeuristic(std::shared_ptr<SuccessorGenerator> generator, FindGraph find_graph)
-      : generator_(std::move(generator)), find_graph_(std::move(find_graph)) {}
+  /// Others on this thread may use the finder between calls. The graph is found when first needed.
+  FfHeuristic(std::shared_ptr<StepFinder> finder, FindGraph find_graph)
+      : finder_(std::move(finder)),
+        generator_(finder_->generator()),
+        find_graph_(std::move(find_graph)) {}
 
   float evaluate(StateView state) override;
   std::span<const Move> preferred_moves() override;
@@ -27,16 +27,18 @@ class FfHeuristic final : public LookaheadHeuristic {
 
  private:
   std::size_t false_goals();
-  bool holds(Node node) const;
-  bool is_undisturbed(Node goal) const;
-  bool is_position(Node node) const;
-  bool achieve(Node node, int depth, Plan& plan);
-  bool take_move_to(Node node, Plan& plan);
+  void pursue(std::span<const Node> goals);
 
-  std::shared_ptr<SuccessorGenerator> generator_;
+  std::shared_ptr<StepFinder> finder_;
+  SuccessorGenerator& generator_;
   FindGraph find_graph_;
   std::shared_ptr<const Graph> graph_;
   std::unique_ptr<RelaxedPlan> relaxed_;
+  Rng rng_{0};
+  Operators operators_{*finder_};
+  Walk walk_{operators_};
+  Mender mender_{walk_, rng_, 1};
+  std::optional<Pursuer> pursuer_;
   State state_;
   std::vector<Move> preferred_;
   std::uint64_t work_ = 0;

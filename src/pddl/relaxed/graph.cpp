@@ -1,12 +1,35 @@
 #include "pddl/relaxed/graph.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "core/watch.h"
 
 namespace crtr::pddl {
 namespace {
+
+/// The middle one of the rules' prices, and what each action costs besides, as whole numbers.
+constexpr float kUsualPrice = 128;
+constexpr std::uint8_t kChargePerAction = 8;
+constexpr float kHighestPrice = 65'535;
+
+/// What turns prices into those numbers, or 0 if they are all the same.
+float scale_of_prices(const std::deque<Grounding::GroundRule>& rules) {
+  std::vector<float> prices;
+  bool some_are_free = false;
+  for (const Grounding::GroundRule& rule : rules) {
+    if (rule.price > 0) prices.push_back(rule.price);
+    some_are_free |= rule.price == 0 && rule.action != kNoId;
+  }
+  if (prices.empty()) return 0;
+  const auto [lowest, highest] = std::ranges::minmax(prices);
+  if (lowest == highest && !some_are_free) return 0;
+  const auto middle = prices.begin() + std::ssize(prices) / 2;
+  std::ranges::nth_element(prices, middle);
+  return std::min(kUsualPrice / *middle, std::numeric_limits<float>::max());
+}
 
 /// A flag for each node from which rules lead to a goal.
 std::vector<bool> serving_nodes(const Grounding& grounding) {
@@ -52,6 +75,7 @@ Graph::Graph(const Task& task) {
 
 void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
   const std::vector<bool> serves = serving_nodes(grounding);
+  const float scale = scale_of_prices(grounding.rules);
   std::vector<Node> kept(serves.size(), kNoId);
   meanings.reserve(std::count(serves.begin(), serves.end(), true));
   auto next_meaning = grounding.meanings.begin();
@@ -62,8 +86,9 @@ void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
     if (!serves[node]) continue;
     kept[node] = size();
     meanings.push_back(meaning);
-    costs.push_back(static_cast<std::uint8_t>(
-        in_state && task.vocabulary().predicates[meaning.predicate].role == Role::changed));
+    const bool takes_action =
+        in_state && task.vocabulary().predicates[meaning.predicate].role == Role::changed;
+    costs.push_back(!takes_action ? 0 : scale > 0 ? kChargePerAction : 1);
     if (in_state) node_of.insert(meaning.key(), kept[node]);
     if (!meaning.is_true) negations.push_back(kept[node]);
   }
@@ -72,28 +97,32 @@ void Graph::keep_what_serves(const Task& task, const Grounding& grounding) {
     goals.push_back(kept[goal]);
     lasts.push_back(!can_be_undone(*task.rules, meanings[kept[goal]]));
   }
-  add_edges(grounding.rules, kept);
+  add_edges(grounding.rules, kept, scale);
 }
 
-void Graph::add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept) {
+void Graph::add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept,
+                      float scale) {
   const auto for_each_edge = [&](const auto& visit) {
     std::size_t count = 0;
-    for (const auto& [head, first, second, action] : rules) {
+    for (const Grounding::GroundRule& rule : rules) {
+      const auto& [head, first, second, action, price] = rule;
       if (count++ % 65536 == 0) check_stop();
       if (kept[head] == kNoId) continue;
       if (first != kAlways || second == kAlways)
-        visit(kept[first], Edge{kept[second], kept[head]}, action);
-      if (second != kAlways) visit(kept[second], Edge{kept[first], kept[head]}, action);
+        visit(kept[first], Edge{kept[second], kept[head]}, rule);
+      if (second != kAlways) visit(kept[second], Edge{kept[first], kept[head]}, rule);
     }
   };
   starts.assign(size() + 1, 0);
-  for_each_edge([&](Node from, Edge /*edge*/, Id /*action*/) { ++starts[from + 1]; });
+  for_each_edge([&](Node from, Edge /*edge*/, const auto& /*rule*/) { ++starts[from + 1]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   edges.resize(starts.back());
   actions.resize(starts.back());
+  prices.resize(scale > 0 ? starts.back() : 0);
   std::vector<std::uint32_t> next = starts;
-  for_each_edge([&](Node from, Edge edge, Id action) {
-    actions[next[from]] = action;
+  for_each_edge([&](Node from, Edge edge, const Grounding::GroundRule& rule) {
+    actions[next[from]] = rule.action;
+    if (scale > 0) prices[next[from]] = std::lround(std::min(scale * rule.price, kHighestPrice));
     edges[next[from]++] = edge;
   });
 }

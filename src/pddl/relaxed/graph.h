@@ -17,19 +17,22 @@ struct Graph {
 
   std::size_t size() const { return meanings.size(); }
 
-  std::vector<Change> meanings;     ///< By node. The predicate is kNoId if no state has it.
-  std::vector<std::uint8_t> costs;  ///< By node: 1 if it takes an action to make it true.
-  KeyTable<Node> node_of;           ///< By the key of its meaning.
+  std::vector<Change> meanings;  ///< By node. The predicate is kNoId if no state has it.
+  /// By node: if it takes an action to make it true, a little, so that even a free one counts.
+  std::vector<std::uint8_t> costs;
+  KeyTable<Node> node_of;  ///< By the key of its meaning.
   std::vector<Node> negations;
   std::vector<std::uint32_t> starts;  ///< By node, in `edges`.
   std::vector<Edge> edges;
-  std::vector<Id> actions;  ///< By edge.
+  std::vector<Id> actions;            ///< By edge.
+  std::vector<std::uint16_t> prices;  ///< By edge. It is empty if all actions cost the same.
   std::vector<Node> goals;
   std::vector<bool> lasts;  ///< By goal: whether no action can undo it.
 
  private:
   void keep_what_serves(const Task& task, const Grounding& grounding);
-  void add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept);
+  void add_edges(const std::deque<Grounding::GroundRule>& rules, std::span<const Node> kept,
+                 float scale);
 };
 
 }  // namespace crtr::pddl

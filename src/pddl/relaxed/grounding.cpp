@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kWorkBeforeTrial = 100'000;
 /// A trial only counts the pairs of a row that has more partners than this.
 constexpr std::uint32_t kMostPartnersInTrial = 16;
+constexpr float kNoPrice = -1;
 
 /// Takes each new row to the rules that have its relation, and there joins it with the rows that
 /// came before. So each pair of rows meets once.
@@ -41,7 +42,7 @@ class Grounder {
       const bool matters = !found_[relation].uses.empty() || is_in_goal[relation];
       for (const Table* given : program_.relations[relation].given) {
         for (std::size_t row = 0; matters && row < given->size(); ++row)
-          reach(relation, (*given)[row]);
+          give(relation, *given, row);
       }
     }
     for (const Rule& rule : program_.rules) {
@@ -60,6 +61,23 @@ class Grounder {
       const auto [relation, row] = queue_.front();
       for (const auto& [rule, side] : found_[relation].uses) offer(rule, side, row);
     }
+  }
+
+  /// A row with a price has had a node, so that it could still become cheaper.
+  void fold_prices() {
+    if (prices_.empty()) return;
+    prices_.resize(out_->is_in_state.size(), kNoPrice);
+    const auto take_price = [&](Node& node) {
+      return prices_[node] == kNoPrice ? 0 : prices_[std::exchange(node, kAlways)];
+    };
+    // The splitter numbers each relation after those that it is made from.
+    std::ranges::stable_sort(price_rules_, {}, &Grounding::GroundRule::action);
+    for (Grounding::GroundRule rule : price_rules_) {
+      const float price = take_price(rule.first) + take_price(rule.second);
+      if (prices_[rule.head] == kNoPrice || price < prices_[rule.head]) prices_[rule.head] = price;
+    }
+    for (Grounding::GroundRule& rule : out_->rules)
+      rule.price += take_price(rule.first) + take_price(rule.second);
   }
 
   Node node_of(const Atom& goal) {
@@ -100,7 +118,7 @@ class Grounder {
   }
 
   Node new_node(const Relation& relation, Row row) {
-    if (relation.is_fixed) return kAlways;
+    if (relation.is_fixed && !relation.is_priced) return kAlways;
     Change meaning{.is_true = !relation.negated, .predicate = relation.predicate};
     if (relation.predicate != kNoId) {
       const std::optional<Fact> fact = task_.layout.find(relation.predicate, row.data());
@@ -130,10 +148,20 @@ class Grounder {
     return node;
   }
 
+  void give(Id relation, const Table& given, std::size_t row) {
+    const Node node = reach(relation, given[row]);
+    if (out_ == nullptr || !program_.relations[relation].is_priced) return;
+    prices_.resize(out_->is_in_state.size(), kNoPrice);
+    prices_[node] = program_.relations[relation].prices[row];
+  }
+
   void fire(const Rule& rule, Node first, Node second) {
     const Node head = reach(rule.head.symbol, row_of(rule.head));
-    if (head > kNever && head != first && head != second)
-      out_->rules.push_back({head, first, first == second ? kAlways : second, rule.action});
+    if (head <= kNever || head == first || head == second) return;
+    if (program_.relations[rule.head.symbol].is_priced)
+      return price_rules_.push_back({head, first, second, rule.head.symbol});
+    out_->rules.push_back(
+        {head, first, first == second ? kAlways : second, rule.action, rule.price});
   }
 
   void bind(const Atom& atom, Row row) {
@@ -219,6 +247,8 @@ class Grounder {
   std::vector<Join> joins_;   ///< By rule.
   std::deque<std::pair<Id, std::uint32_t>> queue_;
   std::vector<Object> binding_, row_;
+  std::vector<float> prices_;                       ///< By node.
+  std::vector<Grounding::GroundRule> price_rules_;  ///< With a relation in place of the action.
   std::size_t work_ = 0;
   std::size_t counted_ = 0;  ///< The part of it that a trial did not do.
   std::size_t offers_ = 0;
@@ -231,6 +261,7 @@ class Grounder {
 Grounding::Grounding(const Task& task, const Program& program) {
   Grounder grounder(task, program, this);
   grounder.run();
+  grounder.fold_prices();
   for (const Atom& goal : program.goals) goals.push_back(grounder.node_of(goal));
 }
 

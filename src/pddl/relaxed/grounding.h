@@ -15,6 +15,7 @@ struct Grounding {
     Node head;
     Node first, second;
     Id action;
+    float price;
   };
 
   /// Throws TooLargeToRelax.

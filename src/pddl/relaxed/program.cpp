@@ -66,7 +66,7 @@ class Relaxer {
     for (Rule& rule : deletions) {
       enter(*rule.variables);
       if (!program_.relations[rule.head.symbol].given.empty())
-        add_rule(std::move(rule.head), std::move(rule.body), rule.action);
+        add_rule(std::move(rule.head), std::move(rule.body), rule.action, rule.price);
     }
   }
 
@@ -117,18 +117,44 @@ class Relaxer {
           needs.push_back({equality_ + 1 + function.symbol, function.terms});
       }
     }
+    const float usual_price = charge(action.effects[0], needs);
     for (const Effect& effect : action.effects) {
       std::vector<Atom> body = needs;
       require(effect.when, body);
+      const float price = usual_price + (&effect == &action.effects[0] ? 0 : charge(effect, body));
       for (const Atom& atom : effect.adds) {
-        for (Atom& head : pieces_of(atom)) add_rule(std::move(head), body, id);
+        for (Atom& head : pieces_of(atom)) add_rule(std::move(head), body, id, price);
       }
       for (const Atom& atom : effect.deletes)
-        deletions.push_back({{predicates_ + atom.symbol, atom.terms}, body, variables_, id});
+        deletions.push_back({{predicates_ + atom.symbol, atom.terms}, body, variables_, id, price});
     }
   }
 
-  void add_rule(Atom head, std::vector<Atom> body, Id action = kNoId) {
+  /// Adds an atom for each charge that is one function's value, and returns the sum of the others.
+  float charge(const Effect& effect, std::vector<Atom>& body) {
+    if (purpose_ != Purpose::advice || !task_.statement.counts_costs) return 0;
+    const auto bounded = [](double price) {
+      return price > 0 ? static_cast<float>(std::min(price, kDearestStep)) : 0;
+    };
+    double rest = 0;
+    for (const Charge& charge : effect.charges) {
+      if (charge.functions.size() != 1 || charge.divisors > 0) {
+        rest += usual_cost(task_, charge);
+        continue;
+      }
+      const Table& values = task_.statement.values[charge.functions[0].symbol];
+      body.push_back({static_cast<Id>(program_.relations.size()), charge.functions[0].terms});
+      add_columns(values, 0, values.width() - 1);
+      Relation& relation = program_.relations.back();
+      relation.is_fixed = relation.is_priced = true;
+      for (std::size_t row = 0; row < values.size(); ++row)
+        relation.prices.push_back(
+            bounded(charge.factor * task_.statement.numbers[values[row].back()]));
+    }
+    return bounded(rest);
+  }
+
+  void add_rule(Atom head, std::vector<Atom> body, Id action = kNoId, float price = 0) {
     for (const Id variable : variables_of(head)) {
       const auto has_it = [&](const Atom& atom) {
         return std::ranges::count(atom.terms, Argument{variable, true}) > 0;
@@ -136,7 +162,8 @@ class Relaxer {
       if (std::ranges::none_of(body, has_it))
         body.push_back({2 * predicates_ + (*variables_)[variable].type, {{variable, true}}});
     }
-    add_split({std::move(head), std::move(body), variables_, action}, task_.ranges, program_);
+    add_split({std::move(head), std::move(body), variables_, action, price}, task_.ranges,
+              program_);
   }
 
   /// Calls `visit` with each choice of objects for `open` in `chosen_`.

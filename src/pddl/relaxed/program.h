@@ -21,6 +21,9 @@ struct Relation {
   Id predicate = kNoId;   ///< Only if states hold its atoms.
   bool negated = false;
   std::vector<const Table*> given;  ///< Rows that need no rule.
+  /// Of a fixed one: whether its rows have costs, which a rule adds up. `prices` are the given's.
+  bool is_priced = false;
+  std::vector<float> prices;
 };
 
 struct Rule {
@@ -28,6 +31,7 @@ struct Rule {
   std::vector<Atom> body;
   const Variables* variables = nullptr;
   Id action = kNoId;  ///< That makes the head true.
+  float price = 0;
 };
 
 enum class Purpose : std::uint8_t {

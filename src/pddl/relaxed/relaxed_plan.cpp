@@ -8,10 +8,11 @@ namespace crtr::pddl {
 namespace {
 
 /// Sums can double at each step, and stop growing here.
-constexpr std::uint32_t kHighestCost = 1 << 14;
-constexpr std::uint16_t kUnreached = 0xffff;
+constexpr std::uint32_t kHighestCost = 1 << 30;
+constexpr std::uint32_t kUnreached = 0xffffffff;
 constexpr std::uint64_t kWorkPerNode = 12;
 constexpr std::uint64_t kWorkPerEdge = 2;
+constexpr std::uint64_t kWorkForAllGoals = 200'000'000;
 constexpr std::uint64_t kWorkBetweenChecks = 1'000'000;
 
 }  // namespace
@@ -19,7 +20,7 @@ constexpr std::uint64_t kWorkBetweenChecks = 1'000'000;
 RelaxedPlan::RelaxedPlan(const Task& task, const Graph& graph)
     : task_(task), graph_(graph), nothing_(task.layout.size()), supports_(graph.size()) {}
 
-void RelaxedPlan::start_from(StateView state) {
+void RelaxedPlan::start_from(StateView state, std::span<const Node> precious, std::uint32_t toll) {
   task_.layout.compare(nothing_, state, atoms_);
   true_nodes_.assign(1, kAlways);
   for (const Change& atom : atoms_) {
@@ -30,9 +31,12 @@ void RelaxedPlan::start_from(StateView state) {
   }
   costs_.assign(graph_.size(), kUnreached);
   for (const Node node : true_nodes_) costs_[node] = 0;
-  buckets_.resize(std::max<std::size_t>(buckets_.size(), 1));
-  for (std::vector<Node>& bucket : buckets_) bucket.clear();
-  buckets_[0] = true_nodes_;
+  queue_.clear();
+  tolled_.clear();
+  for (const Node node : precious) {
+    if (costs_[node] == 0) costs_[tolled_.emplace_back(node)] = toll;
+  }
+  for (const Node node : true_nodes_) queue_.push({costs_[node], node});
   work_ += graph_.size() / 4 + 2 * kWorkPerNode * atoms_.size();
 }
 
@@ -44,40 +48,47 @@ void RelaxedPlan::settle(Node node, std::uint32_t cost) {
     next_check_ = work_ + kWorkBetweenChecks;
     check_stop();
   }
-  std::uint16_t* const costs = costs_.data();
+  std::uint32_t* const costs = costs_.data();
   const Graph::Edge* const edges = graph_.edges.data();
+  const std::uint16_t* const prices = graph_.prices.empty() ? nullptr : graph_.prices.data();
   for (std::uint32_t edge = first; edge < end; ++edge) {
     const auto [other, head] = edges[edge];
     // A dearer condition comes to this rule in its own turn.
     if (costs[other] > cost) continue;
-    const std::uint32_t total = std::min(cost + costs[other] + graph_.costs[head], kHighestCost);
+    const std::uint32_t own = graph_.costs[head] + (prices != nullptr ? prices[edge] : 0);
+    const std::uint32_t total = std::min(cost + costs[other] + own, kHighestCost);
     if (total >= costs[head]) continue;
     costs[head] = total;
     supports_[head] = {node, edge};
-    if (total >= buckets_.size()) buckets_.resize(total + 1);
-    buckets_[total].push_back(head);
+    queue_.push({total, head});
   }
 }
 
 /// Returns whether every goal is reached.
 bool RelaxedPlan::spread() {
   auto goal = graph_.goals.begin();
-  for (std::uint32_t cost = 0; cost < buckets_.size(); ++cost) {
+  for (bool has_more = true; has_more; has_more = queue_.go_on()) {
+    const std::uint32_t cost = queue_.lowest();
     // What is left to settle could lower no goal, other than by a rule that costs nothing.
     while (goal != graph_.goals.end() && costs_[*goal] <= cost + graph_.costs[*goal]) ++goal;
     if (goal == graph_.goals.end()) return true;
     // The bucket grows meanwhile.
-    for (std::size_t i = 0; i < buckets_[cost].size(); ++i) {  // NOLINT(modernize-loop-convert)
-      if (const Node node = buckets_[cost][i]; costs_[node] == cost) settle(node, cost);
+    for (std::size_t i = 0; i < queue_.cheapest().size(); ++i) {
+      if (const Node node = queue_.cheapest()[i].item; costs_[node] == cost) settle(node, cost);
     }
   }
   return std::all_of(goal, graph_.goals.end(),
                      [&](Node node) { return costs_[node] < kUnreached; });
 }
 
-std::optional<std::size_t> RelaxedPlan::find(StateView state) {
-  start_from(state);
-  if (!spread()) return std::nullopt;
+std::optional<std::size_t> RelaxedPlan::find(StateView state, std::span<const Node> precious,
+                                             std::uint32_t toll) {
+  const std::uint64_t before = work_;
+  start_from(state, precious, std::min(toll, kHighestCost));
+  const bool has_plan = spread();
+  for (const Node node : tolled_) costs_[node] = 0;
+  last_work_ = work_ - before;
+  if (!has_plan) return std::nullopt;
   wanted_.assign(graph_.size(), false);
   std::size_t atoms = 0;
   for (open_ = graph_.goals; !open_.empty();) {
@@ -85,10 +96,28 @@ std::optional<std::size_t> RelaxedPlan::find(StateView state) {
     open_.pop_back();
     if (!is_reached_by_rule(node) || wanted_[node]) continue;
     wanted_[node] = true;
-    atoms += graph_.costs[node];
+    atoms += graph_.costs[node] > 0 ? 1 : 0;
     for (const Node condition : conditions_of(node)) open_.push_back(condition);
   }
   return atoms;
+}
+
+bool RelaxedPlan::reaches(Node node) const { return costs_[node] != kUnreached; }
+
+std::vector<Node> RelaxedPlan::open_goals() const {
+  std::vector<std::tuple<bool, std::uint32_t, Node>> ranked;
+  for (std::size_t i = 0; i < graph_.goals.size(); ++i) {
+    const Node goal = graph_.goals[i];
+    if (costs_[goal] > 0) ranked.emplace_back(!graph_.lasts[i], costs_[goal], goal);
+  }
+  std::ranges::sort(ranked);
+  std::vector<Node> open(ranked.size());
+  std::ranges::transform(ranked, open.begin(), [](const auto& each) { return std::get<2>(each); });
+  return open;
+}
+
+std::size_t RelaxedPlan::goals_at_once() const {
+  return 1 + last_work_ * graph_.goals.size() / kWorkForAllGoals;
 }
 
 Id RelaxedPlan::action_for(Node node) const {

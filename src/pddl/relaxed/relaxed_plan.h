@@ -1,23 +1,32 @@
 #pragma once
 
 #include "pddl/relaxed/graph.h"
+#include "pddl/relaxed/radix_queue.h"
 
 namespace crtr::pddl {
 
-/// The FF heuristic (Hoffmann and Nebel, 2001), on the cheapest ways by the additive one. Every
-/// action counts 1. Each thread has its own.
+/// The FF heuristic (Hoffmann and Nebel, 2001), on the cheapest ways by the additive one.
+/// Each thread has its own.
 class RelaxedPlan {
  public:
   /// Both must outlive it.
   RelaxedPlan(const Task& task, const Graph& graph);
 
   /// How many atoms the plan makes true, or nothing if not even the relaxation reaches the goal.
-  /// The rest is about the last state for which it found a plan.
-  std::optional<std::size_t> find(StateView state);
+  /// The rest is about the last state.
+  /// To use one of the `precious` nodes costs `toll`, even though it is true.
+  std::optional<std::size_t> find(StateView state, std::span<const Node> precious = {},
+                                  std::uint32_t toll = 0);
 
   std::span<const Node> true_nodes() const { return true_nodes_; }
   bool wants(Node node) const { return wanted_[node]; }
+  bool reaches(Node node) const;
   std::uint32_t cost(Node node) const { return costs_[node]; }
+  /// Those that are false, the nearest first, but those that other work might undo last.
+  std::vector<Node> open_goals() const;
+  /// How many of them to pursue before it is asked again, so that it takes no more than a second or
+  /// so over them all.
+  std::size_t goals_at_once() const;
   /// The action that makes a node true, or kNoId.
   Id action_for(Node node) const;
   /// The atoms that this needs, the dearest first.
@@ -30,7 +39,7 @@ class RelaxedPlan {
     std::uint32_t edge;
   };
 
-  void start_from(StateView state);
+  void start_from(StateView state, std::span<const Node> precious, std::uint32_t toll);
   bool spread();
   void settle(Node node, std::uint32_t cost);
   std::array<Node, 2> conditions_of(Node node) const {
@@ -42,12 +51,12 @@ class RelaxedPlan {
   const Graph& graph_;
   State nothing_;
   std::vector<Change> atoms_;
-  std::vector<Node> true_nodes_, open_;
-  std::vector<std::uint16_t> costs_;
+  std::vector<Node> true_nodes_, tolled_, open_;
+  std::vector<std::uint32_t> costs_;
   std::vector<Support> supports_;
-  std::vector<std::vector<Node>> buckets_;  ///< By cost.
+  RadixQueue queue_;
   std::vector<bool> wanted_;
-  std::uint64_t work_ = 0, next_check_ = 0;
+  std::uint64_t work_ = 0, last_work_ = 0, next_check_ = 0;
 };
 
 }  // namespace crtr::pddl

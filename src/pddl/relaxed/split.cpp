@@ -87,7 +87,11 @@ class Splitter {
   /// An atom that stands for `atoms` from now on.
   Atom join(std::vector<Atom> atoms) {
     Atom head{static_cast<Id>(program_.relations.size()), still_needed(atoms)};
-    program_.relations.push_back({head.terms.size(), are_fixed(atoms)});
+    const bool has_price = std::ranges::any_of(
+        atoms, [&](const Atom& atom) { return program_.relations[atom.symbol].is_priced; });
+    program_.relations.push_back({.width = head.terms.size(),
+                                  .is_fixed = are_fixed(atoms),
+                                  .is_priced = has_price && are_fixed(atoms)});
     for (const Atom& atom : atoms) count_uses(atom, -1);
     count_uses(head, 1);
     add({head, std::move(atoms), rule_.variables});

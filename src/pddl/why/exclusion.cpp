@@ -25,7 +25,7 @@ class Excluder {
     if (goals_.size() < 2) return std::nullopt;
     shares_.emplace(task_, goals_);
     for (const Table& facts : task_.statement.facts) goal_rows_.emplace_back(facts.width());
-    for (const Literal& goal : goals_) goal_rows_[goal.predicate].add(goal.objects);
+    for (const GroundLiteral& goal : goals_) goal_rows_[goal.predicate].add(goal.objects);
     if (auto reason = find_shortage()) return reason;
     return find_deadlock();
   }
@@ -88,7 +88,7 @@ class Excluder {
         worst->at_start);
   }
 
-  static bool may_be(Row partly, const Literal& goal) {
+  static bool may_be(Row partly, const GroundLiteral& goal) {
     return std::ranges::equal(partly, goal.objects, [](Object own, Object wanted) {
       return own == kNoObject || own == wanted;
     });
@@ -140,9 +140,10 @@ class Excluder {
     for (const Condition* need : conjuncts_of(effect.when, conjuncts_of(action.precondition))) {
       if (need->kind != Condition::Kind::atom) continue;
       if (need->negated) add_goal(need->atom);
-      const Literal needed{need->atom.symbol, need->negated, objects_under(need->atom, binding)};
+      const GroundLiteral needed{need->atom.symbol, need->negated,
+                                 objects_under(need->atom, binding)};
       for (const Share* share : shares_->of(needed)) {
-        const Literal& rival = goals_[share->goals[0]];
+        const GroundLiteral& rival = goals_[share->goals[0]];
         const bool is_other =
             needed.negated || rival.predicate != needed.predicate || !may_be(needed.objects, rival);
         if (share->at_start == 1 && is_other) rivals.push_back(share->goals[0]);
@@ -249,9 +250,9 @@ class Excluder {
   const Task& task_;
   const Schema& rules_;
   Makers makers_{rules_};
-  std::vector<Literal> goals_;      ///< Those that are atoms which actions change.
-  KeyTable<std::uint32_t> places_;  ///< In `goals_`.
-  std::vector<Table> goal_rows_;    ///< The same, by predicate.
+  std::vector<GroundLiteral> goals_;  ///< Those that are atoms which actions change.
+  KeyTable<std::uint32_t> places_;    ///< In `goals_`.
+  std::vector<Table> goal_rows_;      ///< The same, by predicate.
   mutable Indexes indexes_;
   std::optional<Shares> shares_;
 };

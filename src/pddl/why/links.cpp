@@ -46,7 +46,7 @@ std::vector<Row> nearest_rows(const Table& table, Row wanted) {
 
 }  // namespace
 
-std::string shown_literal(const Task& task, const Literal& literal) {
+std::string shown_literal(const Task& task, const GroundLiteral& literal) {
   const Vocabulary& vocabulary = task.vocabulary();
   const std::string atom =
       shown_atom(vocabulary, spelt(vocabulary.predicates[literal.predicate]), literal.objects);
@@ -63,7 +63,7 @@ std::string shown_step(const Task& task, const Way& way) {
 
 std::string shown_lack(const Task& task, const Way& way, const Lack& lack) {
   const Vocabulary& vocabulary = task.vocabulary();
-  const Literal& literal = lack.literal;
+  const GroundLiteral& literal = lack.literal;
   std::string own;
   if (lack.kind == Lack::Kind::object) {
     own = "an object of the type " + in_backquotes(spelt(vocabulary.types[literal.predicate]));
@@ -105,7 +105,7 @@ std::optional<std::vector<Object>> swapped_row(const Task& task, WayFinder& find
   return std::nullopt;
 }
 
-bool starts_with_none_like(const Task& task, WayFinder& finder, const Literal& literal) {
+bool starts_with_none_like(const Task& task, WayFinder& finder, const GroundLiteral& literal) {
   std::vector<Object> row(literal.objects.size(), kNoObject);
   if (row.size() > 1) row[0] = literal.objects[0];
   return !literal.negated && !row.empty() &&
@@ -143,7 +143,7 @@ std::string remark_on(const Task& task, WayFinder& finder, const Way& way, const
                             listed(nearest, kMostNearMisses));
 }
 
-std::string remark_on_start(const Task& task, WayFinder& finder, const Literal& literal) {
+std::string remark_on_start(const Task& task, WayFinder& finder, const GroundLiteral& literal) {
   const auto& [predicate, negated, objects] = literal;
   const std::string atom = shown_literal(task, {predicate, false, objects});
   if (negated) return fmt::format(" The task has {}, and no action can make it false.", atom);

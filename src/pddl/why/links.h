@@ -6,7 +6,7 @@
 namespace crtr::pddl {
 
 /// These are in backquotes.
-std::string shown_literal(const Task& task, const Literal& literal);
+std::string shown_literal(const Task& task, const GroundLiteral& literal);
 std::string shown_step(const Task& task, const Way& way);
 /// What follows "needs".
 std::string shown_lack(const Task& task, const Way& way, const Lack& lack);
@@ -15,10 +15,10 @@ std::string shown_lack(const Task& task, const Way& way, const Lack& lack);
 std::optional<std::vector<Object>> swapped_row(const Task& task, WayFinder& finder,
                                                const Lack& lack);
 /// Whether the start has no atom of its predicate, or of several objects none with its first.
-bool starts_with_none_like(const Task& task, WayFinder& finder, const Literal& literal);
+bool starts_with_none_like(const Task& task, WayFinder& finder, const GroundLiteral& literal);
 /// The sentences that end a chain at a lack that no action can mend, each after a space.
 std::string remark_on(const Task& task, WayFinder& finder, const Way& way, const Lack& lack);
 /// The same for a literal that only the start could supply.
-std::string remark_on_start(const Task& task, WayFinder& finder, const Literal& literal);
+std::string remark_on_start(const Task& task, WayFinder& finder, const GroundLiteral& literal);
 
 }  // namespace crtr::pddl

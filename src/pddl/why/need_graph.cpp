@@ -133,10 +133,10 @@ NeedGraph::Cause NeedGraph::find_cause() {
   return dead_end(std::get<2>(*best_end));
 }
 
-void NeedGraph::add_needs(std::size_t node, const std::vector<Literal>& needs) {
+void NeedGraph::add_needs(std::size_t node, const std::vector<GroundLiteral>& needs) {
   Path own;
   std::map<Id, double> alike;
-  for (const Literal& need : needs) {
+  for (const GroundLiteral& need : needs) {
     const auto [place, fresh] = places_.try_emplace(need, nodes_.size());
     if (fresh) nodes_.push_back({need, node});
     if (std::ranges::count(own, place->second) > 0) continue;
@@ -153,19 +153,19 @@ void NeedGraph::add_needs(std::size_t node, const std::vector<Literal>& needs) {
 }
 
 /// Whether the start has it with two objects swapped, in a form that no action would make.
-bool NeedGraph::is_misplaced(const Literal& wanted) {
+bool NeedGraph::is_misplaced(const GroundLiteral& wanted) {
   const auto row = swapped_row(task_, finder_, {Lack::Kind::fixed, wanted});
   if (!row || !starts_with_none_like(task_, finder_, wanted)) return false;
   bool is_natural = false;
-  finder_.for_each(Literal{wanted.predicate, false, *row}, [&](const Way& way) {
+  finder_.for_each(GroundLiteral{wanted.predicate, false, *row}, [&](const Way& way) {
     is_natural |= std::ranges::all_of(way.lacks, &Lack::can_change);
   });
   return !is_natural;
 }
 
 /// Whether it needs only others of its kind, as a place on a map does.
-bool NeedGraph::is_place(std::size_t node, std::span<const Literal> needs) const {
-  return std::ranges::all_of(needs, [&](const Literal& need) {
+bool NeedGraph::is_place(std::size_t node, std::span<const GroundLiteral> needs) const {
+  return std::ranges::all_of(needs, [&](const GroundLiteral& need) {
     return node > 0 && need.predicate == literal(node).predicate;
   });
 }

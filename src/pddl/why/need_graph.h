@@ -30,7 +30,7 @@ class NeedGraph {
     bool is_telling = false;      ///< It lacks only a value, or a fact that the task has swapped.
     bool is_absurd = false;       ///< Its objects are against an equality.
     std::vector<Way> whole_ways;  ///< Some that lack nothing.
-    std::vector<Literal> needs;   ///< Of the other ways that lack least.
+    std::vector<GroundLiteral> needs;  ///< Of the other ways that lack least.
   };
 
   /// All must outlive it. With `is_exact`, a way that lacks nothing ends a path.
@@ -38,22 +38,22 @@ class NeedGraph {
       : task_(task), goal_(goal), finder_(finder), is_exact_(is_exact), nodes_(1) {}
 
   Cause find_cause();
-  const Literal& literal(std::size_t node) const { return nodes_[node].literal; }
+  const GroundLiteral& literal(std::size_t node) const { return nodes_[node].literal; }
   void for_each_way(std::size_t node, const WayFinder::OnWay& on_way);
   Ending ending_of(std::size_t node);
 
  private:
   struct Node {
-    Literal literal;
+    GroundLiteral literal;
     std::size_t parent = 0;
     double choices = 1;  ///< About how many paths are as good as the one to it.
     Path needs;
   };
   using Edges = std::vector<Path>;
 
-  void add_needs(std::size_t node, const std::vector<Literal>& needs);
-  bool is_misplaced(const Literal& wanted);
-  bool is_place(std::size_t node, std::span<const Literal> needs) const;
+  void add_needs(std::size_t node, const std::vector<GroundLiteral>& needs);
+  bool is_misplaced(const GroundLiteral& wanted);
+  bool is_place(std::size_t node, std::span<const GroundLiteral> needs) const;
   Path path_to(std::size_t node) const;
   Cause dead_end(std::size_t node);
   Edges without_dead_ends() const;
@@ -64,7 +64,7 @@ class NeedGraph {
   WayFinder& finder_;
   bool is_exact_;
   std::vector<Node> nodes_;
-  std::map<Literal, std::size_t> places_;
+  std::map<GroundLiteral, std::size_t> places_;
   std::size_t explored_ = 0;
 };
 

@@ -5,12 +5,12 @@
 namespace crtr::pddl {
 
 /// A ground atom, or its negation.
-struct Literal {
+struct GroundLiteral {
   Id predicate = 0;
   bool negated = false;
   std::vector<Object> objects;
 
-  auto operator<=>(const Literal&) const = default;
+  auto operator<=>(const GroundLiteral&) const = default;
 };
 
 /// What may ever hold in a task. It may have too much, and never has too little.

@@ -14,7 +14,8 @@ std::uint64_t key_hash(Id group, std::span<const std::size_t> columns, Row row) 
 
 }  // namespace
 
-Shares::Shares(const Task& task, std::span<const Literal> goals) : task_(task), goals_(goals) {
+Shares::Shares(const Task& task, std::span<const GroundLiteral> goals)
+    : task_(task), goals_(goals) {
   const std::vector<Group>& groups = task.rules->balances;
   for (Id group = 0; group < groups.size(); ++group) {
     const std::size_t first = shares_.size();
@@ -56,7 +57,7 @@ void Shares::count_start(Id group, std::size_t first_share) {
 /// Of the one atom that a negated member has in it.
 std::vector<Object> Shares::objects_in(const Share& share, Id member) const {
   const Group& group = task_.rules->balances[share.group];
-  const Literal& goal = goals_[share.goals[0]];
+  const GroundLiteral& goal = goals_[share.goals[0]];
   const std::vector<std::size_t>& columns = group.at(member);
   std::vector<Object> objects(task_.statement.facts[member - kNegated].width());
   for (std::size_t i = 0; i < columns.size(); ++i)
@@ -64,7 +65,7 @@ std::vector<Object> Shares::objects_in(const Share& share, Id member) const {
   return objects;
 }
 
-std::vector<const Share*> Shares::of(const Literal& literal) const {
+std::vector<const Share*> Shares::of(const GroundLiteral& literal) const {
   std::vector<const Share*> found;
   const Id member = literal.predicate + (literal.negated ? kNegated : 0);
   const auto groups = groups_.find(member);
@@ -76,7 +77,7 @@ std::vector<const Share*> Shares::of(const Literal& literal) const {
   return found;
 }
 
-Literal Shares::example_of(const Share& share) const {
+GroundLiteral Shares::example_of(const Share& share) const {
   const auto [member, row] = share.example;
   if (member >= kNegated) return {member - kNegated, true, objects_in(share, member)};
   const Row objects = task_.statement.facts[member][row];

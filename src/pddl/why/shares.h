@@ -16,20 +16,20 @@ struct Share {
 class Shares {
  public:
   /// Both must outlive it. The goals are atoms, and all different.
-  Shares(const Task& task, std::span<const Literal> goals);
+  Shares(const Task& task, std::span<const GroundLiteral> goals);
 
   std::span<const Share> all() const { return shares_; }
   /// Those that the literal is in, whichever objects stand for kNoObject.
-  std::vector<const Share*> of(const Literal& literal) const;
+  std::vector<const Share*> of(const GroundLiteral& literal) const;
   /// One of its literals that holds at the start. There must be one.
-  Literal example_of(const Share& share) const;
+  GroundLiteral example_of(const Share& share) const;
 
  private:
   void count_start(Id group, std::size_t first_share);
   std::vector<Object> objects_in(const Share& share, Id member) const;
 
   const Task& task_;
-  std::span<const Literal> goals_;
+  std::span<const GroundLiteral> goals_;
   std::vector<Share> shares_;
   KeyTable<std::uint32_t> places_;
   std::map<Id, std::vector<Id>> groups_;  ///< By member: the balances of those shares.

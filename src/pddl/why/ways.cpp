@@ -19,7 +19,7 @@ bool is_bound(Row row) { return std::ranges::count(row, kNoObject) == 0; }
 
 }  // namespace
 
-void WayFinder::for_each(const Literal& wanted, const OnWay& on_way) {
+void WayFinder::for_each(const GroundLiteral& wanted, const OnWay& on_way) {
   for (const Maker& maker : makers_.of(wanted.predicate, !wanted.negated)) {
     const auto binding = maker.binding_for(wanted.objects, task_.ranges);
     if (!binding) continue;
@@ -171,7 +171,7 @@ void WayFinder::finish(Attempt& attempt) {
   (*attempt.on_way)(way);
 }
 
-bool WayFinder::may_hold(const Literal& literal) {
+bool WayFinder::may_hold(const GroundLiteral& literal) {
   const auto& [predicate, negated, row] = literal;
   const bool is_derived = task_.vocabulary().predicates[predicate].role == Role::derived;
   if (is_derived && negated) return true;
@@ -189,7 +189,8 @@ bool WayFinder::may_hold(const Literal& literal) {
 }
 
 std::optional<Lack> WayFinder::lack_of_literal(const Condition& condition, Row binding) {
-  Literal literal{condition.atom.symbol, condition.negated, objects_under(condition.atom, binding)};
+  GroundLiteral literal{condition.atom.symbol, condition.negated,
+                        objects_under(condition.atom, binding)};
   Lack::Kind kind = Lack::Kind::equality;
   if (condition.kind == Kind::equal) {
     if ((literal.objects[0] == literal.objects[1]) != literal.negated) return std::nullopt;

@@ -18,7 +18,7 @@ struct Lack {
   };
 
   Kind kind;
-  Literal literal;
+  GroundLiteral literal;
   const Atom* atom = nullptr;        ///< The literal's, with its variables.
   const Condition* whole = nullptr;  ///< What is needed, if the literal is only one way to that.
 
@@ -44,7 +44,7 @@ class WayFinder {
   WayFinder(const Task& task, const Reach& reach)
       : task_(task), reach_(reach), makers_(*task.rules) {}
 
-  void for_each(const Literal& wanted, const OnWay& on_way);
+  void for_each(const GroundLiteral& wanted, const OnWay& on_way);
   void for_each(const Condition& goal, const OnWay& on_way);
   bool is_made(Id predicate, bool negated) const {
     return !makers_.of(predicate, !negated).empty();
@@ -76,7 +76,7 @@ class WayFinder {
   bool take_rows(Attempt& attempt, const Atom& atom, const Table& rows,
                  const std::vector<Supply>& others);
   void finish(Attempt& attempt);
-  bool may_hold(const Literal& literal);
+  bool may_hold(const GroundLiteral& literal);
   std::optional<Lack> lack_of(const Condition& condition, Way& way, std::size_t bound = 0);
   std::optional<Lack> lack_of_literal(const Condition& condition, Row binding);
 

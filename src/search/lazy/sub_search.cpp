@@ -20,11 +20,12 @@ SubSearch::SubSearch(const Rules& rules, const Problem& problem)
 }
 
 std::optional<NodeId> SubSearch::reach(NodeId parent, Move move) {
-  work_ += kWorkPerChild + child_.size();
+  work_ += kWorkPerChild + child_.size() / 2;
   if (!rules_.apply(problem_, state_of(parent), move, child_)) return std::nullopt;
-  const auto [node, fresh] = tree_.add(child_, hash_state(child_), {parent, 0, kUnrated, move});
+  const auto [node, fresh] = tree_.add(child_, parent, move);
   if (!fresh) return node;
   expanded_.push_back(false);
+  was_rated_.push_back(false);
   if (!goal_ && rules_.is_goal(problem_, child_)) goal_ = node;
   return node;
 }
@@ -46,11 +47,17 @@ NodeId SubSearch::follow(NodeId from, const Plan& plan) {
 }
 
 bool SubSearch::note_estimate(NodeId node, float estimate) {
-  tree_.link(node).estimate = estimate;
+  was_rated_[node] = true;
   if (!(estimate < lowest_)) return false;
   lowest_ = estimate;
   work_at_progress_ = work_;
   return true;
+}
+
+void SubSearch::take_work_of(const Rater& rater) {
+  work_ += rater.work() - std::exchange(raters_work_, rater.work());
+  evaluated_ = static_cast<std::int64_t>(rater.rated());
+  missed_moves_ |= rater.has_missed_moves();
 }
 
 void SubSearch::add_work(std::uint64_t work, std::size_t evaluated) {

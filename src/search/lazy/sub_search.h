@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "crtr/guidance.h"
+#include "crtr/reviser.h"
 #include "crtr/search.h"
-#include "search/tree.h"
+#include "search/lazy/patched_tree.h"
+#include "search/lazy/rater.h"
 
 namespace crtr {
 
@@ -22,8 +24,14 @@ class SubSearch {
   /// Does a little more, and returns false if there is nothing left to try.
   virtual bool step() = 0;
   virtual std::size_t bytes() const = 0;
+  /// Whether the others may well find a plan when it has nothing left.
+  virtual bool may_end_alone() const { return false; }
 
-  const Tree& tree() const { return tree_; }
+  const PatchedTree& tree() const { return tree_; }
+  std::int64_t nodes() const { return std::ssize(tree_) + nodes_apart_; }
+  /// The fewest parts of the goal that have been false, if it counts them.
+  std::optional<std::size_t> fewest_left() const { return fewest_left_; }
+  bool was_rated(NodeId node) const { return was_rated_[node]; }
   std::optional<NodeId> goal() const { return goal_; }
   /// Whether having nothing left proves that there is no plan.
   bool is_complete() const { return !missed_moves_; }
@@ -44,7 +52,8 @@ class SubSearch {
   };
   using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
 
-  StateView state_of(NodeId node) const { return tree_.states()[node]; }
+  /// Valid until the tree is next used.
+  StateView state_of(NodeId node) const { return tree_.state(node); }
   /// Takes the first child in `queue`, and returns it if it is to be expanded.
   std::optional<NodeId> take(Queue& queue);
   /// Adds the states on the way, and returns the last.
@@ -53,6 +62,13 @@ class SubSearch {
   bool note_estimate(NodeId node, float estimate);
   float lowest() const { return lowest_; }
   void add_work(std::uint64_t work, std::size_t evaluated = 0);
+  void note_goals_left(std::size_t left) {
+    fewest_left_ = std::min(fewest_left_.value_or(left), left);
+  }
+  /// What it has done since the last call.
+  void take_work_of(const Rater& rater);
+  /// For one that is not in the tree.
+  void count_node_apart() { ++nodes_apart_; }
   void note_missed_moves() { missed_moves_ = true; }
   /// A vector counts twice: as it grows, the old copy and the new both exist.
   std::size_t bytes_with(std::size_t entries) const {
@@ -67,24 +83,32 @@ class SubSearch {
 
   const Rules& rules_;
   const Problem& problem_;
-  Tree tree_;
+  PatchedTree tree_;
   State child_;
-  std::vector<bool> expanded_{false};
+  std::vector<bool> expanded_{false}, was_rated_{false};
   std::optional<NodeId> goal_;
   float lowest_;
+  std::optional<std::size_t> fewest_left_;
   bool missed_moves_ = false;
-  std::int64_t expanded_count_ = 0, evaluated_ = 0;
-  std::uint64_t work_ = 0, work_at_progress_ = 0;
+  std::int64_t expanded_count_ = 0, evaluated_ = 0, nodes_apart_ = 0;
+  std::uint64_t work_ = 0, work_at_progress_ = 0, raters_work_ = 0;
 };
 
 /// Follows the lookahead heuristic alone, in turns among all moves, its preferred moves and
 /// lookahead plans, and the moves of states that have something new.
 std::unique_ptr<SubSearch> lookahead_search(const Rules& rules, const Problem& problem,
                                             LookaheadHeuristic& lookahead);
-/// Follows the heuristic downhill. Where it finds no way down, it also rates the ends of the
-/// lookahead heuristic's plans, if there is a lookahead heuristic. Throws Error if the
-/// heuristic cannot rate the problem.
-std::unique_ptr<SubSearch> model_search(const Rules& rules, const Problem& problem,
-                                        Heuristic& heuristic, LookaheadHeuristic* lookahead);
+
+/// Follows the slope downhill, and never looks back but to a few states of its path. Where it finds
+/// no way down, it takes a lookahead plan that reaches one more part of the goal.
+std::unique_ptr<SubSearch> hasty_search(const Rules& rules, const Problem& problem, Scout& scout,
+                                        Slope slope, LookaheadHeuristic& lookahead);
+/// Follows the slope downhill. Where it finds no way down, it also rates the ends of the lookahead
+/// heuristic's plans, if there is a lookahead heuristic.
+std::unique_ptr<SubSearch> downhill_search(const Rules& rules, const Problem& problem, Scout& scout,
+                                           Slope slope, LookaheadHeuristic* lookahead);
+/// Has the reviser build a plan.
+std::unique_ptr<SubSearch> building_search(const Rules& rules, const Problem& problem,
+                                           std::unique_ptr<Reviser> reviser);
 
 }  // namespace crtr

@@ -114,7 +114,9 @@ Exercise near_end(const Coach& coach, std::size_t instance, double level, Rng& r
 }  // namespace
 
 std::optional<Exercise> Coach::make(Practice kind, double level, Rng& rng) const {
-  const std::size_t instance = usable[rng.below(usable.size())];
+  // The others say which instance they are of, so that the teacher can leave them out.
+  const auto among = kind == Practice::near_goal || kind == Practice::simplified ? taught : usable;
+  const std::size_t instance = among[rng.below(among.size())];
   if (kind == Practice::near_goal) return near_goal(*this, instance, level, rng);
   if (kind == Practice::near_plan) return near_plan(*this, instance, level, rng);
   if (kind == Practice::near_end) return near_end(*this, instance, level, rng);

@@ -4,7 +4,10 @@
 #include <map>
 #include <numeric>
 
+#include "core/costs.h"
+#include "core/key_table.h"
 #include "core/watch.h"
+#include "crtr/reviser.h"
 #include "train/teaching/wave.h"
 
 namespace crtr {
@@ -16,8 +19,17 @@ constexpr double kAimedShare = 0.7;
 constexpr double kLeastWeight = 0.03;
 /// A solved instance gets this many times less search than an unsolved one.
 constexpr std::int64_t kSolvedDiscount = 4;
+/// A lazy search shares its nodes among several ways, so an instance starts with this many times
+/// the budget of an easier one.
+constexpr std::int64_t kLazyHeadStart = 10;
 /// With no plan at all after this many rounds' worth of search, the run gives up.
 constexpr double kPatience = 20;
+/// A reviser's work: on an easier problem for each move of its plan, and on an instance for each
+/// node of its budget. So much of it takes as long as a node.
+constexpr std::uint64_t kRevisingPerMove = 100'000;
+constexpr std::size_t kLongPlan = 200;
+constexpr std::uint64_t kRevisingPerNode = 4000;
+constexpr std::uint64_t kWorkPerNode = 2000;
 
 }  // namespace
 
@@ -46,9 +58,9 @@ SelfTeacher::Wave SelfTeacher::wave_of_instances() const {
   const std::int64_t most = known_.examples.empty()
                                 ? recipe_.budget
                                 : std::min(recipe_.budget, known_.last_round_nodes / 4);
-  wave.budget = wave.instances.empty()
-                    ? least
-                    : std::max(least, std::min(most, known_.records[wave.instances[0]].effort / 2));
+  const std::int64_t first = recipe_.search == Algorithm::lazy ? kLazyHeadStart * least : least;
+  const std::int64_t had = wave.instances.empty() ? 0 : known_.records[wave.instances[0]].effort;
+  wave.budget = std::max(least, std::min(most, std::max(first, had / 2)));
   wave.size = std::min(wave.instances.size(),
                        std::max<std::size_t>(2, Wave::kUsualSize * least / wave.budget));
   wave.instances.resize(wave.size);
@@ -77,7 +89,7 @@ SelfTeacher::Wave SelfTeacher::next_wave() const {
 /// A place for each of the wave, filled where it is this peer's.
 std::vector<std::optional<Exercise>> SelfTeacher::own_exercises(const Wave& wave,
                                                                 const Peers& peers) const {
-  const Coach coach{domain_, instances_, usable_, known_};
+  const Coach coach{domain_, instances_, usable_, taught_, known_};
   std::vector<std::optional<Exercise>> exercises(wave.size);
   for (std::size_t place = peers.rank(); place < wave.size; place += peers.count()) {
     check_stop();
@@ -160,8 +172,35 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
           .shorten = shorten,
           .threads = round.threads,
           .detours = recipe_.detours})
-      .solve(problems,
-             [&](std::size_t index, const Result& result) { take(index, result, 0, {}); });
+      .solve(problems, [&](std::size_t index, const Result& result) {
+        take(index, revised(*exercises[places[index]], result, wave), 0, {});
+      });
+}
+
+/// A model can be no better than its plans. An instance goes on from its cheapest so far.
+Result SelfTeacher::revised(const Exercise& exercise, Result result, const Wave& wave) const {
+  const InstanceRecord* record = wave.kind ? nullptr : &known_.records[exercise.instance.value()];
+  const bool has_record = record != nullptr && record->status == Status::solved;
+  if (result.status != Status::solved && !has_record) return result;
+  // Its detours are worth as much as a cheaper plan, and would be lost.
+  if (wave.kind && !result.detours.empty() && known_.waves % 2 == 0) return result;
+  const auto reviser = domain_.reviser(exercise.problem, mixed(recipe_.seed, known_.waves));
+  if (!reviser) return result;
+  const bool is_own =
+      !has_record || (result.status == Status::solved && result.cost <= record->cost);
+  const Plan& plan = is_own ? result.plan : record->plan;
+  const std::uint64_t work = wave.kind ? kRevisingPerMove * std::min(plan.size(), kLongPlan)
+                                       : kRevisingPerNode * wave.budget;
+  reviser->start_from(plan);
+  reviser->revise(work);
+  result.evaluated =
+      std::max(result.nodes, result.evaluated) + static_cast<std::int64_t>(work / kWorkPerNode);
+  const std::optional<Plan> cheaper = reviser->plan();
+  if (!cheaper || (is_own && !is_cheaper(reviser->cost(), result.cost))) return result;
+  result.status = Status::solved;
+  result.plan = *cheaper;
+  result.cost = reviser->cost();
+  return result;
 }
 
 void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {

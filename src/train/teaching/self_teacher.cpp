@@ -39,8 +39,11 @@ SelfTeacher::SelfTeacher(const Domain& domain, const Recipe& recipe,
   }
   if (usable_.empty())
     fail("there is nothing to learn from: every instance is invalid, unsolvable or solved already");
-  for (std::size_t i = kHeldOutEvery - 1; !generates_ && i < usable_.size(); i += kHeldOutEvery)
+  // Counted from the last, which tends to be the largest.
+  const std::size_t first = kHeldOutEvery - 1 + usable_.size() % kHeldOutEvery;
+  for (std::size_t i = first; !generates_ && i < usable_.size(); i += kHeldOutEvery)
     held_out_.push_back(usable_[i]);
+  std::ranges::set_difference(usable_, held_out_, std::back_inserter(taught_));
   known_.courses.resize(kPracticeKinds);
   choose_canvas();
 }

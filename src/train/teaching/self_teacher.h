@@ -65,6 +65,7 @@ class SelfTeacher final : public EpisodeSource {
   Wave wave_of_instances() const;
   std::vector<std::optional<Exercise>> own_exercises(const Wave& wave, const Peers& peers) const;
   Finding finding_of(const Exercise& exercise, const Result& result, const Wave& wave) const;
+  Result revised(const Exercise& exercise, Result result, const Wave& wave) const;
   void solve_own_share(const Wave& wave, const Round& round, Report& report) const;
   void absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans);
   void take_record(std::size_t instance, const InstanceRecord& found);
@@ -85,7 +86,7 @@ class SelfTeacher final : public EpisodeSource {
   bool has_given_instances_;
   bool generates_;
   std::vector<Instance> instances_;
-  std::vector<std::size_t> usable_, held_out_;
+  std::vector<std::size_t> usable_, held_out_, taught_;
   std::unique_ptr<const Features> canvas_;
   Knowledge known_;
   std::deque<std::shared_ptr<const Episode>>

@@ -57,6 +57,11 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
     const auto weights = rows_of(table);
     const auto out = rows_of(sums);
     at::parallel_for(0, sums.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
+      if (bags.has_weights()) {
+        for (std::int64_t bag = begin; bag < end; ++bag)
+          bags.add_weighted(bag, weights, width, out[bag]);
+        return;
+      }
       if (bags.run() == 0) {
         for (std::int64_t bag = begin; bag < end; ++bag)
           gather(weights, {{bags[bag].data()}, 1, static_cast<int>(bags[bag].size())}, width,
@@ -82,6 +87,15 @@ class SumOfRows : public torch::autograd::Function<SumOfRows> {
     const auto scatter = engine::best_training_kernels().scatter_rows;
     const auto gradients = rows_of(gradient);
     const auto out = rows_of(table);
+    if (bags.has_weights()) {
+      table.zero_();
+      for (std::size_t bag = 0; bag < bags.count(); ++bag) {
+        const float* weight = bags.weights(bag);
+        for (const std::uint32_t pick : bags[bag])
+          Bags::add_times(gradients[bag], *weight++, width, out[pick]);
+      }
+      return {at::Tensor(), table};
+    }
     if (bags.run() == 0 || bags.count() == 0) {
       at::parallel_for(0, table.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
         std::fill(out[begin], out[end], 0.F);
@@ -125,7 +139,14 @@ at::Tensor sum_of_rows(const std::shared_ptr<const Bags>& bags, const at::Tensor
   const at::Tensor picks = at::empty({total}, at::kInt);
   for (std::size_t bag = 0; bag < bags->count(); ++bag)
     std::ranges::copy((*bags)[bag], picks.data_ptr<int>() + start[bag]);
-  return std::get<0>(at::embedding_bag(table, picks.to(table.device()), starts.to(table.device())));
+  std::optional<at::Tensor> weights;
+  if (bags->has_weights()) {
+    weights = at::empty({total}, at::kFloat);
+    std::copy_n(bags->weights(0), total, weights->data_ptr<float>());
+    weights = weights->to(table.options());
+  }
+  return std::get<0>(at::embedding_bag(table, picks.to(table.device()), starts.to(table.device()),
+                                       false, 0, false, weights));
 }
 
 at::Tensor one_hot(const at::Tensor& cells, int categories) {

@@ -19,7 +19,8 @@ struct BagsOf {
   std::shared_ptr<Bags> of_inputs = std::make_shared<Bags>();
 };
 
-/// For each bag, the sum of the rows of `table` that it picks. Its picks must be in order.
+/// For each bag, the sum of the rows of `table` that it picks. Its picks must be in order,
+/// unless they have weights.
 at::Tensor sum_of_rows(const std::shared_ptr<const Bags>& bags, const at::Tensor& table);
 
 /// `cells` as a tensor of 0 and 1, with the categories as a new last dimension.

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "crtr/rules.h"
+
+namespace crtr {
+
+/// Holds a plan for one problem, and makes it cheaper piece by piece. It stays on the thread that
+/// made it. A stop leaves it with the cheapest plan so far.
+class Reviser {
+ public:
+  struct Progress {
+    bool has_plan = false;
+    std::size_t left = 0;  ///< In any units. It falls as a plan comes nearer.
+    std::uint64_t work = 0;
+  };
+
+  virtual ~Reviser() = default;
+
+  /// In place of `start_from`: does a little more to make a plan of its own. Nothing if it cannot.
+  virtual std::optional<Progress> build() { return std::nullopt; }
+  /// `plan` must solve the problem.
+  virtual void start_from(const Plan& plan) = 0;
+  /// Leaves out the moves that the rest can do without.
+  virtual void tidy() = 0;
+  /// Goes on for about so many nanoseconds. They are counted and not timed, so a search repeats.
+  virtual void revise(std::uint64_t work) = 0;
+
+  virtual Cost cost() const = 0;
+  /// Nothing if its moves cannot be numbered.
+  virtual std::optional<Plan> plan() = 0;
+};
+
+}  // namespace crtr

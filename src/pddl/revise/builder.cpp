@@ -1,0 +1,148 @@
+#include "pddl/revise/builder.h"
+
+#include <algorithm>
+
+namespace crtr::pddl {
+namespace {
+
+/// For one goal, before others get their turn.
+constexpr std::size_t kMostPursuits = 12;
+/// Since fewer goals were last open.
+constexpr std::size_t kMostDeadEnds = 8;
+constexpr std::size_t kDeadEndsToGoBack = 3;
+constexpr std::uint32_t kTollOverNearestGoal = 3;
+constexpr std::size_t kLeastPatience = 40;
+constexpr float kTroubleKept = 0.9F;
+constexpr std::uint64_t kWorkPerTurn = 2000, kWorkPerGoal = 50;
+
+}  // namespace
+
+Builder::Builder(StepFinder& finder, const Graph& graph, State start, std::uint64_t seed,
+                 const Wear* wear)
+    : graph_(graph),
+      start_(std::move(start)),
+      rng_(seed),
+      relaxed_(finder.generator().task(), graph),
+      operators_(finder, wear),
+      troubles_(graph.size()),
+      failures_(graph.size()) {
+  start_again();
+}
+
+void Builder::start_again() {
+  operators_.clear();
+  mender_.forget();
+  pursuer_.guard_goals(1);
+  walk_.start_at(state_ = start_);
+  for (const Node goal : graph_.goals) {
+    troubles_[goal] *= kTroubleKept;
+    failures_[goal] = 0;
+  }
+  hardest_first_ = attempts_++ % 3 == 2;
+  fewest_ = fewest_goals_ = SIZE_MAX;
+  idle_turns_ = dead_ends_ = 0;
+  aims_.clear();
+  holds_to_aim_ = false;
+}
+
+std::uint64_t Builder::go_on() {
+  const std::uint64_t before = walk_.work() + relaxed_.work();
+  SuccessorGenerator& generator = walk_.generator();
+  generator.stand_at(state_);
+  try {
+    pursue_next();
+  } catch (const StateIsFull&) {
+    start_again();
+  }
+  state_.assign(generator.state().begin(), generator.state().end());
+  has_plan_ = generator.is_goal(state_);
+  return walk_.work() + relaxed_.work() - before + kWorkPerTurn +
+         kWorkPerGoal * graph_.goals.size();
+}
+
+std::vector<Node> Builder::goals_in_order() {
+  std::vector<Node> open = relaxed_.open_goals();
+  if (hardest_first_) std::ranges::reverse(open);
+  for (std::size_t i = 0; attempts_ > 2 && i + 1 < open.size(); ++i) {
+    if (rng_.chance(0.2)) std::swap(open[i], open[i + 1]);
+  }
+  std::ranges::stable_sort(open, {}, [&](Node goal) {
+    return std::tuple(!holds_to_aim_ || goal != aims_.back().goal, failures_[goal],
+                      -troubles_[goal]);
+  });
+  return open;
+}
+
+void Builder::give_up_aim() {
+  walk_.go_back_to(aims_.back().steps_before);
+  ++failures_[aims_.back().goal];
+  aims_.pop_back();
+  holds_to_aim_ = false;
+}
+
+/// How many steps had been taken before the last that made a goal true, if any did.
+std::optional<std::size_t> Builder::when_achieved(Node goal) {
+  if (graph_.meanings[goal].predicate == kNoId) return std::nullopt;
+  const Literal literal = operators_.literal(graph_.meanings[goal]);
+  const Trace& trace = walk_.trace();
+  for (std::size_t step = trace.steps.size(); step-- > 0;) {
+    if (std::ranges::count(trace.flips_of(trace.steps[step]), literal) > 0) return step;
+  }
+  return std::nullopt;
+}
+
+/// A goal that can no longer be reached has come too soon if it was true before, and else too late.
+void Builder::leave_dead_end() {
+  if (aims_.empty()) return start_again();
+  const Node lost =
+      *std::ranges::find_if(graph_.goals, [&](Node goal) { return !relaxed_.reaches(goal); });
+  const std::optional<std::size_t> achieved = when_achieved(lost);
+  if (achieved) {
+    ++failures_[lost];
+    while (aims_.back().steps_before > *achieved) aims_.pop_back();
+  } else {
+    for (const Node goal : graph_.goals) troubles_[goal] += relaxed_.reaches(goal) ? 0 : 1;
+  }
+  if (++dead_ends_ > kMostDeadEnds) return start_again();
+  give_up_aim();
+  // If other goals lead nowhere either, the one before them is to blame.
+  if (dead_ends_ % kDeadEndsToGoBack == 0 && !aims_.empty()) give_up_aim();
+}
+
+void Builder::pursue_next() {
+  const std::optional<std::size_t> left = relaxed_.find(state_, earned_, toll_);
+  if (!left) return leave_dead_end();
+  const std::vector<Node> open = goals_in_order();
+  if (walk_.trace().steps.empty() && !open.empty()) {
+    earned_ = open;
+    toll_ =
+        relaxed_.cost(std::ranges::min(open, {}, [&](Node goal) { return relaxed_.cost(goal); }));
+    toll_ *= kTollOverNearestGoal;
+  }
+  if (open.size() < fewest_goals_) dead_ends_ = 0;
+  idle_turns_ = *left < fewest_ || open.size() < fewest_goals_ ? 0 : idle_turns_ + 1;
+  fewest_ = std::min(fewest_, *left);
+  fewest_goals_ = std::min(fewest_goals_, open.size());
+  fewest_ever_ = std::min(fewest_ever_, fewest_);
+  if (open.empty() || idle_turns_ > kLeastPatience + 2 * open.size() + attempts_) {
+    for (const Node goal : open) troubles_[goal] += 1 / static_cast<float>(open.size());
+    return start_again();
+  }
+  const std::size_t steps_before = walk_.trace().steps.size();
+  if (!holds_to_aim_ || open[0] != aims_.back().goal) {
+    aims_.push_back({open[0], steps_before});
+    tries_ = 0;
+  }
+  if (!pursuer_.pursue(open[0])) {
+    holds_to_aim_ = true;
+    if (++tries_ == kMostPursuits || walk_.trace().steps.size() == steps_before) give_up_aim();
+    return;
+  }
+  holds_to_aim_ = false;
+  for (const Node goal : std::span(open).first(std::min(open.size(), relaxed_.goals_at_once()))) {
+    const std::size_t before = walk_.trace().steps.size();
+    if (!pursuer_.pursue(goal)) return walk_.go_back_to(before);
+  }
+}
+
+}  // namespace crtr::pddl

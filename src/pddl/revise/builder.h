@@ -1,0 +1,67 @@
+#pragma once
+
+#include "pddl/relaxed/pursuer.h"
+
+namespace crtr::pddl {
+
+/// Makes a plan with no search of the states, by pursuing one goal after another. When that leads
+/// nowhere it starts again, with the goals that gave trouble first (after Joslin and Clements,
+/// 1999). Others on this thread may use the finder between calls.
+class Builder {
+ public:
+  /// All must outlive it. The graph must not be empty.
+  Builder(StepFinder& finder, const Graph& graph, State start, std::uint64_t seed,
+          const Wear* wear = nullptr);
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  /// Pursues a goal or a few, and returns the work that it took.
+  std::uint64_t go_on();
+
+  bool has_plan() const { return has_plan_; }
+  Steps steps() const { return steps_of(walk_.trace()); }
+  /// The lowest that the relaxed plan has been.
+  std::size_t fewest_left() const { return fewest_ever_; }
+  std::size_t attempts() const { return attempts_; }
+
+ private:
+  struct Aim {
+    Node goal;
+    std::size_t steps_before;
+  };
+
+  void pursue_next();
+  std::vector<Node> goals_in_order();
+  std::optional<std::size_t> when_achieved(Node goal);
+  void leave_dead_end();
+  void give_up_aim();
+  void start_again();
+
+  const Graph& graph_;
+  State start_, state_;
+  Rng rng_;
+  RelaxedPlan relaxed_;
+  Operators operators_;
+  Walk walk_{operators_};
+  Mender mender_{walk_, rng_, 1};
+  Pursuer pursuer_{graph_, relaxed_, walk_, mender_};
+
+  std::vector<float> troubles_;  ///< By node of a goal.
+  /// The goals that are false at the start. One that is undone has to be earned again.
+  std::vector<Node> earned_;
+  std::uint32_t toll_ = 0;
+  std::size_t attempts_ = 0;
+  std::size_t fewest_ever_ = SIZE_MAX;
+  bool has_plan_ = false;
+
+  // Of this attempt.
+  bool hardest_first_ = false;
+  std::size_t fewest_ = SIZE_MAX, fewest_goals_ = SIZE_MAX, idle_turns_ = 0;
+  std::size_t dead_ends_ = 0;
+  std::vector<Aim> aims_;
+  bool holds_to_aim_ = false;  ///< If one pursuit was not enough for the last.
+  std::size_t tries_ = 0;
+  std::vector<std::uint16_t> failures_;  ///< By node of a goal.
+};
+
+}  // namespace crtr::pddl

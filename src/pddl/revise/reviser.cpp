@@ -1,0 +1,96 @@
+#include "pddl/revise/reviser.h"
+
+#include "core/costs.h"
+#include "pddl/revise/annealer.h"
+#include "pddl/revise/builder.h"
+
+namespace crtr::pddl {
+namespace {
+
+constexpr std::uint64_t kWorkOnWearAtOnce = 2'000'000;
+
+class TaskReviser final : public Reviser {
+ public:
+  TaskReviser(Tasks& tasks, const Problem& problem, std::uint64_t seed)
+      : tasks_(tasks),
+        problem_(problem),
+        seed_(seed),
+        finder_(tasks.finder(problem)),
+        annealer_(*finder_, problem.start, seed) {}
+
+  std::optional<Progress> build() override {
+    if (!graph_) graph_ = tasks_.graph(problem_);
+    if (graph_->size() == 0) return std::nullopt;
+    if (thrifty_) return wear_less();
+    if (!builder_) builder_.emplace(*finder_, *graph_, problem_.start, seed_);
+    const Progress progress{.work = builder_->go_on()};
+    if (builder_->has_plan() && !wear_) {
+      annealer_.start_from(builder_->steps());
+      return Progress{true, 0, progress.work};
+    }
+    if (builder_->has_plan())
+      thrifty_.emplace(*finder_, problem_.start, seed_, &*wear_).start_from(builder_->steps());
+    else if (builder_->attempts() > 1 && !measures_)
+      look_for_tanks();
+    return Progress{false, builder_->fewest_left() + (wear_ ? kFarFromAPlan : 2 * kFarFromAPlan),
+                    progress.work};
+  }
+
+  void start_from(const Plan& plan) override {
+    annealer_.start_from(steps_of(finder_->generator(), problem_.start, plan));
+  }
+  void tidy() override { annealer_.tidy(); }
+  void revise(std::uint64_t work) override { annealer_.revise(work); }
+  Cost cost() const override { return tidy_cost(annealer_.cost()); }
+  std::optional<Plan> plan() override {
+    return moves_of(finder_->generator(), problem_.start, annealer_.steps());
+  }
+
+ private:
+  static constexpr std::size_t kFarFromAPlan = 1 << 22;
+
+  /// Where fuel runs out, it plans as if none did, and then uses less and less until it lasts.
+  void look_for_tanks() {
+    measures_ = tasks_.measures(problem_);
+    if (Wear wear(finder_->generator().task(), finder_->shapes(), *measures_); wear.has_tanks())
+      builder_.emplace(*finder_, *graph_, problem_.start, seed_, &wear_.emplace(std::move(wear)));
+  }
+
+  Progress wear_less() {
+    const Cost before = thrifty_->cost();
+    Progress progress{.work = thrifty_->revise(kWorkOnWearAtOnce)};
+    progress.left = std::min(static_cast<std::size_t>(thrifty_->cost()), kFarFromAPlan - 1);
+    if (!is_cheaper(thrifty_->cost(), before)) return progress;
+    Operators operators(*finder_);
+    Walk walk(operators);
+    Rng rng(seed_);
+    Mender mender(walk, rng, 0);
+    walk.start_at(problem_.start);
+    for (const PlanStep& step : thrifty_->steps()) {
+      if (!mender.carry_out({operators.of(step.step())}, 0)) return progress;
+    }
+    progress.has_plan = walk.generator().is_goal(walk.generator().state());
+    if (progress.has_plan) annealer_.start_from(steps_of(walk.trace()));
+    return progress;
+  }
+
+  Tasks& tasks_;
+  const Problem& problem_;
+  std::uint64_t seed_;
+  std::shared_ptr<StepFinder> finder_;
+  Annealer annealer_;
+
+  std::shared_ptr<const Graph> graph_;
+  std::shared_ptr<const Measures> measures_;
+  std::optional<Wear> wear_;
+  std::optional<Builder> builder_;
+  std::optional<Annealer> thrifty_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reviser> make_reviser(Tasks& tasks, const Problem& problem, std::uint64_t seed) {
+  return std::make_unique<TaskReviser>(tasks, problem, seed);
+}
+
+}  // namespace crtr::pddl

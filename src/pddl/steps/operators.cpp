@@ -1,0 +1,90 @@
+#include "pddl/steps/operators.h"
+
+#include <algorithm>
+
+namespace crtr::pddl {
+
+void Operators::clear() {
+  operators_.clear();
+  known_ = {};
+  meanings_.clear();
+  literals_ = {};
+}
+
+Literal Operators::literal(const Change& change) {
+  const auto [first, is_new] = literals_.insert(change.fact.key(), meanings_.size());
+  if (is_new) {
+    for (const bool is_true : {true, false})
+      meanings_.push_back({change.fact, is_true, change.predicate});
+  }
+  return first + (change.is_true ? 0 : 1);
+}
+
+const Operator* Operators::of(Step step) {
+  const std::uint64_t key = hash_of(step.objects, step.action);
+  if (const auto* known = known_.find(key)) return *known;
+  return known_.insert(key, &operators_.emplace_back(make(step))).first;
+}
+
+Operator Operators::make(Step step) {
+  const Shapes::OfAction& shape = shapes().actions[step.action];
+  const Action& action = task_.rules->actions[step.action];
+  Operator op{.action = step.action,
+              .is_plain = shape.is_plain,
+              .objects = {step.objects.begin(), step.objects.end()}};
+  Matcher& matcher = generator_.matcher();
+  for (std::size_t i = 0; i < op.objects.size(); ++i) {
+    op.is_possible &= task_.ranges.of_type[action.variables[i].type].contains(op.objects[i]);
+    matcher.binding()[i] = op.objects[i];
+  }
+  const std::vector<Test>& tests = task_.actions[step.action].check.tests;
+  for (std::size_t i = 0; op.is_possible && i < shape.needs.size(); ++i) {
+    const Condition& need = *shape.needs[i];
+    if (is_fixed(need, task_.vocabulary())) {
+      op.is_possible = matcher.passes(tests[i]);
+    } else if (need.kind == Condition::Kind::atom && !is_tank(need.atom.symbol)) {
+      const std::optional<Fact> fact = matcher.fact_of(need.atom);
+      if (fact) op.needs.push_back(literal({*fact, !need.negated, need.atom.symbol}));
+      op.is_possible = fact || need.negated;
+    }
+  }
+  if (!op.is_possible) return op;
+  if (op.is_plain) {
+    const std::optional<Cost> cost = cost_of(op.step());
+    op.is_possible = cost.has_value();
+    if (!op.is_possible) return op;
+    op.cost = *cost;
+  }
+  const std::span<const Change> changes =
+      generator_.changes(op.step(), op.is_plain ? action.effects.size() : 1);
+  for (const Change& change : changes) {
+    if (!change.is_true && std::ranges::count(changes, change.opposite()) > 0) continue;
+    if (is_tank(change.predicate)) continue;
+    op.changes.push_back(change);
+    op.effects.push_back(literal(change));
+  }
+  return op;
+}
+
+std::optional<Cost> Operators::cost_of(Step step) {
+  const std::optional<Cost> cost = generator_.unchecked_cost_of(step);
+  if (!cost || !(*cost >= 0 && *cost <= kDearestStep)) return std::nullopt;
+  return wear_ != nullptr ? wear_->of(step) : *cost;
+}
+
+bool Operators::is_shifted_to(const Operator& op, Literal literal) const {
+  const Change& change = meaning(literal);
+  return change.is_true &&
+         std::ranges::any_of(shapes().actions[op.action].shifts,
+                             [&](auto& shift) { return shift.to->symbol == change.predicate; });
+}
+
+void Operators::find(StepSearch search, std::size_t most, std::vector<const Operator*>& found) {
+  const auto take = [&](Step step) {
+    if (const Operator* op = of(step); op->is_possible) found.push_back(op);
+    return --most > 0;
+  };
+  finder_.for_each(search, std::cref(take));
+}
+
+}  // namespace crtr::pddl

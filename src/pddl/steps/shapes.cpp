@@ -1,0 +1,158 @@
+#include "pddl/steps/shapes.h"
+
+#include <algorithm>
+
+#include "core/watch.h"
+#include "pddl/invariants.h"
+
+namespace crtr::pddl {
+namespace {
+
+/// An action with more effects than this is hardly a way to travel.
+constexpr std::size_t kMostEffectsWithShifts = 64;
+
+std::vector<Shift> shifts_of(const Action& action) {
+  std::vector<Shift> shifts;
+  const Effect& effect = action.effects[0];
+  if (effect.adds.size() + effect.deletes.size() > kMostEffectsWithShifts) return shifts;
+  for (const Atom* from : used_up(action, effect)) {
+    for (const Atom& to : effect.adds) {
+      if (to.symbol != from->symbol) continue;
+      const auto [was, is] = std::ranges::mismatch(from->terms, to.terms);
+      if (is == to.terms.end() || !std::equal(is + 1, to.terms.end(), was + 1)) continue;
+      if (was->is_variable && is->is_variable)
+        shifts.push_back({from, &to, static_cast<std::size_t>(is - to.terms.begin())});
+    }
+  }
+  return shifts;
+}
+
+Argument target_of(const Shift& shift) { return shift.to->terms[shift.column]; }
+
+/// Whether the action needs the atom, and leaves it true.
+bool only_reads(const Action& action, const Condition& need) {
+  return need.is_true_atom() && std::ranges::count(action.effects[0].deletes, need.atom) == 0;
+}
+
+/// `is_read` tells a place, which other actions and goals ask for, from a tank of fuel.
+std::optional<Shift> travel_of(const Action& action, std::vector<Shift> shifts,
+                               const std::vector<bool>& is_read) {
+  if (shifts.empty() || shifts.size() != action.effects[0].deletes.size()) return std::nullopt;
+  for (const Shift& shift : shifts) {
+    if (std::ranges::count(shifts, target_of(shift), target_of) > 1) return std::nullopt;
+  }
+  const auto rank = [&](const Shift& shift) {
+    return std::pair(is_read[shift.to->symbol], shift.to->terms.size());
+  };
+  return std::ranges::max(shifts, {}, rank);
+}
+
+bool may_shift(const Shift& shift, const Action& shifter, const Atom& atom, const Action& owner,
+               const Vocabulary& vocabulary) {
+  const auto may_be_one = [&](Argument own, Argument other) {
+    if (!own.is_variable || !other.is_variable) return true;
+    const Id first = shifter.variables[own.id].type;
+    const Id second = owner.variables[other.id].type;
+    return vocabulary.is_a(first, second) || vocabulary.is_a(second, first);
+  };
+  return shift.to->symbol == atom.symbol &&
+         std::ranges::equal(shift.to->terms, atom.terms, may_be_one);
+}
+
+void mark_opaque(const Condition& condition, std::vector<bool>& is_opaque) {
+  for_each_literal(condition, [&](const Condition& literal) {
+    if (literal.kind == Condition::Kind::atom) is_opaque[literal.atom.symbol] = true;
+  });
+}
+
+Shapes::OfAction shape_of(const Action& action, const Vocabulary& vocabulary,
+                          std::vector<bool>& is_opaque) {
+  Shapes::OfAction shape{conjuncts_of(action.precondition), shifts_of(action)};
+  for (std::size_t i = 0; i < shape.needs.size(); ++i) {
+    const Condition& need = *shape.needs[i];
+    if (is_fixed(need, vocabulary)) continue;
+    if (need.kind == Condition::Kind::atom) {
+      shape.literals |= i < 64 ? Bits{1} << i : 0;
+      continue;
+    }
+    shape.is_plain = false;
+    mark_opaque(need, is_opaque);
+  }
+  for (const Effect& effect : action.effects) {
+    shape.is_plain &= is_fixed(effect.when, vocabulary);
+    mark_opaque(effect.when, is_opaque);
+    for (const auto* atoms : {&effect.adds, &effect.deletes}) {
+      for (const Atom& atom : *atoms) shape.essential |= parameters_in(atom, action);
+    }
+  }
+  for (const Shift& shift : shape.shifts) {
+    for (const Atom* atom : {shift.from, shift.to})
+      shape.essential &= ~(Bits{1} << atom->terms[shift.column].id);
+  }
+  return shape;
+}
+
+}  // namespace
+
+Bits parameters_in(const Atom& atom, const Action& action) {
+  Bits bits = 0;
+  for (const Argument& term : atom.terms)
+    bits |= term.is_variable && term.id < action.parameters.size() ? Bits{1} << term.id : 0;
+  return bits;
+}
+
+Shapes::Shapes(const Task& task)
+    : is_opaque(task.vocabulary().predicates.size()), travels(is_opaque.size()) {
+  const Named<Action>& all = task.rules->actions;
+  for (const auto& layer : task.rules->layers) {
+    for (const Derivation& derivation : layer) mark_opaque(derivation.body, is_opaque);
+  }
+  std::vector<bool> is_read(is_opaque.size());
+  for (std::size_t part = 0; part < task.goal_parts.size(); ++part) {
+    for (const GoalParts::Formula& formula : task.goal_parts[part]) {
+      if (formula.kind != Condition::Kind::atom) continue;
+      is_read[formula.literal.predicate] = true;
+      if (!task.goal_parts.is_literal(part)) is_opaque[formula.literal.predicate] = true;
+    }
+  }
+  if (!task.goal_parts.unspelt().empty()) mark_opaque(task.statement.goal, is_opaque);
+  for (const Action& action : all) {
+    check_stop();
+    for (const Condition* need :
+         actions.emplace_back(shape_of(action, task.vocabulary(), is_opaque)).needs) {
+      if (only_reads(action, *need)) is_read[need->atom.symbol] = true;
+    }
+  }
+
+  std::vector<std::vector<std::pair<Id, Shift>>> candidates(is_opaque.size());
+  for (Id id = 0; id < all.size(); ++id) {
+    actions[id].travel = travel_of(all[id], actions[id].shifts, is_read);
+    if (const auto& travel = actions[id].travel)
+      candidates[travel->to->symbol].emplace_back(id, *travel);
+  }
+  const auto is_place = [&](const Condition& need, Id owner) {
+    return need.is_true_atom() &&
+           std::ranges::any_of(candidates[need.atom.symbol], [&](const auto& each) {
+             return may_shift(each.second, all[each.first], need.atom, all[owner],
+                              task.vocabulary());
+           });
+  };
+  // What can be done only in some place, such as to load one more crate, is no travel itself.
+  for (Id id = 0; id < all.size(); ++id) {
+    check_stop();
+    if (std::ranges::any_of(actions[id].needs, [&](const Condition* need) {
+          return only_reads(all[id], *need) && is_place(*need, id);
+        }))
+      actions[id].travel.reset();
+  }
+  for (auto& each : candidates)
+    std::erase_if(each, [&](const auto& candidate) { return !actions[candidate.first].travel; });
+  for (Id id = 0; id < all.size(); ++id) {
+    OfAction& shape = actions[id];
+    if (shape.travel) travels[shape.travel->to->symbol].push_back(id);
+    for (std::size_t i = 0; i < std::min<std::size_t>(shape.needs.size(), 64); ++i)
+      shape.positional |= is_place(*shape.needs[i], id) ? Bits{1} << i : 0;
+  }
+}
+
+}  // namespace crtr::pddl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "pddl/task.h"
+
+namespace crtr::pddl {
+
+/// An effect that changes one argument of an atom, as a drive changes a truck's place, and a load
+/// its count of parcels.
+struct Shift {
+  const Atom* from;
+  const Atom* to;
+  std::size_t column;
+};
+
+/// A bit for each of an action's parameters, or for each of the first conjuncts of its
+/// precondition.
+using Bits = std::uint64_t;
+
+/// What a domain's actions are like, as far as it helps to mend a plan.
+struct Shapes {
+  struct OfAction {
+    Conjuncts needs;
+    std::vector<Shift> shifts;
+    /// If it only takes something from place to place. Such steps are made anew when needed.
+    std::optional<Shift> travel;
+    Bits essential = 0;    ///< The parameters that say what it does, apart from its shifts.
+    Bits positional = 0;   ///< The conjuncts that travel can make true.
+    Bits literals = 0;     ///< The conjuncts that are literals of the state.
+    bool is_plain = true;  ///< Whether all others are fixed, and so are its effects' conditions.
+  };
+
+  explicit Shapes(const Task& task);
+
+  std::vector<OfAction> actions;
+  /// By predicate: whether a condition reads it in a way that no list of literals shows.
+  std::vector<bool> is_opaque;
+  std::vector<std::vector<Id>> travels;  ///< By predicate, the actions whose travel shifts it.
+};
+
+Bits parameters_in(const Atom& atom, const Action& action);
+
+}  // namespace crtr::pddl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "pddl/steps/shapes.h"
+#include "pddl/successor_generator.h"
+
+namespace crtr::pddl {
+
+/// Asks for the steps of an action that are legal but for the `omitted` conjuncts, with the objects
+/// that the matcher holds for the `given` parameters.
+struct StepSearch {
+  Id action = 0;
+  Bits given = 0, omitted = 0;
+};
+
+/// Finds some of the steps of the state where a generator stands, without listing the others. Each
+/// thread has its own.
+class StepFinder {
+ public:
+  /// `generator` must outlive it.
+  explicit StepFinder(SuccessorGenerator& generator);
+
+  SuccessorGenerator& generator() const { return generator_; }
+  const Shapes& shapes() const { return shapes_; }
+
+  /// Calls `on_step` until it returns false.
+  void for_each(StepSearch search, const std::function<bool(Step)>& on_step);
+  /// Calls `visit` with a search for each effect that can bring `wanted` about, once the matcher
+  /// holds the objects for that.
+  void for_each_maker(Change wanted, const std::function<void(StepSearch)>& visit);
+
+ private:
+  const Pattern& pattern_for(StepSearch search);
+
+  SuccessorGenerator& generator_;
+  const Task& task_;
+  Shapes shapes_;
+  /// For each predicate, the effects that add to it, and then those that delete from it.
+  std::vector<std::vector<std::pair<Id, const Atom*>>> makers_;
+  PatternMaker maker_;
+  std::deque<Pattern> patterns_;
+  KeyTable<const Pattern*> searches_;
+};
+
+}  // namespace crtr::pddl

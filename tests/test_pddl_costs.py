@@ -1,0 +1,120 @@
+"""Plans that heed costs, against costs that are worked out here."""
+
+import itertools
+import math
+import random
+import signal
+import subprocess
+import time
+
+import pytest
+from command import PROGRAM, objects
+
+# In the first a city may be passed again, and in the second not, so going home early is fatal.
+TOURS = {"free": "", "once": "(not (visited ?b))"}
+TOUR = """(define (domain tour) (:predicates (at ?c) (visited ?c))
+  (:functions (total-cost) (distance ?a ?b))
+  (:action go :parameters (?a ?b) :precondition (and (at ?a) (not (= ?a ?b)) {})
+    :effect (and (not (at ?a)) (at ?b) (visited ?b) (increase (total-cost) (distance ?a ?b)))))"""
+TRUCK = """(define (domain truck) (:types place parcel level)
+  (:predicates (at ?p - place) (lies ?c - parcel ?p - place) (in ?c - parcel) (fuel ?l - level)
+    (burns ?a ?b - place ?l - level) (sum ?a ?b ?c - level))
+  (:action load :parameters (?c - parcel ?p - place) :precondition (and (at ?p) (lies ?c ?p))
+    :effect (and (not (lies ?c ?p)) (in ?c)))
+  (:action unload :parameters (?c - parcel ?p - place) :precondition (and (at ?p) (in ?c))
+    :effect (and (lies ?c ?p) (not (in ?c))))
+  (:action drive :parameters (?a ?b - place ?left ?used ?had - level)
+    :precondition (and (at ?a) (burns ?a ?b ?used) (fuel ?had) (sum ?left ?used ?had))
+    :effect (and (not (at ?a)) (at ?b) (not (fuel ?had)) (fuel ?left))))"""
+
+
+def files(folder, domain, task):
+    (folder / "domain.pddl").write_text(domain)
+    (folder / "task.pddl").write_text(task)
+    return folder / "domain.pddl", folder / "task.pddl"
+
+
+class Tour:
+    def __init__(self, cities, seed=0):
+        rng = random.Random(seed)
+        points = [(rng.uniform(0, 1000), rng.uniform(0, 1000)) for _ in range(cities)]
+        self.cities = range(cities)
+        self.distance = [[round(math.dist(a, b)) + 1 for b in points] for a in points]
+
+    def files(self, folder, kind):
+        pairs = itertools.permutations(self.cities, 2)
+        values = " ".join(f"(= (distance c{a} c{b}) {self.distance[a][b]})" for a, b in pairs)
+        task = f"""(define (problem p) (:domain tour)
+          (:objects {" ".join(f"c{city}" for city in self.cities)}) (:init (at c0) {values})
+          (:goal (and (at c0) (forall (?c) (visited ?c)))) (:metric minimize (total-cost)))"""
+        return files(folder, TOUR.format(TOURS[kind]), task)
+
+    def length(self, order):
+        return sum(self.distance[a][b] for a, b in itertools.pairwise([0, *order, 0]))
+
+    def nearest_neighbour(self):
+        order, left = [0], set(self.cities[1:])
+        while left:
+            order.append(min(left, key=lambda city: (self.distance[order[-1]][city], city)))
+            left.remove(order[-1])
+        return self.length(order[1:])
+
+    def cost_of(self, moves):
+        order = [int(line.rstrip(")").split("c")[-1]) for line in moves.splitlines()]
+        assert order[-1] == 0
+        assert set(order) == set(self.cities)
+        return self.length(order[:-1])
+
+
+@pytest.mark.parametrize("kind", TOURS)
+def test_the_first_tour_is_about_as_short_as_nearest_neighbours(tmp_path, kind):
+    tour = Tour(60)
+    [found] = objects("solve", *tour.files(tmp_path, kind), "--shorten", 0)
+    assert found["cost"] == tour.cost_of(found["moves"]) <= 1.2 * tour.nearest_neighbour()
+    [revised] = objects("solve", *tour.files(tmp_path, kind))
+    assert revised["cost"] == tour.cost_of(revised["moves"]) < tour.nearest_neighbour()
+
+
+@pytest.mark.parametrize("kind", TOURS)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_tour_is_revised_to_the_shortest(tmp_path, kind, seed):
+    tour = Tour(9, seed)
+    [result] = objects("solve", *tour.files(tmp_path, kind), "--shorten", 100_000)
+    assert result["cost"] == min(map(tour.length, itertools.permutations(tour.cities[1:])))
+
+
+def test_each_better_plan_is_in_its_file_before_a_kill(tmp_path):
+    tour = Tour(80)
+    task = tour.files(tmp_path, "free")
+    [first] = objects("solve", *task)
+    plan = tmp_path / "tour.plan"
+    command = [PROGRAM, "solve", *task, "--improve", "--seconds", "600", "--plans", plan]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            while not plan.exists() or int(plan.read_text().split()[-3]) >= first["cost"]:
+                assert process.poll() is None
+                time.sleep(0.02)
+        finally:
+            process.send_signal(signal.SIGKILL)
+    assert objects("verify", *task, plan)[0]["cost"] < first["cost"]
+
+
+def test_fuel_that_is_just_enough_for_two_rounds_is_made_to_last(tmp_path):
+    """Parcel by parcel would take several times as much, and no search of the states gets there."""
+    places, parcels = 10, 30
+    rng = random.Random(0)
+    fuel = 2 * 3 * places
+    facts = [f"(at p0) (fuel l{fuel})"]
+    for a in range(places):
+        facts += [f"(burns p{a} p{b % places} l3)" for b in (a - 1, a + 1)]
+    facts += [f"(sum l{left} l3 l{left + 3})" for left in range(fuel - 2)]
+    facts += [f"(sum l{left} l1 l{left + 1})" for left in range(fuel)]
+    trips = [rng.sample(range(places), 2) for _ in range(parcels)]
+    facts += [f"(lies c{c} p{start})" for c, (start, _) in enumerate(trips)]
+    goals = " ".join(f"(lies c{c} p{end})" for c, (_, end) in enumerate(trips))
+    kinds = (("p", places, "place"), ("c", parcels, "parcel"), ("l", fuel + 1, "level"))
+    names = " ".join(f"{name}{n} - {kind}" for name, count, kind in kinds for n in range(count))
+    task = f"""(define (problem p) (:domain truck) (:objects {names})
+      (:init {" ".join(facts)}) (:goal (and {goals})))"""
+    [result] = objects("solve", *files(tmp_path, TRUCK, task), "--budget", 100_000)
+    assert result["moves"].count("(drive") <= 2 * places
