@@ -10,7 +10,7 @@ class Reviser {
  public:
   struct Progress {
     bool has_plan = false;
-    std::size_t left = 0;  ///< In any units. It falls as a plan comes nearer.
+    double done = 0;  ///< A guess at the share of the way that it has come.
     std::uint64_t work = 0;
   };
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/fail.h"
 #include "core/watch.h"
@@ -11,6 +12,7 @@
 #include "pddl/invariants.h"
 #include "pddl/plans.h"
 #include "pddl/read/read.h"
+#include "pddl/relaxed/nearer_goal.h"
 #include "pddl/revise/reviser.h"
 #include "pddl/scout.h"
 #include "pddl/why/why.h"
@@ -20,6 +22,7 @@ namespace crtr::pddl {
 namespace {
 
 constexpr std::size_t kBytesBetweenChecks = limits::kMegabyte;
+constexpr double kLeastShareOfAGoal = -4;  ///< As a power of two.
 
 std::shared_ptr<const Schema> rules_in(const Source& source) {
   Schema rules = read_schema(source);
@@ -27,11 +30,11 @@ std::shared_ptr<const Schema> rules_in(const Source& source) {
   return std::make_shared<const Schema>(std::move(rules));
 }
 
-/// Of an evenly spaced text. They change no meaning.
-std::string without_requirements(std::string_view text) {
+/// Of an evenly spaced text: puts `other` in the place of each section that starts with `keyword`.
+std::string with_section(std::string_view text, std::string_view keyword, std::string_view other) {
   std::string rest;
-  for (std::size_t at = 0; (at = text.find(" (:requirements")) != std::string_view::npos;) {
-    rest += text.substr(0, at);
+  for (std::size_t at = 0; (at = text.find(keyword)) != std::string_view::npos;) {
+    (rest += text.substr(0, at)) += other;
     for (int depth = 0; ++at < text.size();) {
       depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
       if (depth == 0) break;
@@ -39,6 +42,11 @@ std::string without_requirements(std::string_view text) {
     text.remove_prefix(std::min(at + 1, text.size()));
   }
   return rest += text;
+}
+
+/// They change no meaning.
+std::string without_requirements(std::string_view text) {
+  return with_section(text, " (:requirements", "");
 }
 
 class Pddl final : public Domain {
@@ -134,6 +142,17 @@ class Pddl final : public Domain {
     return make_reviser(*tasks_, problem, seed);
   }
 
+  std::optional<Problem> simplify(const Problem& problem, double share,
+                                  Rng& /*rng*/) const override {
+    // Each goal makes a task of its own, so there are only a few.
+    share = std::exp2(std::clamp(std::round(std::log2(share)), kLeastShareOfAGoal, -1.));
+    const auto goal = nearer_goal(generator_for(problem).task(), *tasks_->graph(problem), share);
+    if (!goal) return std::nullopt;
+    const std::string text = evenly_spaced(Tasks::text_of(problem));
+    return tasks_->read(
+        {"a simpler task", with_section(text, " (:goal", " (:goal " + *goal + ')')});
+  }
+
   bool has_file_for_each() const override { return true; }
   bool takes_file(const std::filesystem::path& file) const override {
     if (lowercase(file.extension().string()) != ".pddl") return false;
@@ -143,7 +162,7 @@ class Pddl final : public Domain {
   void read(Lines& lines, const OnInstance& on_instance) const override {
     Instance instance{std::filesystem::path(lines.source()).filename()};
     try {
-      instance.problem = tasks_->read(lines);
+      instance.problem = tasks_->read(read_source(lines));
     } catch (const Error& error) {
       instance.error = error.what();
     }

@@ -5,6 +5,9 @@
 namespace crtr::pddl {
 namespace {
 
+/// The moves of an action that has no more than this come first in any case.
+constexpr std::size_t kFewOfAKind = 16;
+
 class TaskScout final : public Scout {
  public:
   explicit TaskScout(std::shared_ptr<SuccessorGenerator> generator)
@@ -46,8 +49,11 @@ class TaskScout final : public Scout {
       return std::ranges::count_if((*moves_)[place].objects,
                                    [&](Object object) { return near_at_[object] != look_; });
     };
-    const auto rest = std::ranges::stable_partition(
-        places, [&](std::uint32_t place) { return strangers_in(place) == 0; });
+    std::vector<std::size_t> counts(task_.actions.size());
+    for (const std::uint32_t place : places) ++counts[(*moves_)[place].action];
+    const auto rest = std::ranges::stable_partition(places, [&](std::uint32_t place) {
+      return counts[(*moves_)[place].action] <= kFewOfAKind || strangers_in(place) == 0;
+    });
     std::ranges::stable_partition(rest,
                                   [&](std::uint32_t place) { return strangers_in(place) == 1; });
   }

@@ -48,8 +48,7 @@ std::string_view Tasks::text_of(const Problem& problem) {
   return bytes_in(problem).substr(sizeof(std::uint64_t));
 }
 
-Problem Tasks::read(Lines& lines) {
-  const Source source = read_source(lines);
+Problem Tasks::read(const Source& source) {
   const std::shared_ptr<Entry> entry = add(source, Packing::compact);
   std::string hash;
   append_number(hash, entry->hash);
@@ -65,6 +64,11 @@ std::shared_ptr<Tasks::Entry> Tasks::add(const Source& source, Packing packing) 
   const std::scoped_lock lock(mutex_);
   std::size_t bytes = 0;
   std::size_t count = 0;
+  const auto same = std::ranges::find_if(kept_, [&](const std::shared_ptr<Entry>& each) {
+    return each->hash == entry->hash && each->task.start.size() == entry->task.start.size() &&
+           each->task.statement.place == entry->task.statement.place;
+  });
+  if (same != kept_.end()) return *same;
   kept_.remove_if([&](const std::shared_ptr<Entry>& each) {
     bytes += each->bytes;
     ++count;

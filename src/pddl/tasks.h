@@ -53,7 +53,7 @@ class Tasks {
       : rules_(std::move(rules)), hash_(hash) {}
 
   /// Throws Error for a mistake in the file.
-  Problem read(Lines& lines);
+  Problem read(const Source& source);
   static std::string_view text_of(const Problem& problem);
 
   /// This thread's, until it asks about another task. Throws Error for a problem of another domain.

@@ -123,7 +123,8 @@ void Builder::pursue_next() {
   idle_turns_ = *left < fewest_ || open.size() < fewest_goals_ ? 0 : idle_turns_ + 1;
   fewest_ = std::min(fewest_, *left);
   fewest_goals_ = std::min(fewest_goals_, open.size());
-  fewest_ever_ = std::min(fewest_ever_, fewest_);
+  if (at_first_ == 0) at_first_ = *left + 1;
+  done_ = std::max(done_, 1 - static_cast<double>(fewest_ + 1) / static_cast<double>(at_first_));
   if (open.empty() || idle_turns_ > kLeastPatience + 2 * open.size() + attempts_) {
     for (const Node goal : open) troubles_[goal] += 1 / static_cast<float>(open.size());
     return start_again();

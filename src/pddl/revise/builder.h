@@ -20,8 +20,8 @@ class Builder {
 
   bool has_plan() const { return has_plan_; }
   Steps steps() const { return steps_of(walk_.trace()); }
-  /// The lowest that the relaxed plan has been.
-  std::size_t fewest_left() const { return fewest_ever_; }
+  /// The most by which the relaxed plan has shrunk, as a share.
+  double done() const { return done_; }
   std::size_t attempts() const { return attempts_; }
 
  private:
@@ -51,7 +51,8 @@ class Builder {
   std::vector<Node> earned_;
   std::uint32_t toll_ = 0;
   std::size_t attempts_ = 0;
-  std::size_t fewest_ever_ = SIZE_MAX;
+  std::size_t at_first_ = 0;  ///< The size of the relaxed plan.
+  double done_ = 0;
   bool has_plan_ = false;
 
   // Of this attempt.

@@ -7,6 +7,8 @@
 namespace crtr::pddl {
 namespace {
 
+/// How far it counts as having come, once it has chosen to plan as if no fuel ran out.
+constexpr double kDoneWithoutWear = 0.9;
 constexpr std::uint64_t kWorkOnWearAtOnce = 2'000'000;
 
 class TaskReviser final : public Reviser {
@@ -28,12 +30,13 @@ class TaskReviser final : public Reviser {
       annealer_.start_from(builder_->steps());
       return Progress{true, 0, progress.work};
     }
-    if (builder_->has_plan())
+    if (builder_->has_plan()) {
       thrifty_.emplace(*finder_, problem_.start, seed_, &*wear_).start_from(builder_->steps());
-    else if (builder_->attempts() > 1 && !measures_)
+      first_wear_ = thrifty_->cost();
+    } else if (builder_->attempts() > 1 && !measures_) {
       look_for_tanks();
-    return Progress{false, builder_->fewest_left() + (wear_ ? kFarFromAPlan : 2 * kFarFromAPlan),
-                    progress.work};
+    }
+    return Progress{false, wear_ ? kDoneWithoutWear : builder_->done(), progress.work};
   }
 
   void start_from(const Plan& plan) override {
@@ -47,8 +50,6 @@ class TaskReviser final : public Reviser {
   }
 
  private:
-  static constexpr std::size_t kFarFromAPlan = 1 << 22;
-
   /// Where fuel runs out, it plans as if none did, and then uses less and less until it lasts.
   void look_for_tanks() {
     measures_ = tasks_.measures(problem_);
@@ -59,7 +60,7 @@ class TaskReviser final : public Reviser {
   Progress wear_less() {
     const Cost before = thrifty_->cost();
     Progress progress{.work = thrifty_->revise(kWorkOnWearAtOnce)};
-    progress.left = std::min(static_cast<std::size_t>(thrifty_->cost()), kFarFromAPlan - 1);
+    progress.done = 1 - (1 - kDoneWithoutWear) * thrifty_->cost() / (first_wear_ + 1);
     if (!is_cheaper(thrifty_->cost(), before)) return progress;
     Operators operators(*finder_);
     Walk walk(operators);
@@ -85,6 +86,7 @@ class TaskReviser final : public Reviser {
   std::optional<Wear> wear_;
   std::optional<Builder> builder_;
   std::optional<Annealer> thrifty_;
+  Cost first_wear_ = 0;
 };
 
 }  // namespace

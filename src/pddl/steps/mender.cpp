@@ -35,8 +35,9 @@ bool Mender::carry_out(const Intent& intent, int depth) {
     }
     if (walk_.take(*intent.op)) return true;
   }
+  const bool is_done = mend(intent, depth);
   pursued_.clear();
-  return mend(intent, depth);
+  return is_done;
 }
 
 bool Mender::mend(const Intent& intent, int depth) {

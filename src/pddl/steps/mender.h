@@ -42,6 +42,7 @@ class Mender {
   void forget() {
     router_.forget();
     guards_.clear();
+    pursued_.clear();
   }
 
  private:

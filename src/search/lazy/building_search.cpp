@@ -18,7 +18,8 @@ class BuildingSearch final : public SubSearch {
     if (!progress) return false;
     add_work(progress->work);
     for (; counted_ < work(); counted_ += kWorkPerNode) count_node_apart();
-    note_estimate(0, static_cast<float>(progress->left));
+    note_estimate(0, static_cast<float>(-progress->done));
+    note_done(progress->done);
     if (!progress->has_plan) return true;
     const std::optional<Plan> plan = reviser_->plan();
     if (plan) follow(0, *plan);

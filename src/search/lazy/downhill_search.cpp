@@ -77,7 +77,8 @@ class DownhillSearch final : public SubSearch {
   void descend_from(NodeId node, float rating) {
     low_ = node;
     spent_ = {};
-    if (const auto left = rater_.scout().goals_left(state_of(node))) note_goals_left(*left);
+    if (const auto left = rater_.scout().goals_left(state_of(node)))
+      note_left(static_cast<double>(*left));
     const auto keep = [&](Move move, float own) { open_.push({own, node, move, move + 1U}); };
     const State before = tree().copy_of(tree().parent(node));
     if (!descent_.begin(state_of(node), before, rating, keep)) unfinished_.push({rating, node});

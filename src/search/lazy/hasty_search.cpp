@@ -61,10 +61,11 @@ class HastySearch final : public SubSearch {
   void arrive_at(NodeId node, float rating) {
     const Stop& stop = path_.emplace_back(stop_at(node, rating));
     // Once it has been rescued, a lower rating may be no more than the model's folly.
-    const bool is_nearer = stop.goals_left < fewest_left().value_or(SIZE_MAX);
+    const bool is_nearer = stop.goals_left < fewest_left_;
     if (is_nearer || !was_stuck_) note_estimate(node, -static_cast<float>(++advances_));
     if (is_nearer) setback_ = 0;
-    note_goals_left(stop.goals_left);
+    fewest_left_ = std::min(fewest_left_, stop.goals_left);
+    note_left(static_cast<double>(stop.goals_left));
     if (goal()) return;
     const State before = tree().copy_of(tree().parent(node));
     descent_.begin(state_of(node), before, rating, nullptr);
@@ -108,7 +109,7 @@ class HastySearch final : public SubSearch {
   LookaheadHeuristic& lookahead_;
   Descent descent_;
   std::vector<Stop> path_;
-  std::size_t advances_ = 0;
+  std::size_t fewest_left_ = SIZE_MAX, advances_ = 0;
   std::size_t setback_ = 0, longest_path_ = 0;
   bool was_stuck_ = false;
 };

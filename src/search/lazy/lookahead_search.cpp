@@ -12,8 +12,10 @@ constexpr std::int64_t kBoost = 1000;
 /// The estimate is rough, so one lookahead plan follows another for a while even if it does not
 /// fall.
 constexpr std::int64_t kPlansInARow = 20;
-/// Otherwise only one state in so many is worth a lookahead plan.
+/// Otherwise only one state in so many is worth a lookahead plan, and only one part in so many of
+/// the work.
 constexpr std::int64_t kStatesPerPlan = 8;
+constexpr std::uint64_t kWorkPerIdlePlan = 4;
 constexpr std::size_t kMostPlansTried = 4;
 constexpr std::size_t kMostMoves = 1 << 16;
 
@@ -56,6 +58,7 @@ class LookaheadSearch final : public SubSearch {
     const float estimate = lookahead_.evaluate(state_of(node));
     if (std::isinf(estimate)) return;
     const bool is_lowest = note_estimate(node, estimate);
+    note_left(estimate);
     if (is_lowest) preferred_.taken = std::min(all_.taken, novel_.taken) - kBoost;
     const auto moves = static_cast<std::uint32_t>(rules().moves_in(problem(), state_of(node)));
     if (moves == kMostMoves) note_missed_moves();
@@ -65,8 +68,13 @@ class LookaheadSearch final : public SubSearch {
     for (const Move move : lookahead_.preferred_moves())
       preferred_.queue.push({estimate, node, move, move + 1U});
     if (is_lowest) plans_left_ = kPlansInARow;
-    if (is_lowest || (ends_a_plan && plans_left_ > 0) || expanded() % kStatesPerPlan == 0)
-      look_ahead(node);
+    const bool is_due =
+        expanded() % kStatesPerPlan == 0 && kWorkPerIdlePlan * idle_plans_work_ < work();
+    if (is_lowest || (ends_a_plan && plans_left_ > 0)) return look_ahead(node);
+    if (!is_due) return;
+    const std::uint64_t before = lookahead_.work();
+    look_ahead(node);
+    idle_plans_work_ += lookahead_.work() - before;
   }
 
   /// Whether it has a fact that no state with this estimate had (Lipovetzky and Geffner, 2017).
@@ -91,6 +99,7 @@ class LookaheadSearch final : public SubSearch {
   Turns all_, preferred_, novel_;
   Queue plan_ends_;  ///< The end of the last lookahead plan, which goes first.
   std::int64_t plans_left_ = 0;
+  std::uint64_t idle_plans_work_ = 0;
   KeyTable<bool> seen_;
 };
 

@@ -54,6 +54,11 @@ bool SubSearch::note_estimate(NodeId node, float estimate) {
   return true;
 }
 
+void SubSearch::note_left(double left) {
+  if (!left_at_first_) left_at_first_ = left;
+  if (*left_at_first_ > 0) note_done(1 - left / *left_at_first_);
+}
+
 void SubSearch::take_work_of(const Rater& rater) {
   work_ += rater.work() - std::exchange(raters_work_, rater.work());
   evaluated_ = static_cast<std::int64_t>(rater.rated());

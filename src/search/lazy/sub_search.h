@@ -29,8 +29,8 @@ class SubSearch {
 
   const PatchedTree& tree() const { return tree_; }
   std::int64_t nodes() const { return std::ssize(tree_) + nodes_apart_; }
-  /// The fewest parts of the goal that have been false, if it counts them.
-  std::optional<std::size_t> fewest_left() const { return fewest_left_; }
+  /// A guess at the share of the way that it has come.
+  double done() const { return done_; }
   bool was_rated(NodeId node) const { return was_rated_[node]; }
   std::optional<NodeId> goal() const { return goal_; }
   /// Whether having nothing left proves that there is no plan.
@@ -62,9 +62,9 @@ class SubSearch {
   bool note_estimate(NodeId node, float estimate);
   float lowest() const { return lowest_; }
   void add_work(std::uint64_t work, std::size_t evaluated = 0);
-  void note_goals_left(std::size_t left) {
-    fewest_left_ = std::min(fewest_left_.value_or(left), left);
-  }
+  void note_done(double share) { done_ = std::max(done_, share); }
+  /// The same from anything that falls to 0 on the way, and is first noted at the start.
+  void note_left(double left);
   /// What it has done since the last call.
   void take_work_of(const Rater& rater);
   /// For one that is not in the tree.
@@ -88,7 +88,8 @@ class SubSearch {
   std::vector<bool> expanded_{false}, was_rated_{false};
   std::optional<NodeId> goal_;
   float lowest_;
-  std::optional<std::size_t> fewest_left_;
+  double done_ = 0;
+  std::optional<double> left_at_first_;
   bool missed_moves_ = false;
   std::int64_t expanded_count_ = 0, evaluated_ = 0, nodes_apart_ = 0;
   std::uint64_t work_ = 0, work_at_progress_ = 0, raters_work_ = 0;

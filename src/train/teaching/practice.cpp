@@ -115,7 +115,10 @@ Exercise near_end(const Coach& coach, std::size_t instance, double level, Rng& r
 
 std::optional<Exercise> Coach::make(Practice kind, double level, Rng& rng) const {
   // The others say which instance they are of, so that the teacher can leave them out.
-  const auto among = kind == Practice::near_goal || kind == Practice::simplified ? taught : usable;
+  const auto among = kind == Practice::simplified  ? to_simplify
+                     : kind == Practice::near_goal ? taught
+                                                   : usable;
+  if (among.empty()) return std::nullopt;
   const std::size_t instance = among[rng.below(among.size())];
   if (kind == Practice::near_goal) return near_goal(*this, instance, level, rng);
   if (kind == Practice::near_plan) return near_plan(*this, instance, level, rng);

@@ -33,6 +33,7 @@ struct Coach {
   std::span<const Instance> instances;
   std::span<const std::size_t> usable;  ///< The instances that are valid, and may have a plan.
   std::span<const std::size_t> taught;  ///< Those of them that are not held out.
+  std::span<const std::size_t> to_simplify;
   const Knowledge& known;
 
   /// Nothing if the domain, or what is known so far, allows none of this kind.

@@ -89,7 +89,14 @@ SelfTeacher::Wave SelfTeacher::next_wave() const {
 /// A place for each of the wave, filled where it is this peer's.
 std::vector<std::optional<Exercise>> SelfTeacher::own_exercises(const Wave& wave,
                                                                 const Peers& peers) const {
-  const Coach coach{domain_, instances_, usable_, taught_, known_};
+  std::vector<std::size_t> to_simplify = taught_;
+  // Half of a task's goals may make another kind of task, which is worth it only as a way in.
+  if (recipe_.search == Algorithm::lazy) {
+    std::erase_if(to_simplify, [&](std::size_t index) {
+      return known_.records[index].status == Status::solved;
+    });
+  }
+  const Coach coach{domain_, instances_, usable_, taught_, to_simplify, known_};
   std::vector<std::optional<Exercise>> exercises(wave.size);
   for (std::size_t place = peers.rank(); place < wave.size; place += peers.count()) {
     check_stop();
