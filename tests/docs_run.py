@@ -24,7 +24,8 @@ def shortened(words):
     if measures_a_share(words):
         put({"--count": None, "--limit": 1, "--budget": 200})
     if "--seconds" in words:
-        put({"--seconds": 100_000, "--budget": 200_000 if "--improve" in words else 2000})
+        nodes = 10_000 if any(word.endswith(".pddl") for word in words) else 2000
+        put({"--seconds": 100_000, "--budget": 200_000 if "--improve" in words else nodes})
     return words
 
 

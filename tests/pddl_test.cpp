@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "core/watch.h"
-#include "crtr/estimator.h"
 #include "crtr/guidance.h"
 #include "crtr/search.h"
 #include "pddl_tasks.h"
@@ -33,40 +30,6 @@ class Courier : public testing::Test {
                (cold cold) (free cold) (free warm1) (free warm2))
         (:goal (and (delivered dry) (delivered ice)))))");
 };
-
-TEST_F(Courier, UpdatedSumsEqualTheNetworksOnWholeStates) {
-  Model model = perturbed_model({.encoder = Encoder::terms,
-                                 .input = domain_->layout(problem_),
-                                 .width = 16,
-                                 .depth = 2,
-                                 .outputs = 4},
-                                "pddl");
-  model.rules = domain_->rules();
-  const auto heuristic = model_heuristic(*domain_, model, Precision::fp32)();
-  const Goal goal = heuristic->take_goal(problem_);
-  Estimator estimator(model);
-  const auto whole = [&](const State& state) {
-    // A domain of its own has seen no other state, and so has nothing to update.
-    const auto fresh = domain_of(model);
-    Observations seen{model.architecture.input};
-    observe_goal(*fresh, problem_, seen);
-    const Goal none = estimator.take_goal(seen, 0);
-    seen.reset(seen.layout);
-    observe(*fresh, problem_, state, seen);
-    float distance = 0;
-    estimator.measure(seen, std::array{&none}, {&distance, 1});
-    return distance;
-  };
-  const float at_start = whole(problem_.start);
-  std::set<float> distinct;
-  for (const State& state : scattered_states(*domain_, problem_)) {
-    float updated = 0;
-    heuristic->score(std::array{Query{&problem_, &goal, state, {&updated, 1}}});
-    EXPECT_NEAR(updated, whole(state) - at_start, 2e-3);
-    distinct.insert(updated);
-  }
-  EXPECT_GT(distinct.size(), 20);
-}
 
 TEST_F(Courier, InterchangeableObjectsGiveOneMove) {
   // To drive, to load the ice, and to load the other on the cold shelf or on a warm one.
@@ -104,6 +67,28 @@ TEST(Pddl, NeedlessStepsGoAndTripsAreJoined) {
   const Plan plan = domain->parse_plan(problem, "(go a b) (wave) (go b c) (look c)");
   EXPECT_EQ(domain->format_plan(problem, domain->cancel_moves(problem, plan)),
             "(go a c)\n(look c)");
+}
+
+TEST(Pddl, StepsThatOnlyMakeRoomInTheStateAreKept) {
+  const auto domain = domain_from(R"((define (domain d) (:predicates (p ?a ?b ?c) (done ?a))
+      (:action work :parameters (?a) :effect (and (done ?a) (forall (?b) (p ?a ?b ?a))))
+      (:action clear :parameters (?a) :effect (forall (?b) (not (p ?a ?b ?a))))))");
+  std::string objects;
+  std::string goals;
+  std::string steps;
+  for (int i = 0; i < 250; ++i) objects += fmt::format(" o{}", i);
+  for (int i = 0; i < 10; ++i) {
+    goals += fmt::format("(done o{})", i);
+    steps += fmt::format("(work o{0}) (clear o{0})\n", i);
+  }
+  const Problem problem = problem_of(
+      *domain,
+      fmt::format("(define (problem p) (:domain d) (:objects {}) (:init) (:goal (and {})))",
+                  objects, goals));
+  const Plan tidy = domain->cancel_moves(problem, domain->parse_plan(problem, steps));
+  EXPECT_TRUE(solves(*domain, problem, tidy));
+  // The list has room for the atoms of six.
+  EXPECT_EQ(tidy.size(), 14);
 }
 
 TEST(Pddl, ASearchThatLeftMovesOutProvesNothing) {

@@ -1,6 +1,7 @@
 """Plans that heed costs, against costs that are worked out here."""
 
 import itertools
+import json
 import math
 import random
 import signal
@@ -8,7 +9,7 @@ import subprocess
 import time
 
 import pytest
-from command import PROGRAM, objects
+from command import PROGRAM, crtr, metrics, objects, settings
 
 # In the first a city may be passed again, and in the second not, so going home early is fatal.
 TOURS = {"free": "", "once": "(not (visited ?b))"}
@@ -26,6 +27,17 @@ TRUCK = """(define (domain truck) (:types place parcel level)
   (:action drive :parameters (?a ?b - place ?left ?used ?had - level)
     :precondition (and (at ?a) (burns ?a ?b ?used) (fuel ?had) (sum ?left ?used ?had))
     :effect (and (not (at ?a)) (at ?b) (not (fuel ?had)) (fuel ?left))))"""
+
+TRAY = """(define (domain tray) (:types cup hand table)
+  (:predicates (at ?t - table) (on ?c - cup ?t - table) (holds ?h - hand ?c - cup) (free ?h - hand))
+  (:action walk :parameters (?a ?b - table) :precondition (at ?a)
+    :effect (and (not (at ?a)) (at ?b) (increase (total-cost) 10)))
+  (:action take :parameters (?c - cup ?t - table ?h - hand)
+    :precondition (and (at ?t) (on ?c ?t) (free ?h))
+    :effect (and (not (on ?c ?t)) (not (free ?h)) (holds ?h ?c) (increase (total-cost) 1)))
+  (:action put :parameters (?c - cup ?t - table ?h - hand) :precondition (and (at ?t) (holds ?h ?c))
+    :effect (and (on ?c ?t) (free ?h) (not (holds ?h ?c)) (increase (total-cost) 1))))"""
+QUICK = ["--threads", 1, *settings(round_steps=50, round_nodes=50000)]
 
 
 def files(folder, domain, task):
@@ -118,3 +130,33 @@ def test_fuel_that_is_just_enough_for_two_rounds_is_made_to_last(tmp_path):
       (:init {" ".join(facts)}) (:goal (and {goals})))"""
     [result] = objects("solve", *files(tmp_path, TRUCK, task), "--budget", 100_000)
     assert result["moves"].count("(drive") <= 2 * places
+
+
+def cups(count):
+    names = " ".join(f"c{cup}" for cup in range(count))
+    start = " ".join(f"(on c{cup} bar)" for cup in range(count))
+    return f"""(define (problem p) (:domain tray)
+      (:objects {names} - cup left right - hand bar sink - table)
+      (:init (at bar) (free left) (free right) {start})
+      (:goal (forall (?c - cup) (on ?c sink))) (:metric minimize (total-cost)))"""
+
+
+def test_it_learns_from_revised_plans_to_use_both_hands(tmp_path):
+    """Without a model, each plan before its revision carries one cup at a time."""
+    domain, large = files(tmp_path, TRAY, cups(40))
+    (tmp_path / "small").mkdir()
+    for count in range(1, 17):
+        (tmp_path / f"small/{count:02}.pddl").write_text(cups(count))
+    run = tmp_path / "run"
+    crtr("train", domain, "--instances", tmp_path / "small", "--steps", 200, "--out", run, *QUICK)
+
+    def cheapest(count):
+        return 2 * count + 10 * (2 * math.ceil(count / 2) - 1)
+
+    plans = map(json.loads, (run / "plans.jsonl").read_text().splitlines())
+    assert [plan["cost"] for plan in plans][:8] == [cheapest(count) for count in range(1, 9)]
+    assert metrics(run)[-1]["instances"] == 2, "it validates on the held-out tasks alone"
+    solve = ["solve", domain, large, "--shorten", 0, "--model"]
+    assert objects(*solve, run)[0]["cost"] == cheapest(40)
+    for model in ("none", "random"):
+        assert objects(*solve, model)[0]["cost"] > 1.2 * cheapest(40)

@@ -4,6 +4,7 @@
 #include "crtr/estimator.h"
 #include "reference.h"
 #include "train/torch/network.h"
+#include "train/torch/sparse.h"
 
 namespace crtr {
 
@@ -35,6 +36,23 @@ TEST(Scorer, RunsEveryKindOfNetworkThroughLibTorch) {
     EXPECT_LT(relative_error(as_cells.embed(inputs), expected), 0.03);
     Estimator through_torch(model, Precision::fp32, Device::torch_cpu);
     EXPECT_LT(relative_error(through_torch.embed(inputs), expected), 1e-4);
+  }
+}
+
+TEST(WeightedRows, SumsAndGradientsEqualThoseOfAMatrixProduct) {
+  const auto bags = std::make_shared<Bags>();
+  bags->add(std::array{2U, 0U});
+  bags->add(std::array{1U, 2U, 2U});
+  for (const float weight : {1.5F, -2.F, 0.25F, 3.F, 1.F}) bags->add_weight(weight);
+  const at::Tensor matrix = torch_backend::to_torch({{2, 3}, {-2, 0, 1.5, 0, 0.25, 4}}, at::kCPU);
+  // Only the first width suits our own kernels.
+  for (const std::int64_t width : {32, 5}) {
+    const at::Tensor table = matrix.new_empty({3, width}).uniform_().requires_grad_();
+    const at::Tensor pull = matrix.new_empty({2, width}).uniform_();
+    const at::Tensor sums = torch_backend::sum_of_rows(bags, table);
+    sums.mul(pull).sum().backward();
+    EXPECT_TRUE(sums.allclose(matrix.mm(table), 1e-5, 1e-6));
+    EXPECT_TRUE(table.grad().allclose(matrix.t().mm(pull), 1e-5, 1e-6));
   }
 }
 

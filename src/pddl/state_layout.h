@@ -28,6 +28,9 @@ class StateLayout {
   /// How many more atoms surely fit. Only a list whose length could not be proved sets a bound.
   std::size_t room_in(StateView state) const;
 
+  /// The predicates that have such a list.
+  std::span<const Id> may_fill_up() const { return guessed_; }
+
   /// Nothing if the atom can never be true.
   std::optional<Fact> find(Id predicate, const Object* objects) const;
   /// Replaces `changes` with the atoms that differ between two states.

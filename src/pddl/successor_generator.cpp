@@ -15,20 +15,6 @@ namespace {
 /// A difference that should be 0 may come out just below it.
 constexpr Cost kRounding = 1e-9;
 
-/// A quick test, which does not look at the state. `row` has the objects of `wanted`.
-bool may_make(const Action& action, Row objects, const Change& wanted, Row row) {
-  const auto may_be = [&](Argument term, Object object) {
-    return (term.is_variable && term.id >= objects.size()) || term.under(objects) == object;
-  };
-  for (const Effect& effect : action.effects) {
-    for (const Atom& atom : wanted.is_true ? effect.adds : effect.deletes) {
-      if (atom.symbol == wanted.predicate && std::ranges::equal(atom.terms, row, may_be))
-        return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 /// A part that was false in the last state is likely to be false in this one.
@@ -145,28 +131,6 @@ std::optional<Step> SuccessorGenerator::step_of(Move move) {
   remembered_steps_.push_back(step.action);
   remembered_steps_.insert(remembered_steps_.end(), step.objects.begin(), step.objects.end());
   return step;
-}
-
-std::optional<Move> SuccessorGenerator::move_that_makes(const Change& wanted, Id favoured) {
-  std::array<Object, kMostArguments> room;
-  const Row row = task_.layout.row_of(wanted, room);
-  const auto is_it = [&](const Change& change) {
-    return change.fact == wanted.fact && change.is_true == wanted.is_true;
-  };
-  std::optional<Move> found;
-  for (std::size_t move = 0; move < moves().size(); ++move) {
-    const Step step = moves_[move];
-    const auto price = [&](std::size_t of) {
-      return std::pair(moves_.cost(of), moves_[of].action != favoured);
-    };
-    if ((found && price(move) >= price(*found)) ||
-        !may_make(task_.rules->actions[step.action], step.objects, wanted, row) ||
-        std::ranges::none_of(changes(step), is_it))
-      continue;
-    found = move;
-    if (step.action == favoured && !task_.statement.counts_costs) break;
-  }
-  return found;
 }
 
 void SuccessorGenerator::bind(Step step) {

@@ -63,9 +63,6 @@ class SuccessorGenerator {
   /// Nothing if there is no such move. Asking again does not list the moves again, so a plan is
   /// quick to replay. The step lasts until the next call.
   std::optional<Step> step_of(Move move);
-  /// The cheapest move that brings `wanted` about: if there is a choice, one with the action
-  /// `favoured`.
-  std::optional<Move> move_that_makes(const Change& wanted, Id favoured);
   bool meets_precondition(Step step);
   /// Nothing if the task gives no value to a function that it needs. The step is then not legal.
   /// Throws Error if the cost is negative or undefined.

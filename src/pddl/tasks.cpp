@@ -128,15 +128,17 @@ std::shared_ptr<const Measures> Tasks::measures(const Problem& problem) {
 }
 
 std::shared_ptr<const Graph> Tasks::graph(const Problem& problem) {
-  const std::shared_ptr<Entry> entry = workspace(problem)->entry;
-  std::unique_lock lock(entry->mutex);
-  if (auto known = entry->latest_graph.lock()) return known;
+  Workspace& own = *workspace(problem);
+  Entry& entry = *own.entry;
+  std::unique_lock lock(entry.mutex);
+  own.graph = entry.latest_graph.lock();
+  if (own.graph) return own.graph;
   lock.unlock();
-  auto made = std::make_shared<const Graph>(entry->task);
+  own.graph = std::make_shared<const Graph>(entry.task);
   lock.lock();
-  entry->latest_graph = made;
-  if (made->edges.size() <= kMostKeptEdges) entry->graph = made;
-  return made;
+  entry.latest_graph = own.graph;
+  if (own.graph->edges.size() <= kMostKeptEdges) entry.graph = own.graph;
+  return own.graph;
 }
 
 std::optional<std::string> Tasks::obstacle(const Problem& problem) {

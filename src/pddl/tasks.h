@@ -46,6 +46,7 @@ class Tasks {
 
     std::shared_ptr<Entry> entry;
     std::unique_ptr<Tools> tools;
+    std::shared_ptr<const Graph> graph;  ///< So that even a large one is made only once.
   };
 
   /// `hash` tells these rules from others.

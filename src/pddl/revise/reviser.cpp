@@ -58,21 +58,31 @@ class TaskReviser final : public Reviser {
   }
 
   Progress wear_less() {
-    const Cost before = thrifty_->cost();
     Progress progress{.work = thrifty_->revise(kWorkOnWearAtOnce)};
     progress.done = 1 - (1 - kDoneWithoutWear) * thrifty_->cost() / (first_wear_ + 1);
-    if (!is_cheaper(thrifty_->cost(), before)) return progress;
+    if (!is_cheaper(thrifty_->cost(), tried_wear_)) return progress;
+    tried_wear_ = thrifty_->cost();
+    progress.has_plan = has_fuel_for(thrifty_->steps());
+    return progress;
+  }
+
+  /// Then it takes them for its plan.
+  bool has_fuel_for(const Steps& steps) {
     Operators operators(*finder_);
     Walk walk(operators);
     Rng rng(seed_);
     Mender mender(walk, rng, 0);
     walk.start_at(problem_.start);
-    for (const PlanStep& step : thrifty_->steps()) {
-      if (!mender.carry_out({operators.of(step.step())}, 0)) return progress;
+    try {
+      for (const PlanStep& step : steps) {
+        if (!mender.carry_out({operators.of(step.step())}, 0)) return false;
+      }
+    } catch (const StateIsFull&) {
+      return false;
     }
-    progress.has_plan = walk.generator().is_goal(walk.generator().state());
-    if (progress.has_plan) annealer_.start_from(steps_of(walk.trace()));
-    return progress;
+    if (!walk.generator().is_goal(walk.generator().state())) return false;
+    annealer_.start_from(steps_of(walk.trace()));
+    return true;
   }
 
   Tasks& tasks_;
@@ -86,7 +96,7 @@ class TaskReviser final : public Reviser {
   std::optional<Wear> wear_;
   std::optional<Builder> builder_;
   std::optional<Annealer> thrifty_;
-  Cost first_wear_ = 0;
+  Cost first_wear_ = 0, tried_wear_ = kNoPlan;
 };
 
 }  // namespace

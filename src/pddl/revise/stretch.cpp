@@ -138,6 +138,7 @@ std::optional<Cost> Stretch::try_out(std::span<const Intent> rest, int depth) {
     }
     if (!reaches_the_end(depth)) return std::nullopt;
   } catch (const StateIsFull&) {
+    mender_.forget();
     return std::nullopt;
   }
   drop_needless_steps();

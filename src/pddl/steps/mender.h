@@ -38,7 +38,7 @@ class Mender {
   void guard(Literal literal, int change);
   /// Past this work of the walk, it does nothing deep.
   void give_up_at(std::uint64_t work) { most_work_ = work; }
-  /// After the operators have been cleared.
+  /// After the operators have been cleared, or its work was cut short.
   void forget() {
     router_.forget();
     guards_.clear();

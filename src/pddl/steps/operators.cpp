@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "core/watch.h"
+
 namespace crtr::pddl {
+namespace {
+
+constexpr std::size_t kUsualChanges = 8;
+
+}  // namespace
 
 void Operators::clear() {
   operators_.clear();
+  size_ = 0;
   known_ = {};
   meanings_.clear();
   literals_ = {};
@@ -23,6 +31,7 @@ Literal Operators::literal(const Change& change) {
 const Operator* Operators::of(Step step) {
   const std::uint64_t key = hash_of(step.objects, step.action);
   if (const auto* known = known_.find(key)) return *known;
+  if (++size_ % 64 == 0) check_stop();
   return known_.insert(key, &operators_.emplace_back(make(step))).first;
 }
 
@@ -57,12 +66,18 @@ Operator Operators::make(Step step) {
   }
   const std::span<const Change> changes =
       generator_.changes(op.step(), op.is_plain ? action.effects.size() : 1);
+  std::vector<Literal> added;
   for (const Change& change : changes) {
-    if (!change.is_true && std::ranges::count(changes, change.opposite()) > 0) continue;
-    if (is_tank(change.predicate)) continue;
-    op.changes.push_back(change);
-    op.effects.push_back(literal(change));
+    if (change.is_true) added.push_back(literal(change));
   }
+  std::ranges::sort(added);
+  for (const Change& change : changes) {
+    const Literal effect = literal(change);
+    if (is_tank(change.predicate) || std::ranges::binary_search(added, effect ^ 1)) continue;
+    op.changes.push_back(change);
+    op.effects.push_back(effect);
+  }
+  size_ += changes.size() / kUsualChanges;
   return op;
 }
 

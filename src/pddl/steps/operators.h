@@ -33,7 +33,8 @@ class Operators {
 
   StepFinder& finder() const { return finder_; }
   const Shapes& shapes() const { return finder_.shapes(); }
-  std::size_t size() const { return operators_.size(); }
+  /// How many it has, where one with many effects counts as several.
+  std::size_t size() const { return size_; }
   std::size_t literals() const { return meanings_.size(); }
   /// Ends the life of all operators and literals.
   void clear();
@@ -58,6 +59,7 @@ class Operators {
   const Task& task_;
   const Wear* wear_;
   std::deque<Operator> operators_;
+  std::size_t size_ = 0;
   KeyTable<const Operator*> known_;
   std::vector<Change> meanings_;
   KeyTable<Literal> literals_;

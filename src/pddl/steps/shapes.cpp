@@ -107,6 +107,8 @@ Shapes::Shapes(const Task& task)
   for (const auto& layer : task.rules->layers) {
     for (const Derivation& derivation : layer) mark_opaque(derivation.body, is_opaque);
   }
+  // A step may be there only to make room in the state.
+  for (const Id predicate : task.layout.may_fill_up()) is_opaque[predicate] = true;
   std::vector<bool> is_read(is_opaque.size());
   for (std::size_t part = 0; part < task.goal_parts.size(); ++part) {
     for (const GoalParts::Formula& formula : task.goal_parts[part]) {

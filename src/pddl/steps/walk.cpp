@@ -6,6 +6,7 @@ namespace crtr::pddl {
 namespace {
 
 constexpr std::uint64_t kWorkPerStep = 60;
+constexpr std::uint64_t kWorkPerEffect = 8;
 constexpr std::uint64_t kWorkPerUnplainStep = 500;
 constexpr std::uint64_t kWorkPerRow = 25;
 
@@ -69,7 +70,8 @@ bool Walk::take(const Operator& op) {
     trace_.flips.erase(std::remove_if(trace_.flips.begin() + first, trace_.flips.end(), is_undone),
                        trace_.flips.end());
   }
-  work_ += kWorkPerStep;
+  work_ += std::max<std::uint64_t>(
+      kWorkPerStep, kWorkPerEffect * std::max(op.effects.size(), trace_.flips.size() - first));
   if (!generator_.task().layers.empty())
     work_ += kWorkPerUnplainStep + generator_.state().size() / 8;
   trace_.steps.push_back({&op, *cost, first, static_cast<std::uint32_t>(trace_.flips.size())});

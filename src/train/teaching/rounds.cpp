@@ -1,13 +1,13 @@
 // The rounds of search of a SelfTeacher.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <numeric>
 
-#include "core/costs.h"
-#include "core/key_table.h"
 #include "core/watch.h"
 #include "crtr/reviser.h"
+#include "search/anytime/lanes.h"
 #include "train/teaching/wave.h"
 
 namespace crtr {
@@ -24,12 +24,6 @@ constexpr std::int64_t kSolvedDiscount = 4;
 constexpr std::int64_t kLazyHeadStart = 10;
 /// With no plan at all after this many rounds' worth of search, the run gives up.
 constexpr double kPatience = 20;
-/// A reviser's work: on an easier problem for each move of its plan, and on an instance for each
-/// node of its budget. So much of it takes as long as a node.
-constexpr std::uint64_t kRevisingPerMove = 100'000;
-constexpr std::size_t kLongPlan = 200;
-constexpr std::uint64_t kRevisingPerNode = 4000;
-constexpr std::uint64_t kWorkPerNode = 2000;
 
 }  // namespace
 
@@ -174,40 +168,34 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
     report.findings.push_back(std::move(finding));
   };
   if (domain_.has_features()) return solve_by_cost(problems, wave, round, take);
-  Solver(domain_, round.model,
-         {.budget = wave.budget,
-          .shorten = shorten,
-          .threads = round.threads,
-          .detours = recipe_.detours})
-      .solve(problems, [&](std::size_t index, const Result& result) {
-        take(index, revised(*exercises[places[index]], result, wave), 0, {});
-      });
-}
-
-/// A model can be no better than its plans. An instance goes on from its cheapest so far.
-Result SelfTeacher::revised(const Exercise& exercise, Result result, const Wave& wave) const {
-  const InstanceRecord* record = wave.kind ? nullptr : &known_.records[exercise.instance.value()];
-  const bool has_record = record != nullptr && record->status == Status::solved;
-  if (result.status != Status::solved && !has_record) return result;
-  // Its detours are worth as much as a cheaper plan, and would be lost.
-  if (wave.kind && !result.detours.empty() && known_.waves % 2 == 0) return result;
-  const auto reviser = domain_.reviser(exercise.problem, mixed(recipe_.seed, known_.waves));
-  if (!reviser) return result;
-  const bool is_own =
-      !has_record || (result.status == Status::solved && result.cost <= record->cost);
-  const Plan& plan = is_own ? result.plan : record->plan;
-  const std::uint64_t work = wave.kind ? kRevisingPerMove * std::min(plan.size(), kLongPlan)
-                                       : kRevisingPerNode * wave.budget;
-  reviser->start_from(plan);
-  reviser->revise(work);
-  result.evaluated =
-      std::max(result.nodes, result.evaluated) + static_cast<std::int64_t>(work / kWorkPerNode);
-  const std::optional<Plan> cheaper = reviser->plan();
-  if (!cheaper || (is_own && !is_cheaper(reviser->cost(), result.cost))) return result;
-  result.status = Status::solved;
-  result.plan = *cheaper;
-  result.cost = reviser->cost();
-  return result;
+  Solver solver(domain_, round.model,
+                {.budget = wave.budget,
+                 .shorten = shorten,
+                 .threads = round.threads,
+                 .detours = recipe_.detours});
+  const auto take_one = [&](std::size_t index, const Result& result) {
+    take(index, result, 0, {});
+  };
+  if (problems.empty() || !domain_.reviser(problems[0].problem, 0))
+    return void(solver.solve(problems, take_one));
+  std::vector<Result> results;
+  const auto take_all = [&] {
+    const Unwatched even_after_a_stop;
+    for (std::size_t index = 0; index < results.size(); ++index) take_one(index, results[index]);
+  };
+  try {
+    solver.solve(problems,
+                 [&](std::size_t /*index*/, const Result& result) { results.push_back(result); });
+    std::atomic<std::size_t> next = 0;
+    in_lanes(round.threads, [&](std::size_t /*lane*/) {
+      for (std::size_t index = next++; index < results.size(); index = next++)
+        results[index] = revised(*exercises[places[index]], results[index], wave);
+    });
+  } catch (const Stopped&) {
+    take_all();
+    throw;
+  }
+  take_all();
 }
 
 void SelfTeacher::take_record(std::size_t instance, const InstanceRecord& found) {

@@ -65,10 +65,12 @@ class SelfTeacher final : public EpisodeSource {
   Wave wave_of_instances() const;
   std::vector<std::optional<Exercise>> own_exercises(const Wave& wave, const Peers& peers) const;
   Finding finding_of(const Exercise& exercise, const Result& result, const Wave& wave) const;
-  Result revised(const Exercise& exercise, Result result, const Wave& wave) const;
   void solve_own_share(const Wave& wave, const Round& round, Report& report) const;
   void absorb(const Wave& wave, std::vector<Finding> findings, BestPlans* plans);
   void take_record(std::size_t instance, const InstanceRecord& found);
+
+  // In revising.cpp.
+  Result revised(const Exercise& exercise, Result result, const Wave& wave) const;
 
   // In cost_waves.cpp.
   using OnSolved =
