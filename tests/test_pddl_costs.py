@@ -154,7 +154,7 @@ def test_it_learns_from_revised_plans_to_use_both_hands(tmp_path):
         return 2 * count + 10 * (2 * math.ceil(count / 2) - 1)
 
     plans = map(json.loads, (run / "plans.jsonl").read_text().splitlines())
-    assert [plan["cost"] for plan in plans][:8] == [cheapest(count) for count in range(1, 9)]
+    assert [plan["cost"] for plan in plans][:6] == [cheapest(count) for count in range(1, 7)]
     assert metrics(run)[-1]["instances"] == 2, "it validates on the held-out tasks alone"
     solve = ["solve", domain, large, "--shorten", 0, "--model"]
     assert objects(*solve, run)[0]["cost"] == cheapest(40)

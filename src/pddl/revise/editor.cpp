@@ -143,6 +143,7 @@ std::vector<std::size_t> Editor::chain_of(std::size_t at) {
 void Editor::move_chain(std::size_t at) {
   const std::vector<std::size_t> chain = chain_of(at);
   std::vector<Intent> moved;
+  moved.reserve(chain.size());
   for (const std::size_t each : chain) moved.push_back(std::exchange(intents_[each], {}));
   std::erase_if(intents_, [](const Intent& each) { return each.op == nullptr; });
   const bool stays_together = rng_.chance(0.2);

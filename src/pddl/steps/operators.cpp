@@ -83,7 +83,8 @@ Operator Operators::make(Step step) {
 
 std::optional<Cost> Operators::cost_of(Step step) {
   const std::optional<Cost> cost = generator_.unchecked_cost_of(step);
-  if (!cost || !(*cost >= 0 && *cost <= kDearestStep)) return std::nullopt;
+  const bool is_in_range = cost && *cost >= 0 && *cost <= kDearestStep;
+  if (!is_in_range) return std::nullopt;
   return wear_ != nullptr ? wear_->of(step) : *cost;
 }
 

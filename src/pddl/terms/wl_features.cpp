@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "core/watch.h"
 #include "pddl/pddl.h"
@@ -49,7 +50,7 @@ void WlFeatures::add_first_terms() {
   for (Id predicate = 0; predicate < task_.statement.facts.size(); ++predicate) {
     const Table& facts = task_.statement.facts[predicate];
     if (!vocabulary.is_fixed(predicate) ||
-        !(is_sparse(facts, task_.ranges.of_column[predicate]) || facts.width() == 0))
+        (facts.width() > 0 && !is_sparse(facts, task_.ranges.of_column[predicate])))
       continue;
     for (std::size_t row = 0; row < facts.size(); ++row)
       count_atom(predicate, facts[row], AtomStatus::fixed, 1);
@@ -162,7 +163,7 @@ void WlFeatures::count_tie(Object object, const Tie& tie, int change) {
 }
 
 void WlFeatures::add_amount(std::uint64_t name, float amount, int change) {
-  if (const auto parts = static_cast<std::int64_t>(amount * kWhole + 0.5F); parts != 0)
+  if (const auto parts = std::llround(amount * kWhole); parts != 0)
     difference_.amounts.emplace_back(name, change * parts);
 }
 
