@@ -96,7 +96,7 @@ def test_a_small_tour_is_revised_to_the_shortest(tmp_path, kind, seed):
 
 
 def test_each_better_plan_is_in_its_file_before_a_kill(tmp_path):
-    tour = Tour(80)
+    tour = Tour(120)
     task = tour.files(tmp_path, "free")
     [first] = objects("solve", *task)
     plan = tmp_path / "tour.plan"
