@@ -61,7 +61,7 @@ std::optional<Plan> FfHeuristic::lookahead_plan(std::size_t part) {
   if (!pursuer_ || operators_.size() > kMostKeptOperators) {
     operators_.clear();
     mender_.forget();
-    pursuer_.emplace(*graph_, *relaxed_, walk_, mender_).guard_goals(1);
+    pursuer_.emplace(*graph_, *relaxed_, walk_, mender_).guard_goals();
   }
   std::optional<Plan> plan;
   try {

@@ -20,9 +20,9 @@ bool Pursuer::holds(Node node) const {
   return meaning.predicate != kNoId && meaning.holds_in(walk_.generator().state());
 }
 
-void Pursuer::guard_goals(int change) {
+void Pursuer::guard_goals() {
   for (const Node goal : graph_.goals) {
-    if (graph_.meanings[goal].predicate != kNoId) mender_.guard(literal_of(goal), change);
+    if (graph_.meanings[goal].predicate != kNoId) mender_.guard(literal_of(goal), 1);
   }
 }
 

@@ -20,8 +20,8 @@ class Pursuer {
   bool pursue(Node goal);
   /// Whether a state has the node's atom, and that is true where the walk stands.
   bool holds(Node node) const;
-  /// Guards the goal's literals, or takes those guards away.
-  void guard_goals(int change);
+  /// Guards the goal's literals.
+  void guard_goals();
 
  private:
   Literal literal_of(Node node) const { return walk_.operators().literal(graph_.meanings[node]); }

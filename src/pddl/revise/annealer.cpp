@@ -43,8 +43,7 @@ void Annealer::start_from(const Steps& steps) {
     check_stop_at(step);
     walk_.take(*plan_[step]);
   }
-  cost_ = 0;
-  for (const Trace::Taken& taken : walk_.trace().steps) cost_ += taken.cost;
+  cost_ = walk_.trace().cost();
   round_ = {};
   is_cut_ = false;
 }
@@ -72,7 +71,11 @@ void Annealer::tidy() {
     for (std::size_t intent = 0, trials = 0; intent < stretch_.intents().size(); ++trials) {
       if (trials % 8 == 0) check_stop();
       const std::optional<Cost> cost = editor_.try_without(intent);
-      cost&& rise_to(*cost) < -kChargePerStep* unit_ / 2 ? accept() : void(++intent);
+      if (cost && rise_to(*cost) < -kChargePerStep * unit_ / 2) {
+        accept();
+      } else {
+        ++intent;
+      }
     }
   }
 }

@@ -32,7 +32,7 @@ Builder::Builder(StepFinder& finder, const Graph& graph, State start, std::uint6
 void Builder::start_again() {
   operators_.clear();
   mender_.forget();
-  pursuer_.guard_goals(1);
+  pursuer_.guard_goals();
   walk_.start_at(state_ = start_);
   for (const Node goal : graph_.goals) {
     troubles_[goal] *= kTroubleKept;

@@ -74,8 +74,7 @@ void Stretch::take_over(const Operations& steps) {
     walk_.add_work(state.size() / 16);
   }
   trace_ = walk_.trace();
-  cost_ = 0;
-  for (const Trace::Taken& taken : trace_.steps) cost_ += taken.cost;
+  cost_ = trace_.cost();
   find_intents();
 }
 

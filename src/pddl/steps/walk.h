@@ -23,6 +23,12 @@ struct Trace {
 
   std::vector<Taken> steps;
   std::vector<Literal> flips;
+
+  Cost cost() const {
+    Cost sum = 0;
+    for (const Taken& taken : steps) sum += taken.cost;
+    return sum;
+  }
 };
 
 Steps steps_of(const Trace& trace);

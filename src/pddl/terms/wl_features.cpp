@@ -111,7 +111,11 @@ void WlFeatures::count_change(const Change& change) {
   }
   if (!measures_->is_token[change.predicate]) return;
   const std::pair token(salted(Salt::focus, 1 + change.predicate), row[0]);
-  change.is_true ? tokens_.push_back(token) : void(std::erase(tokens_, token));
+  if (change.is_true) {
+    tokens_.push_back(token);
+  } else {
+    std::erase(tokens_, token);
+  }
 }
 
 void WlFeatures::count_atom(Id predicate, Row row, AtomStatus status, int change) {
