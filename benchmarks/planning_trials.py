@@ -135,6 +135,8 @@ class Trial:
             plans = [file for file in Path(scratch).iterdir() if re.fullmatch(PLAN, file.name)]
             for plan in sorted(plans, key=lambda file: int(file.suffix[1:] or 0), reverse=True):
                 shutil.copy(plan, self.plan)
+                if self.planner == "lpg":  # It closes a bracket too many after each duration.
+                    self.plan.write_text(plan.read_text().replace("])\n", "]\n"))
                 try:
                     result.cost = checked_cost(self.domain, self.task, self.plan)
                     break
