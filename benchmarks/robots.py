@@ -1,19 +1,17 @@
-"""Measures the tables of docs/progress.md. Each figure is the mean over three splits."""
+"""Measures the tables of docs/progress.md and docs/video.md, as means over three splits."""
 
 import argparse
-import os
 import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from robots_daily import print_daily_figures
+from robots_figures import DATA, Array, Figures, ranks, smoothed, split, standardised, with_time
+from robots_real import STATES, VIDEOS, state_figures, video_figures
 
 import crtr
 
-ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("CRTR_DATA", ROOT.parent / "shared/data")) / "robots"
 SETS = {
     "door": "adroit-door-human.hdf5",
     "g1": "lerobot-v21-g1",
@@ -24,30 +22,10 @@ SETS = {
 }
 CLEAN = 100  # Meta-World's first episodes, of which 70 are trained on.
 
-Array = NDArray[Any]
-Figures = dict[str, float]
-
-
-def ranks(values: Array) -> Array:
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[places]
-
-
-def with_time(curves: list[Array]) -> float:
-    """The mean Spearman correlation."""
-    each = [np.corrcoef(ranks(c), np.arange(len(c)))[0, 1] if np.ptp(c) else 0 for c in curves]
-    return float(np.mean(each))
-
 
 def auroc(scores: Any, labels: Array) -> float:
     hits, misses = labels.sum(), (~labels).sum()
     return float((ranks(np.asarray(scores))[labels].sum() - hits * (hits + 1) / 2) / hits / misses)
-
-
-def standardised(episodes: list[Array], seen: list[int]) -> list[Array]:
-    known = np.concatenate([episodes[i] for i in seen]).astype(float)
-    deviation = np.where(known.std(0) > 1e-7 * abs(known.mean(0)), known.std(0), np.inf)
-    return [((episode - known.mean(0)) / deviation).astype(np.float32) for episode in episodes]
 
 
 def regress_time(seen: list[Array], unseen: list[Array], seed: int) -> list[Array]:
@@ -68,19 +46,6 @@ def regress_time(seen: list[Array], unseen: list[Array], seed: int) -> list[Arra
         (guess - times[rows]).square().mean().backward()
         optimiser.step()
     return [network(torch.tensor(episode))[:, 0].detach().numpy() for episode in unseen]
-
-
-def smoothed(curve: Array, length: float) -> Array:
-    """By the running mean that progress uses."""
-    means = curve.copy()
-    for step in range(1, len(curve)):
-        means[step] = means[step - 1] + (curve[step] - means[step - 1]) / max(1, 0.075 * length)
-    return means
-
-
-def split(model: crtr.Model, count: int) -> tuple[list[int], list[int]]:
-    unseen = model.info["data"]["held_out"]
-    return [i for i in range(count) if i not in unseen], unseen
 
 
 def order_figures(model: crtr.Model, episodes: list[Array], seed: int) -> Figures:
@@ -148,8 +113,10 @@ def unlabelled_figures(model: crtr.Model, episodes: list[Array], success: Array)
 
 
 def measure(name: str, seed: int, settings: dict[str, Any], unlabelled: bool) -> Figures:
-    episodes = crtr.trajectories(crtr.Files(DATA / SETS[name]))
     options = {"seed": seed, "threads": 1} | settings
+    if name not in SETS:
+        return (state_figures if name in STATES else video_figures)(name, options)
+    episodes = crtr.trajectories(crtr.Files(DATA / SETS[name]))
     if not SETS[name].endswith(".npz"):
         return order_figures(crtr.train(data=episodes, **options), episodes, seed)
     labels = np.load(DATA / SETS[name])
@@ -163,15 +130,20 @@ def measure(name: str, seed: int, settings: dict[str, Any], unlabelled: bool) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run robots", description=__doc__)
-    parser.add_argument("sets", nargs="*", help=f"default: all of {', '.join(SETS)}")
+    names = [*SETS, *STATES, *VIDEOS]
+    parser.add_argument("sets", nargs="*", choices=names, help="default: all")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", dest="settings")
     parser.add_argument("--splits", type=int, default=3)
     parser.add_argument("--successes-only", action="store_true", help="skip the unlabelled runs")
+    parser.add_argument("--daily", action="store_true", help="measure time and memory instead")
     arguments = parser.parse_args()
     settings = dict(text.split("=", 1) for text in arguments.settings)
     torch.set_num_threads(1)
-    warnings.filterwarnings("ignore", "a baseline wins|training left out")
-    for name in arguments.sets or SETS:
+    warnings.filterwarnings("ignore", "a baseline wins|training left out|left out 7")
+    if arguments.daily:
+        print_daily_figures()
+        return
+    for name in arguments.sets or names:
         runs = [
             measure(name, seed, settings, not arguments.successes_only)
             for seed in range(arguments.splits)

@@ -64,7 +64,7 @@ struct TrainOptions {
   std::string domain, out;
   DataOptions data;
   std::optional<std::string> learner, recipe, teacher, from;
-  std::vector<std::string> instances;
+  std::vector<std::string> instances, good, bad;
   std::optional<double> minutes;
   std::optional<std::int64_t> steps, seed;
   std::vector<std::string> settings;
@@ -119,7 +119,7 @@ struct EmbedOptions {
 int run_embed(const EmbedOptions& options);
 
 struct ProgressOptions {
-  std::string model, out, episodes, report, task;
+  std::string model, out, episodes, report, keep, task;
   DataOptions data;
   int worst = 10;
   bool lerobot = false;

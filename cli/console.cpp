@@ -152,10 +152,10 @@ void draw_bar(double share, std::string_view caption) {
 
 ProgressBar::~ProgressBar() { erase_bar(); }
 
-void ProgressBar::show(std::size_t done, std::size_t total) const {
+void ProgressBar::show(std::size_t done, std::size_t total, std::string_view what) const {
   if (!shows_bars() || done == total) return;
   draw_bar(static_cast<double>(done) / static_cast<double>(total),
-           fmt::format("{} of {} instances", done, total));
+           fmt::format("{} of {} {}", done, total, what));
 }
 
 }  // namespace crtr::cli

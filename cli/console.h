@@ -27,7 +27,8 @@ bool shows_bars();
 /// Cut to the screen's width, since a line that wraps cannot be drawn over.
 void draw_bar(double share, std::string_view caption);
 
-/// Counts instances on standard error, if that is a terminal. Other output makes room for itself.
+/// Counts instances or episodes on standard error, if that is a terminal. Other output makes room
+/// for itself.
 class ProgressBar {
  public:
   ProgressBar() = default;
@@ -36,7 +37,7 @@ class ProgressBar {
   ~ProgressBar();
 
   /// `total` is those read so far.
-  void show(std::size_t done, std::size_t total) const;
+  void show(std::size_t done, std::size_t total, std::string_view what = "instances") const;
 };
 
 }  // namespace crtr::cli

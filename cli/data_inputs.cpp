@@ -25,15 +25,26 @@ std::string and_more(const std::string& first, std::size_t paths) {
 
 }  // namespace
 
-Dataset open_data(const DataOptions& options, const Model* model,
-                  const std::filesystem::path& resumed_run) {
-  return crtr::open_data({{options.paths.begin(), options.paths.end()}, options.choices, model},
-                         shared_reading(resumed_run));
+DataRequest request_for(const DataOptions& options, const Model* model) {
+  return {{options.paths.begin(), options.paths.end()}, options.choices, model};
+}
+
+Dataset data_to_describe(const DataOptions& options, const Model* model) {
+  DataRequest request = request_for(options, model);
+  request.only_to_describe = true;
+  return open_data(request);
 }
 
 Dataset read_data(const DataOptions& options, const Model* model,
-                  const std::filesystem::path& resumed_run) {
-  Dataset data = open_data(options, model, resumed_run);
+                  const std::filesystem::path& resumed_run, int threads) {
+  std::optional<ProgressBar> bar(std::in_place);
+  DataRequest request = request_for(options, model);
+  request.threads = threads;
+  request.on_video = [&](std::size_t done, std::size_t total) {
+    bar->show(done, total, "episodes' videos");
+  };
+  Dataset data = open_data(request, shared_reading(resumed_run));
+  bar.reset();
   if (!cluster().leads()) return data;
   for (const std::string& line : describe_in_words(data, title_of(options))) note(line);
   return data;

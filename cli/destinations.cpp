@@ -177,7 +177,7 @@ void settle_outputs(EmbedOptions& options) {
 void settle_outputs(ProgressOptions& options) {
   const Inputs inputs = with_data(options.data, {options.model});
   std::set<fs::path> places;
-  for (std::string* out : {&options.out, &options.episodes, &options.report}) {
+  for (std::string* out : {&options.out, &options.episodes, &options.report, &options.keep}) {
     settle_file(*out, inputs);
     std::error_code unknown;
     if (!out->empty() && *out != "/dev/null" &&
@@ -186,6 +186,7 @@ void settle_outputs(ProgressOptions& options) {
   }
   check_same_kind(options.out, OutputKind::table_of_steps);
   check_same_kind(options.episodes, OutputKind::table_of_episodes);
+  check_same_kind(options.keep, OutputKind::list_of_episodes);
   if (!options.report.empty()) check_page(options.report, inputs);
 }
 

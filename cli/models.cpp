@@ -4,12 +4,14 @@
 #include "console.h"
 #include "core/fail.h"
 #include "crtr/evaluate.h"
+#include "data/names.h"
 #include "data/open.h"
 #include "data_inputs.h"
 #include "inputs.h"
 #include "io/overwrite_guard.h"
 #include "model/model_file.h"
 #include "text/strings.h"
+#include "text/user_names.h"
 
 namespace crtr::cli {
 namespace {
@@ -22,7 +24,7 @@ bool holds_other_weights(const std::string& path, const Model& model) {
 int describe_data(const InfoOptions& options) {
   const auto model =
       options.model.empty() ? std::nullopt : std::optional(open_model(options.model));
-  const Dataset data = open_data(options.data, model ? &*model : nullptr);
+  const Dataset data = data_to_describe(options.data, model ? &*model : nullptr);
   if (options.json) say_json(describe(data));
   for (const std::string& line : describe_in_words(data, title_of(options.data))) {
     if (line.starts_with("warning: "))
@@ -85,6 +87,9 @@ int run_info(const InfoOptions& options) {
   line("domain", model.domain);
   line("learner", model.learner);
   line("teacher", std::string(teacher_of(model)));
+  if (const Sight& sight = model.reading.sight; !sight.cameras.empty())
+    line("cameras",
+         fmt::format("{}, through {}", data::listed(sight.cameras), shown_name(sight.vision)));
   line("training",
        fmt::format("{} in {:.0f} s", counted(model.steps, "step"), model.train_seconds));
   const std::string inputs =

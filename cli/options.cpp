@@ -81,7 +81,13 @@ CLI::Option* add_data(CLI::App& command, DataOptions& options, const char* help 
             command, "--assume", choices.assume,
             "What the files cannot settle, as an error suggests: resets, no-padding and others"),
         add_number(command, "--fps", choices.fps,
-                   "Resample the episodes to this many steps a second")})
+                   "Resample the episodes to this many steps a second"),
+        add_names(
+            command, "--cameras", choices.cameras,
+            "Those of a LeRobot set whose videos are read, or none for its states; default all"),
+        add_text(command, "--vision", "NAME", choices.vision,
+                 "The network that embeds them, on Hugging Face's hub or in a folder; default "
+                 "facebook/dinov2-small")})
     choice->needs(data);
   return data;
 }
@@ -162,8 +168,11 @@ void define(CLI::App& command, EvalOptions& options) {
 
 void define(CLI::App& command, TrainOptions& options) {
   auto* domain = add_domain(command, options.domain, kDomainHelp);
-  add_data(command, options.data)->excludes(domain);
+  auto* data = add_data(command, options.data)->excludes(domain);
   add_text(command, "--out", "FOLDER", options.out, "The run's folder")->required();
+  add_names(command, "--good", options.good, "The ids of episodes that are known to be good")
+      ->needs(data);
+  add_names(command, "--bad", options.bad, "Likewise those that are known to be bad")->needs(data);
   add_texts(command, "--instances", "PATH", options.instances,
             "A file or folder of instances to teach itself on; may be repeated")
       ->needs(domain);
@@ -247,6 +256,8 @@ void define(CLI::App& command, ProgressOptions& options) {
                        "A row for each step: .csv, .parquet, or - for CSV on standard output");
   add_text(command, "--episodes", "FILE", options.episodes, "Likewise a row for each episode");
   add_text(command, "--report", "FILE", options.report, "An HTML page with every episode's curve");
+  add_text(command, "--keep", "FILE", options.keep,
+           "The ids of the episodes that are not doubtful, for LeRobot's --dataset.episodes");
   add_text(command, "--task", "NAME", options.task,
            "Judge every episode as one of this task, whatever its file says");
   command

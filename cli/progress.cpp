@@ -6,6 +6,7 @@
 #include "console.h"
 #include "core/fail.h"
 #include "data_inputs.h"
+#include "io/atomic_file.h"
 #include "migrate/models.h"
 #include "progress/tables.h"
 #include "progress/tasks.h"
@@ -24,7 +25,9 @@ nlohmann::ordered_json json_of(const std::string& id, const EpisodeProgress& jud
           {"steps", judged.progress.size()},
           {"last_progress", judged.progress.back()},
           {"idle_spans", spans},
-          {"doubts", judged.doubts}};
+          {"doubts", judged.doubts},
+          {"moment", judged.moment ? nlohmann::ordered_json(*judged.moment) : nullptr},
+          {"feature", judged.feature}};
 }
 
 constexpr std::size_t kLongestId = 48;
@@ -91,7 +94,8 @@ int run_progress(const ProgressOptions& options) {
   });
   progress::Tables tables(data, options.out, options.episodes, options.lerobot);
   std::optional<ProgressPage> page;
-  if (!options.report.empty()) page.emplace(data.count());
+  if (!options.report.empty()) page.emplace(data);
+  std::vector<std::string> worth_keeping;
   Summary summary(options.worst);
   {
     const ProgressBar bar;
@@ -99,16 +103,19 @@ int run_progress(const ProgressOptions& options) {
       const EpisodeProgress judged =
           within(title_of(options.data), [&] { return meter.measure(data, episode); });
       tables.add(episode, judged);
-      if (page) page->add(data.id(episode), judged);
+      if (page) page->add(episode, judged);
+      if (!progress::is_doubtful(judged)) worth_keeping.push_back(data.id(episode));
       options.json ? say_json(json_of(data.id(episode), judged))
                    : summary.add(data.id(episode), judged);
-      bar.show(episode + 1, data.count());
+      bar.show(episode + 1, data.count(), "episodes");
     }
   }
   tables.commit();
+  if (!options.keep.empty())
+    write_atomically(options.keep, progress::list_of_ids(worth_keeping) + '\n');
   if (page) write_page(std::move(*page).finish(source_of(options.data)), options.report);
   if (!options.json) summary.print();
-  for (const std::string& file : {options.out, options.episodes, options.report}) {
+  for (const std::string& file : {options.out, options.episodes, options.report, options.keep}) {
     if (!file.empty()) note("Wrote " + file);
   }
   return 0;

@@ -12,6 +12,7 @@
 #include "train/choices.h"
 #include "train/timetable.h"
 #include "training_display.h"
+#include "video/cameras.h"
 
 namespace crtr::cli {
 namespace {
@@ -49,7 +50,8 @@ int run_train(const TrainOptions& options) {
       .threads = own_threads(options.threads),
       .device = parse_choice<Device>("device", options.device),
       .peers = &cluster(),
-      .source = options.data.given() ? source_of(options.data) : file_of_rules(options.domain)};
+      .source = options.data.given() ? source_of(options.data) : file_of_rules(options.domain),
+      .labels = {options.good, options.bad}};
   RecipeChoices choices{.name = options.recipe,
                         .settings = options.settings,
                         .seed = options.seed,
@@ -61,7 +63,8 @@ int run_train(const TrainOptions& options) {
   const std::optional<Model> start =
       options.from ? std::optional(open_model(*options.from)) : std::nullopt;
   run.start_from = start ? &*start : nullptr;
-  run.set_up_is_extra = !choices.gives_minutes();
+  run.set_up_is_extra = !choices.gives_minutes() ||
+                        (options.data.given() && video::has_videos(request_for(options.data)));
   const auto read = [&](const Recipe& recipe, std::string_view what, const auto& work) {
     run.reading_seconds = clock.seconds();
     Timetable(recipe, run).before_start(what, work);
@@ -87,7 +90,8 @@ int run_train(const TrainOptions& options) {
   } else {
     std::optional<Dataset> data;
     read(choose_recipe(kNoDomain, choices, run), "reading the data", [&] {
-      data = read_data(options.data, run.start_from, options.resume ? options.out : "");
+      data =
+          read_data(options.data, run.start_from, options.resume ? options.out : "", run.threads);
     });
     choices.for_cells = data->layout().categorical();
     const Recipe recipe = choose_recipe(kNoDomain, choices, run);

@@ -1,6 +1,10 @@
 # The library looks for models in ../share/crtr/models, so the build tree has the same layout.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/crtr)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/crtr/models SYMBOLIC)
+# What reads videos is in Python. A checkout brings an interpreter for it.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/crtr/_video ${PROJECT_BINARY_DIR}/share/crtr/_video SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/python.sh ${PROJECT_BINARY_DIR}/share/crtr/python SYMBOLIC)
+install(DIRECTORY python/crtr/_video DESTINATION share/crtr FILES_MATCHING PATTERN *.py)
 
 set(programs crtr_command ${CRTR_PLUGINS})
 if(CRTR_MPI)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./run robots [SET...] [--set KEY=VALUE]: the tables of docs/progress.md.
+# ./run robots [SET...] [--set KEY=VALUE]: the tables of docs/progress.md and docs/video.md.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"

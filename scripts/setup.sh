@@ -76,9 +76,11 @@ package_manager() {
 # its .env to another's.
 environment_stamp() { dirname "$(readlink -f "$root/.env")" && cat "$root/$1"; }
 
+is_current() { [[ -f $root/.env/$1/.stamp && $(<"$root/.env/$1/.stamp") == "$(environment_stamp "$2")" ]]; }
+
 create_environment() {
   local prefix=$root/.env/$1 file=$2 manager log=$root/.env/$1.log
-  [[ -f $prefix/.stamp && $(<"$prefix/.stamp") == "$(environment_stamp "$file")" ]] && return
+  is_current "$@" && return
   manager=$(package_manager) || exit
   echo "Creating .env/$1 from $file. This happens once."
   rm -rf "$prefix"

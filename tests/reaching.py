@@ -23,3 +23,19 @@ def reach(rng, kind="clean"):
 def save(path, episodes, **more):
     np.savez(path, obs=np.concatenate(episodes), lens=[len(each) for each in episodes], **more)
     return path
+
+
+def fetch(rng):
+    """An arm leaves home, picks on one side, places on the other, and parks at home again.
+
+    Its third joint only has an offset in each episode, and its gripper may rest open or shut.
+    """
+    pick, place = rng.normal([-2, 3], 0.4), rng.normal([2, 3], 0.1)
+    corners = [[0, 0], [0, 0], pick, pick, place, place, [0, 0], [0, 0]]
+    times = np.r_[0, np.cumsum(rng.uniform(0.7, 1.3, 7) * [8, 20, 8, 20, 8, 20, 8])]
+    steps = np.arange(int(times[-1]))
+    before, after = (rng.random() < 0.25 for _ in range(2))
+    columns = [*np.transpose(corners), np.full(8, rng.exponential() ** 3 / 100)]
+    columns.append([before, before, 1, 0.3, 0.3, 1, after, after])
+    arm = np.transpose([np.interp(steps, times, each) for each in columns])
+    return (arm + rng.normal(0, [0.003, 0.003, 0, 0.003], arm.shape)).astype(np.float32)

@@ -305,8 +305,9 @@ def test_training_learns_what_a_line_cannot_and_warns_until_it_has(tmp_path):
     assert "\nnoise = 0.1\n" in objects("info", tmp_path / "b")[0]["recipe"]
 
 
-def test_a_stored_progress_model_still_gives_its_figures():
-    folder = ROOT / "tests/formats/progress-2"
+@pytest.mark.parametrize("version", [2, 4])
+def test_a_stored_progress_model_still_gives_its_figures(version):
+    folder = ROOT / f"tests/formats/progress-{version}"
     then = [json.loads(line) for line in (folder / "episodes.jsonl").read_text().splitlines()]
     now = objects("progress", "--model", folder, "--data", folder / "rollouts.npz")
     for old, new in zip(then, now, strict=True):

@@ -26,7 +26,9 @@ const byTime = (figure) => {
   figure.querySelector("select").value = "time";
   figure.querySelector("select").dispatchEvent(new Event("change"));
 };
-document.title = JSON.stringify({
+window.onload = () => document.title = JSON.stringify({
+  drawn: all("img").filter((image) => image.naturalWidth > 0).length,
+  labels: all("svg text").map((label) => label.textContent),
   images: all("img").length,
   cells: all("td").map((cell) => cell.textContent),
   broken: all("svg").filter((chart) => /NaN|undefined/.test(chart.innerHTML)).length,

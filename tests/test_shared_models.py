@@ -145,7 +145,7 @@ def test_a_stored_run_resumes_with_its_split_and_loses_its_steps(tmp_path):
     assert not (run / "held-out.npz").exists()
     for file in run.glob("*.safetensors"):
         assert steps_held(file, episodes) == 0
-    assert safe_open(run / "model.safetensors", "np").metadata()["version"] == "3"
+    assert safe_open(run / "model.safetensors", "np").metadata()["version"] == "4"
     splits = [objects("info", each)[0]["data"]["held_out"] for each in (STORED, run)]
     assert splits[0] == splits[1]
     assert evaluated(run, episodes[::-1], tmp_path)["episodes"] == 2

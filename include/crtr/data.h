@@ -16,6 +16,11 @@ struct DataRequest {
   const Model* model = nullptr;
   /// The folder of a run that is to resume. If it holds a checkpoint, the data is read as then.
   std::filesystem::path resumed_run;
+  /// Videos are then only checked, which needs no network, and their features are zeros.
+  bool only_to_describe = false;
+  int threads = 0;  ///< For embedding videos; 0 for all cores.
+  /// Called as videos are embedded, which takes long the first time.
+  std::function<void(std::size_t done, std::size_t total)> on_video;
 };
 
 /// Decides episodes, order and features, and says how in the result's provenance. There is at least

@@ -110,6 +110,7 @@ struct Fingerprints {
   std::uint32_t salt = 0;
   std::vector<std::uint64_t> trained_on;  ///< May be empty.
   std::vector<std::uint64_t> held_out;
+  std::vector<std::uint64_t> good, bad;  ///< As the user labelled them.
 };
 
 /// The domain of a model that learnt from trajectories without rules.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,9 +28,12 @@ struct EpisodeProgress {
   /// For each step, from 0 to 1. It looks a little ahead, and the spans are where it passes a half.
   std::vector<float> idle;
   std::vector<Span> idle_spans;
-  float success = 0;  ///< From 0 to 1: how much it ends as the demonstrations do.
+  float success = 0;  ///< From 0 to 1: how much it goes and ends as the demonstrations do.
   float quality = 0;  ///< From 0 to 1: success, less for being slow, jerky or roundabout.
   std::vector<std::string> doubts;  ///< What is wrong with it, the worst first.
+  /// The step that the worst doubt with a moment rests on, and the joint or the part of a picture.
+  std::optional<std::size_t> moment;
+  std::string feature;
 };
 
 /// Measures progress with a model that was trained on real-valued trajectories. Copies share the
@@ -47,6 +52,31 @@ class ProgressMeter {
   /// `data` must be read as the model's was, which `open_data` sees to. An episode is compared with
   /// the demonstrations of its own task. Throws Error if the model saw none of those.
   EpisodeProgress measure(const Dataset& data, std::size_t episode);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Scores a rollout while it runs, in constant time a step, as a ProgressMeter would afterwards.
+class ProgressMonitor {
+ public:
+  struct Step {
+    float progress = 0;
+    float steps_left = 0;
+    float unlike = 0;
+  };
+
+  /// A model of several tasks needs the `task`. Throws Error as a ProgressMeter does.
+  explicit ProgressMonitor(const Model& model, const std::string& task = "");
+  ProgressMonitor(const ProgressMonitor&) = delete;
+  ProgressMonitor& operator=(const ProgressMonitor&) = delete;
+  ~ProgressMonitor();
+
+  /// Takes the next step's features, as a data set for the model has them.
+  Step step(std::span<const float> features);
+  /// The next step is the first of another rollout.
+  void reset();
 
  private:
   struct Parts;

@@ -24,6 +24,19 @@ struct DataChoices {
   /// "same-order" or "same-rate".
   std::vector<std::string> assume;
   double fps = 0;  ///< Episodes are resampled to this many steps a second.
+  /// Those of a LeRobot set whose videos are the features, or "none" to read its states.
+  std::vector<std::string> cameras;
+  /// The network that embeds their frames: a name on Hugging Face's hub, or a folder.
+  std::string vision;
+};
+
+/// How videos became features.
+struct Sight {
+  std::vector<std::string> cameras;  ///< Empty if the features are not of videos.
+  std::string vision;
+  std::string weights;  ///< A hash of that network.
+  /// The steps from one embedded frame to the next. Those between repeat the earlier.
+  int look_every = 1;
 };
 
 /// How a data set was read, so that a model's later data can be read alike.
@@ -43,6 +56,9 @@ struct Reading {
   double rate = 0;                  ///< Steps a second; 0 if the files do not say.
   std::vector<std::string> assume;  ///< Like the next, as the user chose.
   double fps = 0;
+  /// What a verdict calls each feature. Empty if they are very many.
+  std::vector<std::string> titles;
+  Sight sight;
 };
 
 /// What the reader understood, in words.
@@ -58,6 +74,7 @@ struct Decision {
   std::vector<std::string> features;
   std::vector<Remark> left_out;
   std::vector<std::string> warnings;
+  std::vector<Remark> lost;  ///< Episodes, by their ids, whose videos cannot be read.
 };
 
 /// What is known about a data set besides its steps.
@@ -68,6 +85,13 @@ struct Provenance {
     std::optional<bool> success;   ///< As the file labels it. Training never looks at this.
     std::string task;              ///< Empty if the files name none.
     std::optional<bool> held_out;  ///< By the files' own split, if they have one.
+    /// Of its videos, or 0. It stands for the values, whose last digits differ between processors.
+    std::uint64_t digest = 0;
+  };
+  /// A moment of a video.
+  struct Still {
+    std::string file;
+    double seconds = 0;
   };
   /// A step's numbers in LeRobot's columns `index` and `frame_index`.
   struct Frame {
@@ -81,6 +105,8 @@ struct Provenance {
   std::vector<Episode> episodes;
   /// Of each step of an episode. They count from 0 where the files have no such columns.
   std::function<std::vector<Frame>(std::size_t episode)> frames;
+  /// What each camera shows at a step. Empty unless the features are of videos.
+  std::function<std::vector<Still>(std::size_t episode, std::size_t step)> stills;
 };
 
 }  // namespace crtr

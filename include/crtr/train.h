@@ -30,6 +30,13 @@ struct Progress {
   std::optional<double> progress_spearman;
 };
 
+/// The ids of episodes that the user knows to be good, and to be bad.
+struct Labels {
+  std::vector<std::string> good, bad;
+
+  bool empty() const { return good.empty() && bad.empty(); }
+};
+
 struct RunOptions {
   std::filesystem::path folder;
   bool resume = false;
@@ -60,6 +67,7 @@ struct RunOptions {
   double reading_seconds = 0;
   /// True if the recipe's minutes begin only once the run is set up, however long that takes.
   bool set_up_is_extra = false;
+  Labels labels;  ///< A run that resumes finds them in its folder.
 };
 
 /// A model beside the same search with learning off, at equal time.

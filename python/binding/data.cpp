@@ -3,6 +3,7 @@
 #include "binding.h"
 #include "crtr/progress.h"
 #include "data/open.h"
+#include "video/cameras.h"
 
 namespace crtr::python {
 namespace {
@@ -17,12 +18,14 @@ Dataset interruptibly(const Open& open) {
   return std::move(data).value();
 }
 
-Dataset open_files(
-    const std::vector<Path>& paths,
-    const std::tuple<Names, Names, Names, std::string, std::string, Names, double>& choices,
-    const Model* model, const Path& resumed_run) {
+using Choices =
+    std::tuple<Names, Names, Names, std::string, std::string, Names, double, Names, std::string>;
+
+Dataset open_files(const std::vector<Path>& paths, const Choices& choices, const Model* model,
+                   const Path& resumed_run, bool only_to_describe) {
   return interruptibly([&] {
-    return open_data({paths, std::make_from_tuple<DataChoices>(choices), model, resumed_run});
+    return open_data(
+        {paths, std::make_from_tuple<DataChoices>(choices), model, resumed_run, only_to_describe});
   });
 }
 
@@ -50,7 +53,8 @@ auto measure(const ProgressMeter& shared, const nb::bytes& steps, const Shape& s
   for (const auto& [first, last] : judged.idle_spans) spans.emplace_back(first, last);
   return std::tuple(std::vector{to_bytes(judged.progress), to_bytes(judged.steps_left),
                                 to_bytes(judged.unlike), to_bytes(judged.idle)},
-                    spans, judged.success, judged.quality, judged.doubts);
+                    spans, judged.success, judged.quality, judged.doubts, judged.moment,
+                    judged.feature);
 }
 
 }  // namespace
@@ -75,9 +79,20 @@ void bind_data(nb::module_& module) {
   nb::class_<ProgressMeter>(module, "ProgressMeter")
       .def(nb::init<const Model&>())
       .def("measure", measure);
+  nb::class_<ProgressMonitor>(module, "ProgressMonitor")
+      .def(nb::init<const Model&, const std::string&>())
+      .def("step",
+           [](ProgressMonitor& monitor, const nb::bytes& features) {
+             const auto [progress, steps_left, unlike] = monitor.step(from_bytes<float>(features));
+             return std::tuple(progress, steps_left, unlike);
+           })
+      .def("reset", &ProgressMonitor::reset);
+  module.def("has_videos", [](const std::vector<Path>& paths, const Choices& choices) {
+    return video::has_videos({paths, std::make_from_tuple<DataChoices>(choices)});
+  });
   module.def("open_dataset",
              [](const Path& path) { return interruptibly([&] { return open_dataset(path); }); });
-  module.def("open_data", open_files, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("open_data", open_files, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("data_of", take_doubles, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }
 

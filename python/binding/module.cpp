@@ -2,6 +2,7 @@
 #include "core/library_folder.h"
 #include "core/plugin.h"
 #include "crtr/error.h"
+#include "video/helper.h"
 
 namespace crtr::python {
 
@@ -30,6 +31,7 @@ NB_MODULE(_core, module) {
           nb::module_::import_("crtr._backend").attr("libraries")());
     });
   });
+  crtr::video::use_python(nb::cast<std::string>(nb::module_::import_("sys").attr("executable")));
   bind_data(module);
   bind_domains(module);
   bind_own_domains(module);

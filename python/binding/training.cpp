@@ -94,6 +94,10 @@ void bind_training(nb::module_& module) {
       .def(
           "start_from", [](RunOptions& own, const Model& model) { own.start_from = &model; },
           nb::keep_alive<1, 2>())
+      .def("label",
+           [](RunOptions& own, std::vector<std::string> good, std::vector<std::string> bad) {
+             own.labels = {std::move(good), std::move(bad)};
+           })
       .def_rw("reading_seconds", &RunOptions::reading_seconds)
       .def_rw("set_up_is_extra", &RunOptions::set_up_is_extra)
       .def_rw("source", &RunOptions::source);

@@ -7,6 +7,7 @@ from ._domain import Domain, Problem
 from ._files import Files
 from ._instances import encode, generate
 from ._model import Comparison, EpisodeProgress, Model, load
+from ._monitor import Monitor
 from ._search import Result, breadth_first, evaluate, solve
 from ._train import Progress, train
 from ._verify import Verdict, verify
@@ -20,6 +21,7 @@ __all__ = [
     "Error",
     "Files",
     "Model",
+    "Monitor",
     "PairSampler",
     "Problem",
     "Progress",

@@ -6,6 +6,9 @@ from typing import Any, TypeAlias
 from ._adapter import Adapter
 
 _Path: TypeAlias = str | PathLike[str]
+_Choices: TypeAlias = tuple[
+    list[str], list[str], list[str], str, str, list[str], float, list[str], str
+]
 _Shape: TypeAlias = tuple[int, int, int]
 
 version: str
@@ -62,7 +65,12 @@ class ProgressMeter:
     def __init__(self, model: Model, /) -> None: ...
     def measure(
         self, steps: bytes, shape: _Shape, /
-    ) -> tuple[list[bytes], list[tuple[int, int]], float, float, list[str]]: ...
+    ) -> tuple[list[bytes], list[tuple[int, int]], float, float, list[str], int | None, str]: ...
+
+class ProgressMonitor:
+    def __init__(self, model: Model, task: str, /) -> None: ...
+    def step(self, features: bytes, /) -> tuple[float, float, float]: ...
+    def reset(self) -> None: ...
 
 class Estimator:
     def __init__(self, model: Model, /) -> None: ...
@@ -81,6 +89,7 @@ class RunOptions:
     def __init__(
         self, folder: _Path, resume: bool, overwrite: bool, threads: int, device: str, /
     ) -> None: ...
+    def label(self, good: list[str], bad: list[str], /) -> None: ...
     def start_from(self, model: Model, /) -> None: ...
 
 class SolverChoices:
@@ -121,11 +130,13 @@ def checked_labels(
 def open_dataset(path: _Path, /) -> Dataset: ...
 def open_data(
     paths: list[_Path],
-    choices: tuple[list[str], list[str], list[str], str, str, list[str], float],
+    choices: _Choices,
     model: Model | None,
     resumed_run: _Path,
+    only_to_describe: bool,
     /,
 ) -> Dataset: ...
+def has_videos(paths: list[_Path], choices: _Choices, /) -> bool: ...
 def data_of(
     values: bytes, starts: list[int], model: Model | None, resumed_run: _Path, stacked: bool, /
 ) -> Dataset: ...

@@ -26,6 +26,8 @@ class Files:
         axes: str = "",
         assume: str | Sequence[str] = (),
         fps: float = 0,
+        cameras: str | Sequence[str] = (),
+        vision: str | os.PathLike[str] = "",
     ) -> None:
         self.paths = list(paths)
         self._choices = (
@@ -36,6 +38,8 @@ class Files:
             axes,
             _names(assume),
             fps,
+            _names(cameras),
+            os.fspath(vision),
         )
 
     def __repr__(self) -> str:
@@ -44,15 +48,18 @@ class Files:
     def info(self) -> dict[str, Any]:
         """What `crtr info --data --json` prints."""
         found: dict[str, Any] = json.loads(
-            _core.open_data(self.paths, self._choices, None, "").describe()
+            _core.open_data(self.paths, self._choices, None, "", True).describe()
         )
         return found
+
+    def _has_videos(self) -> bool:
+        return _core.has_videos(self.paths, self._choices)
 
     def _open(
         self, model: _core.Model | None = None, resumed: str | os.PathLike[str] = ""
     ) -> _core.Dataset:
         """Warns of what the reader found odd, and of values that it left out for what they hold."""
-        data = _core.open_data(self.paths, self._choices, model, resumed)
+        data = _core.open_data(self.paths, self._choices, model, resumed, False)
         found = json.loads(data.describe())
         clocks = [name for name, why in found["left_out"].items() if why == "only counts time"]
         for text in found["warnings"] + [f"left out: {name} only counts time" for name in clocks]:

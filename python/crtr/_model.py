@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import finite_numbers, whole_numbers
+from ._monitor import Monitor
+from ._sight import Sight
 
 
 class EpisodeProgress(NamedTuple):
@@ -22,6 +24,8 @@ class EpisodeProgress(NamedTuple):
     success: float
     quality: float
     doubts: list[str]
+    moment: int | None
+    feature: str
 
 
 class Comparison(NamedTuple):
@@ -51,6 +55,7 @@ class Model:
         self._meters: dict[str, _core.ProgressMeter] = {}
         self.info: dict[str, Any] = json.loads(native.describe())
         """The description that `crtr info --json` prints."""
+        self._sight = Sight(self.info["data"].get("reading", {}), self.info["architecture"]["cols"])
         self.comparison: Comparison | None = None
         """Of a model that `train` has just made from a domain."""
 
@@ -101,6 +106,10 @@ class Model:
             raise _core.Error(f"the episode has shape {steps.shape}, not steps by values")
         return self._measure(steps, shape, task)
 
+    def monitor(self, *, task: str = "") -> Monitor:
+        """Scores a rollout while it runs. Each rollout at a time needs its own."""
+        return Monitor(_core.ProgressMonitor(self._native, task), self._sight, self._features)
+
     def _measure(
         self, steps: NDArray[Any], shape: tuple[int, int, int], task: str
     ) -> EpisodeProgress:
@@ -113,7 +122,7 @@ class Model:
 
     def _features(self, given: ArrayLike, what: str) -> NDArray[np.float32]:
         """Rows as the model's files had them, or less the values that it does not read."""
-        array = finite_numbers(given, what)
+        array = finite_numbers(self._sight.rows(given), what)
         reading = self.info["data"].get("reading", {"left_out": [], "origin": []})
         width = self.info["architecture"]["cols"]
         if reading["left_out"] and array.shape[-1:] == (width + len(reading["left_out"]),):

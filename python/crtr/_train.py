@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -66,6 +66,15 @@ def _source(data: Data) -> str:
     return Path(path).name if isinstance(path, str | os.PathLike) else ""
 
 
+def _has_videos(data: Data | None) -> bool:
+    files = Files(data) if isinstance(data, str | os.PathLike) else data
+    return isinstance(files, Files) and files._has_videos()
+
+
+def _ids(given: Iterable[int | str]) -> list[str]:
+    return given.split(",") if isinstance(given, str) else [str(each) for each in given]
+
+
 def _homework(
     domain: str | Domain | None, native: _core.Domain | None, instances: Instances | None
 ) -> tuple[list[_core.Instance], list[tuple[_core.Problem, list[int]]]]:
@@ -121,6 +130,8 @@ def train(
     *,
     data: Data | None = None,
     categories: int = 0,
+    good: Iterable[int | str] = (),
+    bad: Iterable[int | str] = (),
     instances: Instances | None = None,
     teacher: str | None = None,
     start_from: Model | str | os.PathLike[str] | None = None,
@@ -138,10 +149,11 @@ def train(
     """Trains on a domain, or on `data`: a file, or an array of steps by values for each episode.
 
     With `instances`, or a Domain that has no `demonstrate`, it teaches itself from the rules.
-    With `categories`, the arrays hold cells below that number instead of real values. Any other
-    keyword is a setting of the recipe, such as `minutes`, `steps` or `seed`. Only with `out` is the
-    run kept, so that it can resume after Ctrl-C. A run on a domain ends by comparing its model with
-    learning off. That is the model's `comparison`, which goes to standard error unless `quiet`.
+    With `categories`, the arrays hold cells below that number instead of real values. `good` and
+    `bad` are the ids of episodes that are known to be so. Any other keyword is a setting of the
+    recipe, such as `minutes`, `steps` or `seed`. Only with `out` is the run kept, so that it can
+    resume after Ctrl-C. A run on a domain ends by comparing its model with learning off. That is
+    the model's `comparison`, which goes to standard error unless `quiet`.
     """
     if (domain is None) == (data is None):
         raise _core.Error("give either a domain or data")
@@ -177,7 +189,8 @@ def train(
             start = (start_from if isinstance(start_from, Model) else load(start_from))._native
             run.start_from(start)
         name = os.fspath(recipe) if recipe else None
-        run.set_up_is_extra = "minutes" not in settings
+        run.set_up_is_extra = "minutes" not in settings or _has_videos(data)
+        run.label(_ids(good), _ids(bad))
         family = _family(native)
         chosen = _core.choose_recipe(native, family, name, learner, changes, teacher, False, run)
         entries, plans = _in_time(

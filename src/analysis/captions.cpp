@@ -38,18 +38,15 @@ Caption caption_for(std::string_view title) {
        "is high, a model can do well in training without learning distance.",
        {"accuracy"}},
       {"Progress of every episode",
-       "Each panel is an episode, the worst first, with time running to the right. The solid line "
-       "is progress from 0 to 1. "
-       "The dotted line is how unlike the demonstrations a step is, from 0 to 10, and grey marks "
-       "idle steps."},
+       "Each panel is an episode, the worst first. The solid line is progress. The dotted line is "
+       "how unlike the demonstrations a step is, in tens, and grey marks idle steps. With video, "
+       "an upright line marks the step of the middle frame."},
       {"Doubtful episodes",
-       "Those with a quality below a half. Success says how much an episode ends as the "
-       "demonstrations do, and "
-       "quality lowers that for one that is slow, jerky or roundabout."},
+       "Those with a quality below a half. Success says how much an episode goes and ends as the "
+       "demonstrations do, and quality lowers that for one that is slow, jerky or roundabout."},
       {"Plans",
        "The cost is a job shop's makespan, a tour's length, or a PDDL task's metric. A plan is "
-       "called optimal only where "
-       "the search has proved it."},
+       "called optimal only where the search has proved it."},
       {"Replay", "A plan that the search found. Step through it with the arrows or the slider."},
   };
   const auto found = std::ranges::find_if(

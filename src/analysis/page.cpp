@@ -52,7 +52,7 @@ Json figure_of(const Chart& chart) {
   return {
       {"kind", chart.kind},       {"title", chart.title},     {"explanation", caption.explanation},
       {"columns", chart.columns}, {"shares", caption.shares}, {"rows", chart.rows},
-      {"logX", chart.log_x}};
+      {"logX", chart.log_x},      {"frames", chart.frames}};
 }
 
 std::string html_of(const Json& data) {

@@ -14,6 +14,8 @@ struct Chart {
   std::vector<std::string> columns;
   std::vector<nlohmann::json> rows;  ///< Each an array of strings, numbers and nulls.
   bool log_x = false;
+  /// Of curves: the frames of a video to show beside each, which the CSV file leaves out.
+  nlohmann::json frames = nlohmann::json::object();
 };
 
 struct Picture {

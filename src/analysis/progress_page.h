@@ -7,13 +7,14 @@
 
 namespace crtr {
 
-/// The report of `crtr progress`: a curve for every episode, the worst first.
+/// The report of `crtr progress`: a curve for every episode, the worst first, and frames of the
+/// worst.
 class ProgressPage {
  public:
-  /// The more episodes there will be, the fewer points each curve gets.
-  explicit ProgressPage(std::size_t episodes);
+  /// The more episodes there are, the fewer points each curve gets. `data` must outlive it.
+  explicit ProgressPage(const Dataset& data);
 
-  void add(const std::string& whole_id, const EpisodeProgress& judged);
+  void add(std::size_t episode, const EpisodeProgress& judged);
   Page finish(const std::string& source) &&;
 
  private:
@@ -22,8 +23,15 @@ class ProgressPage {
     bool doubtful;
     nlohmann::json summary;
     std::vector<nlohmann::json> points;
+    std::size_t episode;
+    std::size_t
+        telling_step;  ///< The moment of its worst doubt, or else the step that is least usual.
   };
 
+  /// For the first curves, by their ids.
+  nlohmann::json frames() const;
+
+  const Dataset& data_;
   std::size_t most_points_;
   std::vector<Curve> curves_;
   std::map<std::string, std::size_t> uses_;

@@ -21,6 +21,8 @@ constexpr std::string_view kMapFile = "tsne.json";
 constexpr std::string_view kHeldOutFile = "held-out.npz";
 /// Only where the run learnt from a file: how that was read.
 constexpr std::string_view kReadingFile = "reading.json";
+/// Only where the user labelled some episodes: their ids.
+constexpr std::string_view kLabelsFile = "labels.json";
 /// Only where the data or the rules came from a file: its name.
 constexpr std::string_view kSourceFile = "source.txt";
 /// Only in the runs of `reproduce`, once they are whole.
@@ -37,6 +39,6 @@ constexpr std::string_view kNewPlansFile = "plans.new.jsonl";
 constexpr std::array kRunFiles{
     kCheckpointFile, kBestModelFile, kModelFile,      kFinishedFile, kHeldOutFile, kStartFile,
     kInstancesFile,  kPracticeFile,  kPlansFile,      kNewPlansFile, kSourceFile,  kMetricsFile,
-    kReadingFile,    kMapFile,       kComparisonFile, kConfigFile,   kEventsFile};
+    kReadingFile,    kMapFile,       kComparisonFile, kLabelsFile,   kConfigFile,  kEventsFile};
 
 }  // namespace crtr

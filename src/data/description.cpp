@@ -59,8 +59,11 @@ std::string by_reason(const std::vector<Decision::Remark>& remarks) {
 nlohmann::ordered_json describe(const Dataset& data) {
   const Provenance& known = *data.provenance();
   const std::vector<std::size_t> lengths = sorted_lengths(data);
-  auto left_out = nlohmann::ordered_json::object();
-  for (const auto& [name, reason] : known.decision.left_out) left_out[name] = reason;
+  const auto by_name = [](const std::vector<Decision::Remark>& remarks) {
+    auto reasons = nlohmann::ordered_json::object();
+    for (const auto& [name, reason] : remarks) reasons[name] = reason;
+    return reasons;
+  };
   return {{"episodes", data.count()},
           {"steps", std::reduce(lengths.begin(), lengths.end())},
           {"values", data.layout().size()},
@@ -72,7 +75,8 @@ nlohmann::ordered_json describe(const Dataset& data) {
           {"episodes_by", known.decision.episodes},
           {"order", known.decision.order},
           {"features", known.reading.arrays},
-          {"left_out", left_out},
+          {"left_out", by_name(known.decision.left_out)},
+          {"lost", by_name(known.decision.lost)},
           {"origin", known.reading.origin},
           {"successes", labelled(known, true)},
           {"failures", labelled(known, false)},

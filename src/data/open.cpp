@@ -11,6 +11,7 @@
 #include "migrate/reading.h"
 #include "text/input_file.h"
 #include "text/user_names.h"
+#include "video/embedding.h"
 
 namespace crtr {
 namespace {
@@ -99,7 +100,11 @@ std::optional<Reading> reading_of_run(const std::filesystem::path& folder) {
 }
 
 Dataset open_data(const DataRequest& request, const std::optional<Reading>& resumed) {
-  return read_for(request, resumed.has_value(), files_of(request), options_for(request, resumed));
+  const Source source = files_of(request);
+  const ReadOptions options = options_for(request, resumed);
+  if (auto viewing = video::choose_cameras(request, options.earlier))
+    return video::read_videos(source, options, std::move(*viewing), request);
+  return read_for(request, resumed.has_value(), source, options);
 }
 
 Dataset open_data(const DataRequest& request) {

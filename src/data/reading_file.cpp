@@ -23,6 +23,11 @@ void for_each_field(AnyReading& reading, const Visit& visit) {
   visit("rate", reading.rate);
   visit("assume", reading.assume);
   visit("fps", reading.fps);
+  visit("titles", reading.titles);
+  visit("cameras", reading.sight.cameras);
+  visit("vision", reading.sight.vision);
+  visit("weights", reading.sight.weights);
+  visit("look_every", reading.sight.look_every);
 }
 
 }  // namespace
@@ -30,7 +35,7 @@ void for_each_field(AnyReading& reading, const Visit& visit) {
 std::string format_reading(const Reading& reading) {
   Json fields;
   for_each_field(reading, [&](const char* name, const auto& field) { fields[name] = field; });
-  return fields.dump();
+  return fields.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Reading parse_reading(std::string_view text) {
@@ -49,6 +54,7 @@ Reading parse_reading(std::string_view text) {
   } catch (const Json::exception& error) {
     fail("the way of reading is damaged: {}", error.what());
   }
+  if (reading.sight.look_every < 1) fail("the way of reading is damaged at look_every");
   if (reading.rules < 0 || reading.rules > data::kReaderVersion)
     fail("its data was read by version {} of the rules, which this crtr does not know; upgrade it",
          reading.rules);

@@ -66,6 +66,14 @@ bool is_plan(const fs::path& path) {
   return has_a_sign;
 }
 
+/// On one line, and with no lists or objects in it.
+bool is_list_of_ids(const fs::path& path) {
+  const std::string start = bytes_from(path, 0);
+  const std::string_view list = trim(start, " \r\n");
+  return list.starts_with('[') && list.find_first_of("[{\n", 1) == std::string_view::npos &&
+         (list.ends_with(']') || start.size() == kSample);
+}
+
 struct Kind {
   std::string_view name;
   bool (*is_in)(const fs::path&);
@@ -95,6 +103,7 @@ constexpr std::array kKinds{
     Kind{
         "a table of each episode's scores",
         [](const fs::path& path) { return is_table_with(path, {"success", "quality", "doubts"}); }},
+    Kind{"a list of episodes", is_list_of_ids},
 };
 
 }  // namespace

@@ -12,7 +12,8 @@ enum class OutputKind : std::uint8_t {
   puzzle_trajectories,
   embeddings,
   table_of_steps,
-  table_of_episodes
+  table_of_episodes,
+  list_of_episodes
 };
 
 /// Whether anything would be lost if the file were written anew.

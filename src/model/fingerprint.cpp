@@ -1,5 +1,6 @@
 #include "model/fingerprint.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -24,16 +25,26 @@ class Hash {
 
 }  // namespace
 
+std::uint64_t digest_of(const Dataset& data, std::size_t episode) {
+  return data.provenance() == nullptr ? 0
+                                      : data.provenance()->episodes[data.number(episode)].digest;
+}
+
 std::vector<std::uint64_t> fingerprints_of(const Dataset& data, std::uint32_t salt) {
   std::vector<std::uint64_t> all;
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
     Hash hash(salt);
-    data.scan(episode, [&](const Observations& steps) {
-      for (const Cell cell : steps.cells) hash.add(cell);
-      // Not every format keeps the sign of a zero.
-      for (const float value : steps.values)
-        hash.add(value == 0 ? 0 : std::bit_cast<std::uint32_t>(value));
-    });
+    const std::uint64_t digest = digest_of(data, episode);
+    if (digest != 0) {
+      hash.add(static_cast<std::uint32_t>(digest));
+      hash.add(static_cast<std::uint32_t>(digest >> 32));
+    } else
+      data.scan(episode, [&](const Observations& steps) {
+        for (const Cell cell : steps.cells) hash.add(cell);
+        // Not every format keeps the sign of a zero.
+        for (const float value : steps.values)
+          hash.add(value == 0 ? 0 : std::bit_cast<std::uint32_t>(value));
+      });
     all.push_back(hash.value());
   }
   return all;
@@ -43,6 +54,13 @@ std::uint64_t fingerprint_of(std::string_view text, std::uint32_t salt) {
   Hash hash(salt);
   for (const char letter : text) hash.add(static_cast<unsigned char>(letter));
   return hash.value();
+}
+
+std::optional<bool> label_of(const Dataset& data, std::size_t episode, const Fingerprints& known) {
+  if (known.good.empty() && known.bad.empty()) return std::nullopt;
+  const std::uint64_t own = fingerprints_of(data.select({&episode, 1}), known.salt)[0];
+  if (std::ranges::count(known.bad, own) > 0) return false;
+  return std::ranges::count(known.good, own) > 0 ? std::optional(true) : std::nullopt;
 }
 
 Tensor to_tensor(std::span<const std::uint64_t> fingerprints) {

@@ -16,4 +16,9 @@ Tensor to_tensor(std::span<const std::uint64_t> fingerprints);
 /// Throws Error if `to_tensor` did not make it.
 std::vector<std::uint64_t> fingerprints_in(const Tensor& tensor);
 
+/// What stands for an episode's values, or 0 if nothing does.
+std::uint64_t digest_of(const Dataset& data, std::size_t episode);
+/// Whether the user called the episode good, if they labelled it.
+std::optional<bool> label_of(const Dataset& data, std::size_t episode, const Fingerprints& known);
+
 }  // namespace crtr

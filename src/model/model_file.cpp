@@ -22,8 +22,11 @@ using Json = nlohmann::ordered_json;
 constexpr bool kOptional = true;
 
 constexpr std::string_view kReferencePrefix = "reference.";
-constexpr const char* kTrainedOnTensor = "fingerprints.trained_on";
-constexpr const char* kHeldOutTensor = "fingerprints.held_out";
+const std::map<std::string, std::vector<std::uint64_t> Fingerprints::*> kFingerprintTensors{
+    {"fingerprints.trained_on", &Fingerprints::trained_on},
+    {"fingerprints.held_out", &Fingerprints::held_out},
+    {"fingerprints.good", &Fingerprints::good},
+    {"fingerprints.bad", &Fingerprints::bad}};
 
 /// Calls `visit(pointer, field)` for every field of the description, for both reading and writing.
 template <class AnyModel, class Visit>
@@ -110,14 +113,14 @@ Json describe(const Model& model) {
 
 std::string format_model(const Model& model) {
   const std::string description = describe(model).dump();
-  const auto& [salt, trained_on, held_out] = model.fingerprints;
-  if (model.reference.empty() && trained_on.empty())
+  if (model.reference.empty() && model.fingerprints.trained_on.empty())
     return format_archive(kModelFormat, description, model.tensors);
   Tensors all = model.tensors;
   for (auto& [name, tensor] : progress::reference_without_steps(model))
     all[std::string(kReferencePrefix) + name] = std::move(tensor);
-  if (!trained_on.empty()) all[kTrainedOnTensor] = to_tensor(trained_on);
-  if (!held_out.empty()) all[kHeldOutTensor] = to_tensor(held_out);
+  for (const auto& [name, list] : kFingerprintTensors) {
+    if (!(model.fingerprints.*list).empty()) all[name] = to_tensor(model.fingerprints.*list);
+  }
   return format_archive(kModelFormat, description, all);
 }
 
@@ -132,10 +135,8 @@ Model parse_model(std::string_view bytes) {
   for (auto& [name, tensor] : archive.tensors) {
     if (name.starts_with(kReferencePrefix))
       model.reference[name.substr(kReferencePrefix.size())] = std::move(tensor);
-    else if (name == kTrainedOnTensor)
-      model.fingerprints.trained_on = fingerprints_in(tensor);
-    else if (name == kHeldOutTensor)
-      model.fingerprints.held_out = fingerprints_in(tensor);
+    else if (kFingerprintTensors.contains(name))
+      model.fingerprints.*kFingerprintTensors.at(name) = fingerprints_in(tensor);
     else
       model.tensors[name] = std::move(tensor);
   }

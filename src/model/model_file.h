@@ -6,7 +6,7 @@
 
 namespace crtr {
 
-constexpr ArchiveFormat kModelFormat{"crtr-model", 3};
+constexpr ArchiveFormat kModelFormat{"crtr-model", 4};
 
 std::string format_model(const Model& model);
 Model parse_model(std::string_view bytes);

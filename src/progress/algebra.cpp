@@ -2,8 +2,12 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/QR>
 #include <cmath>
 #include <numeric>
+
+#include "core/watch.h"
+#include "crtr/rng.h"
 
 namespace crtr::progress {
 namespace {
@@ -16,12 +20,13 @@ auto view(std::span<const float> values) {
 }
 
 /// A column for each point.
-Matrix columns_of(const Points& points) {
+auto view(const Points& points) {
   return Eigen::Map<const Eigen::MatrixXf>(points.values.data(),
                                            static_cast<Eigen::Index>(points.width),
-                                           static_cast<Eigen::Index>(points.count()))
-      .cast<double>();
+                                           static_cast<Eigen::Index>(points.count()));
 }
+
+Matrix columns_of(const Points& points) { return view(points).cast<double>(); }
 
 Matrix scatter(const Matrix& centred) { return centred * centred.transpose(); }
 
@@ -36,6 +41,19 @@ std::pair<Vector, Matrix> gaussian_of(const Points& points, double slack) {
 
 std::vector<float> narrowed(const Matrix& values) {
   return {values.data(), values.data() + values.size()};
+}
+
+Points points_of(const Matrix& columns) {
+  return {static_cast<std::size_t>(columns.rows()), narrowed(columns)};
+}
+
+Matrix moments_of(const Points& points) {
+  return scatter(columns_of(points)) / static_cast<double>(points.count());
+}
+
+Points whitening_of(const Matrix& variance) {
+  return points_of(
+      variance.llt().matrixU().solve(Matrix::Identity(variance.rows(), variance.rows())));
 }
 
 }  // namespace
@@ -79,22 +97,88 @@ float Metric::operator()(std::span<const float> point) const {
   return static_cast<float>(std::sqrt(squares));
 }
 
+std::vector<float> Metric::blame(std::span<const float> point) const {
+  const Vector offset = (view(point) - view(centre)).cast<double>();
+  const Matrix columns = columns_of(directions);
+  const Vector shares = offset.cwiseProduct(columns * (columns.transpose() * offset));
+  return narrowed(shares.cwiseMax(0).cwiseSqrt().cwiseProduct(offset.cwiseSign()));
+}
+
 Metric in_deviations(const Points& points, double slack) {
   const auto [centre, variance] = gaussian_of(points, slack);
-  const Matrix directions =
-      variance.llt().matrixU().solve(Matrix::Identity(centre.size(), centre.size()));
-  return {narrowed(centre), {points.width, narrowed(directions)}};
+  return {narrowed(centre), whitening_of(variance)};
 }
 
 Metric contrast(const Points& tight, const Points& offsets, double slack, double least_ratio) {
+  constexpr double kVariancePerMedianSquare = 2.2;
   const auto [centre, narrow] = gaussian_of(tight, slack);
-  const Matrix broad = scatter(columns_of(offsets)) / static_cast<double>(offsets.count());
-  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(broad, narrow);
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(moments_of(offsets), narrow);
   Matrix directions = solved.eigenvectors();
-  for (Eigen::Index i = 0; i < directions.cols(); ++i)
-    directions.col(i) *=
-        std::sqrt(1 - least_ratio / std::max(solved.eigenvalues()[i], least_ratio));
-  return {narrowed(centre), {tight.width, narrowed(directions)}};
+  const Matrix squares = (columns_of(offsets).transpose() * directions).cwiseAbs2();
+  for (Eigen::Index i = 0; i < directions.cols(); ++i) {
+    const double ratio = std::min(solved.eigenvalues()[i],
+                                  kVariancePerMedianSquare * median(narrowed(squares.col(i))));
+    directions.col(i) *= std::sqrt(1 - least_ratio / std::max(ratio, least_ratio));
+  }
+  return {narrowed(centre), points_of(directions)};
+}
+
+Points projected(const Points& points, const Points& directions) {
+  // A row at a time, so that a point's result does not depend on the others.
+  Points along{directions.count()};
+  for (std::size_t point = 0; point < points.count(); ++point) {
+    for (std::size_t row = 0; row < along.width; ++row)
+      along.values.push_back(view(directions[row]).dot(view(points[point])));
+  }
+  return along;
+}
+
+Points combined(const Points& weights, const Points& directions) {
+  return points_of(columns_of(directions) * columns_of(weights));
+}
+
+Points moments(const Points& points) { return points_of(moments_of(points)); }
+
+Points whitening(const Points& variance) { return whitening_of(columns_of(variance)); }
+
+Points telling_directions(const Points& broad, const Points& narrow, double slack,
+                          std::size_t most) {
+  Matrix noise = moments_of(narrow);
+  noise.diagonal().array() += slack;
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Matrix> solved(moments_of(broad), noise);
+  const auto count = static_cast<Eigen::Index>(std::min(most, broad.width));
+  return points_of(solved.eigenvectors().rightCols(count).rowwise().reverse());
+}
+
+Points principal_directions(const Points& offsets, const Points& contexts, double tolerated,
+                            std::size_t count) {
+  // Subspace iteration, since the offsets may have thousands of values.
+  constexpr int kRounds = 4;
+  constexpr Eigen::Index kSpare = 8;
+  Matrix apart = columns_of(contexts) / std::sqrt(contexts.count());
+  apart.colwise() -= Vector(apart.rowwise().mean());
+  const Eigen::SelfAdjointEigenSolver<Matrix> of_contexts(scatter(apart.transpose()));
+  const Eigen::ArrayXd variances = of_contexts.eigenvalues().cwiseMax(1e-9);
+  const Matrix scenes = apart * of_contexts.eigenvectors();
+  const Vector cuts = (1 - (1 + variances / tolerated).rsqrt()) / variances;
+  const auto without_context = [&](const Matrix& columns) -> Matrix {
+    return columns - scenes * (cuts.asDiagonal() * (scenes.transpose() * columns));
+  };
+  const Matrix columns = without_context(columns_of(offsets));
+  const auto wanted = static_cast<Eigen::Index>(count);
+  Matrix basis(columns.rows(), wanted + kSpare);
+  Rng rng(0);
+  for (double& value : basis.reshaped()) value = rng.uniform() - 0.5;
+  for (int round = 0; round < kRounds; ++round) {
+    check_stop();
+    basis = Eigen::HouseholderQR<Matrix>(columns * (columns.transpose() * basis)).householderQ() *
+            Matrix::Identity(basis.rows(), basis.cols());
+  }
+  const Eigen::SelfAdjointEigenSolver<Matrix> solved(scatter(basis.transpose() * columns) /
+                                                     static_cast<double>(columns.cols()));
+  const double deviation = std::sqrt(solved.eigenvalues().tail(wanted).mean());
+  return points_of(without_context(basis * solved.eigenvectors().rightCols(wanted)) /
+                   std::max(deviation, 1e-3));
 }
 
 }  // namespace crtr::progress

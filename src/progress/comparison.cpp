@@ -4,8 +4,8 @@
 
 #include "core/watch.h"
 #include "crtr/evaluate.h"
-#include "progress/judge.h"
 #include "progress/tasks.h"
+#include "progress/trace.h"
 
 namespace crtr::progress {
 namespace {
@@ -37,7 +37,7 @@ std::array<double, kCurves> mean_correlations(const Dataset& data, const Score& 
 Trace reversed(const Trace& trace) {
   Trace backwards{{trace.points.width},
                   {trace.distances.rbegin(), trace.distances.rend()},
-                  {trace.readings.rbegin(), trace.readings.rend()}};
+                  {trace.alone.rbegin(), trace.alone.rend()}};
   for (std::size_t step = trace.points.count(); step-- > 0;)
     backwards.points.add(trace.points[step]);
   return backwards;
@@ -109,13 +109,18 @@ Correlations correlate(const Model& model, const Dataset& episodes) {
   const References references(model);
   const Sketch sketch(model);
   Estimator estimator(model);
-  const auto [progress, unsmoothed,
-              backwards] = mean_correlations<3>(episodes, [&](std::size_t episode) {
-    const Reference& reference = references.of(episodes, episode);
-    const Trace trace = trace_of(estimator, sketch, reference, episodes, episode);
-    return std::array{follow(trace, reference), trace.readings, follow(reversed(trace), reference)};
-  });
-  return {progress, unsmoothed, backwards};
+  std::vector<float> backwards_ends;
+  const auto [progress, unsmoothed, backwards] =
+      mean_correlations<3>(episodes, [&](std::size_t episode) {
+        const Reference& reference = references.of(episodes, episode);
+        Trace trace = trace_of(estimator, sketch, reference, episodes, episode);
+        Trace turned = reversed(trace);
+        trace.follow(reference);
+        const Follower follower = turned.follow(reference);
+        backwards_ends.push_back(follower.published(turned.means.back(), 0).progress);
+        return std::array{trace.means, trace.alone, turned.means};
+      });
+  return {progress, unsmoothed, backwards, mean_of({1, backwards_ends})[0]};
 }
 
 Baselines baselines(const Model& model, const Dataset* demonstrations, const Dataset& episodes) {

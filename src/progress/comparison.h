@@ -10,8 +10,9 @@ namespace crtr::progress {
 /// Mean rank correlations with time, from no knowledge of where an episode ends.
 struct Correlations {
   double progress = 0;
-  double unsmoothed = 0;  ///< From each step alone, as the baselines have to.
-  double backwards = 0;   ///< Of the episodes played from end to start. It should be negative.
+  double unsmoothed = 0;     ///< From each step alone, as the baselines have to.
+  double backwards = 0;      ///< Of the episodes played from end to start.
+  double backwards_end = 0;  ///< No correlation, but the mean progress at which those end.
 };
 Correlations correlate(const Model& model, const Dataset& episodes);
 

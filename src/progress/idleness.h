@@ -1,6 +1,6 @@
 #pragma once
 
-#include "progress/judge.h"
+#include "progress/trace.h"
 
 namespace crtr::progress {
 

@@ -4,96 +4,84 @@
 
 #include <cmath>
 
+#include "progress/ends.h"
 #include "progress/idleness.h"
 #include "progress/quality_features.h"
 
 namespace crtr::progress {
 namespace {
 
-/// Into 0 to 1, without making any two values equal that were not.
-float squashed(float value) {
-  constexpr float kMargin = 0.05F;
-  const auto tail = [](float inside) { return kMargin * kMargin / (2 * kMargin - inside); };
-  if (value < kMargin) return tail(value);
-  return value > 1 - kMargin ? 1 - tail(1 - value) : value;
+/// The end alone does not show that anything was done, if a task ends much as it begins. The blame
+/// goes to how the farthest step differs from the stages that would have come next.
+Doubt doubt_of_way(const Trace& trace, const Reference& reference, float last_progress) {
+  constexpr float kNearlyDone = 0.8F;
+  constexpr float kDoubtfulShortfall = 0.2F;
+  const std::string stops = fmt::format("ends at {:.0f}% of the way", 100 * last_progress);
+  if (!reference.course)
+    return {std::max(0.F, kNearlyDone - last_progress) / kDoubtfulShortfall, stops};
+  const Course& course = *reference.course;
+  const Way way = way_of(trace.points, course);
+  const std::size_t stages = course.stages.size();
+  const Metric& next = course.stages[std::min(way.farthest_stage + 1 + stages / 8, stages - 1)];
+  const std::string words = way.doubt_of_end(course) > 1 ? stops + ", and gets stuck"
+                            : way.doubt_of_turning(course) > 1
+                                ? "comes back the way it went, and is farthest"
+                                : "does not go the way that the demonstrations do";
+  return {way.doubt(course), words, way.farthest_step, next.blame(trace.points[way.farthest_step])};
 }
 
-void judge_success(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
-  // The end alone does not show that anything was done, if a task ends much as it begins.
-  constexpr float kNearlyDone = 0.8F;
-  constexpr float kUsualShortfall = 0.05F;
-  const float away = reference.end(trace.points[trace.points.count() - 1]);
-  const float short_by = std::max(0.F, kNearlyDone - judged.progress.back()) / kUsualShortfall;
-  judged.success = 1 / (1 + std::pow(std::hypot(away, short_by) / Reference::kDoubtful, 4.F));
-  if (judged.success >= 0.5) return;
-  judged.doubts.push_back(
-      short_by > 2 ? fmt::format("ends at {:.0f}% of the way", 100 * judged.progress.back())
-                   : std::string("does not end as the demonstrations do"));
+Doubts doubts_of_success(const Trace& trace, const Reference& reference, float last_progress) {
+  const std::size_t last = trace.points.count() - 1;
+  const Doubt of_way = doubt_of_way(trace, reference, last_progress);
+  const Doubt of_end{reference.end(trace.points[last]) / kDoubtfulEnd,
+                     "does not end as the demonstrations do", last,
+                     reference.end.blame(trace.points[last])};
+  // An episode that stops short has the wrong end for that reason.
+  if (of_way.weight > std::min(of_end.weight, 1.F)) return {of_way, of_end};
+  return {of_end, of_way};
+}
+
+float sum_of_squares(const Doubts& doubts) {
+  float squares = 0;
+  for (const Doubt& doubt : doubts) squares += doubt.weight * doubt.weight;
+  return squares;
+}
+
+void mention(const Doubt& doubt, const Sketch& sketch, EpisodeProgress& judged) {
+  const std::string feature = doubt.offset.empty() ? "" : sketch.culprit(doubt.offset);
+  std::string& words = judged.doubts.emplace_back(doubt.words);
+  if (!doubt.step) return;
+  words += fmt::format(" at step {}{}", *doubt.step, feature.empty() ? "" : ", in " + feature);
+  if (judged.moment) return;
+  judged.moment = doubt.step;
+  judged.feature = feature;
 }
 
 }  // namespace
 
-Trace trace_of(Estimator& estimator, const Sketch& sketch, const Reference& reference,
-               const Dataset& data, std::size_t episode) {
-  constexpr float kFarthest = 10;
-  const std::size_t size = estimator.architecture().outputs;
-  Trace trace;
-  data.scan(episode, [&](const Observations& steps) {
-    const std::span<const float> embeddings = estimator.embed(steps);
-    for (std::size_t first = 0; first < embeddings.size(); first += size) {
-      // A value too wild for the network's arithmetic gives NaN, which reads as no progress.
-      const float reading = reference.readout(embeddings.subspan(first, size));
-      trace.readings.push_back(std::isnan(reading) ? 0
-                                                   : std::clamp(reading, -kFarthest, kFarthest));
-    }
-    sketch.add(steps, trace.points);
-  });
-  trace.distances = reference.landmarks.distances(trace.points);
-  trace.oddness = reference.motion_model.oddness(trace.points, reference.length);
-  return trace;
-}
-
-std::vector<float> follow(const Trace& trace, const Reference& reference) {
-  constexpr float kMemoryShare = 0.075F;
-  constexpr float kTrusted = 2;
-  constexpr float kForeign = 4;
-  const float pace = std::min(1.F, 1 / (kMemoryShare * reference.length));
-  // A task may end much as it begins. An episode that begins as the demonstrations do has made no
-  // progress until it has moved.
-  constexpr float kUnlikeAStart = 2.5F;
-  // Any one pool may lie very near by luck.
-  const float luck = reference.landmarks.are_pools ? reference.distance / 10 : 1e-9F;
-  const float to_starts = reference.landmarks.distance_to_starts(trace.points[0]);
-  const float as_a_start =
-      std::clamp(kUnlikeAStart - (to_starts + luck) / (trace.distances[0] + luck), 0.F, 1.F);
-  std::vector<float> followed;
-  float moved = 0;
-  float mean = 0;
-  for (std::size_t step = 0; step < trace.readings.size(); ++step) {
-    const float unlike = trace.distances[step] / reference.distance;
-    const float trust = std::clamp((kForeign - unlike) / (kForeign - kTrusted), 0.F, 1.F);
-    moved =
-        std::clamp(distance(trace.points[0], trace.points[step]) / reference.stride, moved, 1.F);
-    const float change = trace.readings[step] * (1 - as_a_start * (1 - moved)) - mean;
-    mean += change * (change > 0 ? trust : 1) * (step == 0 ? 1 : pace);
-    followed.push_back(mean);
+EpisodeProgress judge(Trace trace, const Reference& reference, const Sketch& sketch) {
+  constexpr std::size_t kMostDoubts = 3;
+  const Follower follower = trace.follow(reference);
+  EpisodeProgress judged{.idle = idleness(trace, reference)};
+  for (std::size_t step = 0; step < trace.means.size(); ++step) {
+    const auto [done, left, unlike] = follower.published(trace.means[step], trace.distances[step]);
+    judged.progress.push_back(done);
+    judged.steps_left.push_back(left);
+    judged.unlike.push_back(unlike);
   }
-  return followed;
-}
-
-EpisodeProgress judge(const Trace& trace, const Reference& reference) {
-  EpisodeProgress judged{.progress = follow(trace, reference),
-                         .unlike = trace.distances,
-                         .idle = idleness(trace, reference)};
-  const float expected = reference.expected_length(trace.points[0]);
-  for (float& done : judged.progress) {
-    done = squashed(done);
-    judged.steps_left.push_back((1 - done) * (expected - 1));
-  }
-  for (float& unlike : judged.unlike) unlike /= reference.distance;
   judged.idle_spans = spans_of(judged.idle);
-  judge_success(trace, reference, judged);
-  judge_quality(trace, reference, judged);
+
+  const Doubts of_success = doubts_of_success(trace, reference, judged.progress.back());
+  const float squares = sum_of_squares(of_success);
+  judged.success = 1 / (1 + squares * squares);
+  const Doubts of_quality = doubts_of_quality(trace, reference, judged.idle_spans);
+  judged.quality = judged.success / (1 + sum_of_squares(of_quality));
+  // Without one this heavy, all together cannot halve the quality.
+  const float least = 1 / std::sqrt(float{kQualityFeatureCount} + 1);
+  if (squares > least) mention(of_success[0], sketch, judged);
+  for (const Doubt& doubt : of_quality) {
+    if (doubt.weight >= least && judged.doubts.size() < kMostDoubts) mention(doubt, sketch, judged);
+  }
   return judged;
 }
 

@@ -36,12 +36,9 @@ Rows distinct_rows(const Points& steps, std::size_t episode) {
 }
 
 std::vector<float> mean_of(const Points& steps, const Rows& rows) {
-  std::vector<float> mean(steps.width);
-  for (const std::size_t row : rows) {
-    for (std::size_t i = 0; i < mean.size(); ++i)
-      mean[i] += steps[row][i] / static_cast<float>(rows.size());
-  }
-  return mean;
+  Points chosen{steps.width};
+  for (const std::size_t row : rows) chosen.add(steps[row]);
+  return mean_of(chosen);
 }
 
 /// The rows nearest to `seed`, at most `most_each` of an episode.
@@ -130,6 +127,12 @@ std::vector<float> Landmarks::distances(const Points& from) const {
                             : third_nearest(squares, kStepsInPool));
   }
   return all;
+}
+
+std::span<const float> Landmarks::nearest(std::span<const float> point) const {
+  std::vector<float> squares;
+  squared_distances(points, point, squares);
+  return points[std::ranges::min_element(squares) - squares.begin()];
 }
 
 float Landmarks::distance_to_starts(std::span<const float> point) const {

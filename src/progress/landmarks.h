@@ -27,6 +27,7 @@ struct Landmarks {
   /// From each point to the nearest pool. Among steps it is to the third nearest episode, since the
   /// nearest may be its own.
   std::vector<float> distances(const Points& from) const;
+  std::span<const float> nearest(std::span<const float> point) const;
   float distance_to_starts(std::span<const float> point) const;
 };
 

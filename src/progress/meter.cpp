@@ -1,3 +1,4 @@
+#include "model/fingerprint.h"
 #include "progress/judge.h"
 #include "progress/tasks.h"
 
@@ -7,12 +8,16 @@ struct ProgressMeter::Parts {
   std::shared_ptr<const progress::References> references;
   progress::Sketch sketch;
   Estimator estimator;
+  Fingerprints labelled;
 };
 
 ProgressMeter::ProgressMeter(const Model& model) {
   model.check();
   const auto references = std::make_shared<const progress::References>(model);
-  parts_ = std::make_unique<Parts>(references, progress::Sketch(model), Estimator(model));
+  parts_ = std::make_unique<Parts>(references, progress::Sketch(model), Estimator(model),
+                                   Fingerprints{.salt = model.fingerprints.salt,
+                                                .good = model.fingerprints.good,
+                                                .bad = model.fingerprints.bad});
 }
 
 ProgressMeter::ProgressMeter(const Model& model, const std::string& task) : ProgressMeter(model) {
@@ -29,7 +34,14 @@ ProgressMeter::~ProgressMeter() = default;
 EpisodeProgress ProgressMeter::measure(const Dataset& data, std::size_t episode) {
   if (data.length(episode) == 0) return {};
   const progress::Reference& reference = parts_->references->of(data, episode);
-  return judge(trace_of(parts_->estimator, parts_->sketch, reference, data, episode), reference);
+  EpisodeProgress judged =
+      judge(trace_of(parts_->estimator, parts_->sketch, reference, data, episode), reference,
+            parts_->sketch);
+  // The user has the last word.
+  const std::optional<bool> is_good = label_of(data, episode, parts_->labelled);
+  if (is_good) judged.success = judged.quality = *is_good ? 1 : 0;
+  if (is_good == false) judged.doubts.insert(judged.doubts.begin(), "was labelled bad");
+  return judged;
 }
 
 }  // namespace crtr

@@ -2,45 +2,31 @@
 
 #include <cmath>
 
-#include "crtr/rng.h"
-
 namespace crtr::progress {
 
-Sketch::Sketch(const Model& model)
-    : means_(model.tensors.at("input.mean").values),
-      scales_(model.tensors.at("input.scale").values) {
-  Rng rng(0);
-  for (std::size_t i = kWidest; i < scales_.size(); ++i) scales_[i] *= rng.chance(0.5) ? 1 : -1;
+std::vector<float> offset_between(std::span<const float> from, std::span<const float> to) {
+  std::vector<float> offset(from.size());
+  std::ranges::transform(to, from, offset.begin(), std::minus());
+  return offset;
 }
 
-void Sketch::add(const Observations& steps, Points& points) const {
-  // Keeps squares and their sums finite, however wild a value is.
-  constexpr double kFarthest = 1e6;
-  points.width = width();
-  for (std::size_t first = 0; first < steps.values.size(); first += means_.size()) {
-    points.values.resize(points.values.size() + width());
-    const auto point = std::span(points.values).last(width());
-    for (std::size_t i = 0; i < means_.size(); ++i) {
-      const double value = (double{steps.values[first + i]} - means_[i]) * scales_[i];
-      point[i % kWidest] += static_cast<float>(std::clamp(value, -kFarthest, kFarthest));
-    }
-  }
+Points resampled(const Points& points, std::size_t count) {
+  Points some{points.width};
+  for (std::size_t row = 0; row < count; ++row)
+    some.add(points[spread(row, count, points.count())]);
+  return some;
 }
 
-Points Sketch::of(const Dataset& data, std::size_t episode) const {
-  Points points;
-  data.scan(episode, [&](const Observations& steps) { add(steps, points); });
-  return points;
+std::vector<float> mean_of(const Points& points) {
+  std::vector<float> mean(points.width);
+  for (std::size_t i = 0; i < points.values.size(); ++i)
+    mean[i % points.width] += points.values[i] / static_cast<float>(points.count());
+  return mean;
 }
 
-Points Sketch::of_ends(const Dataset& data) const {
-  Points points;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    Observations last{data.layout()};
-    data.read(episode, data.length(episode) - 1, 1, last);
-    add(last, points);
-  }
-  return points;
+double slack_for(std::size_t width, std::size_t count) {
+  return std::clamp(0.03 * std::pow(static_cast<double>(width) / static_cast<double>(count), 2),
+                    0.003, 0.3);
 }
 
 void round_mean(std::span<float> mean, std::size_t count) {

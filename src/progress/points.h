@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "crtr/dataset.h"
-#include "crtr/model.h"
 
 namespace crtr::progress {
 
@@ -21,26 +20,11 @@ struct Points {
   void add(std::span<const float> rows) { values.insert(values.end(), rows.begin(), rows.end()); }
 };
 
-/// Makes points of steps, by standardising them as a model does. Wide steps are folded into fewer
-/// values, with random signs, which keeps their distances roughly.
-class Sketch {
- public:
-  static constexpr std::size_t kWidest = 128;
+std::vector<float> offset_between(std::span<const float> from, std::span<const float> to);
 
-  explicit Sketch(const Model& model);
-
-  std::size_t width() const { return std::min(means_.size(), kWidest); }
-  /// How many of a step's values vary.
-  std::size_t varying() const { return scales_.size() - std::ranges::count(scales_, 0); }
-  void add(const Observations& steps, Points& points) const;
-  Points of(const Dataset& data, std::size_t episode) const;
-  /// Of each episode's last step.
-  Points of_ends(const Dataset& data) const;
-
- private:
-  std::vector<float> means_;
-  std::vector<float> scales_;
-};
+/// What to add to the variances of `count` points. The fewer there are for each value, the less
+/// those can be believed.
+double slack_for(std::size_t width, std::size_t count);
 
 /// Rounds a mean of `count` points, the more coarsely the fewer they are. Unrounded, it would be a
 /// step itself if they were one step, or all rested at one place.
@@ -51,11 +35,25 @@ inline std::size_t spread(std::size_t index, std::size_t count, std::size_t amon
   return count < 2 ? 0 : index * (among - 1) / (count - 1);
 }
 
+/// `count` evenly spread points, of which some are the same if there are fewer.
+Points resampled(const Points& points, std::size_t count);
+/// Of one point at least.
+std::vector<float> mean_of(const Points& points);
+
 /// Empty if the files name none.
 std::string_view task_of(const Dataset& data, std::size_t episode);
 
 /// At most so many episodes, evenly spread, each with at most so many evenly spaced steps.
 Dataset thinned(const Dataset& data, std::size_t most_episodes, std::size_t most_steps);
+
+template <class Wanted>
+Dataset those_of(const Dataset& data, const Wanted& wanted) {
+  std::vector<std::size_t> episodes;
+  for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    if (wanted(episode)) episodes.push_back(episode);
+  }
+  return data.select(episodes);
+}
 
 /// The share of an episode of `length` steps that lies before `step`.
 inline float share_gone(std::size_t step, std::size_t length) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 #include "progress/idleness.h"
 #include "text/strings.h"
@@ -31,21 +30,25 @@ HoldUp worst_hold_up(const std::vector<float>& readings, const Reference& refere
   return worst;
 }
 
-std::string in_words(QualityFeature feature, float times, const Trace& trace,
-                     const Reference& reference, const EpisodeProgress& judged) {
+Doubt doubt_about(QualityFeature feature, float times, const Trace& trace,
+                  const Reference& reference,
+                  const std::vector<EpisodeProgress::Span>& idle_spans) {
   switch (feature) {
     case kDuration:
-      return fmt::format("takes {:.1f} times as long as usual", times);
+      return {.words = fmt::format("takes {:.1f} times as long as usual", times)};
     case kManner:
-      return fmt::format("moves {:.1f} times as oddly as usual", times);
+      return {.words = fmt::format("moves {:.1f} times as oddly as usual", times)};
     case kIdleness:
-      return "is idle for " + counted(steps_in(judged.idle_spans), "step");
+      return {.words = fmt::format("is idle for {}, first", counted(steps_in(idle_spans), "step")),
+              .step = idle_spans.empty() ? 0 : idle_spans[0].first};
     case kHoldUp:
-      return fmt::format("makes no headway near step {}",
-                         worst_hold_up(trace.readings, reference).middle);
+      return {.words = "makes no headway", .step = worst_hold_up(trace.readings, reference).middle};
     default:
-      return fmt::format("strays from the demonstrations near step {}",
-                         std::ranges::max_element(judged.unlike) - judged.unlike.begin());
+      const std::size_t step = std::ranges::max_element(trace.distances) - trace.distances.begin();
+      return {.words = "strays from the demonstrations",
+              .step = step,
+              .offset = offset_between(reference.landmarks.nearest(trace.points[step]),
+                                       trace.points[step])};
   }
 }
 
@@ -63,24 +66,18 @@ QualityFeatures quality_features_of(const Trace& trace, const Reference& referen
           std::log(idle / steps + 0.1F), -worst_hold_up(trace.readings, reference).gain};
 }
 
-void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged) {
-  constexpr std::size_t kMostDoubts = 3;
+Doubts doubts_of_quality(const Trace& trace, const Reference& reference,
+                         const std::vector<EpisodeProgress::Span>& idle_spans) {
   const QualityFeatures quality_features =
-      quality_features_of(trace, reference, steps_in(judged.idle_spans));
-  std::multimap<float, std::string, std::greater<>> worst_first;
-  float squares = 0;
+      quality_features_of(trace, reference, steps_in(idle_spans));
+  Doubts doubts;
   for (const QualityFeature feature : {kDuration, kManner, kDetour, kIdleness, kHoldUp}) {
     const float above = quality_features.at(feature) - reference.quality_features.at(feature);
-    const float excess = std::max(0.F, above / reference.spreads.at(feature)) / kTolerated;
-    squares += excess * excess;
-    // Without one this large, all together cannot halve the quality.
-    if (excess * excess * float{kQualityFeatureCount} >= 1)
-      worst_first.emplace(excess, in_words(feature, std::exp(above), trace, reference, judged));
+    doubts.push_back(doubt_about(feature, std::exp(above), trace, reference, idle_spans));
+    doubts.back().weight = std::max(0.F, above / reference.spreads.at(feature)) / kTolerated;
   }
-  judged.quality = judged.success / (1 + squares);
-  for (const auto& [excess, doubt] : worst_first) {
-    if (judged.doubts.size() < kMostDoubts) judged.doubts.push_back(doubt);
-  }
+  std::ranges::stable_sort(doubts, std::greater(), &Doubt::weight);
+  return doubts;
 }
 
 }  // namespace crtr::progress

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "progress/judge.h"
+#include "progress/doubt.h"
+#include "progress/trace.h"
 
 namespace crtr::progress {
 
 QualityFeatures quality_features_of(const Trace& trace, const Reference& reference,
                                     std::size_t idle_steps);
 
-/// Lowers the quality of an episode from its success, for each quality feature that is worse than
-/// usual, and adds the doubts.
-void judge_quality(const Trace& trace, const Reference& reference, EpisodeProgress& judged);
+/// One for each quality feature, which weighs as much as that is worse than usual.
+Doubts doubts_of_quality(const Trace& trace, const Reference& reference,
+                         const std::vector<EpisodeProgress::Span>& idle_spans);
 
 }  // namespace crtr::progress

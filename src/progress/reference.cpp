@@ -10,6 +10,60 @@ namespace {
 /// Only in a model of version 2.
 constexpr const char* kStepsTensor = "landmarks";
 
+/// One task's tensors.
+struct Stored {
+  const Tensors& tensors;
+  const std::string& prefix;
+
+  [[noreturn]] static void refuse(const std::string& name) {
+    fail("the model's reference is damaged at {}", name);
+  }
+  bool has(const std::string& name) const { return tensors.contains(prefix + name); }
+
+  Points rows(const std::string& name, std::size_t width) const {
+    if (!has(name)) refuse(name);
+    Points found{width, tensors.at(prefix + name).values};
+    if (found.values.empty() || found.values.size() % width != 0) refuse(name);
+    return found;
+  }
+
+  std::vector<float> values(const std::string& name, std::size_t size) const {
+    Points found = rows(name, size);
+    if (found.count() != 1) refuse(name);
+    return std::move(found.values);
+  }
+
+  Metric metric(const std::string& name, std::size_t width) const {
+    return {values(name + ".centre", width), rows(name + ".directions", width)};
+  }
+
+  Landmarks landmarks(std::size_t width) const {
+    if (has(kStepsTensor))
+      return Landmarks::of_steps({width, rows(kStepsTensor, width * Landmarks::kStepsEach).values});
+    const Points pools = rows("pools", width);
+    return {pools, values("pools.gone", pools.count())};
+  }
+
+  Course course(std::size_t width) const {
+    const std::vector<float> limits = values("course.limits", 6);
+    const std::size_t stages = rows("course.gone", 1).count();
+    if (stages < 2 || std::ranges::min(limits) < 0 || limits[1] == 0 || limits[3] == 0)
+      refuse("course");
+    Course found{.axes = rows("course.axes", width),
+                 .breadths = values("course.breadths", stages),
+                 .gone = values("course.gone", stages),
+                 .tremor = limits[0],
+                 .stride = limits[1],
+                 .late_start = limits[2],
+                 .doubtful_shortfall = limits[3],
+                 .usual_arrow = limits[4],
+                 .doubtful_asymmetry = limits[5]};
+    for (std::size_t stage = 0; stage < stages; ++stage)
+      found.stages.push_back(metric(fmt::format("course.{}", stage), width));
+    return found;
+  }
+};
+
 /// How many times as far the demonstrations lie from pools as from their own steps. Points halfway
 /// between those steps stand in for the rest of them.
 float farther_from_pools(const Landmarks& steps) {
@@ -32,6 +86,15 @@ float farther_from_pools(const Landmarks& steps) {
 
 }  // namespace
 
+float Reference::blend(float reading, float gone) const {
+  constexpr float kFarthestApart = 0.15F;
+  const float place = std::clamp(gone, 0.F, 1.F) * static_cast<float>(reliance.size() - 1);
+  const auto below = std::min(static_cast<std::size_t>(place), reliance.size() - 2);
+  const float belief =
+      std::lerp(reliance[below], reliance[below + 1], place - static_cast<float>(below));
+  return gone + belief * std::clamp(reading - gone, -kFarthestApart, kFarthestApart);
+}
+
 float Reference::expected_length(std::span<const float> first_step) const {
   return std::clamp(std::exp(duration(first_step)), std::max(1.F, length / 2),
                     std::max(1.F, 2 * length));
@@ -45,7 +108,8 @@ std::size_t Reference::stage() const {
 std::size_t Reference::window() const {
   // A second, at the rate of most cameras.
   constexpr std::size_t kLongest = 30;
-  return std::min(stage(), kLongest);
+  // A video's steps stand still between two looks.
+  return std::max<std::size_t>(std::min(stage(), kLongest), 2 * std::size_t{1} * look_every);
 }
 
 void Reference::write(const std::string& prefix, Tensors& tensors) const {
@@ -66,42 +130,47 @@ void Reference::write(const std::string& prefix, Tensors& tensors) const {
   add_metric("end", end);
   for (std::size_t part = 0; part < motion_model.parts.size(); ++part)
     add_metric(fmt::format("manner.{}", part), motion_model.parts[part]);
+  add("reach", std::array{reach});
+  if (!course) return;
+  add("course.axes", course->axes.values);
+  add("course.breadths", course->breadths);
+  add("course.gone", course->gone);
+  add("course.limits",
+      std::array{course->tremor, course->stride, course->late_start, course->doubtful_shortfall,
+                 course->usual_arrow, course->doubtful_asymmetry});
+  add("course.reliance", reliance);
+  for (std::size_t stage = 0; stage < course->stages.size(); ++stage)
+    add_metric(fmt::format("course.{}", stage), course->stages[stage]);
 }
 
 Reference Reference::read(const Model& model, const std::string& prefix) {
   if (!takes_reference(model.architecture)) fail("the model's reference does not fit its network");
   const std::size_t width = Sketch(model).width();
-  const auto take = [&](const std::string& name, std::size_t size, bool or_multiple = false) {
-    const auto found = model.reference.find(prefix + name);
-    const std::size_t has = found == model.reference.end() ? 0 : found->second.values.size();
-    if (has == 0 || (or_multiple ? has % size != 0 : has != size))
-      fail("the model's reference is damaged at {}", name);
-    return found->second.values;
-  };
-  const auto take_landmarks = [&] {
-    if (model.reference.contains(kStepsTensor))
-      return Landmarks::of_steps({width, take(kStepsTensor, width * Landmarks::kStepsEach, true)});
-    const Points pools{width, take("pools", width, true)};
-    return Landmarks{pools, take("pools.gone", pools.count())};
-  };
-  const auto take_metric = [&](const std::string& name, std::size_t size) {
-    return Metric{take(name + ".centre", size), {size, take(name + ".directions", size * size)}};
-  };
-  const std::vector<float> usual = take("usual", 4);
-  Reference reference{.landmarks = take_landmarks(),
-                      .end = take_metric("end", width),
-                      .readout = {take("readout", model.architecture.outputs + std::size_t{1})},
-                      .duration = {take("duration", width + 1)},
-                      .length = usual[0],
-                      .distance = usual[1],
-                      .motion = usual[2],
-                      .stride = usual[3]};
+  const Stored stored{model.reference, prefix};
+  const std::vector<float> usual = stored.values("usual", 4);
+  Reference reference{
+      .landmarks = stored.landmarks(width),
+      .end = stored.metric("end", width),
+      .readout = {stored.values("readout", model.architecture.outputs + std::size_t{1})},
+      .duration = {stored.values("duration", width + 1)},
+      .length = usual[0],
+      .distance = usual[1],
+      .motion = usual[2],
+      .stride = usual[3],
+      .reach = stored.has("reach") ? stored.values("reach", 1)[0] : 1,
+      .look_every = model.reading.sight.look_every};
   for (std::size_t part = 0; part < MotionModel::kParts; ++part)
-    reference.motion_model.parts.push_back(take_metric(fmt::format("manner.{}", part), 2 * width));
-  std::ranges::copy(take("traits", kQualityFeatureCount), reference.quality_features.begin());
-  std::ranges::copy(take("spreads", kQualityFeatureCount), reference.spreads.begin());
-  if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0)
-    fail("the model's reference is damaged at usual");
+    reference.motion_model.parts.push_back(
+        stored.metric(fmt::format("manner.{}", part), 2 * width));
+  std::ranges::copy(stored.values("traits", kQualityFeatureCount),
+                    reference.quality_features.begin());
+  std::ranges::copy(stored.values("spreads", kQualityFeatureCount), reference.spreads.begin());
+  if (std::ranges::min(usual) <= 0 || std::ranges::min(reference.spreads) <= 0 ||
+      reference.reach <= 0)
+    Stored::refuse("usual");
+  if (!stored.has("course.axes")) return reference;
+  reference.course = stored.course(width);
+  reference.reliance = stored.values("course.reliance", kRelianceKnots);
   return reference;
 }
 

@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include "progress/course.h"
 #include "progress/landmarks.h"
 #include "progress/motion_model.h"
+#include "progress/sketch.h"
 
 namespace crtr::progress {
 
@@ -20,8 +22,7 @@ using QualityFeatures = std::array<float, kQualityFeatureCount>;
 
 /// What a model keeps of one task's demonstrations.
 struct Reference {
-  /// An end that lies this many times as far as is usual is as likely a failure as not.
-  static constexpr float kDoubtful = 4;
+  static constexpr std::size_t kRelianceKnots = 11;
 
   Landmarks landmarks;
   Metric end;
@@ -33,11 +34,23 @@ struct Reference {
   // What is usual.
   float length = 1;
   float distance = 1;  ///< To the landmarks; few steps are farther.
-  float motion = 1;    ///< Over one window.
+  float motion = 1;    ///< Of the places, over one window.
   float stride = 1;    ///< Over one stage.
   QualityFeatures quality_features{};
   QualityFeatures spreads{};
+  /// There is none if the demonstrations share none, or in a model of version 3 or less.
+  std::optional<Course> course;
+  /// With a course, for evenly spaced shares of it: how far the readout can be believed there.
+  std::vector<float> reliance;
+  float reach = 1;  ///< Where smoothing would leave the demonstrations, if it were not made up for.
+  int look_every = 1;  ///< As in a Sight.
 
+  /// The readout's `reading` of a step, held near the share of the course that has `gone`.
+  float blend(float reading, float gone) const;
+  /// Where the points lie as far as the task goes.
+  Points places_of(const Points& points) const {
+    return course ? projected(points, course->axes) : points;
+  }
   float expected_length(std::span<const float> first_step) const;
   /// A small part of the usual length, in steps.
   std::size_t stage() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/fail.h"
@@ -96,20 +97,30 @@ void Tables::add(std::size_t episode, const EpisodeProgress& judged) {
   for (const auto& [first, last] : judged.idle_spans)
     spans.push_back(fmt::format("{}..{}", first, last));
   const Provenance& known = *data_.provenance();
-  episodes_->add({ids(episode, 1),
-                  {"success", Reals{judged.success}},
-                  {"quality", Reals{judged.quality}},
-                  {"steps", Wholes{std::ssize(judged.progress)}},
-                  {"last_progress", Reals{judged.progress.back()}},
-                  {"idle_steps", Wholes{static_cast<std::int64_t>(steps_in(judged.idle_spans))}},
-                  {"idle_spans", Texts{fmt::to_string(fmt::join(spans, " "))}},
-                  {"doubts", Texts{doubts_of(judged)}},
-                  {"file", Texts{known.files[known.episodes[data_.number(episode)].file]}}});
+  episodes_->add(
+      {ids(episode, 1),
+       {"success", Reals{judged.success}},
+       {"quality", Reals{judged.quality}},
+       {"steps", Wholes{std::ssize(judged.progress)}},
+       {"last_progress", Reals{judged.progress.back()}},
+       {"idle_steps", Wholes{static_cast<std::int64_t>(steps_in(judged.idle_spans))}},
+       {"idle_spans", Texts{fmt::to_string(fmt::join(spans, " "))}},
+       {"doubts", Texts{doubts_of(judged)}},
+       {"file", Texts{known.files[known.episodes[data_.number(episode)].file]}},
+       {"moment", Wholes{judged.moment ? static_cast<std::int64_t>(*judged.moment) : -1}},
+       {"feature", Texts{judged.feature}}});
 }
 
 void Tables::commit() {
   if (steps_) steps_->commit();
   if (episodes_) episodes_->commit();
+}
+
+std::string list_of_ids(const std::vector<std::string>& ids) {
+  const bool are_numbers =
+      std::ranges::all_of(ids, [](const std::string& id) { return as_number(id).has_value(); });
+  if (are_numbers) return fmt::format("[{}]", fmt::join(ids, ","));
+  return nlohmann::json(ids).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 std::string doubts_of(const EpisodeProgress& judged) {

@@ -29,6 +29,9 @@ class Tables {
 /// Whether someone should look at an episode before training on it.
 inline bool is_doubtful(const EpisodeProgress& judged) { return judged.quality < 0.5; }
 
+/// As JSON, with numbers if all are, which is what LeRobot takes.
+std::string list_of_ids(const std::vector<std::string>& ids);
+
 /// Its doubts in one sentence.
 std::string doubts_of(const EpisodeProgress& judged);
 

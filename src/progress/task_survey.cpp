@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "core/fail.h"
 #include "core/watch.h"
+#include "model/fingerprint.h"
+#include "progress/course_fit.h"
 #include "progress/ends.h"
 #include "progress/idleness.h"
 #include "progress/quality_features.h"
@@ -14,31 +17,32 @@ constexpr std::size_t kMostEnds = 1000;
 constexpr std::size_t kLandmarkEpisodes = 64;
 constexpr std::size_t kSampledSteps = 12'000;
 constexpr std::size_t kFewestSampled = 6;
+constexpr std::size_t kMostStepsOfAWay = 400;
 constexpr float kTiny = 1e-6F;
 
-/// From the last step of an episode to its others.
+/// From the last step of an episode to those of its first eighth.
 Points offsets_from_ends(const Sketch& sketch, const Dataset& data) {
   Points offsets{sketch.width()};
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
     const Points own = sketch.of(data, episode);
-    const std::span<const float> last = own[own.count() - 1];
-    for (std::size_t i = 0; i < own.values.size(); ++i)
-      offsets.values.push_back(own.values[i] - last[i % own.width]);
+    for (std::size_t step = 0; 8 * step < own.count(); ++step)
+      offsets.add(offset_between(own[own.count() - 1], own[step]));
   }
   return offsets;
 }
 
-/// Those that end as most do, and how that is.
-std::pair<Dataset, Metric> successes_among(const Dataset& all, const Sketch& sketch) {
-  const Dataset some = thinned(all, kMostEnds, SIZE_MAX);
-  Ends ends =
-      fit_ends(sketch.of_ends(some),
-               offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes, Landmarks::kStepsEach)));
-  std::vector<std::size_t> usual;
-  for (std::size_t episode = 0; episode < some.count(); ++episode) {
-    if (ends.usual[episode]) usual.push_back(episode);
-  }
-  return {some.select(usual), std::move(ends.metric)};
+/// At most `most`, of which up to half are taken from the first `vouched`. Returns how many those
+/// are.
+std::pair<Dataset, std::size_t> some_of(const Dataset& data, std::size_t vouched,
+                                        std::size_t most) {
+  const std::size_t others = std::min(data.count() - vouched, most - std::min(vouched, most / 2));
+  const std::size_t kept = std::min(vouched, most - others);
+  std::vector<std::size_t> episodes;
+  episodes.reserve(kept + others);
+  for (std::size_t i = 0; i < kept; ++i) episodes.push_back(spread(i, kept, vouched));
+  for (std::size_t i = 0; i < others; ++i)
+    episodes.push_back(vouched + spread(i, others, data.count() - vouched));
+  return {data.select(episodes), kept};
 }
 
 Landmarks steps_of(const Dataset& data, const Sketch& sketch) {
@@ -68,27 +72,47 @@ Linear fit_duration(const Dataset& data, const Sketch& sketch) {
   return ridge(sketch.of_ends(first_steps), logarithms, kPenalty);
 }
 
-/// Stretches the readout so that the demonstrations reach 1, though smoothing holds them back.
+/// Stretches progress so that the demonstrations reach 1, though smoothing holds them back.
 void stretch(Reference& reference, std::vector<Trace>& traces) {
   constexpr float kLeastReached = 0.6F;
   std::vector<float> lasts;
-  lasts.reserve(traces.size());
-  for (const Trace& trace : traces) lasts.push_back(follow(trace, reference).back());
-  const float reached = median(lasts);
-  if (reached < kLeastReached) return;
-  for (float& weight : reference.readout.weights) weight /= reached;
   for (Trace& trace : traces) {
-    for (float& reading : trace.readings) reading /= reached;
+    trace.follow(reference);
+    lasts.push_back(trace.means.back());
+  }
+  if (median(lasts) < kLeastReached) return;
+  reference.reach = median(lasts);
+  for (Trace& trace : traces) {
+    for (float& reading : trace.readings) reading /= reference.reach;
   }
 }
 
-/// The median distance that the episodes move in so many steps.
-float usual_motion(const std::vector<Trace>& traces, std::size_t steps) {
-  std::vector<float> motions;
+/// The readout cannot be believed where two parts of a task look alike, as home does at both ends.
+std::vector<float> reliance_on(const std::vector<Trace>& traces) {
+  constexpr float kDoubtfulError = 0.12F;
+  std::vector<float> squares(Reference::kRelianceKnots);
+  std::vector<float> counts(squares.size(), kTiny);
   for (const Trace& trace : traces) {
-    const std::size_t apart = std::min(steps, trace.points.count() - 1);
-    for (std::size_t step = apart; step < trace.points.count(); ++step)
-      motions.push_back(distance(trace.points[step - apart], trace.points[step]));
+    for (std::size_t step = 0; step < trace.alone.size(); ++step) {
+      const float gone = share_gone(step, trace.alone.size());
+      const std::size_t knot = std::lround(gone * (Reference::kRelianceKnots - 1));
+      squares[knot] += std::pow((trace.alone[step] - gone) / kDoubtfulError, 2.F);
+      ++counts[knot];
+    }
+  }
+  std::vector<float> reliance(squares.size());
+  for (std::size_t knot = 0; knot < reliance.size(); ++knot)
+    reliance[knot] = 1 / (1 + std::pow(squares[knot] / counts[knot], 2.F));
+  return reliance;
+}
+
+/// The median distance that the episodes move in so many steps.
+float usual_motion(const std::vector<Points>& episodes, std::size_t steps) {
+  std::vector<float> motions;
+  for (const Points& points : episodes) {
+    const std::size_t apart = std::min(steps, points.count() - 1);
+    for (std::size_t step = apart; step < points.count(); ++step)
+      motions.push_back(distance(points[step - apart], points[step]));
   }
   // Most of a recording may be idle.
   return std::max({median(motions), quantile(motions, 0.9) / 4, kTiny});
@@ -113,10 +137,12 @@ MotionModel fit_motion(std::vector<Trace>& traces, float length) {
   return fit_without(kFolds);
 }
 
-void measure_quality_features(Reference& reference, const std::vector<Trace>& traces) {
+void measure_quality_features(Reference& reference, const std::vector<Trace>& traces,
+                              bool of_video) {
   // Scripted demonstrations hardly differ, and the network does better on these than on others.
   constexpr QualityFeatures kLeastSpreads{0.08F, 0.1F, 0.15F, 0.2F, 0.2F};
   constexpr float kDeviationsPerMedianOffset = 1.48F;
+  constexpr double kShareWithinADeviation = 0.84;
   std::array<std::vector<float>, kQualityFeatureCount> seen;
   for (const Trace& trace : traces) {
     const QualityFeatures quality_features =
@@ -126,30 +152,77 @@ void measure_quality_features(Reference& reference, const std::vector<Trace>& tr
   }
   for (std::size_t feature = 0; feature < kQualityFeatureCount; ++feature) {
     reference.quality_features.at(feature) = median(seen.at(feature));
+    // People's demonstrations may be of two kinds, such as with a rest at the end and without.
+    const float upwards =
+        quantile(seen.at(feature), kShareWithinADeviation) - reference.quality_features.at(feature);
     for (float& value : seen.at(feature))
       value = std::abs(value - reference.quality_features.at(feature));
-    reference.spreads.at(feature) =
-        std::max(kDeviationsPerMedianOffset * median(seen.at(feature)), kLeastSpreads.at(feature));
+    reference.spreads.at(feature) = std::max({kDeviationsPerMedianOffset * median(seen.at(feature)),
+                                              upwards, kLeastSpreads.at(feature)});
   }
+  // In a picture, these tell of a changed scene, or of the few looks, as readily as of the robot.
+  for (const QualityFeature feature : {kManner, kDetour, kHoldUp})
+    reference.spreads.at(feature) *= of_video ? 2 : 1;
   // The sample may have been thinned.
   reference.quality_features[kDuration] = 0;
 }
 
 }  // namespace
 
-TaskSurvey::TaskSurvey(const Sketch& sketch, const Dataset& demonstrations, std::size_t tasks)
-    : sample_(demonstrations) {
-  auto [successes, end] = successes_among(demonstrations, sketch);
-  exact_end_ = end;
-  round_mean(end.centre, successes.count());
+Dataset TaskSurvey::find_successes(const Fingerprints& labels, const Sketch& sketch,
+                                   const Dataset& all) {
+  std::array<std::vector<std::size_t>, 3> by_label;
+  auto& [good, unlabelled, bad] = by_label;
+  for (std::size_t episode = 0; episode < all.count(); ++episode) {
+    const std::optional<bool> is_good = label_of(all, episode, labels);
+    (!is_good ? unlabelled : *is_good ? good : bad).push_back(episode);
+  }
+  if (bad.size() == all.count()) fail("every episode of a task that is trained on is labelled bad");
+  unlabelled.insert(unlabelled.begin(), good.begin(), good.end());
+  const auto [some, vouched] = some_of(all.select(unlabelled), good.size(), kMostEnds);
+  const Ends ends =
+      fit_ends(sketch.of_ends(some),
+               offsets_from_ends(sketch, thinned(some, kLandmarkEpisodes, Landmarks::kStepsEach)),
+               vouched, sketch.of_ends(thinned(all.select(bad), kLandmarkEpisodes, SIZE_MAX)));
+  exact_end_ = ends.metric;
+  const Dataset ending_well =
+      those_of(some, [&](std::size_t episode) { return ends.usual[episode]; });
+
+  const auto [guides, vouched_guides] = some_of(ending_well, vouched, kLandmarkEpisodes);
+  const Dataset short_guides = thinned(guides, SIZE_MAX, kMostStepsOfAWay);
+  std::vector<Points> ways(guides.count());
+  for (std::size_t episode = 0; episode < ways.size(); ++episode)
+    ways[episode] = sketch.of(short_guides, episode);
+  common_.course = fit_course(ways, vouched_guides, sketch.of_ends(thinned(all, kMostEnds, 1)));
+  const Dataset successes = those_of(ending_well, [&](std::size_t episode) {
+    return episode < vouched || seems_to_succeed(sketch, ending_well, episode);
+  });
+  return successes.count() > 0 ? successes : ending_well;
+}
+
+bool TaskSurvey::seems_to_succeed(const Sketch& sketch, const Dataset& data,
+                                  std::size_t episode) const {
+  check_stop();
+  const Points points = sketch.of(thinned(data.select({&episode, 1}), 1, kMostStepsOfAWay), 0);
+  const std::optional<Course>& course = common_.course;
+  return std::hypot(exact_end_(points[points.count() - 1]) / kDoubtfulEnd,
+                    course ? way_of(points, *course).doubt(*course) : 0) <= 1;
+}
+
+TaskSurvey::TaskSurvey(const Model& model, const Sketch& sketch, const Dataset& demonstrations,
+                       std::size_t tasks)
+    : sample_(demonstrations), of_video_(!model.reading.sight.cameras.empty()) {
+  const Dataset successes = find_successes(model.fingerprints, sketch, demonstrations);
   const Landmarks steps = steps_of(successes, sketch);
-  common_ = {.landmarks = steps.pooled(),
-             .end = std::move(end),
-             .duration = fit_duration(successes, sketch),
-             .length = median_length(successes)};
-  const std::size_t episodes =
+  common_.landmarks = steps.pooled();
+  common_.end = exact_end_;
+  round_mean(common_.end.centre, successes.count());
+  common_.duration = fit_duration(successes, sketch);
+  common_.length = median_length(successes);
+  common_.look_every = model.reading.sight.look_every;
+  const std::size_t sampled =
       std::max(kFewestSampled, kSampledSteps / tasks / static_cast<std::size_t>(common_.length));
-  sample_ = thinned(successes, episodes, kSampledSteps);
+  sample_ = thinned(successes, sampled, kSampledSteps);
   std::vector<float> gaps;
   for (std::size_t episode = 0; episode < sample_.count(); ++episode) {
     const Trace& trace = traces_.emplace_back(sketch.of(sample_, episode));
@@ -160,9 +233,12 @@ TaskSurvey::TaskSurvey(const Sketch& sketch, const Dataset& demonstrations, std:
   // One demonstration cannot show how far others may lie, so it allows a deviation in each value.
   if (successes.count() == 1)
     common_.distance = std::max<float>(common_.distance, std::sqrt(sketch.varying()));
-  common_.motion = usual_motion(traces_, common_.window());
+  std::vector<Points> episodes;
+  std::ranges::transform(traces_, std::back_inserter(episodes), &Trace::points);
+  common_.stride = usual_motion(episodes, common_.stage());
+  for (Points& points : episodes) points = common_.places_of(points);
+  common_.motion = usual_motion(episodes, common_.window());
   common_.motion_model = fit_motion(traces_, common_.length);
-  common_.stride = usual_motion(traces_, common_.stage());
 }
 
 /// An episode is nearer to pools that it had a part in, so each is judged by some that it had not.
@@ -196,11 +272,12 @@ Reference TaskSurvey::reference_for(Estimator& estimator) const {
   std::vector<Trace> traces = traces_;
   std::size_t row = 0;
   for (Trace& trace : traces) {
-    while (trace.readings.size() < trace.points.count())
-      trace.readings.push_back(reference.readout(embeddings[row++]));
+    while (trace.alone.size() < trace.points.count())
+      trace.alone.push_back(reading_of(embeddings[row++], reference));
   }
+  reference.reliance = reliance_on(traces);
   stretch(reference, traces);
-  measure_quality_features(reference, traces);
+  measure_quality_features(reference, traces, of_video_);
   return reference;
 }
 

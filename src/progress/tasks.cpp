@@ -28,9 +28,11 @@ References::References(const Model& model) : salt_(model.fingerprints.salt) {
   }
   const std::size_t prefix_size = prefix_of("", salt_).size();
   for (const auto& [name, tensor] : model.reference) {
+    if (name == Sketch::kAxesTensor) continue;
     const std::string prefix = name.starts_with("task.") ? name.substr(0, prefix_size) : "";
     if (!by_prefix_.contains(prefix)) by_prefix_.emplace(prefix, Reference::read(model, prefix));
   }
+  if (by_prefix_.empty()) fail("the model's reference is damaged: it has no task");
 }
 
 const Reference* References::find(std::string_view task) const {

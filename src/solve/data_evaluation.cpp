@@ -13,17 +13,9 @@ namespace crtr {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using progress::those_of;
 
 constexpr std::size_t kMostCompared = 200;
-
-template <class Wanted>
-Dataset those_of(const Dataset& data, const Wanted& wanted) {
-  std::vector<std::size_t> episodes;
-  for (std::size_t episode = 0; episode < data.count(); ++episode) {
-    if (wanted(episode)) episodes.push_back(episode);
-  }
-  return data.select(episodes);
-}
 
 /// What `eval` measures unless it is asked for all, and its name.
 std::pair<Dataset, std::string_view> choose_split(const Model& model, const Dataset& data,
@@ -73,6 +65,14 @@ void add_progress(const Model& model, const Dataset* demonstrations, const Datas
     figures["ridge_spearman"] = simple.ridge;
     figures["nearest_spearman"] = simple.nearest;
     figures["backwards_spearman"] = own.backwards;
+    figures["backwards_progress"] = own.backwards_end;
+    ProgressMeter meter(model);
+    const Dataset passed = those_of(compared, [&](std::size_t episode) {
+      return meter.measure(compared, episode).success >= 0.5;
+    });
+    figures["passed_episodes"] = passed.count();
+    if (passed.count() > 0)
+      figures["passed_spearman"] = progress::correlate(model, passed).progress;
   }
   if (const auto told = progress::separate(model, demonstrations, episodes)) {
     figures["success_auroc"] = told->success;

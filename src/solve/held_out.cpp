@@ -16,6 +16,10 @@ std::uint32_t checksum(const Dataset& data) {
     starts.push_back(starts.back() + data.length(episode));
   std::uint32_t crc = crc32c(bytes_of<std::size_t>(starts));
   for (std::size_t episode = 0; episode < data.count(); ++episode) {
+    if (const std::uint64_t digest = digest_of(data, episode); digest != 0) {
+      crc = crc32c(bytes_of<std::uint64_t>({&digest, 1}), crc);
+      continue;
+    }
     data.scan(episode, [&](const Observations& steps) {
       crc = crc32c(bytes_of<float>(steps.values), crc32c(bytes_of<Cell>(steps.cells), crc));
     });

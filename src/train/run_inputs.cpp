@@ -1,6 +1,7 @@
 #include "train/run_inputs.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "core/run_files.h"
 #include "data/reading_file.h"
@@ -8,6 +9,7 @@
 #include "io/packing.h"
 #include "io/sealed_file.h"
 #include "model/model_file.h"
+#include "text/input_file.h"
 #include "train/run_folder.h"
 
 namespace crtr {
@@ -55,6 +57,19 @@ std::string start_to_resume(const RunOptions& options) {
   return wanted && std::filesystem::exists(file) ? read_safetensors(file) : "";
 }
 
+std::string labels_to_resume(const RunOptions& options) {
+  const std::filesystem::path file = options.folder / kLabelsFile;
+  const bool wanted = options.labels.empty() && goes_on_from_folder(options);
+  return wanted && std::filesystem::exists(file) ? read_bytes(file, limits::kModelHeader) : "";
+}
+
+Labels parse_labels(const std::string& text) try {
+  const auto lists = nlohmann::json::parse(text);
+  return {lists.at("good"), lists.at("bad")};
+} catch (const nlohmann::json::exception& error) {
+  fail("{} is damaged: {}", kLabelsFile, error.what());
+}
+
 }  // namespace
 
 RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
@@ -73,6 +88,8 @@ RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
     });
     options.demonstrations = plans_;
   }
+  if (const std::string labels = leaders(labels_to_resume); !labels.empty())
+    options.labels = parse_labels(labels);
   const std::string start = leaders(start_to_resume);
   if (start.empty()) return;
   start_ = within((options.folder / kStartFile).string(), [&] { return parse_model(start); });
@@ -82,6 +99,9 @@ RunInputs::RunInputs(RunOptions given) : options(std::move(given)) {
 void write_inputs(const RunOptions& options, const Reading& reading) {
   if (!reading.arrays.empty())
     write_atomically(options.folder / kReadingFile, format_reading(reading) + '\n');
+  if (const Labels& labels = options.labels; !labels.empty())
+    write_atomically(options.folder / kLabelsFile,
+                     nlohmann::json{{"good", labels.good}, {"bad", labels.bad}}.dump() + '\n');
   if (!options.instances.empty())
     write_sealed(options.folder / kInstancesFile, kInstancesFormat, packed(options.instances));
   if (options.start_from != nullptr) save_model(*options.start_from, options.folder / kStartFile);

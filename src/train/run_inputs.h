@@ -4,8 +4,8 @@
 
 namespace crtr {
 
-/// A run's options, with the instances and the model to start from taken from its folder if it
-/// resumes without them. All peers must make one.
+/// A run's options, with the instances, the labels and the model to start from taken from its
+/// folder if it resumes without them. All peers must make one.
 class RunInputs {
  public:
   explicit RunInputs(RunOptions given);

@@ -118,10 +118,8 @@ void Run::add_warnings(Outcome& outcome) {
                      60 * recipe_.minutes * timetable_.share_of_set_up(), 60 * recipe_.minutes));
   }
   if (source_->set_aside == 0) return;
-  warn(
-      fmt::format("training left out {} whose end is unlike the others'; progress lists such "
-                  "episodes",
-                  counted(source_->set_aside, "episode")));
+  warn(fmt::format("training left out {} for seeming to fail; progress lists such episodes",
+                   counted(source_->set_aside, "episode")));
 }
 
 /// Makes `model` as it will be saved, and judges that. Returns false if it was stopped.

@@ -11,6 +11,7 @@
 #include "io/packing.h"
 #include "model/fingerprint.h"
 #include "solve/held_out.h"
+#include "text/user_names.h"
 #include "train/design.h"
 #include "train/learners/batch_sampler.h"
 #include "train/move_episode.h"
@@ -57,9 +58,29 @@ void take_start(const RunOptions& options, TrainingSource& source) {
   source.name += fmt::format(", from weights {:08x}", checksum(options.start_from->tensors));
 }
 
-/// Fills in `known`. Whatever the model to start from was trained on counts as trained on.
-Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model* start,
+/// The fingerprints of the episodes with these ids. One whose video is lost needs no label.
+std::vector<std::uint64_t> labelled(const Dataset& data, std::span<const std::uint64_t> all,
+                                    const std::vector<std::string>& ids) {
+  std::map<std::string, std::uint64_t> by_id;
+  for (std::size_t episode = 0; episode < data.count() && !ids.empty(); ++episode)
+    by_id[data.id(episode)] = all[episode];
+  std::set<std::uint64_t> found;
+  for (const std::string& id : ids) {
+    if (by_id.contains(id))
+      found.insert(by_id[id]);
+    else if (data.provenance() == nullptr ||
+             std::ranges::count(data.provenance()->decision.lost, id, &Decision::Remark::name) == 0)
+      fail("there is no episode '{}' to label; the ids go from {} to {}", shown_name(id),
+           shown_name(data.id(0)), shown_name(data.id(data.count() - 1)));
+  }
+  return {found.begin(), found.end()};
+}
+
+/// Fills in `known`. Whatever the model to start from was trained on counts as trained on,
+/// and so does what has a label.
+Split split_and_remember(const Dataset& data, const Recipe& recipe, const RunOptions& options,
                          bool of_version_1, Fingerprints& known) {
+  const Model* const start = options.start_from;
   std::set<std::uint64_t> learnt;
   if (start != nullptr && !start->fingerprints.trained_on.empty()) {
     known.salt = start->fingerprints.salt;
@@ -69,6 +90,15 @@ Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model*
   if (start != nullptr && learnt.empty()) {
     const Acquaintance earlier = recognise(*start, data).value_or(Acquaintance{});
     for (const std::size_t episode : earlier.trained_on) learnt.insert(all[episode]);
+  }
+  known.good = labelled(data, all, options.labels.good);
+  known.bad = labelled(data, all, options.labels.bad);
+  for (std::size_t episode = 0; episode < all.size(); ++episode) {
+    const bool is_good = std::ranges::binary_search(known.good, all[episode]);
+    const bool is_bad = std::ranges::binary_search(known.bad, all[episode]);
+    if (is_good && is_bad)
+      fail("episode {} is labelled both good and bad", shown_name(data.id(episode)));
+    if (is_good || is_bad) learnt.insert(all[episode]);
   }
   Split split =
       of_version_1 ? split_at_random(data, recipe) : split_episodes(data, recipe, all, learnt);
@@ -82,6 +112,7 @@ Split split_and_remember(const Dataset& data, const Recipe& recipe, const Model*
 
 TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const RunOptions& options)
     : name(rules.spec()), domain(&rules), sampling(recipe) {
+  if (!options.labels.empty()) fail("labels are for the episodes of a data set");
   if (rules.has_features() && recipe.teacher != Teacher::self)
     fail("a domain with features teaches itself, so it needs the teacher self");
   if (recipe.teacher == Teacher::self) {
@@ -114,7 +145,7 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
     fail("teaching itself needs a domain's rules, which --data does not give");
   const std::uint32_t data_checksum = checksum(data);
   Fingerprints known{static_cast<std::uint32_t>(Rng(recipe.seed + data_checksum).next())};
-  Split split = split_and_remember(data, recipe, options.start_from, of_version_1, known);
+  Split split = split_and_remember(data, recipe, options, of_version_1, known);
   held_out = validated_on.emplace(first_few(data, split.held_out, recipe.validation_count)).load();
   std::ranges::sort(split.held_out);
 
@@ -134,6 +165,12 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
   name = fmt::format("data with checksum {:08x}", data_checksum);
   if (split.is_the_files_own)
     name += fmt::format(" and split {:08x}", crc32c(packed(split.held_out)));
+  if (!options.labels.empty()) {
+    if (!progress::takes_reference(first_model.architecture))
+      fail("labels are for a contrastive model of real-valued trajectories");
+    const Fingerprints& labels = first_model.fingerprints;
+    name += fmt::format(" and labels {:08x}", crc32c(packed(labels.good) + packed(labels.bad)));
+  }
   take_start(options, *this);
   if (data.layout().categorical()) return;
   progress::Survey sample(first_model, training);
@@ -141,9 +178,14 @@ TrainingSource::TrainingSource(const Dataset& data, const Recipe& recipe, const 
   first_model.recipe = sampling.to_toml();
   if (!progress::takes_reference(first_model.architecture)) return;
   const progress::Survey& kept = survey.emplace(std::move(sample));
-  if (!recipe.drop_failures) return;
+  if (!recipe.drop_failures && options.labels.bad.empty()) return;
   // The loss on timing would teach that a failure's last step is the goal.
-  const Dataset successes = kept.without_failures(training);
+  const Dataset successes =
+      recipe.drop_failures
+          ? kept.without_failures(training)
+          : progress::those_of(training, [&](std::size_t episode) {
+              return label_of(training, episode, first_model.fingerprints).value_or(true);
+            });
   set_aside = training.count() - successes.count();
   episodes = stored_episodes(successes);
 }

@@ -4,7 +4,7 @@ import time
 import numpy as np
 import pytest
 from command import crtr as command
-from reaching import reach
+from reaching import fetch, reach
 
 import crtr
 
@@ -89,3 +89,32 @@ def test_progress_of_arrays():
         model.progress(rollout[:, :4])
     with pytest.raises(crtr.Error, match="real-valued"):
         crtr.load("npuzzle").progress(np.zeros((2, 16), int))
+
+
+def test_a_monitor_agrees_with_the_offline_score(tmp_path):
+    rng = np.random.default_rng(0)
+    model = crtr.train(data=[fetch(rng) for _ in range(20)], steps=50, width=32, threads=1)
+    monitor = model.monitor()
+    for episode in (fetch(rng), fetch(rng)[::-1]):
+        judged = model.assess(episode)
+        steps = [(monitor.step(row), monitor.steps_left, monitor.unlike) for row in episode]
+        assert np.array_equal(
+            np.transpose(steps), [judged.progress, judged.steps_left, judged.unlike]
+        )
+        monitor.reset()
+    for wrong in ([0, 0, 0], [0, 0, 0, np.nan], np.zeros((2, 4))):
+        with pytest.raises(crtr.Error):
+            monitor.step(wrong)
+    assert monitor.step(episode[0]) == judged.progress[0]
+
+
+def test_a_monitor_takes_the_names_of_the_files(tmp_path):
+    with (tmp_path / "x.csv").open("w", newline="") as file:
+        rows = [[number, *step] for number, episode in enumerate(EPISODES) for step in episode]
+        csv.writer(file).writerows([["episode", *"abcde"], *rows])
+    with pytest.warns(RuntimeWarning, match="left out 1 episode"):
+        model = crtr.train(data=tmp_path / "x.csv", bad=[2], steps=50, width=32, threads=1)
+    monitor = model.monitor()
+    steps = [dict(zip("edcba", row[::-1], strict=True)) for row in EPISODES[0]]
+    assert np.array_equal([*map(monitor.step, steps)], model.progress(EPISODES[0]))
+    assert model.assess(EPISODES[2]).doubts[0] == "was labelled bad"

@@ -2,6 +2,7 @@
 
 const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7f7f7f", "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b", "#000000"];
 const PLOT = { width: 400, height: 270, left: 52, right: 382, top: 10, bottom: 232 };
+const PANEL = { width: 260, height: 130, left: 40, right: 246, top: 8, bottom: 96 };
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -43,22 +44,22 @@ function scale(values, from, to, logarithmic = false) {
   return place;
 }
 
-function plotArea(label) {
-  return svg("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": label });
+function plotArea(label, area = PLOT) {
+  return svg("svg", { viewBox: `0 0 ${area.width} ${area.height}`, role: "img", "aria-label": label });
 }
 
-function drawAxes(plot, x, y, xLabel, yLabel, showY) {
+function drawAxes(plot, x, y, xLabel, yLabel, showY, area = PLOT) {
   const text = (content, attributes) => svg("text", { fill: "#59636e", "text-anchor": "middle", ...attributes }, content);
   for (const tick of y.ticks) {
-    plot.append(svg("line", { x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick), stroke: "#e6eaef" }),
-      text(showY(tick), { x: PLOT.left - 5, y: y(tick) + 4, "text-anchor": "end" }));
+    plot.append(svg("line", { x1: area.left, x2: area.right, y1: y(tick), y2: y(tick), stroke: "#e6eaef" }),
+      text(showY(tick), { x: area.left - 5, y: y(tick) + 4, "text-anchor": "end" }));
   }
   for (const tick of x.ticks) {
-    plot.append(svg("line", { x1: x(tick), x2: x(tick), y1: PLOT.top, y2: PLOT.bottom, stroke: "#f0f2f5" }),
-      text(short(tick), { x: x(tick), y: PLOT.bottom + 15 }));
+    plot.append(svg("line", { x1: x(tick), x2: x(tick), y1: area.top, y2: area.bottom, stroke: "#f0f2f5" }),
+      text(short(tick), { x: x(tick), y: area.bottom + 15 }));
   }
-  plot.append(text(xLabel, { x: (PLOT.left + PLOT.right) / 2, y: PLOT.height - 6 }),
-    text(yLabel, { transform: `translate(11 ${(PLOT.top + PLOT.bottom) / 2}) rotate(-90)` }));
+  plot.append(text(xLabel, { x: (area.left + area.right) / 2, y: area.height - 6 }),
+    text(yLabel, { transform: `translate(11 ${(area.top + area.bottom) / 2}) rotate(-90)` }));
 }
 
 // Columns: series, part, x, y, and optionally the low and high ends of an interval.
@@ -125,22 +126,35 @@ function drawTable(chart) {
     ...chart.rows.map((row) => html("tr", {}, ...used.map((i) => html("td", look(i), show(row[i], i))))))];
 }
 
+// A row for each camera, with its frames in the order of time.
+function drawFrames(frames) {
+  return html("div", { class: "frames" }, ...[...groupBy(frames, (frame) => frame.camera).values()].flat().map((frame) => {
+    const caption = `${frame.moment}, step ${frame.step}`;
+    const picture = frame.jpeg ? [html("img", { src: `data:image/jpeg;base64,${frame.jpeg}`, alt: caption, title: frame.camera })] : [];
+    return html("div", { class: "hint" }, ...picture, caption);
+  }));
+}
+
 // Columns: episode, step, progress, unlike, idle, doubtful, and in an episode's first row why.
 function drawCurves(chart) {
-  const [width, height] = [200, 90];
+  const framesOf = new Map(Object.entries(chart.frames));
   const panels = [...groupBy(chart.rows, (row) => row[0])].map(([episode, rows]) => {
     const [doubtful, why] = rows[0].slice(5);
     const last = rows.at(-1)[1];
-    const x = (row) => (width * row[1]) / Math.max(last, 1);
-    const line = (share, look) => svg("polyline", {
-      points: rows.map((row) => `${x(row)},${2 + (height - 4) * (1 - share(row))}`).join(" "), fill: "none", ...look });
-    const idle = rows.slice(0, -1).flatMap((row, i) => row[4] > 0.5
-      ? [svg("rect", { x: x(row), width: x(rows[i + 1]) - x(row), height, fill: "#d8dee4", "shape-rendering": "crispEdges" })] : []);
-    const plot = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `progress of episode ${episode}` }, ...idle,
+    const x = scale([0, last], PANEL.left, PANEL.right);
+    const y = Object.assign(scale([0, 1], PANEL.bottom, PANEL.top), { ticks: [0, 0.5, 1] });
+    const line = (share, look) => svg("polyline", { points: rows.map((row) => `${x(row[1])},${y(share(row))}`).join(" "), fill: "none", ...look });
+    const band = (from, width, fill) =>
+      svg("rect", { x: x(from), width, y: PANEL.top, height: PANEL.bottom - PANEL.top, fill, "shape-rendering": "crispEdges" });
+    const frames = framesOf.get(episode) ?? [];
+    const plot = plotArea(`progress of episode ${episode}`, PANEL);
+    plot.append(...rows.slice(0, -1).flatMap((row, i) => (row[4] > 0.5 ? [band(row[1], x(rows[i + 1][1]) - x(row[1]), "#d8dee4")] : [])));
+    drawAxes(plot, x, y, "step", "progress", short, PANEL);
+    plot.append(...(frames.length ? [band(frames[frames.length / 3].step, 1, "#1c2128")] : []),
       line((row) => Math.min(row[3] / 10, 1), { stroke: "#59636e", "stroke-dasharray": "2 2" }),
       line((row) => row[2], { stroke: PALETTE[doubtful], "stroke-width": 2 }));
-    return html("div", { class: doubtful ? "curve doubtful" : "curve" },
-      html("b", {}, episode), ` ${last + 1} steps${doubtful ? ", doubtful" : ""}`, plot, html("span", { class: "hint" }, why));
+    const curve = html("div", {}, html("b", {}, episode), ` ${last + 1} steps${doubtful ? ", doubtful" : ""}`, plot, html("span", { class: "hint" }, why));
+    return html("div", { class: `curve${doubtful ? " doubtful" : ""}${frames.length ? " filmed" : ""}` }, curve, ...(frames.length ? [drawFrames(frames)] : []));
   });
   return [html("div", { class: "panels" }, ...panels)];
 }

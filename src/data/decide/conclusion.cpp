@@ -145,6 +145,11 @@ Dataset conclude(Collection all, const ReadOptions& options, Notes& notes) {
                   .assume = choices.assume,
                   .fps = choices.fps};
   describe_row(all, features, reading, notes);
+  constexpr std::size_t kMostTitles = 128;
+  for (const Feature& feature : features) {
+    if (is_real && features.size() <= kMostTitles)
+      reading.titles.push_back(all.title_of(all.values[feature.place]));
+  }
   warn_of_single_steps(all.starts, notes);
 
   const Layout layout = is_real ? Layout{.cols = static_cast<int>(columns.size())} : all.cells;

@@ -16,11 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-/// Null unless `object` is one, and has it.
-Json field(const Json& object, const std::string& name) {
-  return object.is_object() ? object.value(name, Json()) : Json();
-}
-
 void for_each_line(const fs::path& file, const std::function<void(const Json&)>& visit) {
   if (!fs::exists(file)) return;
   for (Lines lines(file); const auto line = lines.take();) {
@@ -98,6 +93,10 @@ std::string pattern_of_template(std::string text) {
 
 }  // namespace
 
+Json field(const Json& object, const std::string& name) {
+  return object.is_object() ? object.value(name, Json()) : Json();
+}
+
 bool is_lerobot(const fs::path& folder) {
   return fs::exists(folder / "meta/info.json") && fs::is_directory(folder / "data");
 }
@@ -157,23 +156,30 @@ void LeRobotSet::name_columns(Part& table) const {
   }
 }
 
+void LeRobotSet::for_each_list_of_episodes(const std::function<void(const Part&)>& visit) const {
+  for (const fs::path& file : parquet_files(folder_ / "meta/episodes"))
+    visit({.members = within(file.string(), [&] { return arrow_files().parquet_columns(file); })});
+}
+
 std::set<std::vector<double>> LeRobotSet::listed_files() const {
   std::set<std::vector<double>> files;
   double frames = 0;
-  for (const fs::path& file : parquet_files(folder_ / "meta/episodes")) {
-    const Part table{
-        .members = within(file.string(), [&] { return arrow_files().parquet_columns(file); })};
+  bool are_whole = true;
+  for_each_list_of_episodes([&](const Part& table) {
     std::vector<std::vector<double>> columns;
     for (const char* name : {"length", "data/chunk_index", "data/file_index"}) {
       const Member* column = table.find(name);
-      if (column == nullptr || !column->is_numeric() || column->shape.size() != 1) return {};
+      are_whole =
+          are_whole && column != nullptr && column->is_numeric() && column->shape.size() == 1;
+      if (!are_whole) return;
       columns.push_back(column->load());
     }
     for (std::size_t row = 0; row < columns[0].size(); ++row) {
       frames += columns[0][row];
       files.insert({columns[1][row], columns[2][row]});
     }
-  }
+  });
+  if (!are_whole) return {};
   const Json chunk_size = field(about_, "chunks_size");
   if (files.empty() && chunk_size.is_number_unsigned() && chunk_size > 0) {
     for_each_line(folder_ / "meta/episodes.jsonl", [&](const Json& line) {

@@ -9,6 +9,9 @@
 
 namespace crtr::data {
 
+/// Null unless `object` is one, and has it.
+nlohmann::json field(const nlohmann::json& object, const std::string& name);
+
 bool is_lerobot(const std::filesystem::path& folder);
 
 /// What the folder `meta` of a LeRobot data set says about the files in `data`.
@@ -16,6 +19,11 @@ class LeRobotSet {
  public:
   /// `choices` must outlive it.
   LeRobotSet(std::filesystem::path folder, const Choices& choices);
+
+  /// What meta/info.json says.
+  const nlohmann::json& about() const { return about_; }
+  /// The tables of version 3, which have a row for each episode.
+  void for_each_list_of_episodes(const std::function<void(const Part&)>& visit) const;
 
   /// Gives `blank` the format, the rate and the split, and names the videos.
   void describe(Part& blank, const Sink& sink) const;
