@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 from robots_daily import print_daily_figures
-from robots_figures import DATA, Array, Figures, ranks, smoothed, split, standardised, with_time
+from robots_figures import DATA, Array, Figures, auroc, smoothed, split, standardised, with_time
+from robots_generated import FAMILIES, generated_figures
 from robots_real import STATES, VIDEOS, state_figures, video_figures
 
 import crtr
@@ -21,11 +22,6 @@ SETS = {
     "peg-insert": "metaworld/peg-insert-side-v3.npz",
 }
 CLEAN = 100  # Meta-World's first episodes, of which 70 are trained on.
-
-
-def auroc(scores: Any, labels: Array) -> float:
-    hits, misses = labels.sum(), (~labels).sum()
-    return float((ranks(np.asarray(scores))[labels].sum() - hits * (hits + 1) / 2) / hits / misses)
 
 
 def regress_time(seen: list[Array], unseen: list[Array], seed: int) -> list[Array]:
@@ -114,6 +110,8 @@ def unlabelled_figures(model: crtr.Model, episodes: list[Array], success: Array)
 
 def measure(name: str, seed: int, settings: dict[str, Any], unlabelled: bool) -> Figures:
     options = {"seed": seed, "threads": 1} | settings
+    if name in FAMILIES:
+        return generated_figures(name, options)
     if name not in SETS:
         return (state_figures if name in STATES else video_figures)(name, options)
     episodes = crtr.trajectories(crtr.Files(DATA / SETS[name]))
@@ -130,10 +128,11 @@ def measure(name: str, seed: int, settings: dict[str, Any], unlabelled: bool) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run robots", description=__doc__)
-    names = [*SETS, *STATES, *VIDEOS]
+    names = [*SETS, *STATES, *VIDEOS, *FAMILIES]
     parser.add_argument("sets", nargs="*", choices=names, help="default: all")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", dest="settings")
     parser.add_argument("--splits", type=int, default=3)
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--successes-only", action="store_true", help="skip the unlabelled runs")
     parser.add_argument("--daily", action="store_true", help="measure time and memory instead")
     arguments = parser.parse_args()
@@ -146,7 +145,7 @@ def main() -> None:
     for name in arguments.sets or names:
         runs = [
             measure(name, seed, settings, not arguments.successes_only)
-            for seed in range(arguments.splits)
+            for seed in range(arguments.first_seed, arguments.first_seed + arguments.splits)
         ]
         means = [f"{key} {np.mean([run[key] for run in runs]):.3f}" for key in runs[0]]
         print(f"{name}: {'; '.join(means)}", flush=True)

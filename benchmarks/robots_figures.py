@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 import crtr
 
@@ -19,6 +19,11 @@ Figures = dict[str, float]
 def ranks(values: Array) -> Array:
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[places]
+
+
+def auroc(scores: ArrayLike, labels: Array) -> float:
+    hits, misses = labels.sum(), (~labels).sum()
+    return float((ranks(np.asarray(scores))[labels].sum() - hits * (hits + 1) / 2) / hits / misses)
 
 
 def with_time(curves: list[Array]) -> float:
