@@ -96,7 +96,7 @@ void add_solver(CLI::App& command, SolverOptions& options) {
   add_text(command, "--model", "MODEL", options.model,
            "A model, a run's folder, a shipped model's name, random, or none for no learning");
   add_text(command, "--search", "NAME", options.search,
-           "bestfs, greedy, astar, beam or lazy; default: the model's");
+           "bestfs, greedy, astar, beam, lazy, anytime, stages or ends; default: the model's");
   add_number(command, "--budget", options.budget, "Most nodes per instance");
   add_number(command, "--top-k", options.top_k, "Keep only this many of a node's best children");
   add_number(command, "--weight", options.weight, "A*: moves made + this * moves estimated");
@@ -177,7 +177,8 @@ void define(CLI::App& command, TrainOptions& options) {
             "A file or folder of instances to teach itself on; may be repeated")
       ->needs(domain);
   add_text(command, "--teacher", "NAME", options.teacher,
-           "domain learns from its demonstrations, and self from its own searches");
+           "domain learns from its demonstrations, self from its own searches, and rules from a "
+           "method that it works out");
   add_text(command, "--from", "MODEL", options.from, "Go on from this model's weights");
   add_text(command, "--learner", "NAME", options.learner,
            "crtr, crl, supervised, deepcubea, policy or random");

@@ -113,8 +113,9 @@ class Printer {
 std::string why_no_model(const Domain& domain, const Problem& example) {
   const bool is_task = domain.has_file_for_each();
   return fmt::format("{}. To learn one: crtr train {}{} --out DIR",
-                     is_task
-                         ? "No model was given, so a general heuristic guides the search"
+                     is_task ? "No model was given, so a general heuristic guides the search"
+                     : domain.is_beyond_walks()
+                         ? "No model was given, so a method is worked out from the moves"
                          : "No model is shipped for this size, so a hand-written method stands in",
                      domain.spec_for(example), is_task ? " --instances FOLDER" : "");
 }

@@ -74,7 +74,7 @@ int run_train(const TrainOptions& options) {
   bool optimises = false;
   if (!options.data.given()) {
     const auto named = make_domain(options.domain);
-    choices.for_moves = named->has_features();
+    choices.domain = named.get();
     Recipe recipe = choose_recipe(named->name(), choices, run);
     TrainingInstances given;
     std::shared_ptr<const Domain> domain;
@@ -82,7 +82,7 @@ int run_train(const TrainOptions& options) {
       given = instances_for(options);
       domain = domain_to_train(options.domain, recipe, given.instances);
     });
-    optimises = domain->optimises();
+    optimises = domain->optimises() || recipe.search == Algorithm::stages;
     run.instances = given.instances;
     run.demonstrations = given.plans;
     outcome = watch_training(

@@ -19,9 +19,10 @@ std::vector<std::string> every_domain() {
                                  "npuzzle:goal=blank-first",
                                  "lightsout:size=5",
                                  "lightsout:size=4x9",
-                                 "lightsout:plans=chase,group=5",
-                                 "lightsout:size=5,plans=chase",
-                                 "cube:cells=pieces,plans=macros",
+                                 "lightsout:plans=rules,group=5",
+                                 "lightsout:size=5,plans=rules",
+                                 "cube:cells=pieces,plans=rules",
+                                 "cube:plans=direct",
                                  "sokoban:plays=100,floor=0",
                                  "digitjumper:plans=shortest",
                                  "digitjumper:size=5x8,jump=9"};
@@ -188,15 +189,6 @@ TEST(LightsOut, CancellingRepeatedPressesLeavesAShortestPlan) {
     const Plan left = domain->cancel_moves(board, plan);
     EXPECT_TRUE(solves(*domain, board, left));
     EXPECT_EQ(std::ssize(left), shortest_length(*domain, board));
-  }
-}
-
-TEST(Cube, MacrosSolveEveryKindOfCube) {
-  const auto domain = make_domain("cube:plans=macros,walk=60");
-  for (int seed = 0; seed < 2000; ++seed) {
-    Rng rng(seed);
-    const auto [cube, plan] = domain->demonstrate(rng);
-    ASSERT_TRUE(solves(*domain, cube, plan)) << seed;
   }
 }
 

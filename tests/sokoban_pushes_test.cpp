@@ -72,6 +72,35 @@ Problem small_level(std::uint64_t seed) {
   return level;
 }
 
+TEST(Pushes, TheSearchFromBothEndsSolvesJustWhatCanBeSolved) {
+  std::array<int, 2> levels{};
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    const Problem level = small_level(seed);
+    if (by_steps().is_goal(level, level.start) || by_pushes().why_unsolvable(level)) continue;
+    const auto explorer = by_pushes().explorer(level, matching_bound);
+    while (explorer->advance()) {
+    }
+    const std::optional<Plan> plan = explorer->plan();
+    ASSERT_EQ(plan && solves(by_pushes(), level, *plan), shortest_length(by_steps(), level) > 0)
+        << by_steps().format(level, level.start);
+    ++levels.at(plan ? 1 : 0);
+  }
+  EXPECT_GT(levels[0], 3);
+  EXPECT_GT(levels[1], 100);
+}
+
+TEST(Pushes, TheSearchFromBothEndsSolvesLargeLevelsThatBestFirstSearchDoesNot) {
+  const auto large = make_domain("sokoban:size=17,boxes=24,moves=pushes,levels=varied");
+  const std::vector<Problem> levels = generate_problems(*large, 40, 3);
+  const auto solved = [&](Algorithm algorithm) {
+    const SearchSettings settings{.algorithm = algorithm, .budget = 7000};
+    const std::vector<Result> results = solve(*large, levels, matching, settings, 1);
+    EXPECT_LE(std::ranges::max(results, {}, &Result::nodes).nodes, settings.budget);
+    return std::ranges::count(results, Status::solved, &Result::status);
+  };
+  EXPECT_GE(solved(Algorithm::ends), solved(Algorithm::bestfs) + 3);
+}
+
 TEST(Pushes, PruningKeepsAPlanWithTheFewestPushesFromEveryState) {
   int dead = 0;
   int seen_dead = 0;

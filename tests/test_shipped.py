@@ -67,7 +67,7 @@ def test_the_model_over_pushes_needs_fewer_nodes_than_the_matching_on_levels_it_
     levels = "\n\n".join(file.read_text() for file in files)
 
     def solved(model):
-        options = ["--model", model, "--budget", 10000]
+        options = ["--model", model, "--search", "bestfs", "--budget", 10000]
         results = objects("solve", "sokoban", *options, stdin=levels, status=1)
         return sum(result["status"] == "solved" for result in results)
 

@@ -164,4 +164,4 @@ def test_a_recipe_file_extends_a_built_in_one(tmp_path):
     crtr(*run)
     [info] = objects("info", tmp_path / "run")
     assert (info["architecture"]["width"], info["learner"]) == (8, "crtr")
-    assert "plans=macros" in info["domain"]
+    assert "plans=rules" in info["domain"]

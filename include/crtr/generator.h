@@ -28,6 +28,10 @@ class Generator {
   /// A solvable test problem.
   virtual Problem generate(Rng& rng) const { return demonstrate(rng).problem; }
 
+  /// Whether its states lie too far out for a model of random walks. The default teacher and search
+  /// are then those of a method from its `permutations`.
+  virtual bool is_beyond_walks() const { return false; }
+
   /// A goal, from which walks lead to states that are near one.
   virtual std::optional<State> goal_state(const Problem& /*problem*/) const { return std::nullopt; }
   /// A problem with about `share` of this one's work, such as that share of its boxes.

@@ -4,7 +4,9 @@
 #include <string_view>
 
 #include "crtr/expander.h"
+#include "crtr/explorer.h"
 #include "crtr/heuristic.h"
+#include "crtr/permutations.h"
 
 namespace crtr {
 
@@ -51,6 +53,18 @@ class Guidance {
   virtual std::unique_ptr<Scout> scout(const Problem& problem) const = 0;
   /// Makes a plan cheaper by changing it, where searching again would take too long.
   virtual std::unique_ptr<Reviser> reviser(const Problem& problem, std::uint64_t seed) const;
+
+  /// For the search from both ends, which is a best-first one unless the domain has this.
+  virtual std::unique_ptr<Explorer> explorer(const Problem& /*problem*/,
+                                             const Explorer::Rate& /*rate*/) const {
+    return nullptr;
+  }
+  virtual bool has_explorer() const { return false; }
+
+  /// For the search by stages, which works out a method from them.
+  virtual std::optional<Permutations> permutations(const Problem& /*problem*/) const {
+    return std::nullopt;
+  }
 
   /// For the anytime search. The problem and the domain must outlive it.
   virtual std::unique_ptr<Expander> expander(const Problem& /*problem*/) const { return nullptr; }

@@ -38,9 +38,10 @@ constexpr auto names_of(Schedule /*tag*/) { return name_list("constant", "linear
 enum class Switch : std::uint8_t { automatic, on, off };
 constexpr auto names_of(Switch /*tag*/) { return name_list("auto", "on", "off"); }
 
-/// Where a domain's trajectories come from: its `demonstrate`, or the model's own searches.
-enum class Teacher : std::uint8_t { domain, self };
-constexpr auto names_of(Teacher /*tag*/) { return name_list("domain", "self"); }
+/// Where a domain's trajectories come from: its `demonstrate`, the model's own searches, or a
+/// method that is worked out from its moves.
+enum class Teacher : std::uint8_t { domain, self, rules };
+constexpr auto names_of(Teacher /*tag*/) { return name_list("domain", "self", "rules"); }
 
 /// Every training setting. `Recipe::help` says what each one does.
 struct Recipe {
@@ -102,6 +103,7 @@ struct Recipe {
   double siblings = 0;
   int most_siblings = 4;
   bool descends = false;
+  bool reorders = false;
   double spacing = 0;
   double goal_temperature = 0;
   double timing = 0;

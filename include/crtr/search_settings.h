@@ -8,7 +8,7 @@
 namespace crtr {
 
 /// A place in the table of searches.
-enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy, anytime };
+enum class Algorithm : std::uint8_t { bestfs, greedy, astar, beam, lazy, anytime, stages, ends };
 std::vector<std::string_view> names_of(Algorithm tag);
 
 /// What greedy search does about visited states: pass over them, or stop at the first repeat.

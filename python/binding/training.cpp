@@ -14,10 +14,8 @@ namespace {
 Recipe choose(const Domain* domain, std::string_view family, const std::optional<std::string>& name,
               const std::optional<std::string>& learner, const std::vector<std::string>& settings,
               const std::optional<std::string>& teacher, bool for_cells, const RunOptions& run) {
-  RecipeChoices choices{.name = name,
-                        .settings = settings,
-                        .for_cells = for_cells,
-                        .for_moves = domain != nullptr && domain->has_features()};
+  RecipeChoices choices{
+      .name = name, .settings = settings, .for_cells = for_cells, .domain = domain};
   if (teacher) choices.teacher = parse_choice<Teacher>("teacher", *teacher);
   if (learner) choices.learner = parse_choice<Learner>("learner", *learner);
   return choose_recipe(family, choices, run);

@@ -54,6 +54,7 @@ std::optional<Model> find_model(std::string_view domain, const std::string& name
 
 Model choose_model(const Domain& domain, const Problem& example, const std::string& name,
                    std::uint64_t seed, bool usual_goal) {
+  if (name.empty() && domain.is_beyond_walks()) return without_network(domain.name(), {});
   const std::string sized = fmt::format("{}-{}x{}", domain.name(), example.rows, example.cols);
   const std::string family = shipped_model_path(sized) ? sized : domain.name();
   if (std::optional<Model> found = find_model(family, name, usual_goal)) {

@@ -238,7 +238,7 @@ std::optional<Course> fit_course(const std::vector<Points>& demonstrations, std:
   // In nats.
   constexpr float kLeastDoubtful = 10;
   constexpr float kMostUsualShortfall = 4;
-  constexpr float kLeastClarity = 1;
+  constexpr float kLeastClarity = 1.5F;
   constexpr float kLeastArrow = 10;
   const std::size_t stages = stages_for(demonstrations);
   const auto [ways, clarities] = judge_unseen(demonstrations, stages);

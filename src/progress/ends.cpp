@@ -16,7 +16,6 @@ constexpr std::size_t kFewestToTrim = 16;
 constexpr double kLeastRatio = 3;
 /// In medians.
 constexpr float kFarthestUsual = 3;
-constexpr float kFarthestAmongMany = 2.4F;
 
 std::vector<bool> at_most(const std::vector<float>& distances, float limit) {
   std::vector<bool> within;
@@ -136,7 +135,7 @@ Ends fit_ends(const Points& ends, const Points& offsets, std::size_t vouched, co
   };
   // A fit to few ends misjudges the next one by more.
   const float doubt = 1 + 4 / static_cast<float>(ends.count());
-  const float limit = doubt * (is_sparse ? kFarthestUsual : kFarthestAmongMany) * median_unseen();
+  const float limit = doubt * kFarthestUsual * median_unseen();
   usual = at_most(distances, limit);
   const float usual_median = median_unseen();
   Metric metric = fit_without(folds);

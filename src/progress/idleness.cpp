@@ -6,7 +6,7 @@ namespace crtr::progress {
 
 std::vector<float> idleness(const Trace& trace, const Reference& reference) {
   // Objects tremble and sensors drift, so motion counts for less than progress does.
-  const float weight_of_motion = reference.course ? 0.5F : 0.3F;
+  const float weight_of_motion = reference.course ? 0.8F : 0.3F;
   const Points places = reference.places_of(trace.points);
   constexpr float kStill = 0.15F;
   const std::size_t steps = trace.alone.size();

@@ -19,7 +19,11 @@ Row chase(const Problem& board, State state, Row first, Plan& presses) {
     press(board, state, col);
     presses.push_back(col);
   }
-  chase_down(board, state, presses);
+  for (int below = board.cols; below < board.rows * board.cols; ++below) {
+    if (!is_lit(state, below - board.cols)) continue;
+    press(board, state, below);
+    presses.push_back(below);
+  }
   const int last_row = (board.rows - 1) * board.cols;
   Row left = 0;
   for (int col = 0; col < board.cols; ++col) {
@@ -106,14 +110,6 @@ class SolutionFollower final : public Heuristic {
 };
 
 }  // namespace
-
-void chase_down(const Problem& board, State& state, Plan& plan) {
-  for (int below = board.cols; below < board.rows * board.cols; ++below) {
-    if (!is_lit(state, below - board.cols)) continue;
-    press(board, state, below);
-    plan.push_back(below);
-  }
-}
 
 bool is_solvable(const Problem& board) { return Equations(board).start.left == 0; }
 

@@ -27,9 +27,6 @@ inline void press(const Problem& board, std::span<std::uint8_t> state, int cell)
   }
 }
 
-/// Presses below every light, row by row, and adds the presses to `plan`.
-void chase_down(const Problem& board, State& state, Plan& plan);
-
 bool is_solvable(const Problem& board);
 
 /// Rates the moves of a solution to the equations best. That has the fewest presses, unless the

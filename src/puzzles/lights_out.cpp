@@ -7,6 +7,7 @@
 #include "puzzles/board.h"
 #include "puzzles/grid/notation.h"
 #include "puzzles/lights_algebra.h"
+#include "puzzles/plans_from_moves.h"
 #include "search/blind.h"
 #include "text/strings.h"
 
@@ -15,9 +16,35 @@ namespace {
 
 constexpr int kLargestGroup = 8;
 
-using lights::chase_down, lights::is_lit, lights::is_solvable, lights::press, lights::toggle;
+using lights::is_lit, lights::is_solvable, lights::press, lights::toggle;
 
 Problem dark_board(int rows, int cols) { return {rows, cols, {}, State((rows * cols + 7) / 8)}; }
+
+/// Each light is a piece with two sides, and a press turns some over.
+Permutations flips_of(const Problem& board) {
+  const int lights = board.rows * board.cols;
+  Permutations puzzle{.read =
+                          [](StateView state, std::span<Cell> labels) {
+                            for (std::size_t side = 0; side < labels.size(); ++side)
+                              labels[side] = side % 2 ^ (is_lit(state, side / 2) ? 1 : 0);
+                          },
+                      .write =
+                          [](std::span<const Cell> labels, std::span<std::uint8_t> state) {
+                            std::ranges::fill(state, 0);
+                            for (std::size_t side = 0; side < labels.size(); side += 2) {
+                              if (labels[side] == 1) toggle(state, side / 2);
+                            }
+                          }};
+  for (int cell = 0; cell < lights; ++cell) {
+    puzzle.goal.insert(puzzle.goal.end(), {0, 1});
+    State flipped(board.start.size());
+    press(board, flipped, cell);
+    std::vector<int>& move = puzzle.moves.emplace_back();
+    for (int side = 0; side < 2 * lights; ++side)
+      move.push_back(side ^ (is_lit(flipped, side / 2) ? 1 : 0));
+  }
+  return puzzle;
+}
 
 /// A state is one bit per light, and a move is the number of the cell pressed.
 class LightsOut final : public Domain {
@@ -27,14 +54,14 @@ class LightsOut final : public Domain {
         size_(stated_size_.value_or(BoardSize{7, 7})),
         walk_(parameters.number("walk", 1, 100000).value_or(size_.rows * size_.cols)),
         scramble_(parameters.number("scramble", 0, 100000).value_or(0)),
-        chases_(plans_by(parameters, "chase")),
+        plans_(
+            parameters, [&] { return flips_of(dark_board(size_.rows, size_.cols)); }, "chase"),
         group_(parameters.number("group", 1, kLargestGroup).value_or(1)) {}
 
   std::string name() const override { return "lightsout"; }
   std::string spec() const override {
     return fmt::format("lightsout:size={},walk={},scramble={}{}{}", size_.text(), walk_, scramble_,
-                       chases_ ? ",plans=chase" : "",
-                       group_ > 1 ? fmt::format(",group={}", group_) : "");
+                       plans_.in_spec(), group_ > 1 ? fmt::format(",group={}", group_) : "");
   }
   std::string spec_for(const Problem& problem) const override {
     return "lightsout:size=" + BoardSize{problem.rows, problem.cols}.text();
@@ -76,6 +103,10 @@ class LightsOut final : public Domain {
 
   std::optional<State> goal_state(const Problem& problem) const override {
     return State(problem.start.size());
+  }
+
+  std::optional<Permutations> permutations(const Problem& problem) const override {
+    return flips_of(problem);
   }
 
   Layout layout(const Problem& problem) const override {
@@ -123,7 +154,8 @@ class LightsOut final : public Domain {
   }
 
   Demonstration demonstrate(Rng& rng) const override {
-    return chases_ ? chase_twice(rng) : press_at_random(walk_, rng);
+    if (plans_.are_random()) return press_at_random(walk_, rng);
+    return plans_.demonstrate(dark_board(size_.rows, size_.cols), walk_, rng);
   }
 
   Problem generate(Rng& rng) const override {
@@ -186,27 +218,11 @@ class LightsOut final : public Domain {
     return board;
   }
 
-  /// Chases the lights down, presses the right cells of the last row, and chases them up again.
-  Demonstration chase_twice(Rng& rng) const {
-    while (true) {
-      auto [board, needed] = press_half(rng);
-      State lights = board.start;
-      Plan plan;
-      chase_down(board, lights, plan);
-      needed.insert(needed.end(), plan.begin(), plan.end());
-      needed = cancel_moves(board, std::move(needed));
-      // From the last cell to the first, which is what chasing upwards comes to.
-      std::ranges::sort(needed, std::greater());
-      if (!is_goal(board, lights)) plan.insert(plan.end(), needed.begin(), needed.end());
-      if (!plan.empty()) return {std::move(board), std::move(plan)};
-    }
-  }
-
   std::optional<BoardSize> stated_size_;
   BoardSize size_;
   int walk_;
   int scramble_;  ///< Presses that make a test board; with 0 the board is uniformly random.
-  bool chases_;
+  PlansFromMoves plans_;
   int group_;  ///< Lights that the network reads as one cell.
   bool by_algebra_ = false;
 };

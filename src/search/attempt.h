@@ -12,6 +12,7 @@ namespace crtr {
 constexpr std::string_view kOutOfTime = "the time is up";
 constexpr std::string_view kOutOfMemory = "the memory cap is reached";
 constexpr std::string_view kOutOfNodes = "the node budget is spent";
+constexpr std::string_view kAllSearched = "no reachable state is a goal";
 constexpr std::string_view kWasStopped = "it was stopped";
 constexpr std::string_view kNotCarriedOut =
     "the plans that were found miss a deadline, overrun an action, or give the metric no value";

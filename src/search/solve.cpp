@@ -114,7 +114,7 @@ class Worker {
       return own.end(Status::unsolvable, *reason);
     const Score score_one = [&](const Query& query) { score({&query, 1}); };
     const SearchKind& kind = kind_of(settings_.algorithm);
-    if (settings_.improve && !kind.is_anytime) return improve(own, heuristic_, score_one);
+    if (settings_.improve && !kind.improves) return improve(own, heuristic_, score_one);
     kind.find_plan(own, heuristic_, score_one);
   }
 

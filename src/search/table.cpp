@@ -2,8 +2,10 @@
 
 #include "core/fail.h"
 #include "search/anytime/anytime_search.h"
+#include "search/ends_search.h"
 #include "search/frontier/passes.h"
 #include "search/lazy/lazy_search.h"
+#include "search/staged_search.h"
 
 namespace crtr {
 
@@ -17,6 +19,8 @@ std::vector<SearchKind>& search_table() {
       {"beam", search_frontier, true},
       {"lazy", search_lazily},
       {"anytime", search_any_time, false, 1'000'000, 0, true},
+      {"stages", search_by_stages, false, 10'000'000, 20'000, false, true},
+      {"ends", search_from_both_ends, false, 1'000'000, 0},
   };
   return table;
 }

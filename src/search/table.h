@@ -15,6 +15,8 @@ struct SearchKind {
   std::int64_t usual_shortening = 20'000;
   /// Whether it spends all its time on a cheaper plan, and shares one instance among threads.
   bool is_anytime = false;
+  /// Whether `find_plan` itself spends the time that `improve` gives.
+  bool improves = is_anytime;
 };
 
 std::vector<SearchKind>& search_table();

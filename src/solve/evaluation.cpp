@@ -46,7 +46,8 @@ std::optional<double> fresh_spearman(const Solver& solver, const Domain& domain,
                                      std::uint64_t seed) {
   constexpr int kEpisodes = 100;
   const Model& model = *solver.model();
-  if (model.learner == kNoLearner || model.corrects || !model.architecture.gives_distance())
+  if (model.learner == kNoLearner || model.corrects || !model.architecture.gives_distance() ||
+      model.search.algorithm == Algorithm::stages)
     return std::nullopt;
   const bool built_in = generates_problems(domain_name(model.domain));
   // A domain that only reads instances, or encodes them otherwise, makes nothing that the model

@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "crtr/estimator.h"
+#include "method/method.h"
 #include "search/solve.h"
 
 namespace crtr {
@@ -21,6 +22,12 @@ std::shared_ptr<const Domain> borrowed(const Domain& domain) {
 SearchSettings usual_search(const Domain& domain, const SearchSettings& stored) {
   const bool fits = !domain.optimises() || stored.algorithm == Algorithm::anytime;
   return fits ? stored : SearchSettings::defaults_for(Algorithm::anytime);
+}
+
+SearchSettings usual_search(const Domain& domain, const Model& model) {
+  const bool needs_method = model.learner == kNoLearner && domain.is_beyond_walks();
+  return needs_method ? SearchSettings::defaults_for(Algorithm::stages)
+                      : usual_search(domain, model.search);
 }
 
 std::pair<int, int> size_of(const Problem& problem) { return {problem.rows, problem.cols}; }
@@ -62,7 +69,7 @@ Solver::Solver(const Domain& domain, OpenModel open, SolverChoices choices)
       choices_(std::move(choices)),
       open_(std::move(open)),
       opens_each_size_(choices_.model_name.empty() && !domain.padding() && !domain.has_features()),
-      settings_(choices_.settings_over(usual_search(domain, {}))) {}
+      settings_(choices_.settings_over(usual_search(domain, SearchSettings{}))) {}
 
 Solver::Solver(const Domain& domain, Model model, SolverChoices choices)
     : Solver(domain, OpenModel([own = std::move(model)](const Problem& /*example*/) mutable {
@@ -76,7 +83,7 @@ Solver::Solver(const Domain& domain, MakeHeuristics make, SolverChoices choices)
     : domain_(domain),
       choices_(std::move(choices)),
       make_(std::move(make)),
-      settings_(choices_.settings_over(usual_search(domain, {}))) {}
+      settings_(choices_.settings_over(usual_search(domain, SearchSettings{}))) {}
 
 Solver::Solver(const Domain& domain, HeuristicFactory heuristic, SolverChoices choices)
     : Solver(domain,
@@ -137,9 +144,13 @@ void Solver::open(const Problem& example) {
     if (open_) {
       model_ = open_(example);
       if (auto other = domain_.with_moves_of(model_->domain)) searched_ = std::move(other);
-      settings_ = choices_.settings_over(usual_search(domain_, model_->search));
+      settings_ = choices_.settings_over(usual_search(domain_, *model_));
       precision_ = choices_.precision_over(model_->precision);
     }
+    // It serves every instance, so the first should not pay for it.
+    if (const auto puzzle =
+            settings_.algorithm == Algorithm::stages ? domain_.permutations(example) : std::nullopt)
+      method::method_for(*puzzle, method::Purpose::search);
     heuristic_ = heuristics_for(*searched_);
   } catch (const Error&) {
     failure_ = std::current_exception();

@@ -48,18 +48,33 @@ void take_network(const Model& model, Recipe& recipe) {
   recipe.corrects = model.corrects;
 }
 
+const char* usual_recipe(std::string_view family, const RecipeChoices& choices,
+                         const RunOptions& run) {
+  if (choices.domain != nullptr && choices.domain->has_features()) return "moves";
+  if (choices.teacher == Teacher::self) return "self";
+  if (family == kNoDomain) return choices.for_cells ? "fast" : "progress";
+  const bool has_learner = learner_in(choices).value_or(Learner::crtr) != Learner::crtr;
+  const bool needs_rules =
+      run.start_from != nullptr
+          ? run.start_from->search.algorithm == Algorithm::stages
+          : choices.domain != nullptr && choices.domain->is_beyond_walks() && !has_learner;
+  return choices.teacher.value_or(needs_rules ? Teacher::rules : Teacher::domain) == Teacher::rules
+             ? "rules"
+             : "fast";
+}
+
 Recipe own_recipe(std::string_view family, const RecipeChoices& choices, const RunOptions& run) {
   const std::string stored = run.folder / kConfigFile;
   const bool resumes = goes_on_from_folder(run) && std::filesystem::exists(stored);
-  const char* const usual = choices.for_moves                           ? "moves"
-                            : choices.teacher == Teacher::self          ? "self"
-                            : family == kNoDomain && !choices.for_cells ? "progress"
-                                                                        : "fast";
-  const std::string name = choices.name.value_or(resumes ? stored : usual);
+  const std::string name =
+      choices.name.value_or(resumes ? stored : usual_recipe(family, choices, run));
   std::optional<Learner> learner = learner_in(choices);
   const Model* const start = resumes && !choices.name ? nullptr : run.start_from;
   if (start != nullptr && !learner && start->learner != name_of(Learner::random))
     learner = parse_choice<Learner>("learner", start->learner);
+  if (choices.teacher == Teacher::rules &&
+      (choices.domain == nullptr || !choices.domain->permutations({})))
+    fail("the teacher rules needs a puzzle whose moves are permutations");
   Recipe recipe = Recipe::load(family, name, learner);
   if (start != nullptr) take_network(*start, recipe);
   recipe.teacher = choices.teacher.value_or(recipe.teacher);
@@ -91,6 +106,7 @@ Recipe choose_recipe(std::string_view family, const RecipeChoices& choices, cons
 
 std::shared_ptr<const Domain> domain_to_train(std::string_view spec, Recipe& recipe,
                                               std::span<const Instance> instances) {
+  if (recipe.teacher == Teacher::rules) recipe.domain_parameters += ",plans=rules";
   auto domain = make_domain(spec, recipe.domain_parameters);
   const auto example = std::ranges::find(instances, "", &Instance::error);
   if (example != instances.end() && !domain->padding() && !domain->has_features() &&

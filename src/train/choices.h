@@ -13,10 +13,10 @@ struct RecipeChoices {
   /// Either replaces the recipe's own duration.
   std::optional<double> minutes;
   std::optional<std::int64_t> steps;
-  /// `self` also makes the recipe of that name the default.
+  /// `self` and `rules` also make the recipe of that name the default.
   std::optional<Teacher> teacher;
   bool for_cells = false;  ///< The data is a puzzle's, in which there is no progress to measure.
-  bool for_moves = false;  ///< The domain has features.
+  const Domain* domain = nullptr;  ///< Null for data.
 
   /// Then they are a limit on everything. A recipe's own are meant for training.
   bool gives_minutes() const;

@@ -104,7 +104,11 @@ Comparison no_comparison(std::string_view cause) {
 
 /// Only the time limits these searches, so that neither gives up before the other.
 Solver solver_within(double seconds, const Domain& domain, Model model) {
-  return {domain, std::move(model), {.budget = 1'000'000'000, .seconds = seconds, .threads = 1}};
+  // A search by stages has a plan at once, so it is compared by what it makes of the time.
+  const bool improve = model.search.algorithm == Algorithm::stages;
+  return {domain,
+          std::move(model),
+          {.budget = 1'000'000'000, .seconds = seconds, .threads = 1, .improve = improve}};
 }
 
 }  // namespace
@@ -170,7 +174,7 @@ Comparison compare_with_learning_off(const TrainingSource& source, const Model& 
   } catch (const NoGenerator&) {
     return no_comparison("the domain makes no instances to try it on");
   }
-  return conclude(matches, each, domain.optimises());
+  return conclude(matches, each, domain.optimises() || model.search.algorithm == Algorithm::stages);
 }
 
 }  // namespace crtr

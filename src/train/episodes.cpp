@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/watch.h"
 #include "train/plan_episode.h"
+#include "train/stage_episode.h"
 
 namespace crtr {
 namespace {
@@ -23,6 +24,7 @@ class GeneratedEpisodes final : public EpisodeSource {
     Rng rng(recipe_.seed, Stream::training);
     const bool only_given = !given.empty() && recipe_.given_share >= 1;
     const Demonstration example = only_given ? given[0] : domain_.demonstrate(rng);
+    example_ = example.problem;
     layout_ = domain_.layout(example.problem);
     move_count_ = domain_.move_count(example.problem);
     cost_unit_ = usual_cost(domain, example);
@@ -63,6 +65,8 @@ class GeneratedEpisodes final : public EpisodeSource {
  private:
   std::shared_ptr<const Episode> make(std::uint64_t number) const {
     Rng rng(recipe_.seed, Stream::training, number);
+    if (recipe_.search == Algorithm::stages)
+      return stage_episode(domain_, example_, recipe_.practice_width, rng);
     Demonstration demonstration = domain_.demonstrate(rng);
     check(demonstration);
     return episode_of(std::move(demonstration));
@@ -82,6 +86,7 @@ class GeneratedEpisodes final : public EpisodeSource {
   const Domain& domain_;
   Recipe recipe_;
   std::span<const Demonstration> given_;
+  Problem example_;
   Layout layout_;
   int move_count_ = 0;
   double cost_unit_ = 1;

@@ -34,7 +34,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, const Features& features,
       rivals_(std::move(rivals)),
       left_(moves_ + 1),
       corrects_(recipe.corrects),
-      must_fall_(recipe.corrects || recipe.descends) {
+      must_fall_(recipe.corrects || recipe.descends),
+      reorders_(recipe.reorders) {
   const std::size_t size = problem_.start.size();
   states_ = problem_.start;
   states_.resize((moves_ + 1) * size);
@@ -117,6 +118,7 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
     const bool back = time > 1 && std::ranges::equal(child, state(time - 2));
     if (back || std::ranges::equal(child, state(time)) || domain_.is_goal(problem_, child))
       return false;
+    if (reorders_ && could_go_first(time - 1, move)) return false;
     // It may well be as good as the move taken. If it is not, it turns up among the rivals.
     return !corrects_ || baseline_of(child) > own_baseline;
   };
@@ -128,6 +130,19 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
     add(child, cost_from(time - 1, moves[i]) - cost_from(time - 1, plan_[time - 1]) +
                    (regret ? kHarmlessMargin * cost_unit_ : 0));
   }
+}
+
+bool PlanEpisode::could_go_first(std::size_t time, Move move) const {
+  const std::size_t made_at =
+      std::find(plan_.begin() + static_cast<std::ptrdiff_t>(time), plan_.end(), move) -
+      plan_.begin();
+  State now = problem_.start;
+  State next = now;
+  if (made_at == moves_ || !domain_.apply(problem_, state(time), move, now)) return false;
+  for (; time < made_at; ++time, now.swap(next)) {
+    if (!domain_.apply(problem_, now, plan_[time], next)) return false;
+  }
+  return std::ranges::equal(now, state(made_at + 1));
 }
 
 std::vector<std::optional<Cost>> PlanEpisode::regrets_at(std::size_t time, Plan& moves,

@@ -46,6 +46,8 @@ class PlanEpisode final : public Episode {
   Cost cost_from(std::size_t time, Move move) const {
     return domain_.has_move_costs() ? domain_.move_cost(problem_, state(time), move) : 1;
   }
+  /// Whether the plan makes `move` after `time`, and all the moves between commute with it.
+  bool could_go_first(std::size_t time, Move move) const;
   double baseline_of(StateView state) const;
   /// If the domain has a lookahead heuristic, cuts `moves` to `most` and gives its regret for
   /// each.
@@ -62,6 +64,7 @@ class PlanEpisode final : public Episode {
   std::vector<float> left_;
   bool corrects_;
   bool must_fall_;
+  bool reorders_;
   bool ends_with_goal_ = false;
 };
 

@@ -80,6 +80,9 @@ void for_each_setting(
   visit(r.siblings, {"siblings", "weight of a loss that puts the move taken ahead of the others"});
   visit(r.most_siblings, {"most_siblings", "other moves tried for each state", 1, 65536});
   visit(r.descends, {"descends", "siblings: put each state ahead of the one before it too"});
+  visit(
+      r.reorders,
+      {"reorders", "siblings: leave out the moves that the plan makes later, and could make now"});
   visit(r.spacing,
         {"spacing", "weight of a loss that makes the distance to the end the cost left"});
   visit(r.goal_temperature, {"goal_temperature", "for those two losses; 0 takes temperature"});
@@ -121,7 +124,9 @@ void for_each_setting(
   visit(r.shorten, {"shorten", "likewise --shorten; -1 leaves it to the search", -1});
 
   group("Teaching itself");
-  visit(r.teacher, {"teacher", "self learns from the plans that its own searches find"});
+  visit(
+      r.teacher,
+      {"teacher", "self learns from its own searches, and rules from a method that it works out"});
   visit(r.search_share,
         {"search_share", "self: share of the time that goes to search", 0.01, 0.99});
   visit(r.round_steps, {"round_steps", "self: steps between rounds of search, if steps is set", 1});
@@ -133,7 +138,8 @@ void for_each_setting(
   visit(r.generated, {"generated", "self: weight of the domain's own problems among the easier"});
   visit(r.detours, {"detours", "self: dead ends kept from each search", 0, 65536});
   visit(r.practice_width,
-        {"practice_width", "self, with features: width of the beam that it learns from", 1, 65536});
+        {"practice_width", "with features or stages: width of the beam that it learns from", 1,
+         65536});
   visit(r.practice_noise, {"practice_noise", "self, with features: noise in that beam", 0, 100});
   visit(r.part_share,
         {"part_share", "self, with features: share of the practice on parts of plans", 0, 1});

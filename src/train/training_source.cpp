@@ -115,6 +115,12 @@ TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const 
   if (!options.labels.empty()) fail("labels are for the episodes of a data set");
   if (rules.has_features() && recipe.teacher != Teacher::self)
     fail("a domain with features teaches itself, so it needs the teacher self");
+  if (recipe.search == Algorithm::stages &&
+      (recipe.teacher != Teacher::rules || recipe.learner == Learner::policy ||
+       recipe.learner == Learner::deepcubea))
+    fail(
+        "the search by stages needs the teacher rules, and a learner other than policy or "
+        "deepcubea");
   if (recipe.teacher == Teacher::self) {
     auto own = std::make_unique<SelfTeacher>(rules, recipe, options.instances);
     for (const Demonstration& given : options.demonstrations) own->start_with(given);
@@ -122,7 +128,8 @@ TrainingSource::TrainingSource(const Domain& rules, const Recipe& recipe, const 
     episodes = std::move(own);
     name += fmt::format(", instances {:08x}", checksum_of(teacher->instances()));
   } else {
-    if (!options.instances.empty()) fail("instances are for the teacher self, not domain");
+    if (!options.instances.empty())
+      fail("instances are for the teacher self, not {}", name_of(recipe.teacher));
     episodes = generated_episodes(rules, recipe, options.demonstrations);
   }
   first_model = design_model(recipe, *episodes, domain);

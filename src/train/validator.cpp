@@ -87,9 +87,11 @@ void Validator::prepare(double seconds) {
                                 ? recipe_.validation_count
                                 : std::min<std::size_t>(recipe_.validation_count, given_.size());
   run_within(seconds, [&] {
-    while (source_.teacher != nullptr && instances_.size() < count)
+    // A model of stages rates only the states between macros, and in moves already.
+    const bool demonstrates = source_.teacher == nullptr && recipe_.search != Algorithm::stages;
+    while (!demonstrates && instances_.size() < count)
       instances_.push_back(instance(instances_.size()));
-    if (source_.teacher != nullptr) return;
+    if (!demonstrates) return;
     for (std::size_t index = 0; index < std::max(count, kCalibrationEpisodes); ++index) {
       check_stop();
       Rng rng(recipe_.seed, Stream::validation, index);
@@ -171,9 +173,9 @@ Validation Validator::validate(const Model& model, double seconds, Progress& pro
             .score = score_by_cost(results),
             .score_to_replace = score_by_cost(results, kClearlyCheaper)};
   }
+  const bool always_solves = source_.domain->optimises() || recipe_.search == Algorithm::stages;
   if (results.size() == instances_.size())
-    return {results.size(),
-            source_.domain->optimises() ? score_by_cost(results) : progress.solve_rate};
+    return {results.size(), always_solves ? score_by_cost(results) : progress.solve_rate};
   const auto solved = static_cast<double>(std::ranges::count_if(results, is_solved));
   return {.instances = results.size(),
           .least_score = solved / static_cast<double>(instances_.size())};

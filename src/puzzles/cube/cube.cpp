@@ -6,8 +6,8 @@
 #include "puzzles/board.h"
 #include "puzzles/cube/facelets.h"
 #include "puzzles/cube/list.h"
-#include "puzzles/cube/macros.h"
 #include "puzzles/cube/notation.h"
+#include "puzzles/plans_from_moves.h"
 
 namespace crtr {
 namespace {
@@ -33,6 +33,19 @@ std::array<Turn, cube::kQuarterTurns> moved_facelets() {
   return turns;
 }
 
+Permutations turns_of_facelets() {
+  const State solved = cube::solved();
+  Permutations puzzle{
+      .goal = {solved.begin(), solved.end()},
+      .read = [](StateView state,
+                 std::span<Cell> labels) { std::ranges::copy(state, labels.begin()); },
+      .write = [](std::span<const Cell> labels,
+                  std::span<std::uint8_t> state) { std::ranges::copy(labels, state.begin()); }};
+  for (const cube::Permutation& turn : cube::quarter_turns())
+    puzzle.moves.emplace_back(turn.begin(), turn.end());
+  return puzzle;
+}
+
 /// A state is the colour of each facelet, in the order U R F D L B.
 class Cube final : public Domain {
  public:
@@ -41,12 +54,12 @@ class Cube final : public Domain {
         scramble_(parameters.number("scramble", 1, 100000).value_or(20)),
         by_pieces_(find_choice("cells", parameters.text("cells").value_or("facelets"),
                                name_list("facelets", "pieces")) == 1),
-        by_macros_(plans_by(parameters, "macros")) {}
+        plans_(parameters, turns_of_facelets, "macros") {}
 
   std::string name() const override { return "cube"; }
   std::string spec() const override {
     return fmt::format("cube:walk={},scramble={}{}{}", walk_, scramble_,
-                       by_pieces_ ? ",cells=pieces" : "", by_macros_ ? ",plans=macros" : "");
+                       by_pieces_ ? ",cells=pieces" : "", plans_.in_spec());
   }
 
   int move_count(const Problem& /*problem*/) const override { return cube::kQuarterTurns; }
@@ -73,6 +86,10 @@ class Cube final : public Domain {
 
   std::optional<State> goal_state(const Problem& /*problem*/) const override { return solved_; }
 
+  std::optional<Permutations> permutations(const Problem& /*problem*/) const override {
+    return turns_of_facelets();
+  }
+
   Layout layout(const Problem& /*problem*/) const override {
     return by_pieces_ ? kPieceLayout : kFaceletLayout;
   }
@@ -94,13 +111,8 @@ class Cube final : public Domain {
   }
 
   Demonstration demonstrate(Rng& rng) const override {
-    // Half of all cubes are an odd number of turns away, and they need other macros.
-    const int length = walk_ + (by_macros_ ? rng.between(0, 1) : 0);
-    Demonstration walk = reversed_walk(*this, problem_from(solved_), length, opposite, false, rng);
-    if (!by_macros_) return walk;
-    Plan plan = cube::solve_by_macros(walk.plan);
-    if (!plan.empty()) walk.plan = std::move(plan);
-    return walk;
+    if (!plans_.are_random()) return plans_.demonstrate(problem_from(solved_), walk_, rng);
+    return reversed_walk(*this, problem_from(solved_), walk_, opposite, false, rng);
   }
 
   Problem generate(Rng& rng) const override {
@@ -143,7 +155,7 @@ class Cube final : public Domain {
   int walk_;
   int scramble_;
   bool by_pieces_;
-  bool by_macros_;
+  PlansFromMoves plans_;
   State solved_ = cube::solved();
   std::array<Turn, cube::kQuarterTurns> turns_ = moved_facelets();
 };

@@ -24,11 +24,10 @@ class Group {
 
   /// A rough count of the moves that the farthest state needs.
   double estimate_diameter() const;
-
- private:
   /// The logarithm of the arrangements that keep each label in its orbit.
   double log_arrangements() const;
 
+ private:
   std::vector<Permutation> moves_;
   Kinds goal_;
   std::vector<int> orbit_;  ///< The same for places between which moves can carry a label.

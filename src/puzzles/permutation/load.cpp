@@ -15,8 +15,8 @@ namespace {
 /// A file's name may hold commas and colons, so it ends only where a known parameter starts.
 std::size_t end_of_path(std::string_view text) {
   std::size_t end = text.size();
-  for (const char* key :
-       {"walk", "scramble", "wildcards", "goal", "inverses", "moves", "type", "id"}) {
+  for (const char* key : {"walk", "scramble", "wildcards", "goal", "inverses", "moves", "type",
+                          "id", "plans", "cells"}) {
     for (const char separator : {',', ':'})
       end = std::min(end, text.find(fmt::format("{}{}=", separator, key)));
   }

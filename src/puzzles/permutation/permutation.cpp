@@ -8,14 +8,24 @@
 #include "core/fail.h"
 #include "crtr/choice.h"
 #include "domain/only_instance.h"
+#include "method/portrait.h"
 #include "puzzles/board.h"
 #include "puzzles/permutation/group.h"
 #include "puzzles/permutation/instances.h"
 #include "puzzles/permutation/turns.h"
+#include "puzzles/plans_from_moves.h"
 #include "text/strings.h"
 
 namespace crtr::perm {
 namespace {
+
+void read_labels(StateView state, std::span<Cell> labels) {
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = cell_at(state, i);
+}
+
+void write_labels(std::span<const Cell> labels, std::span<std::uint8_t> state) {
+  for (std::size_t i = 0; i < labels.size(); ++i) set_cell_at(state, i, labels[i]);
+}
 
 class PermutationPuzzle final : public Domain {
  public:
@@ -25,7 +35,11 @@ class PermutationPuzzle final : public Domain {
         arrangements_(puzzle_.goal),
         group_(distinct_moves(), arrangements_.goal()),
         goal_(problem_from(group_.goal(), 0).start),
-        wildcards_(parameters.number("wildcards", 0, kMostPlaces).value_or(0)) {
+        wildcards_(parameters.number("wildcards", 0, kMostPlaces).value_or(0)),
+        plans_(parameters, [&] { return as_permutations(); }) {
+    if (find_choice("cells", parameters.text("cells").value_or("places"),
+                    name_list("places", "pieces")) == 1)
+      pieces_ = portrait();
     const auto walk = parameters.number("walk", 1, 100000);
     // Walks wander, so they need more steps than plans do.
     walk_ =
@@ -35,7 +49,8 @@ class PermutationPuzzle final : public Domain {
 
   std::string name() const override { return "perm"; }
   std::string spec() const override {
-    return fmt::format("perm:walk={},scramble={},wildcards={}", walk_, scramble_, wildcards_);
+    return fmt::format("perm:walk={},scramble={},wildcards={}{}{}", walk_, scramble_, wildcards_,
+                       pieces_ ? ",cells=pieces" : "", plans_.in_spec());
   }
   std::string spec_for(const Problem& /*problem*/) const override { return source_; }
   std::string rules() const override { return to_json(puzzle_); }
@@ -61,7 +76,7 @@ class PermutationPuzzle final : public Domain {
 
   std::optional<std::string> why_unsolvable(const Problem& problem) const override {
     Kinds start(problem.cols);
-    encode(problem, problem.start, start);
+    read_labels(problem.start, start);
     return group_.why_unsolvable(start, cell_at(problem.context, 0));
   }
 
@@ -80,19 +95,45 @@ class PermutationPuzzle final : public Domain {
 
   std::optional<State> goal_state(const Problem& /*problem*/) const override { return goal_; }
 
+  std::optional<Permutations> permutations(const Problem& /*problem*/) const override {
+    return as_permutations();
+  }
+
+  bool is_beyond_walks() const override {
+    // A model of walks solves puzzles up to about here, after minutes of training.
+    constexpr double kMostLogArrangements = 60;
+    constexpr double kLongestDiameter = 80;
+    return group_.moves().size() <= method::Pieces::kMostMoves &&
+           group_.goal().size() <= method::Pieces::kMostPlaces &&
+           (group_.log_arrangements() > kMostLogArrangements ||
+            group_.estimate_diameter() > kLongestDiameter);
+  }
+
   Layout layout(const Problem& problem) const override {
-    return {1, problem.cols, arrangements_.kinds()};
+    return pieces_ ? pieces_->layout() : Layout{1, problem.cols, arrangements_.kinds()};
+  }
+
+  std::shared_ptr<const Domain> encoding_as(const Layout& input) const override {
+    const Problem solved = problem_from(group_.goal(), 0);
+    if (input == layout(solved)) return nullptr;
+    auto other = std::make_shared<PermutationPuzzle>(*this);
+    other->pieces_ = pieces_ ? std::nullopt : portrait();
+    return other;
   }
 
   void encode(const Problem& /*problem*/, StateView state, std::span<Cell> cells) const override {
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cell_at(state, i);
+    if (!pieces_) return read_labels(state, cells);
+    pieces_->encode([&](int place) { return cell_at(state, place); }, cells);
   }
 
   void encode_goal(const Problem& problem, std::span<Cell> cells) const override {
     encode(problem, goal_, cells);
   }
 
-  Demonstration demonstrate(Rng& rng) const override { return walk_back(walk_, rng); }
+  Demonstration demonstrate(Rng& rng) const override {
+    if (plans_.are_random()) return walk_back(walk_, rng);
+    return plans_.demonstrate(problem_from(group_.goal(), wildcards_), walk_, rng);
+  }
 
   Problem generate(Rng& rng) const override {
     // If every move is odd, a fixed length would reach only half of the states.
@@ -135,6 +176,18 @@ class PermutationPuzzle final : public Domain {
   }
 
  private:
+  Permutations as_permutations() const {
+    return {group_.moves(), group_.goal(), read_labels, write_labels};
+  }
+
+  /// None where a model could not tell by its layout whether it reads this or the labels.
+  std::optional<method::Portrait> portrait() const {
+    method::Portrait pieces(as_permutations());
+    const Layout of_labels{1, static_cast<int>(group_.goal().size()), arrangements_.kinds()};
+    if (pieces.layout().size() == 0 || pieces.layout() == of_labels) return std::nullopt;
+    return pieces;
+  }
+
   /// A move that the file repeats is searched once, and keeps all its names.
   std::vector<Permutation> distinct_moves() {
     std::map<Permutation, Move> numbers;
@@ -180,6 +233,8 @@ class PermutationPuzzle final : public Domain {
   Group group_;
   State goal_;
   int wildcards_;
+  PlansFromMoves plans_;
+  std::optional<method::Portrait> pieces_;  ///< If the network reads those in place of the labels.
   int walk_;
   int scramble_;
 };

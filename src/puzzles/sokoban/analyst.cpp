@@ -73,7 +73,7 @@ std::optional<int> Analyst::pushes_left() {
   if (!(frozen_ - targets_).empty() || boxes_ - in_play != targets_ - in_play) return std::nullopt;
   places_.clear();
   (boxes_ & in_play).for_each([&](Square box) { places_.push_back(maze().place(box, player_)); });
-  return tables_->matching.solve(maze(), places_);
+  return tables_->matching.solve(maze().table(), places_);
 }
 
 const std::vector<Push>& Analyst::pushes() {

@@ -32,7 +32,7 @@ class Analyst {
  private:
   struct Tables {
     Tables(const Squares& floor, const Squares& targets, std::uint64_t hash)
-        : maze(floor, targets), matching(maze), key(hash) {}
+        : maze(floor, targets), matching(maze.table()), key(hash) {}
 
     Maze maze;
     Matching matching;

@@ -11,15 +11,15 @@ constexpr int kHighestPrice = 1 << 26;
 
 }  // namespace
 
-Matching::Matching(const Maze& maze)
-    : seated_(maze.target_count(), kNone),
+Matching::Matching(PushTable table)
+    : seated_(table.columns, kNone),
       price_(seated_.size()),
-      unseated_(maze.place_count()),
+      unseated_(table.pushes.size() / std::max(table.columns, 1)),
       cost_(seated_.size()),
       via_(seated_.size()),
       open_(seated_.size()) {}
 
-std::optional<int> Matching::solve(const Maze& maze, std::span<const int> places) {
+std::optional<int> Matching::solve(PushTable table, std::span<const int> places) {
   if (std::ranges::any_of(price_, [](int price) { return price > kHighestPrice; })) {
     std::ranges::fill(price_, 0);
     std::ranges::fill(seated_, kNone);
@@ -30,23 +30,23 @@ std::optional<int> Matching::solve(const Maze& maze, std::span<const int> places
   }
   bool possible = true;
   for (const int place : places) {
-    if (std::exchange(unseated_[place], 0) != 0) possible = possible && seat(maze, place);
+    if (std::exchange(unseated_[place], 0) != 0) possible = possible && seat(table, place);
   }
   if (!possible) return std::nullopt;
   int total = 0;
   for (std::size_t target = 0; target < seated_.size(); ++target)
-    total += maze.pushes(seated_[target])[target];
+    total += table[seated_[target]][target];
   return total;
 }
 
 /// Dijkstra's search for the cheapest chain of boxes that make way, up to a free target.
-bool Matching::seat(const Maze& maze, int place) {
+bool Matching::seat(PushTable table, int place) {
   std::ranges::fill(cost_, kEndless);
   std::iota(open_.begin(), open_.end(), 0);
   std::size_t open = open_.size();
   int target = kNone;
   for (int box = place; box != kNone; box = seated_[target]) {
-    const auto pushes = maze.pushes(box);
+    const auto pushes = table[box];
     const int so_far = target == kNone ? 0 : cost_[target] - pushes[target] - price_[target];
     std::int64_t best = std::int64_t{kEndless} << 32;
     for (std::size_t index = 0; index < open; ++index) {

@@ -12,15 +12,15 @@ namespace crtr::sokoban {
 /// last answer and seats only the boxes that have moved since, which never changes the total.
 class Matching {
  public:
-  explicit Matching(const Maze& maze);
+  explicit Matching(PushTable table);
 
   /// The pushes in all, or nothing if the boxes cannot all be seated. Takes one place per target.
-  std::optional<int> solve(const Maze& maze, std::span<const int> places);
+  std::optional<int> solve(PushTable table, std::span<const int> places);
 
  private:
   static constexpr int kNone = -1;
 
-  bool seat(const Maze& maze, int place);
+  bool seat(PushTable table, int place);
 
   std::vector<int> seated_;             ///< For each target, the place of its box.
   std::vector<int> price_;              ///< Each box has a target with the least pushes plus price.

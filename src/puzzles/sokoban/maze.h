@@ -7,6 +7,16 @@
 
 namespace crtr::sokoban {
 
+/// For each place of a box, the fewest pushes between it and each of some squares.
+struct PushTable {
+  std::span<const std::uint16_t> pushes;
+  int columns = 0;
+
+  std::span<const std::uint16_t> operator[](int place) const {
+    return pushes.subspan(place * columns, columns);
+  }
+};
+
 /// How a lone box moves on one connected floor. A box may cut the floor into parts, so its *place*
 /// is its square together with the part that holds the player.
 class Maze {
@@ -34,9 +44,8 @@ class Maze {
   int place_after(Push push) const { return place(push.to(), push.box); }
 
   /// The fewest pushes to each target, in reading order, or kNever.
-  std::span<const std::uint16_t> pushes(int place) const {
-    return std::span(pushes_).subspan(place * target_count_, target_count_);
-  }
+  PushTable table() const { return {pushes_, target_count_}; }
+  std::span<const std::uint16_t> pushes(int place) const { return table()[place]; }
   int nearest(int place) const { return nearest_[place]; }
 
  private:

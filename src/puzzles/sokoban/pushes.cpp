@@ -5,6 +5,7 @@
 
 #include "crtr/choice.h"
 #include "puzzles/sokoban/analyst.h"
+#include "puzzles/sokoban/ends/both_ends.h"
 #include "puzzles/sokoban/level.h"
 #include "puzzles/sokoban/push_encoding.h"
 #include "puzzles/sokoban/push_plans.h"
@@ -88,6 +89,11 @@ class ByPushes final : public Domain {
 
   std::unique_ptr<Heuristic> plain_heuristic() const override {
     return std::make_unique<MatchingHeuristic>();
+  }
+  bool has_explorer() const override { return true; }
+  std::unique_ptr<Explorer> explorer(const Problem& level,
+                                     const Explorer::Rate& rate) const override {
+    return explore_from_both_ends(level, rate);
   }
   Plan spell_out(const Problem& level, Plan plan, std::int64_t budget) const override {
     return plan_in_steps(level, plan, budget);

@@ -49,7 +49,7 @@ bool FrontierSearch::within_limits() {
   if (open_.empty()) {
     const bool proved = keeps_every_child() && !missed_moves_;
     end(proved ? Status::unsolvable : Status::gave_up,
-        proved ? "no reachable state is a goal" : "the search reached a dead end");
+        std::string(proved ? kAllSearched : "the search reached a dead end"));
   }
   if (std::ssize(tree_) >= settings_.budget) give_up(std::string(kOutOfNodes));
   return has_room(0);

@@ -145,7 +145,7 @@ void LazySearch::race() {
     } else {
       outcome_.status = search.is_complete() ? Status::unsolvable : Status::gave_up;
       outcome_.reason =
-          search.is_complete() ? "no reachable state is a goal" : "the search reached a dead end";
+          search.is_complete() ? kAllSearched : "the search reached a dead end";
       return;
     }
   }

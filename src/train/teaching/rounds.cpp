@@ -171,8 +171,12 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
     report.findings.push_back(std::move(finding));
   };
   if (domain_.has_features()) return solve_by_cost(problems, wave, round, take);
+  // Only a best-first search tells which states held it up.
+  const auto search =
+      recipe_.search == Algorithm::ends ? std::optional(Algorithm::bestfs) : std::nullopt;
   Solver solver(domain_, round.model,
-                {.budget = wave.budget,
+                {.search = search,
+                 .budget = wave.budget,
                  .shorten = shorten,
                  .threads = round.threads,
                  .detours = recipe_.detours});

@@ -1,0 +1,20 @@
+#include "puzzles/plans_from_moves.h"
+
+#include "crtr/choice.h"
+
+namespace crtr {
+
+PlansFromMoves::PlansFromMoves(Parameters& parameters, const std::function<Permutations()>& puzzle,
+                               std::string_view former)
+    : name_(parameters.text("plans").value_or("random")) {
+  if (name_ == former || find_choice("plans", name_, name_list("random", "direct", "rules")) > 0)
+    demonstrator_.emplace(puzzle());
+}
+
+Demonstration PlansFromMoves::demonstrate(Problem solved, int walk, Rng& rng) const {
+  const method::Demonstrator& own = demonstrator_.value();
+  return name_ == "direct" ? own.direct_walk(std::move(solved), walk, rng)
+                           : own.by_method(std::move(solved), rng);
+}
+
+}  // namespace crtr

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+
+#include "puzzles/sokoban/squares.h"
+
+namespace crtr::sokoban {
+
+enum class Travel : std::uint8_t { forwards, backwards };
+
+/// Finds a box's *hauls*: all the ways to leave it after pushing it, or pulling it, while the other
+/// boxes stay.
+class Hauls {
+ public:
+  /// Calls `visit(square, reach, open)` for each, nearest first, until that returns false. `open`
+  /// is the floor that has no box. `allows(push, is_first)` may rule single pushes or pulls out.
+  template <class Allows, class Visit>
+  void find(Travel travel, Squares open, Square box, const Squares& reach, const Allows& allows,
+            const Visit& visit) {
+    const int ahead = travel == Travel::forwards ? -1 : 1;
+    ++round_;
+    steps_.clear();
+    const auto go_on = [&](Square from, const Squares& from_reach, int parent) {
+      for (int direction = 0; direction < kDirections; ++direction) {
+        const Push push{from, direction};
+        const bool is_possible =
+            travel == Travel::forwards
+                ? from_reach.has(push.behind()) && open.has(push.to())
+                : from_reach.has(push.to()) && open.has(push.to() + kSquareStep[direction]);
+        if (is_possible && mark(push.to(), direction) != round_ && allows(push, parent < 0))
+          steps_.push_back({push, parent});
+      }
+    };
+    go_on(box, reach, -1);
+    open.add(box);
+    for (last_ = 0; last_ < std::ssize(steps_); ++last_) {
+      const Push push = steps_[last_].push;
+      if (mark(push.to(), push.direction) == round_) continue;
+      ++work_;
+      open.remove(push.to());
+      const Squares after = open.region_of(push.to() + ahead * kSquareStep[push.direction]);
+      for (int side = 0; side < kDirections; ++side) {
+        if (after.has(push.to() + ahead * kSquareStep[side])) mark(push.to(), side) = round_;
+      }
+      if (!visit(push.to(), after, open)) return;
+      go_on(push.to(), after, last_);
+      open.add(push.to());
+    }
+  }
+
+  /// Of the haul that is being visited.
+  bool is_single() const { return steps_[last_].parent < 0; }
+  std::vector<Push> pushes() const {
+    std::vector<Push> way;
+    for (int step = last_; step >= 0; step = steps_[step].parent) way.push_back(steps_[step].push);
+    return {way.rbegin(), way.rend()};
+  }
+  /// How many have been visited in all.
+  std::uint64_t work() const { return work_; }
+
+ private:
+  struct Step {
+    Push push;
+    int parent;
+  };
+
+  std::uint32_t& mark(Square square, int direction) {
+    return marks_[square * kDirections + direction];
+  }
+
+  std::vector<Step> steps_;
+  std::vector<std::uint32_t> marks_ =
+      std::vector<std::uint32_t>(kLargestSide * kLargestSide * kDirections);
+  std::uint32_t round_ = 0;
+  int last_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+/// The parts into which boxes cut the floor.
+inline int count_regions(Squares open) {
+  int count = 0;
+  for (; !open.empty(); ++count) open = open - open.region_of(open.first());
+  return count;
+}
+
+}  // namespace crtr::sokoban
