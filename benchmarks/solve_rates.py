@@ -6,9 +6,12 @@ import os
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+from twisty_puzzles import puzzle
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = os.environ.get("CRTR_PROGRAM", ROOT / "build/pinned/bin/crtr")
@@ -58,10 +61,10 @@ ABLATIONS = {
     ),
     "sokoban-everything": ("sokoban:size=10,plays=200,floor=0", "--recipe small", ""),
     "cube": ("cube", "--learner crtr", ""),
-    "cube-macros": ("cube:plans=random,walk=18", "--learner crtr", ""),
+    "cube-method": ("cube:plans=direct,walk=22", "--learner crtr", ""),
     "cube-pairs": ("cube", "--learner crtr", "encoder=dense width=128"),
     "lightsout": ("lightsout", "", ""),
-    "lightsout-chasing": ("lightsout:plans=random", "", ""),
+    "lightsout-method": ("lightsout:plans=random", "", ""),
 }
 
 Row = list[object]
@@ -139,11 +142,11 @@ def defaults(name: str, threads: int) -> Iterator[Row]:
 
 
 def people(name: str, threads: int) -> Iterator[Row]:
-    """How many levels the default solves in a second, and how many the matching alone does."""
+    """How many levels the default solves in ten seconds, and how many learning off does."""
     files = sorted((DATA / "sokoban/people").glob(PEOPLE[name]))
     levels = "\n\n".join(file.read_text() for file in files)
     for guide in ("", "--model none"):
-        results = solve("sokoban", levels, f"--seconds 1 {guide}", threads)
+        results = solve("sokoban", levels, f"--seconds 10 {guide}", threads)
         yield [guide, f"{sum(each['status'] == 'solved' for each in results)} of {len(results)}"]
 
 
@@ -188,6 +191,43 @@ def permutation(name: str, threads: int) -> Iterator[Row]:
     yield [f"{steps:,}", share(results), *means(results)]
 
 
+def large(name: str, threads: int) -> Iterator[Row]:
+    """Ten minutes of training, and 20 random states with the model and without."""
+    domain = f"perm:{DATA}/permutation/{name}.gap"
+    states = crtr("generate", domain, "--count", 20)
+    with tempfile.TemporaryDirectory() as run:
+        yield ["steps", f"{train(domain, '', 10, threads, run):,}"]
+        for options in ("", "--improve --seconds 2"):
+            for model in (run, "none"):
+                results = solve(domain, states, f"--model {model} {options}", threads)
+                slowest = f"{max(each['seconds'] for each in results):.1f} s at most"
+                yield [model == run, options, share(results), *means(results), slowest]
+
+
+def unlearnt(name: str, threads: int) -> Iterator[Row]:
+    """Five random states with learning off, and the time that it takes to work the method out."""
+    with tempfile.TemporaryDirectory() as folder:
+        domain = f"perm:{DATA}/permutation/{name}.gap,inverses=add"
+        if "-" in name:
+            Path(folder, "puzzle.json").write_text(json.dumps(puzzle(name)))
+            domain = f"perm:{folder}/puzzle.json"
+        states = crtr("generate", domain, "--count", 5)
+        began = time.monotonic()
+        results = solve(domain, states, "--model none", threads)
+    to_set_up = time.monotonic() - began - sum(each["seconds"] for each in results)
+    yield [share(results), *means(results), f"{to_set_up:.1f} s"]
+
+
+def walks(name: str, threads: int) -> Iterator[Row]:
+    """A model of random walks, under the paper's protocol."""
+    minutes, search = {"cube": (12, ""), "lightsout": (3, "--top-k 8")}[name]
+    with tempfile.TemporaryDirectory() as run:
+        steps = train(name, "--recipe walks", minutes, threads, run)
+        for model in (run, "none"):
+            options = f"--model {model} --search bestfs --budget 6000 {search}"
+            yield [model == run, f"{steps:,}", share(solve_set(name, options, threads))]
+
+
 TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
     "protocol": (protocol, list(PROTOCOL)),
     "defaults": (defaults, list(SETS)),
@@ -195,6 +235,9 @@ TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
     "improve": (improve, ["cube", "korf-felner"]),
     "ablation": (ablation, list(ABLATIONS)),
     "permutations": (permutation, ["cube-2x2x2", "wreath-12-12", "lrx-10", "pancake-20"]),
+    "large": (large, ["megaminx", "4x4x4"]),
+    "unlearnt": (unlearnt, ["megaminx", "4x4x4", "cube-5", "globe-6", "pancake-60"]),
+    "walks": (walks, ["cube", "lightsout"]),
 }
 
 

@@ -165,6 +165,7 @@ TEST(Method, ADirectWalkIsAShortestPlanInLightsOutAndOnACubeNearTheGoal) {
 TEST(Method, RefusesAPuzzlePastItsLimits) {
   EXPECT_TRUE(mentions(error_of([] { make_domain("lightsout:size=17,plans=rules"); }),
                        "at most 256 moves"));
+  EXPECT_TRUE(mentions(make_domain("lightsout:size=17,plans=chase")->spec(), "plans=chase"));
 }
 
 }  // namespace

@@ -86,7 +86,8 @@ def examples():
 
 @pytest.mark.parametrize(("language", "blocks"), list(examples()))
 def test_examples_print_what_their_page_shows(language, blocks, tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for folder in ("examples", "benchmarks"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     command = COMMANDS[language]([block["code"] for block in blocks], tmp_path)
     *outputs, _ = output_of(command, tmp_path).split(MARK + "\n")
     for block, output in zip(blocks, outputs, strict=True):

@@ -3,14 +3,14 @@
 import json
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import _core
 
 
-def _names(given: str | Sequence[str]) -> list[str]:
-    return given.split(",") if isinstance(given, str) else list(given)
+def listed(given: Iterable[int | str]) -> list[str]:
+    return given.split(",") if isinstance(given, str) else [str(each) for each in given]
 
 
 class Files:
@@ -31,14 +31,14 @@ class Files:
     ) -> None:
         self.paths = list(paths)
         self._choices = (
-            _names(keys),
-            _names(ignore),
-            _names(episode_column),
+            listed(keys),
+            listed(ignore),
+            listed(episode_column),
             time_column,
             axes,
-            _names(assume),
+            listed(assume),
             fps,
-            _names(cameras),
+            listed(cameras),
             os.fspath(vision),
         )
 

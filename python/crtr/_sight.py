@@ -61,7 +61,9 @@ class Sight:
         return np.repeat(looks, self.look_every, axis=0)[: len(parts[0])]
 
     def _are_rows(self, given: Any) -> bool:
-        return not isinstance(given, Mapping) and np.shape(given)[-1:] == (self._width,)
+        """An image may be just as wide, but has more axes."""
+        shape = () if isinstance(given, Mapping) else np.shape(given)
+        return len(shape) < 3 and shape[-1:] == (self._width,)
 
     def _parts(self, given: Any) -> list[Any]:
         names = self._reading.get("arrays", [])

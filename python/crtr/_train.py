@@ -16,7 +16,7 @@ from . import _core
 from ._adapter import Adapter, native_domain, spec_of
 from ._data import Data, native_data
 from ._domain import Domain
-from ._files import Files
+from ._files import Files, listed
 from ._instances import Instances, read_entries
 from ._model import Comparison, Model, load
 
@@ -69,10 +69,6 @@ def _source(data: Data) -> str:
 def _has_videos(data: Data | None) -> bool:
     files = Files(data) if isinstance(data, str | os.PathLike) else data
     return isinstance(files, Files) and files._has_videos()
-
-
-def _ids(given: Iterable[int | str]) -> list[str]:
-    return given.split(",") if isinstance(given, str) else [str(each) for each in given]
 
 
 def _homework(
@@ -190,7 +186,7 @@ def train(
             run.start_from(start)
         name = os.fspath(recipe) if recipe else None
         run.set_up_is_extra = "minutes" not in settings or _has_videos(data)
-        run.label(_ids(good), _ids(bad))
+        run.label(listed(good), listed(bad))
         family = _family(native)
         chosen = _core.choose_recipe(native, family, name, learner, changes, teacher, False, run)
         entries, plans = _in_time(

@@ -26,19 +26,21 @@ double mean_length(const Method& method, Purpose purpose, const std::vector<Look
   return std::accumulate(lengths.begin(), lengths.end(), 0.0) / static_cast<double>(lengths.size());
 }
 
-Order best_order(const Pieces& pieces, const Words& words, Purpose purpose) {
-  constexpr std::size_t kStates = 16;
+/// Among those whose macros have at most `longest` moves. Throws Error if there is none.
+Order best_order(const Pieces& pieces, const Words& words, Purpose purpose, std::size_t longest) {
+  constexpr std::size_t kStates = 12;
   std::vector<Looks> states;
   std::optional<Order> best;
-  double lowest = kLongestMacro;
+  double lowest = 0;
   std::exception_ptr failure;
   for (const Order& order : likely_orders(pieces)) {
     try {
-      // An order is given up once it needs a macro as long as another's whole plans.
-      const Method method(pieces, words, order, {kMacrosToTry, static_cast<std::size_t>(lowest)});
+      const Method method(pieces, words, order, {kMacrosToTry, longest});
       for (Rng rng(0); states.size() < kStates;) states.push_back(method.scrambled(rng));
       if (const double length = mean_length(method, purpose, states); !best || length < lowest)
         std::tie(best, lowest) = std::tie(order, length);
+      // An order is given up once it needs a macro as long as another's whole plans.
+      longest = std::min(longest, static_cast<std::size_t>(lowest));
     } catch (const Error&) {
       failure = std::current_exception();
     }
@@ -47,16 +49,26 @@ Order best_order(const Pieces& pieces, const Words& words, Purpose purpose) {
   return *best;
 }
 
+Order best_order(const Pieces& pieces, const Words& words, Purpose purpose) {
+  // A poor order takes far longer to complete than a good one.
+  constexpr std::size_t kLongestAtFirst = 400;
+  try {
+    return best_order(pieces, words, purpose, kLongestAtFirst);
+  } catch (const Error&) {
+    return best_order(pieces, words, purpose, kLongestMacro);
+  }
+}
+
 std::shared_ptr<const Method> work_out(const Permutations& puzzle, Purpose purpose) {
-  // The work on a macro grows with the points.
-  constexpr std::size_t kMostWork = 36'000'000;
+  // The work on a macro grows with the stages.
+  constexpr std::size_t kMostWork = 19'000'000;
   constexpr std::size_t kMostMacros = 6000;
   constexpr std::size_t kPlainMacros = 2000;
   const Pieces pieces(puzzle);
   const Words words(pieces);
   const std::size_t most = purpose == Purpose::search ? kMostMacros : kPlainMacros;
   const std::size_t macros =
-      std::clamp(kMostWork / (1 + pieces.count() * pieces.points()), kMacrosToTry, most);
+      std::clamp(kMostWork / (1 + pieces.count() * pieces.count()), kMacrosToTry, most);
   return std::make_shared<const Method>(pieces, words, best_order(pieces, words, purpose),
                                         Effort{macros, kLongestMacro});
 }

@@ -56,6 +56,7 @@ Order grow(const Pieces& pieces, std::vector<Kind> left, const std::vector<std::
     spent |= next->spoiling;
     order.kind_starts.insert(order.kind_starts.end(), next->homes.size(), order.stages());
     for (const Point home : next->homes) {
+      order.salts.push_back(mixed(order.stages(), 0));
       order.homes.push_back(home);
       order.wanted.push_back(pieces.goal()[home]);
     }

@@ -9,6 +9,7 @@ namespace crtr::method {
 struct Order {
   std::vector<Point> homes;
   Looks wanted;
+  std::vector<std::uint64_t> salts;
   std::vector<std::size_t> kind_starts;  ///< For each stage, the first of its kind.
 
   std::size_t stages() const { return homes.size(); }
@@ -18,9 +19,8 @@ struct Order {
   template <class Value>
   std::uint64_t hash_of(const Value& value, std::size_t first) const {
     std::uint64_t hash = 0;
-    for (std::size_t stage = first; stage < stages(); ++stage)
-      hash = (hash + value(stage)) * 0x9e3779b97f4a7c15;
-    return mixed(hash, hash >> 32);
+    for (std::size_t stage = first; stage < stages(); ++stage) hash += value(stage) * salts[stage];
+    return mixed(hash, 0);
   }
 
   /// The first stage whose slot a word disturbs, or `stages()` if it does nothing that shows. It

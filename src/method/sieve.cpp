@@ -26,9 +26,9 @@ std::vector<Factor> shortest_from(std::size_t stage, const Stock& stock) {
 }
 
 /// Fills a stage's shelf with the products of its words and those.
-void multiply_out(std::size_t stage, Stock& stock) {
+void multiply_out(std::size_t stage, std::size_t size, Stock& stock) {
   // Their products may be the only ones for some case.
-  constexpr std::size_t kAlwaysTaken = 64;
+  const std::size_t always_taken = std::min<std::size_t>(64, size / 3);
   const std::vector<Factor> factors = shortest_from(stage, stock);
   const auto multiply = [&](const Factor& first, const Factor& second) {
     stock.offer([&](std::size_t at) { return first.effect[second.effect[stock.order.homes[at]]]; },
@@ -40,7 +40,7 @@ void multiply_out(std::size_t stage, Stock& stock) {
   shelf.take_shortest_first([&](const Word& word) {
     const Factor own(word, stock.words);
     const auto is_worth = [&](const Factor& factor) {
-      return taken < kAlwaysTaken || own.word.size() + factor.word.size() < shelf.limit();
+      return taken < always_taken || own.word.size() + factor.word.size() < shelf.limit();
     };
     for (std::size_t i = 0; i < factors.size() && is_worth(factors[i]); ++i) {
       multiply(own, factors[i]);
@@ -87,7 +87,7 @@ std::vector<Stage> go_through_stages(Stock& stock, std::size_t size) {
   std::vector<Stage> stages;
   for (std::size_t stage = 0; stage < stock.order.stages(); ++stage) {
     stock.shelves[stage].tidy(size);
-    multiply_out(stage, stock);
+    multiply_out(stage, size, stock);
     stock.shelves[stage].tidy(size);
     std::vector<Macro> macros;
     std::vector<Shuffle> effects;
@@ -108,19 +108,19 @@ std::vector<Stage> find_macros(const Pieces& pieces, const Words& words, const O
                                Effort effort) {
   constexpr std::size_t kFirstLongest = 256;
   Stock stock(pieces, words, order);
-  const auto refine = [&] {
-    add_conjugates(stock, std::max<std::size_t>(effort.macros / 4, 500));
-    go_through_stages(stock, std::max<std::size_t>(effort.macros / 8, 32));
+  const auto refine = [&](std::size_t times) {
+    add_conjugates(stock, times * std::max<std::size_t>(effort.macros / 4, 400));
+    go_through_stages(stock, times * std::max<std::size_t>(effort.macros / 8, 32));
   };
   go_through_stages(stock, 32);
-  refine();
+  refine(1);
   // A long word that fills a gap would make longer ones at every later stage, so short ones go
   // first.
   for (std::size_t longest = kFirstLongest; fill_gaps(stock, longest); longest += longest / 2) {
     if (longest > effort.longest)
       fail("no method was found for this puzzle whose macros have at most {} moves",
            effort.longest);
-    refine();
+    refine(std::clamp<std::size_t>(longest / kFirstLongest, 1, 8));
   }
   add_conjugates(stock, effort.macros);
   return go_through_stages(stock, effort.macros);

@@ -1,5 +1,6 @@
 #include "puzzles/plans_from_moves.h"
 
+#include "core/fail.h"
 #include "crtr/choice.h"
 
 namespace crtr {
@@ -7,8 +8,14 @@ namespace crtr {
 PlansFromMoves::PlansFromMoves(Parameters& parameters, const std::function<Permutations()>& puzzle,
                                std::string_view former)
     : name_(parameters.text("plans").value_or("random")) {
-  if (name_ == former || find_choice("plans", name_, name_list("random", "direct", "rules")) > 0)
+  const bool is_former = !former.empty() && name_ == former;
+  if (!is_former && find_choice("plans", name_, name_list("random", "direct", "rules")) == 0)
+    return;
+  try {
     demonstrator_.emplace(puzzle());
+  } catch (const Error& error) {
+    if (!is_former) fail("{}; add plans=random", error.what());
+  }
 }
 
 Demonstration PlansFromMoves::demonstrate(Problem solved, int walk, Rng& rng) const {

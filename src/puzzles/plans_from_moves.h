@@ -8,14 +8,15 @@ namespace crtr {
 /// The `plans` parameter of a puzzle whose moves are permutations.
 class PlansFromMoves {
  public:
-  /// Stored models and runs may have the `former` name for "rules". `puzzle` is asked only if
+  /// Stored models and runs may have the `former` name for "rules", which past the method's limits
+  /// gives random walks. `puzzle` is asked only if
   /// needed.
   PlansFromMoves(Parameters& parameters, const std::function<Permutations()>& puzzle,
-                 std::string_view former = "rules");
+                 std::string_view former = "");
 
   /// The default. The domain then makes its own walks.
   bool are_random() const { return !demonstrator_; }
-  std::string in_spec() const { return are_random() ? "" : ",plans=" + name_; }
+  std::string in_spec() const { return name_ == "random" ? "" : ",plans=" + name_; }
   Demonstration demonstrate(Problem solved, int walk, Rng& rng) const;
 
  private:

@@ -105,6 +105,10 @@ def test_a_monitor_agrees_with_the_command(run, data):
         np.testing.assert_allclose([*map(monitor.step, observations)], expected, atol=2e-3)
         monitor.reset()
     np.testing.assert_allclose(model.progress(frames), expected, atol=2e-3)
+    as_wide_as_a_row = np.resize(frames[0], (2, 1536, 3))
+    first = monitor.step(as_wide_as_a_row)
+    monitor.reset()
+    assert monitor.step(as_wide_as_a_row.transpose(2, 0, 1)) == first
     with pytest.raises(crtr.Error, match="from 0 to 1"):
         monitor.step(frames[0].astype(float))
     with pytest.raises(crtr.Error, match=f"lacks {CAMERA}"):
