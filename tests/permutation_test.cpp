@@ -18,7 +18,7 @@ constexpr const char* kPuzzles =
     "3,line_4,X;X;Y;Y,X;Y;X;Y,2\n"
     "4,line_4,A;A;B;B,B;A;B;A,many\n";
 
-TEST_F(Permutations, EachFormatActsInItsOwnDirection) {
+TEST_F(PuzzleFiles, EachFormatActsInItsOwnDirection) {
   EXPECT_EQ(after(*puzzle("U:=(1,2,3);", ",goal=A;B;C"), "A B C", "U"), "C A B");
   EXPECT_EQ(after(*puzzle(R"({"actions": [[1,2,0]], "names": ["U"], "goal": ["A","B","C"]})"),
                   "A B C", "U"),
@@ -30,7 +30,7 @@ TEST_F(Permutations, EachFormatActsInItsOwnDirection) {
   EXPECT_EQ(after(*kaggle, "ABC", "f1.f1.-f1"), "B C A");
 }
 
-TEST_F(Permutations, GapIsReadAsPeopleWriteIt) {
+TEST_F(PuzzleFiles, GapIsReadAsPeopleWriteIt) {
   const std::string plain = puzzle("U:=(1,3,12)(2,5);R:=(1,2);")->rules();
   for (const char* text :
        {"# Two moves\r\nU := ( 1, 3,\r\n  12)\r\n  ( 2, 5);;  # U\r\n\r\nR := (1,2)",
@@ -43,7 +43,7 @@ TEST_F(Permutations, GapIsReadAsPeopleWriteIt) {
   EXPECT_EQ(after(*puzzle("U:=(1,2);", ",goal=A;B;C"), "A B C", "U"), "B A C");
 }
 
-TEST_F(Permutations, AGapTranscriptIsReadWithoutItsAnswers) {
+TEST_F(PuzzleFiles, AGapTranscriptIsReadWithoutItsAnswers) {
   const std::string plain = puzzle("U:=(1,2,3);R:=(3,4);")->rules();
   for (const char* text :
        {" GAP 4.12.1 of 2022\ngap> U := (1,2,3);\n(1,2,3)\ngap> R := (3,\n> 4);\n(3,4)\n"
@@ -55,7 +55,7 @@ TEST_F(Permutations, AGapTranscriptIsReadWithoutItsAnswers) {
   }
 }
 
-TEST_F(Permutations, AlikePiecesShareTheLabelsOfAllTheirStickers) {
+TEST_F(PuzzleFiles, AlikePiecesShareTheLabelsOfAllTheirStickers) {
   const auto goal = [&](const char* text) {
     const auto domain = puzzle(text);
     const Problem problem = generate_problem(*domain, 0, 0);
@@ -67,7 +67,7 @@ TEST_F(Permutations, AlikePiecesShareTheLabelsOfAllTheirStickers) {
   EXPECT_EQ(goal("A:=(1,2,3,4);ip:=[[1,3]];"), "1 2 1 4");
 }
 
-TEST_F(Permutations, FaultsInAPuzzleNameTheLineAndTheCause) {
+TEST_F(PuzzleFiles, FaultsInAPuzzleNameTheLineAndTheCause) {
   for (const auto& [text, cause] :
        {std::pair{"U:=(1,2);\nR:=(1,2)(2,3);", "c:2: point 2 appears twice"},
         {"U:=(0,1);", "c:1: expected a point from 1"},
@@ -91,7 +91,7 @@ TEST_F(Permutations, FaultsInAPuzzleNameTheLineAndTheCause) {
   EXPECT_TRUE(mentions(refusal("U:=(1,2);", ",wlak=3"), "did you mean 'walk'"));
 }
 
-TEST_F(Permutations, InstancesAreLinesOfLabels) {
+TEST_F(PuzzleFiles, InstancesAreLinesOfLabels) {
   const auto domain = puzzle(R"({"actions": [[1,2,0]]})");
   for (const char* text :
        {"2 0 1", "[2, 0, 1]", "2;0;1", "201", "# A title\n2.0\t0.0\t1.0", "['2', '0', '1']"}) {
@@ -105,7 +105,7 @@ TEST_F(Permutations, InstancesAreLinesOfLabels) {
   EXPECT_TRUE(mentions(parse(*domain, "#N/A,1,2").at(0).error, "has no label '#N/A'"));
 }
 
-TEST_F(Permutations, KagglesRowsBringTheirOwnLabelsAndWildcards) {
+TEST_F(PuzzleFiles, KagglesRowsBringTheirOwnLabelsAndWildcards) {
   const std::string info = save("puzzle_info.csv", kInfo);
   const auto domain = make_domain(save("puzzles.csv", kPuzzles) + ",id=1");
   EXPECT_EQ(make_domain(info + ":type=line_4")->rules(), domain->rules());
@@ -125,7 +125,7 @@ TEST_F(Permutations, KagglesRowsBringTheirOwnLabelsAndWildcards) {
   EXPECT_TRUE(mentions(error_of([&] { make_domain(info); }), "type= or id=: ring_3, line_4"));
 }
 
-TEST_F(Permutations, PlansUseOnlyListedMovesAndRepeatsCountOnce) {
+TEST_F(PuzzleFiles, PlansUseOnlyListedMovesAndRepeatsCountOnce) {
   constexpr const char* kOneWay =
       R"({"actions": [[1,2,3,4,0], [1,0,2,3,4], [1,0,2,3,4]], "names": ["L","X","X'"], "goal": "a a b b c"})";
   const auto domain = puzzle(kOneWay);
@@ -142,7 +142,7 @@ TEST_F(Permutations, PlansUseOnlyListedMovesAndRepeatsCountOnce) {
   EXPECT_EQ(after(*puzzle(kOneWay, ",inverses=add"), "a a b b c", "L'"), "c a a b b");
 }
 
-TEST_F(Permutations, QuickProofsAgreeWithBreadthFirstSearch) {
+TEST_F(PuzzleFiles, QuickProofsAgreeWithBreadthFirstSearch) {
   for (const char* text : {"A:=(1,2,3);B:=(2,3,4);", "A:=(1,2);B:=(3,4);"}) {
     for (int wildcards = 0; wildcards < 3; ++wildcards) {
       const auto domain = puzzle(text, ",wildcards=" + std::to_string(wildcards));

@@ -9,7 +9,7 @@
 namespace crtr {
 namespace {
 
-using Pieces = Permutations;
+using Pieces = PuzzleFiles;
 using Numbers = std::vector<int>;
 
 /// In each slot of one orbit of four pieces that turn in three ways.

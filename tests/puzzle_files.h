@@ -8,7 +8,7 @@
 
 namespace crtr {
 
-class Permutations : public testing::Test {
+class PuzzleFiles : public testing::Test {
  protected:
   void SetUp() override { std::filesystem::create_directories(folder_); }
   void TearDown() override { std::filesystem::remove_all(folder_); }

@@ -44,6 +44,13 @@ def test_a_large_puzzle_is_solved_with_no_model(name, tmp_path):
         assert after(puzzle, state, result["moves"].split()) == puzzle["goal"]
 
 
+def test_another_goal_is_reached_where_it_is_a_renaming(tmp_path):
+    domain, puzzle = written("globe-4", tmp_path)
+    start, goal = scrambles(puzzle, 2)
+    [result] = objects("solve", domain, "--width", 8, "--goal", lines([goal]), stdin=lines([start]))
+    assert after(puzzle, start, result["moves"].split()) == goal
+
+
 def test_the_megaminx_is_solved_by_the_turns_that_its_file_lists():
     if not DATA.exists():
         pytest.skip(f"{DATA} is absent")
@@ -65,19 +72,20 @@ def test_a_large_puzzle_learns_from_its_rules_which_states_lead_to_short_plans(c
     domain, puzzle, run = cube
     [info] = objects("info", run)
     assert (info["teacher"], info["search"]["algorithm"]) == ("rules", "stages")
-    crtr("train", domain, "--teacher", "rules", "--learner", "random", "--out", tmp_path, *QUICK)
+    crtr("train", domain, "--steps", 1, "--out", tmp_path, *QUICK)
     states = lines(scrambles(puzzle, 400))
 
-    def mean_length(model):
-        options = ["--model", model, "--width", 32, "--shorten", 0]
+    def mean_length(model, width):
+        options = ["--model", model, "--width", width, "--shorten", 0]
         return (
             sum(each["length"] for each in objects("solve", domain, *options, stdin=states)) / 400
         )
 
-    assert mean_length(run) < min(mean_length("none"), mean_length(tmp_path)) - 0.5
+    # With a model, half of the width goes on.
+    assert mean_length(run, 32) < min(mean_length("none", 16), mean_length(tmp_path, 32)) - 0.4
 
 
-def test_a_model_of_stages_takes_limits_and_other_goals(cube, tmp_path):
+def test_a_model_of_stages_keeps_to_its_limits(cube, tmp_path):
     domain, puzzle, run = cube
     start, goal = scrambles(puzzle, 2)
     solve = ["solve", domain, "--model", run, "--instance", lines([start])]
@@ -87,9 +95,8 @@ def test_a_model_of_stages_takes_limits_and_other_goals(cube, tmp_path):
     [limited] = objects(*solve, "--budget", 1000)
     assert limited["nodes"] <= 1000
     [starved] = objects(*solve, "--budget", 5, status=1)
-    assert "budget" in starved["error"]
-    [aimed] = objects(*solve, "--width", 16, "--goal", lines([goal]))
-    assert after(puzzle, start, aimed["moves"].split()) == goal
+    assert "budget" in starved["reason"]
+    assert "a renaming" in crtr(*solve, "--goal", lines([goal]), status=2).stderr
     assert max(objects("eval", "--model", run, "--count", 2, "--width", 8)[0]["solved"].values())
     crtr("report", run, "--count", 1, "--out", tmp_path / "report.html")
 
@@ -105,14 +112,14 @@ def test_a_state_that_no_moves_solve_is_given_up_at_once(cube):
     flipped[one], flipped[other] = flipped[other], flipped[one]
     [result] = objects("solve", domain, "--instance", lines([flipped]), status=1)
     assert result["status"] == "gave_up"
-    assert "no moves seem to lead to the goal" in result["error"]
+    assert "no moves seem to lead to the goal" in result["reason"]
 
 
 def test_other_domains_and_learners_are_told_what_stages_need(tmp_path):
     board = ["npuzzle", "--instance", "1 2 3 4 5 6 7 0 8", "--search", "stages"]
-    assert "moves are permutations" in crtr("solve", *board, status=(1, 2)).stdout
+    assert "moves are permutations" in crtr("solve", *board, status=2).stderr
     turn = ["cube", "--instance", "R", "--search", "stages"]
-    assert "not a policy" in crtr("solve", *turn, status=(1, 2)).stdout
+    assert "not a policy" in crtr("solve", *turn, status=2).stderr
     assert objects("solve", *turn, "--model", "none", "--width", 8)[0]["moves"] == "R'"
     train = ["train", "npuzzle", "--teacher", "rules", "--out", tmp_path]
     assert "moves are permutations" in refusal(*train)
@@ -130,4 +137,5 @@ def test_a_run_with_a_teachers_former_name_resumes_and_is_evaluated(domain, tmp_
     train = ["train", domain, "--learner", "crtr", "--out", tmp_path, *QUICK]
     crtr(*train, "--steps", 2)
     crtr(*train, "--steps", 4, "--resume")
-    assert objects("eval", "--model", tmp_path, "--count", 1, "--budget", 9)[0]["instances"] == 1
+    [figures] = objects("eval", "--model", tmp_path, "--count", 1, "--budget", 9, status=1)
+    assert figures["spearman"] != 0

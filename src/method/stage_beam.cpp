@@ -139,7 +139,7 @@ void StageBeam::expand(Place place, std::uint8_t handicap) {
       if (kTicks * at_best(length) + handicap >= limit) return;
       if ((cancelling & macro.first_moves) != 0) {
         const WordView head = WordView(macro.word).substr(0, kTail);
-        length -= tail.size() + head.size() - words.joined(tail, head).size();
+        length -= std::min(length, tail.size() + head.size() - words.joined(tail, head).size());
       }
       child.macro = &macro;
       child.length = length;

@@ -87,7 +87,10 @@ void Words::append(Word& word, char8_t move, std::size_t reach) const {
   if (times < too_often(move)) return word.push_back(move);
   word.erase(std::remove(word.begin() + static_cast<std::ptrdiff_t>(place), word.end(), move),
              word.end());
-  word.append(moves_[move].order - times, static_cast<char8_t>(moves_[move].inverse));
+  // Merged moves may have left a run that is longer than the move's order.
+  const std::size_t rest = times % moves_[move].order;
+  if (rest < too_often(move)) return void(word.append(rest, move));
+  word.append(moves_[move].order - rest, static_cast<char8_t>(moves_[move].inverse));
 }
 
 Word Words::joined(Word word, WordView more) const {
