@@ -220,7 +220,7 @@ def unlearnt(name: str, threads: int) -> Iterator[Row]:
 
 def walks(name: str, threads: int) -> Iterator[Row]:
     """A model of random walks, under the paper's protocol."""
-    minutes, search = {"cube": (12, ""), "lightsout": (3, "--top-k 8")}[name]
+    minutes, search = {"cube": (12, ""), "lightsout": (1, "--top-k 8")}[name]
     with tempfile.TemporaryDirectory() as run:
         steps = train(name, "--recipe walks", minutes, threads, run)
         for model in (run, "none"):
