@@ -39,7 +39,7 @@ def through(corners: Array, durations: Array) -> Array:
 
 def arm_task(draw: Rng) -> Task:
     """A person steers joints through some poses, which shift with an unseen object, and home."""
-    joints, poses, unseen = draw.integers(6, 15), draw.integers(3, 7), draw.integers(0, 8)
+    joints, poses, unseen = (int(draw.integers(*ends)) for ends in ((6, 15), (3, 7), (0, 8)))
     corners = np.r_[np.zeros((2, joints)), draw.normal(size=(poses, joints)), np.zeros((2, joints))]
     shifts = draw.normal(0, draw.uniform(0.05, 0.3), (2, *corners.shape))
     shifts[:, :2] = shifts[:, -2:] = 0
@@ -56,8 +56,8 @@ def arm_task(draw: Rng) -> Task:
         if fails:  # It does the task backwards, or goes home from its first pose.
             own[2:-2] = own[-3:1:-1] if rng.random() < 0.5 else own[2]
         path = through(own, durations * rng.lognormal(rng.normal(0, 0.15), 0.25, len(durations)))
-        path[:, :-1] += hand / 2 * wobble(rng, len(path), joints, 3 * poses)
-        return np.c_[path, np.tile(rng.standard_t(2, unseen) / 50, (len(path), 1))]
+        path[:, :-1] = path[:, :-1] + hand / 2 * wobble(rng, len(path), joints, 3 * poses)
+        return np.hstack([path, np.tile(rng.standard_t(2, unseen) / 50, (len(path), 1))])
 
     return episode
 
@@ -78,7 +78,8 @@ def carrying_task(draw: Rng) -> Task:
         grasp = int(durations[:3].sum())
         drop = rng.integers(grasp, (grasp + len(hand)) // 2) if fails and not misses else len(hand)
         held = np.clip(np.arange(len(hand)), grasp, drop)
-        return np.c_[hand, thing + hand[held, :3] - hand[grasp, :3], np.tile(goal, (len(hand), 1))]
+        carried = thing + hand[held, :3] - hand[grasp, :3]
+        return np.hstack([hand, carried, np.tile(goal, (len(hand), 1))])
 
     return episode
 
@@ -116,7 +117,9 @@ def sloppy(episode: Array, rng: Rng) -> tuple[Array, Array]:
     path = at_times(episode, times)
     if kind == 3:
         fading = np.sin(np.linspace(0, np.pi, steps))[:, None]
-        path += rng.uniform(0.1, 0.3) * episode.std(0) * fading * wobble(rng, *path.shape, 25)
+        path += (
+            rng.uniform(0.1, 0.3) * episode.std(0) * fading * wobble(rng, steps, path.shape[1], 25)
+        )
     return path, (kind == 0) & (times == first)
 
 

@@ -88,6 +88,7 @@ void Pieces::add_orbit(const Permutations& puzzle, const std::vector<int>& place
   for (const int place : std::set(places.begin(), places.end())) {
     point_at[place] = points();
     std::vector<Cell> labels;
+    labels.reserve(companions.size());
     std::vector<int>& own = places_.emplace_back();
     for (const std::vector<int>& with : companions)
       labels.push_back(at_goal(own.emplace_back(with[place])));

@@ -144,8 +144,7 @@ void LazySearch::race() {
       race_->retire();
     } else {
       outcome_.status = search.is_complete() ? Status::unsolvable : Status::gave_up;
-      outcome_.reason =
-          search.is_complete() ? kAllSearched : "the search reached a dead end";
+      outcome_.reason = search.is_complete() ? kAllSearched : "the search reached a dead end";
       return;
     }
   }
