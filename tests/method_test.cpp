@@ -163,8 +163,10 @@ TEST(Method, ADirectWalkIsAShortestPlanInLightsOutAndOnACubeNearTheGoal) {
 }
 
 TEST(Method, RefusesAPuzzlePastItsLimits) {
-  EXPECT_TRUE(mentions(error_of([] { make_domain("lightsout:size=17,plans=rules"); }),
+  EXPECT_TRUE(mentions(error_of([] { make_domain("lightsout:size=17,plans=direct"); }),
                        "at most 256 moves"));
+  EXPECT_EQ(make_domain("lightsout:size=17,plans=rules")->spec(),
+            make_domain("lightsout:size=17")->spec());
   EXPECT_TRUE(mentions(make_domain("lightsout:size=17,plans=chase")->spec(), "plans=chase"));
 }
 

@@ -166,7 +166,13 @@ def test_it_goes_on_from_a_model_and_counts_its_time(tmp_path):
 
 @pytest.mark.parametrize(
     ("model", "teacher"),
-    [("npuzzle", "walks"), ("cube", "walks"), ("cube-crtr", "method"), ("digitjumper", "method")],
+    [
+        ("npuzzle", "walks"),
+        ("cube", "walks"),
+        ("cube-crtr", "rules"),
+        ("sokoban-crtr", "method"),
+        ("digitjumper", "method"),
+    ],
 )
 def test_a_model_names_its_teacher(model, teacher):
     assert objects("info", model)[0]["teacher"] == teacher

@@ -64,9 +64,7 @@ class LightsOut final : public Domain {
                        plans_.in_spec(), group_ > 1 ? fmt::format(",group={}", group_) : "");
   }
   std::string spec_for(const Problem& problem) const override {
-    const bool has_method = std::cmp_less_equal(move_count(problem), method::Pieces::kMostMoves);
-    return fmt::format("lightsout:size={}{}", BoardSize{problem.rows, problem.cols}.text(),
-                       has_method ? "" : ",plans=random");
+    return "lightsout:size=" + BoardSize{problem.rows, problem.cols}.text();
   }
 
   int move_count(const Problem& problem) const override { return problem.rows * problem.cols; }

@@ -14,7 +14,8 @@ PlansFromMoves::PlansFromMoves(Parameters& parameters, const std::function<Permu
   try {
     demonstrator_.emplace(puzzle());
   } catch (const Error& error) {
-    if (!is_former) fail("{}; add plans=random", error.what());
+    if (former.empty() || name_ == "direct") fail("{}; add plans=random", error.what());
+    if (!is_former) name_ = "random";
   }
 }
 

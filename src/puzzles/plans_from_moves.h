@@ -8,9 +8,9 @@ namespace crtr {
 /// The `plans` parameter of a puzzle whose moves are permutations.
 class PlansFromMoves {
  public:
-  /// Stored models and runs may have the `former` name for "rules", which past the method's limits
-  /// gives random walks. `puzzle` is asked only if
-  /// needed.
+  /// A built-in puzzle has a `former` name for "rules", which stored models and runs may use. Its
+  /// recipes serve every size, so past the method's limits it takes random walks. `puzzle` is asked
+  /// only if needed.
   PlansFromMoves(Parameters& parameters, const std::function<Permutations()>& puzzle,
                  std::string_view former = "");
 

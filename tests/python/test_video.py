@@ -109,6 +109,7 @@ def test_a_monitor_agrees_with_the_command(run, data):
     first = monitor.step(as_wide_as_a_row)
     monitor.reset()
     assert monitor.step(as_wide_as_a_row.transpose(2, 0, 1)) == first
+    monitor.reset()
     with pytest.raises(crtr.Error, match="from 0 to 1"):
         monitor.step(frames[0].astype(float))
     with pytest.raises(crtr.Error, match=f"lacks {CAMERA}"):
