@@ -106,7 +106,9 @@ std::string file_of_rules(std::string_view spec) {
 std::string_view teacher_of(const Model& model) {
   if (model.domain == kNoDomain) return "data";
   if (model.recipe.find("\nteacher = \"self\"") != std::string::npos) return "self";
-  if (model.domain.find("plans=rules") != std::string::npos) return "rules";
+  if (model.domain.find("plans=rules") != std::string::npos ||
+      model.search.algorithm == Algorithm::stages)
+    return "rules";
   const std::string name = model.domain.substr(0, model.domain.find(':'));
   const std::array walkers{"cube", "npuzzle", "lightsout", "digitjumper", "perm"};
   const bool walks = std::ranges::count(walkers, name) > 0 &&
