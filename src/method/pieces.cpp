@@ -45,15 +45,15 @@ std::optional<std::vector<int>> companion(const std::vector<int>& orbit, int oth
   return with;
 }
 
-bool is_odd(std::vector<std::size_t> sources) {
+}  // namespace
+
+bool is_odd(std::vector<int> permutation) {
   bool odd = false;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    for (; sources[i] != i; odd = !odd) std::swap(sources[i], sources[sources[i]]);
+  for (int i = 0; i < std::ssize(permutation); ++i) {
+    for (; permutation[i] != i; odd = !odd) std::swap(permutation[i], permutation[permutation[i]]);
   }
   return odd;
 }
-
-}  // namespace
 
 Pieces::Pieces(const Permutations& puzzle) : moves_(puzzle.moves.size()) {
   const std::size_t places = puzzle.goal.size();
@@ -136,9 +136,10 @@ void Pieces::find_parities() {
   for (std::size_t orbit = 0; orbit < orbits && implied.size() < kParities; ++orbit) {
     std::vector<bool> odd;
     for (const Shuffle& move : moves_) {
-      std::vector<std::size_t> sources(count());
+      std::vector<int> sources(count());
       for (std::size_t slot = 0; slot < count(); ++slot)
-        sources[slot] = orbit_of(slot) == orbit ? slot_of(move[home(slot)]) : slot;
+        sources[slot] =
+            static_cast<int>(orbit_of(slot) == orbit ? slot_of(move[home(slot)]) : slot);
       odd.push_back(is_odd(std::move(sources)));
     }
     if (implied.contains(odd)) continue;

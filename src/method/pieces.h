@@ -19,6 +19,8 @@ using Looks = std::vector<Look>;
 using Parity = std::uint8_t;
 constexpr std::size_t kParities = 8;
 
+bool is_odd(std::vector<int> permutation);
+
 /// A puzzle as its pieces, which are places whose labels always travel together. Those that no move
 /// can change are left out.
 class Pieces {

@@ -159,7 +159,7 @@ class LightsOut final : public Domain {
   }
 
   Problem generate(Rng& rng) const override {
-    return (scramble_ > 0 ? press_at_random(scramble_, rng) : press_half(rng)).problem;
+    return scramble_ > 0 ? press_at_random(scramble_, rng).problem : press_half(rng);
   }
 
   void read(Lines& lines, const OnInstance& on_instance) const override {
@@ -208,12 +208,10 @@ class LightsOut final : public Domain {
   }
 
   /// A uniformly random board.
-  Demonstration press_half(Rng& rng) const {
-    Demonstration board{dark_board(size_.rows, size_.cols), {}};
-    for (int cell = 0; cell < move_count(board.problem); ++cell) {
-      if (!rng.chance(0.5)) continue;
-      press(board.problem, board.problem.start, cell);
-      board.plan.push_back(cell);
+  Problem press_half(Rng& rng) const {
+    Problem board = dark_board(size_.rows, size_.cols);
+    for (int cell = 0; cell < move_count(board); ++cell) {
+      if (rng.chance(0.5)) press(board, board.start, cell);
     }
     return board;
   }

@@ -6,19 +6,11 @@
 #include <set>
 
 #include "core/watch.h"
+#include "method/pieces.h"
 
 namespace crtr::perm {
-namespace {
 
-bool is_odd(Permutation permutation) {
-  bool odd = false;
-  for (int i = 0; i < std::ssize(permutation); ++i) {
-    for (; permutation[i] != i; odd = !odd) std::swap(permutation[i], permutation[permutation[i]]);
-  }
-  return odd;
-}
-
-}  // namespace
+using method::is_odd;
 
 Group::Group(std::vector<Permutation> moves, Kinds goal)
     : moves_(std::move(moves)), goal_(std::move(goal)), orbit_(goal_.size(), -1) {
