@@ -35,7 +35,8 @@ TEST_P(Engine, MatchesLibTorch) {
         random_inputs(architecture.input, architecture.encoder == Encoder::conv ? 6 : 58);
     const std::vector<float> expected = torch_outputs(model, inputs);
     EXPECT_LT(relative_error(Estimator(model).embed(inputs), expected), 1e-4);
-    EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs), expected), 0.06);
+    EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs), expected),
+              architecture.encoder == Encoder::conv ? 0.01 : 0.06);
     EXPECT_LT(relative_error(Estimator(model, Precision::bf16).embed(inputs), expected), 0.015);
   }
 }
@@ -66,11 +67,13 @@ TEST_P(Engine, ConvolvesOtherBoardSizesInTurn) {
   const Model model = perturbed_model({.encoder = Encoder::conv, .input = {8, 8, 7}, .width = 16});
   Estimator estimator(model);
   Estimator halved(model, Precision::bf16);
+  Estimator whole(model, Precision::int8);
   for (const Layout layout :
        {Layout{12, 12, 7}, Layout{9, 10, 7}, Layout{64, 3, 7}, Layout{8, 8, 7}}) {
     const Observations inputs = random_inputs(layout, 3);
     EXPECT_LT(relative_error(estimator.embed(inputs), torch_outputs(model, inputs)), 1e-4);
     EXPECT_LT(relative_error(halved.embed(inputs), torch_outputs(model, inputs)), 0.015);
+    EXPECT_LT(relative_error(whole.embed(inputs), torch_outputs(model, inputs)), 0.01);
   }
 }
 
@@ -141,14 +144,39 @@ TEST_P(Engine, ADistanceIsTheDotProductOfTheEmbeddings) {
 }
 
 TEST_P(Engine, Int8DoesNotOverflowWhenEveryProductIsLargest) {
-  Model model =
-      perturbed_model({.encoder = Encoder::conv, .input = {4, 4, 2}, .width = 32, .depth = 2});
-  for (auto& [name, tensor] : model.tensors)
-    std::ranges::fill(tensor.values, name.ends_with("mean") ? 0.F : 1.F);
+  Model model = perturbed_model({.input = {1, 4, 2}, .width = 64, .depth = 2});
+  for (auto& [name, tensor] : model.tensors) {
+    const bool is_matrix = name.starts_with("blocks") && tensor.shape.size() == 2;
+    for (std::size_t i = 0; i < tensor.values.size(); ++i) {
+      if (is_matrix) tensor.values[i] = i % 2 == 0 ? 1 : -1;
+      if (name.ends_with("norm.bias")) tensor.values[i] = 100;
+    }
+  }
   const Observations inputs = random_inputs(model.architecture.input, 1);
   EXPECT_LT(
       relative_error(Estimator(model, Precision::int8).embed(inputs), torch_outputs(model, inputs)),
-      0.06);
+      1e-3);
+}
+
+TEST_P(Engine, AConvolutionInInt8DoesNotOverflowWhereAPlaneIsLargest) {
+  // The stem copies the board, whose middle tile has the signs of the plane with most gain.
+  Model model =
+      perturbed_model({.encoder = Encoder::conv, .input = {12, 12, 2}, .width = 48, .depth = 2});
+  Observations inputs{model.architecture.input};
+  const std::span<Cell> cells = inputs.add_cells();
+  for (int i = 0; i < 144; ++i) cells[i] = (i / 12 < 6) == (i % 12 < 6) ? 1 : 0;
+  for (auto& [name, tensor] : model.tensors) {
+    if (!name.starts_with("head"))
+      std::ranges::fill(tensor.values,
+                        name.ends_with("mean") || name.ends_with("bias") ? 0.F : 1.F);
+  }
+  for (const float brightness : {1.F, 1.2F, 1.45F, 1.7F, 1.87F}) {
+    std::vector<float>& stem = model.tensors.at("stem.weight").values;
+    for (std::size_t i = 0; i < stem.size(); ++i) stem[i] = i % 18 == 13 ? brightness : 0;
+    EXPECT_LT(relative_error(Estimator(model, Precision::int8).embed(inputs),
+                             torch_outputs(model, inputs)),
+              0.005);
+  }
 }
 
 }  // namespace

@@ -43,13 +43,23 @@ struct Filter {
     return input < inputs ? weights[(out * inputs + input) * kTaps + tap] : 0;
   }
 
-  float transformed(int plane, int input, int out) const {
-    double sum = 0;
-    for (int tap = 0; tap < kTaps; ++tap) {
-      sum += kFilterTransform[plane / 6][tap / 3] * kFilterTransform[plane % 6][tap % 3] *
-             at(tap, input, out);
+  /// A matrix for each of Winograd's planes, with a row for each input.
+  std::vector<std::vector<float>> transformed() const {
+    const std::size_t size = inputs * bias.size();
+    std::vector taps(kTaps, std::vector<float>(size));
+    for (std::size_t out = 0; out < bias.size(); ++out) {
+      for (int i = 0; i < inputs * kTaps; ++i)
+        taps[i % kTaps][i / kTaps * bias.size() + out] = weights[out * inputs * kTaps + i];
     }
-    return static_cast<float>(sum);
+    std::vector planes(kPlanes, std::vector<float>(size));
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      for (int tap = 0; tap < kTaps; ++tap) {
+        const auto share = static_cast<float>(kFilterTransform[plane / 6][tap / 3] *
+                                              kFilterTransform[plane % 6][tap % 3]);
+        for (std::size_t i = 0; i < size; ++i) planes[plane][i] += share * taps[tap][i];
+      }
+    }
+    return planes;
   }
 
   std::vector<float> weights;
@@ -90,6 +100,21 @@ struct Canvas {
   std::size_t row_stride, image_stride;
 };
 
+/// Winograd's planes, with one to spare. Those of a tile lie together, to be read in one sweep.
+template <class Value>
+struct Planes {
+  Planes(Buffer<Value>& memory, int tiles, int channels)
+      : width(round_up(channels, 2 * kPadding)),
+        tile_stride((kPlanes + 1) * width + 2 * kPadding),
+        data(memory.at_least(tiles * tile_stride)) {}
+
+  Rows<Value> of_tile(std::size_t tile) const { return {data + tile * tile_stride, width}; }
+  Rows<Value> plane(int index) const { return {data + index * width, tile_stride}; }
+
+  std::size_t width, tile_stride;
+  Value* data;
+};
+
 class ConvNetwork final : public Network {
  public:
   ConvNetwork(const Model& model, Precision precision, const NarrowProducts& products)
@@ -113,13 +138,13 @@ class ConvNetwork final : public Network {
 
   int chunk(const Layout& layout) const override {
     constexpr int kTileChannelsInCache = 18 * 64;
-    if (precision_ != Precision::fp32) return 1;
+    if (!is_tiled()) return 1;
     return std::max(1, kTileChannelsInCache / (Canvas(layout, padded_, true).tiles * padded_));
   }
 
   Rows<const float> forward(const Observations& inputs, std::size_t first, int count,
                             Scratch& scratch) const override {
-    const Canvas canvas(inputs.layout, padded_, precision_ == Precision::fp32);
+    const Canvas canvas(inputs.layout, padded_, is_tiled());
     const std::size_t size = chunk(inputs.layout) * canvas.image_stride;
     float* trunk = scratch.trunk.at_least(size);
     float* branch = scratch.branch.at_least(size);
@@ -130,8 +155,8 @@ class ConvNetwork final : public Network {
     }
     read_cells(&inputs.cells[first * shape_.planes() * inputs.layout.size()], count, canvas,
                scratch, trunk);
-    const auto convolve = precision_ == Precision::fp32 ? &ConvNetwork::convolve_winograd
-                                                        : &ConvNetwork::convolve_directly;
+    const auto convolve =
+        is_tiled() ? &ConvNetwork::convolve_winograd : &ConvNetwork::convolve_directly;
     for (std::size_t index = 0; index < layers_.size(); index += 2) {
       (this->*convolve)(layers_[index], trunk, count, canvas, scratch, Finish::relu, branch);
       (this->*convolve)(layers_[index + 1], branch, count, canvas, scratch, Finish::add, trunk);
@@ -145,13 +170,18 @@ class ConvNetwork final : public Network {
  private:
   struct Layer {
     std::array<PackedMatrix, kPlanes> planes;
+    std::array<ShortMatrix, kPlanes> short_planes;
     const float* bias = nullptr;
-    std::optional<NarrowLayer> direct;  // Winograd's transforms would magnify its rounding.
+    std::optional<NarrowLayer> direct;
   };
+
+  /// Winograd's transforms would magnify the rounding of bf16. They save so many products that
+  /// int8 can afford 16 bits.
+  bool is_tiled() const { return precision_ != Precision::bf16; }
 
   Layer pack(const Filter& filter, const NarrowProducts& products) {
     Layer layer;
-    if (precision_ != Precision::fp32) {
+    if (!is_tiled()) {
       std::vector<float> weights;
       for (int row = 0; row < kTaps * padded_; ++row) {
         for (int out = 0; out < shape_.width; ++out)
@@ -161,9 +191,14 @@ class ConvNetwork final : public Network {
                                  {weights.data(), filter.bias.size()}, filter.bias);
       return layer;
     }
+    const std::vector<std::vector<float>> planes = filter.transformed();
     for (int plane = 0; plane < kPlanes; ++plane) {
-      const auto weight = [&](int input, int out) { return filter.transformed(plane, input, out); };
-      layer.planes[plane] = packer_.matrix(shape_.width, shape_.width, weight);
+      const Rows<const float> rows{planes[plane].data(), filter.bias.size()};
+      const auto weight = [&](int input, int out) { return rows[input][out]; };
+      if (precision_ == Precision::int8)
+        layer.short_planes[plane] = packer_.short_matrix(shape_.width, shape_.width, rows);
+      else
+        layer.planes[plane] = packer_.matrix(shape_.width, shape_.width, weight);
     }
     layer.bias = packer_.vector(filter.bias);
     return layer;
@@ -185,32 +220,60 @@ class ConvNetwork final : public Network {
           }
         }
       }
-      float* pixel = out + canvas.at(image, row, col);
-      kernels_.sum_rows(stem_, picks, picked, padded_, stem_bias_, pixel);
-      kernels_.finish(pixel, padded_, Finish::relu, pixel);
+      kernels_.sum_rows(stem_, picks, picked, padded_, stem_bias_,
+                        out + canvas.at(image, row, col));
     });
+    kernels_.finish(out, static_cast<int>(count * canvas.image_stride), Finish::relu, out);
   }
 
   void convolve_winograd(const Layer& layer, float* in, int count, const Canvas& canvas,
                          Scratch& scratch, Finish finish, float* out) const {
-    const int tiles = count * canvas.tiles;
-    const std::size_t width = padded_;
-    // Each product overwrites the plane before it, which halves the memory that must stay in cache.
-    const std::size_t stride = tiles * width + kPadding;
-    const Rows<float> planes{scratch.product.at_least((kPlanes + 1) * stride), stride};
-    canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
-      kernels_.to_winograd({in + canvas.at(image, row - 1, col - 1), canvas.row_stride, padded_},
-                           {planes[1] + tile * width, stride});
-    });
-    for (int plane = 0; plane < kPlanes; ++plane) {
-      kernels_.multiply({planes[plane + 1], width}, tiles, layer.planes[plane],
-                        {planes[plane], width});
+    const Planes products(scratch.product, count * canvas.tiles, padded_);
+    const std::span scales(scratch.features.at_least(count), count);
+    if (precision_ == Precision::int8) {
+      multiply_shorts(layer, in, canvas, scratch, scales, products);
+    } else {
+      std::ranges::fill(scales, 1.F);
+      multiply_floats(layer, in, count, canvas, products);
     }
     canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
-      kernels_.from_winograd({planes[0] + tile * width, stride}, layer.bias, finish,
+      kernels_.from_winograd(products.of_tile(tile), scales[image], layer.bias, finish,
                              std::min(kTile, canvas.rows - row), std::min(kTile, canvas.cols - col),
                              {out + canvas.at(image, row, col), canvas.row_stride, padded_});
     });
+  }
+
+  /// Each product overwrites the plane before it, which halves the memory that must stay in cache.
+  void multiply_floats(const Layer& layer, float* in, int count, const Canvas& canvas,
+                       const Planes<float>& planes) const {
+    canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
+      kernels_.to_winograd({in + canvas.at(image, row - 1, col - 1), canvas.row_stride, padded_},
+                           planes.of_tile(tile).from(1));
+    });
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      kernels_.multiply(planes.plane(plane + 1), count * canvas.tiles, layer.planes[plane],
+                        planes.plane(plane));
+    }
+  }
+
+  /// Rounds each image by itself, and gives the scale of its products.
+  void multiply_shorts(const Layer& layer, const float* in, const Canvas& canvas, Scratch& scratch,
+                       std::span<float> scales, const Planes<float>& products) const {
+    const int count = static_cast<int>(scales.size());
+    const Planes planes(scratch.planes, count * canvas.tiles, padded_);
+    std::int16_t* levels = scratch.levels.at_least(canvas.image_stride + kPadding);
+    canvas.for_each(count, kTile, [&](int image, int row, int col, std::size_t tile) {
+      if (row == 0 && col == 0)
+        scales[image] =
+            kernels_.to_levels(in + canvas.at(image, -1, -1), canvas.image_stride, levels);
+      kernels_.to_short_winograd(
+          {levels + canvas.at(0, row - 1, col - 1), canvas.row_stride, padded_},
+          planes.of_tile(tile));
+    });
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      kernels_.multiply_shorts(planes.plane(plane), count * canvas.tiles, layer.short_planes[plane],
+                               products.plane(plane));
+    }
   }
 
   /// One product over all pixels in reading order, which wastes those of the border between lines.
@@ -237,9 +300,17 @@ class ConvNetwork final : public Network {
     const std::size_t width = padded_;
     const Rows<float> means{scratch.features.at_least(count * width), width};
     std::fill_n(means.data, count * width, 0.F);
-    canvas.for_each(count, 1, [&](int image, int row, int col, std::size_t /*index*/) {
-      kernels_.finish(images + canvas.at(image, row, col), padded_, Finish::add, means[image]);
-    });
+    // Whole lines first, and then their pixels.
+    const std::size_t line = canvas.cols * width;
+    float* sums = scratch.product.at_least(line);
+    for (int image = 0; image < count; ++image) {
+      std::fill_n(sums, line, 0.F);
+      for (int row = 0; row < canvas.rows; ++row)
+        kernels_.finish(images + canvas.at(image, row, 0), canvas.cols * padded_, Finish::add,
+                        sums);
+      for (std::size_t at = 0; at < line; at += width)
+        kernels_.finish(sums + at, padded_, Finish::add, means[image]);
+    }
     const auto pixels = static_cast<float>(canvas.rows * canvas.cols);
     for (float& mean : std::span(means.data, count * width)) mean /= pixels;
     return means;

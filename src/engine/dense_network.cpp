@@ -213,17 +213,21 @@ class DenseNetwork final : public Network {
     const Layer& layer = layers_[index];
     const bool last = ends_block(index);
     const Rows<const float> in = last ? units.branch : units.trunk;
+    Rows<float> product = units.product;
     if (const auto* own = std::get_if<NarrowLayer>(&layer.weights)) {
+      // The inputs have a rounded copy, and one buffer less leaves more of the cache to the
+      // weights.
+      if (!shape_.gated) product = units.branch;
       const NarrowRows rounded = own->narrow(in, rows, scratch.narrow);
       if (layer.gate) std::get<NarrowLayer>(*layer.gate).multiply(rounded, rows, units.branch);
-      own->multiply(rounded, rows, units.product);
+      own->multiply(rounded, rows, product);
     } else {
       if (layer.gate)
         kernels_.multiply(in, rows, std::get<PackedMatrix>(*layer.gate), units.branch);
       kernels_.multiply(in, rows, std::get<PackedMatrix>(layer.weights), units.product);
     }
     const Finish inside = layer.gate ? Finish::gate : Finish::relu;
-    kernels_.normalize(units.product, rows, layer.norm, last ? Finish::add : inside,
+    kernels_.normalize(product, rows, layer.norm, last ? Finish::add : inside,
                        last ? units.trunk : units.branch);
   }
 

@@ -13,6 +13,7 @@
 
 #include "engine/moves-inl.h"
 #include "engine/narrow-inl.h"
+#include "engine/shorts-inl.h"
 #include "engine/tables-inl.h"
 #include "engine/winograd-inl.h"
 
@@ -93,7 +94,10 @@ const Kernels* kernel_table() {
                               .show_moves = show_moves,
                               .rate_moves = rate_moves,
                               .to_winograd = to_winograd,
-                              .from_winograd = from_winograd};
+                              .from_winograd = from_winograd,
+                              .to_levels = to_levels,
+                              .to_short_winograd = to_short_winograd,
+                              .multiply_shorts = multiply_shorts};
   return &kTable;
 }
 

@@ -42,8 +42,8 @@ struct Quantization {
   float offset = 0;
 };
 
-/// Rows of int8 or bf16 inputs. Each is in as many pieces as the matrix, which lets a convolution
-/// read its three lines of pixels where they lie.
+/// Rows of int8 or bf16 inputs. Each is in as many pieces as the matrix, which lets a bf16
+/// convolution read its three lines of pixels where they lie.
 struct NarrowRows {
   Rows<const std::uint8_t> bytes;
   std::size_t piece_stride = 0;
@@ -77,6 +77,14 @@ struct NarrowProducts {
   Multiply bf16;
 };
 
+/// Panels of 16-bit weights, with two of each column's inputs together.
+struct ShortMatrix {
+  int inputs = 0;
+  int cols = 0;
+  const std::int16_t* panels = nullptr;
+  const float* scales = nullptr;  ///< Of each column.
+};
+
 /// A first layer's rows as whole numbers, whose sums are exact in any order. Weights of 1 or 2
 /// bytes are added up in 2, and those of 4 in 4.
 struct FixedTable {
@@ -106,11 +114,14 @@ struct LayerNorm {
 enum class Finish : std::uint8_t { relu, add, gate };
 
 /// A channels-last image, from its top left pixel.
-struct Tile {
-  float* pixels = nullptr;
+template <class Value>
+struct TileOf {
+  Value* pixels = nullptr;
   std::size_t row_stride = 0;
   int channels = 0;
 };
+using Tile = TileOf<float>;
+using ShortTile = TileOf<const std::int16_t>;
 
 /// How the features of moves are brought to one scale.
 struct MoveInputs {
@@ -174,9 +185,15 @@ struct Kernels {
 
   /// Winograd F(4x4, 3x3): from a 6x6 tile to its 36 planes.
   void (*to_winograd)(const Tile& tile, Rows<float> planes);
-  /// From 36 planes to the first `rows` and `cols` of a 4x4 tile.
-  void (*from_winograd)(Rows<const float> planes, const float* bias, Finish finish, int rows,
-                        int cols, const Tile& tile);
+  /// From 36 planes, times `scale`, to the first `rows` and `cols` of a 4x4 tile.
+  void (*from_winograd)(Rows<const float> planes, float scale, const float* bias, Finish finish,
+                        int rows, int cols, const Tile& tile);
+  /// Rounds values to as many levels as `to_short_winograd` has room for, and gives their step.
+  float (*to_levels)(const float* in, std::size_t count, std::int16_t* out);
+  /// Exact. It may read and write kPadding values past each pixel and row.
+  void (*to_short_winograd)(const ShortTile& tile, Rows<std::int16_t> planes);
+  void (*multiply_shorts)(Rows<const std::int16_t> in, int rows, const ShortMatrix& matrix,
+                          Rows<float> out);
 };
 
 /// The kernels for the best instruction set that this machine has.

@@ -8,7 +8,6 @@
 #endif
 
 #include <algorithm>
-#include <cstring>
 
 #include "engine/multiply-inl.h"
 
@@ -19,64 +18,74 @@ constexpr bool kArmDotProduct = HWY_TARGET == HWY_NEON_BF16;
 constexpr bool kDotProduct = kArmDotProduct || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL);
 constexpr hn::Repartition<hwy::bfloat16_t, FloatTag> kHalves;
 
-HWY_INLINE Ints four_bytes(const std::uint8_t* from) {
-  std::int32_t word = 0;
-  std::memcpy(&word, from, sizeof word);
-  return hn::Set(kInts, word);
-}
-
 HWY_INLINE Floats dequantized(Ints sums, Quantization row, const NarrowMatrix& matrix, int col) {
   const Floats base = hn::MulAdd(all(row.offset), load(matrix.sums + col), load(matrix.bias + col));
   const Floats step = hn::Mul(all(row.scale), load(matrix.scales + col));
   return hn::MulAdd(hn::ConvertTo(kFloats, sums), step, base);
 }
 
-/// Keeps the compiler from regrouping a chain of additions, which would spill registers.
-template <class Vector>
-HWY_INLINE void pin([[maybe_unused]] Vector& sum) {
-#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
-  asm volatile("" : "+v"(sum.raw));
-#endif
-}
-
+/// Its rows are in one piece.
 struct Int8Product {
-  static constexpr int kMostRows = 6;
+  static constexpr int kMostRows = kDotProduct && kLanes == 16 ? 8 : 6;
   NarrowRows in;
   NarrowMatrix matrix;
   Rows<float> out;
 
-  int steps() const { return static_cast<int>(matrix.depth() / 4); }
+  int steps() const { return matrix.piece_bytes / 4; }
 
-  /// Adds kInt8Run inputs' products to `sums`. Without a dot-product instruction they are gathered
-  /// in 16 bits first, which the weights' scales keep from overflowing.
+  /// Calls `add(i, inputs, weights)` for each vector of a tile, with four inputs from `k` on.
+  template <int kRows, int kVectors, class Add>
+  static HWY_INLINE void step(Rows<const std::uint8_t> left, const std::uint8_t* panel,
+                              std::size_t k, const Add& add) {
+    panel += k * kVectors * kLanes;
+    const std::array weights{hn::Load(kBytes, panel),
+                             hn::Load(kBytes, panel + 4 * (kVectors - 1) * kLanes)};
+    HWY_UNROLL(16)
+    for (int i = 0; i < kRows * kVectors; ++i) {
+      add(i, hn::BitCast(kBytes, four_bytes(left[i / kVectors] + k)),
+          hn::BitCast(kSignedBytes, weights[i % kVectors]));
+    }
+  }
+
   template <int kRows, int kVectors>
-  static HWY_INLINE void run(Rows<const std::uint8_t> left, const std::uint8_t* panel,
-                             Lookahead& ahead, std::array<Ints, kRows * kVectors>& sums) {
-    std::array<Shorts, kRows * kVectors> partial{};
-    HWY_UNROLL(8)
-    for (std::size_t k = 0; k < kInt8Run; k += 4, panel += 4 * kVectors * kLanes) {
-      // Where the additions fill every issue slot, a prefetch each step costs a tenth.
-      constexpr std::size_t kStepsAhead = kDotProduct ? 1 : 4;
-      if (k / 4 % kStepsAhead == 0) ahead.advance(kStepsAhead);
-      const std::array weights{hn::Load(kBytes, panel),
-                               hn::Load(kBytes, panel + 4 * (kVectors - 1) * kLanes)};
-      HWY_UNROLL(12)
-      for (int i = 0; i < kRows * kVectors; ++i) {
-        const auto inputs = hn::BitCast(kBytes, four_bytes(left[i / kVectors] + k));
-        const auto weight = hn::BitCast(kSignedBytes, weights[i % kVectors]);
-        if constexpr (kArmDotProduct) {
-          sums[i] =
-              hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kSignedBytes, inputs), weight, sums[i]);
-        } else if constexpr (kDotProduct) {
-          sums[i] = hn::SumOfMulQuadAccumulate(kInts, inputs, weight, sums[i]);
-        } else {
-          const Shorts products = hn::SatWidenMulPairwiseAdd(kShorts, inputs, weight);
+  HWY_INLINE void add_dot_products(Rows<const std::uint8_t> left, const std::uint8_t* panel,
+                                   Lookahead ahead,
+                                   std::array<Ints, kRows * kVectors>& sums) const {
+    const auto add = [&](int i, auto inputs, auto weights) HWY_ATTR {
+      if constexpr (kArmDotProduct)
+        sums[i] =
+            hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kSignedBytes, inputs), weights, sums[i]);
+      else
+        sums[i] = hn::SumOfMulQuadAccumulate(kInts, inputs, weights, sums[i]);
+      pin(sums[i]);
+    };
+    const std::size_t bytes = matrix.piece_bytes;
+    // Unrolled further, the loop would have more addresses than there are registers.
+    HWY_UNROLL(1)
+    for (std::size_t k = 0; k < bytes; k += 16) {
+      ahead.advance(4);
+      HWY_UNROLL(4)
+      for (std::size_t at = k; at < k + 16; at += 4) step<kRows, kVectors>(left, panel, at, add);
+    }
+  }
+
+  /// Gathers kInt8Run inputs' products in 16 bits, which the weights' scales keep from overflowing.
+  template <int kRows, int kVectors>
+  HWY_INLINE void add_in_runs(Rows<const std::uint8_t> left, const std::uint8_t* panel,
+                              Lookahead ahead, std::array<Ints, kRows * kVectors>& sums) const {
+    for (int done = 0; done < matrix.piece_bytes;
+         done += kInt8Run, left.data += kInt8Run, panel += kInt8Run * kVectors * kLanes) {
+      std::array<Shorts, kRows * kVectors> partial{};
+      HWY_UNROLL(8)
+      for (std::size_t k = 0; k < kInt8Run; k += 4) {
+        // The additions fill every issue slot, so a prefetch at each step would cost a tenth.
+        if (k % 16 == 0) ahead.advance(4);
+        step<kRows, kVectors>(left, panel, k, [&](int i, auto inputs, auto weights) HWY_ATTR {
+          const Shorts products = hn::SatWidenMulPairwiseAdd(kShorts, inputs, weights);
           partial[i] = k == 0 ? products : hn::Add(partial[i], products);
           pin(partial[i]);
-        }
+        });
       }
-    }
-    if constexpr (!kDotProduct) {
       HWY_UNROLL(12)
       for (int i = 0; i < kRows * kVectors; ++i)
         sums[i] = hn::Add(sums[i], hn::WidenMulPairwiseAdd(kInts, partial[i], hn::Set(kShorts, 1)));
@@ -84,21 +93,20 @@ struct Int8Product {
   }
 
   template <int kRows, int kVectors>
-  HWY_NOINLINE void tile(int row, int col, Lookahead ahead) const {
+  HWY_NOINLINE HWY_FLATTEN void tile(int row, int col, Lookahead ahead) const {
     std::array<Ints, kRows * kVectors> sums{};
-    HWY_UNROLL(12)
+    HWY_UNROLL(16)
     for (int i = 0; i < kRows * kVectors; ++i) sums[i] = hn::Zero(kInts);
     const std::uint8_t* panel = matrix.panels + col * matrix.depth();
-    for (int piece = 0; piece < matrix.pieces; ++piece) {
-      const std::uint8_t* left = in.bytes[row] + piece * in.piece_stride;
-      for (int k = 0; k < matrix.piece_bytes; k += kInt8Run, panel += kInt8Run * kVectors * kLanes)
-        run<kRows, kVectors>({left + k, in.bytes.stride}, panel, ahead, sums);
-    }
+    if constexpr (kDotProduct)
+      add_dot_products<kRows, kVectors>(in.bytes.from(row), panel, ahead, sums);
+    else
+      add_in_runs<kRows, kVectors>(in.bytes.from(row), panel, ahead, sums);
     // Copies, since a store may alias any member.
     const NarrowMatrix weights = matrix;
     const Rows<float> result = out.from(row);
     const Quantization* quantization = in.quantization + row;
-    HWY_UNROLL(12)
+    HWY_UNROLL(16)
     for (int i = 0; i < kRows * kVectors; ++i) {
       const int at = col + i % kVectors * kLanes;
       store(dequantized(sums[i], quantization[i / kVectors], weights, at),
@@ -173,18 +181,8 @@ inline void dequantize(Rows<float> sums, int rows, const Quantization* quantizat
 inline void quantize(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out,
                      Quantization* quantization) {
   for (int row = 0; row < rows; ++row) {
-    const float* values = in[row];
-    Floats lows = all(0);
-    Floats highs = all(0);
-    for (int i = 0; i < width; i += kPadding) {
-      HWY_UNROLL(4)
-      for (int at = i; at < i + kPadding; at += kLanes) {
-        lows = hn::Min(lows, load(values + at));
-        highs = hn::Max(highs, load(values + at));
-      }
-    }
-    const float low = hn::ReduceMin(kFloats, lows);
-    const float range = std::max(hn::ReduceMax(kFloats, highs) - low, 1e-20F);
+    const auto [low, high] = extremes(in[row], width);
+    const float range = std::max(high - low, 1e-20F);
     quantization[row] = {range * (1.F / kActivationLevels), low};
   }
   const hn::Rebind<std::uint8_t, decltype(kShorts)> narrow;

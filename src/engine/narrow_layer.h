@@ -16,7 +16,7 @@ class NarrowLayer {
   struct Shape {
     int inputs = 0;  ///< Of each piece.
     int cols = 0;
-    int pieces = 1;
+    int pieces = 1;  ///< Only bf16 may have more.
   };
 
   /// `weights` has a row for each input, counted through all the pieces.
@@ -25,7 +25,7 @@ class NarrowLayer {
 
   /// Rounds rows that are in one piece, each by itself.
   NarrowRows narrow(Rows<const float> in, int rows, NarrowScratch& scratch) const;
-  /// Rounds an image as a whole. Row i of the result is the `pieces` lines that start at pixel i.
+  /// In bf16. Row i of the result is the `pieces` lines that start at pixel i.
   NarrowRows narrow_image(const Tile& image, int pixels, NarrowScratch& scratch) const;
 
   /// `out` needs NarrowProducts::kRowSlack rows to spare.
@@ -34,9 +34,6 @@ class NarrowLayer {
   }
 
  private:
-  void round(Rows<const float> in, int rows, int width, Rows<std::uint8_t> out,
-             Quantization* quantization) const;
-
   const Kernels* kernels_ = &best_kernels();
   int item_bytes_;
   int padded_inputs_;

@@ -19,6 +19,7 @@ constexpr int kUsualBatch = 20;
 struct Scratch {
   Buffer<float> trunk, branch, product, features, outputs;
   NarrowScratch narrow;
+  Buffer<std::int16_t> levels, planes;
   Buffer<std::uint32_t> picks;
   Bags bags, uses;
   RunningSums sums;

@@ -1,6 +1,7 @@
 #include "engine/packer.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace crtr::engine {
 
@@ -34,6 +35,35 @@ PackedMatrix Packer::matrix(int inputs, int cols, const Weight& weight,
     for (int input = 0; input < inputs; ++input) panels[start + input * step] = weight(input, col);
   }
   return {inputs, padded, panels, bias.empty() ? nullptr : vector(bias)};
+}
+
+ShortMatrix Packer::short_matrix(int inputs, int cols, Rows<const float> weights) {
+  const int depth = round_up(inputs, 2);
+  const int padded = round_up(cols, kPadding);
+  auto* panels = memory_.take<std::int16_t>(static_cast<std::size_t>(depth) * padded);
+  auto* scales = memory_.take<float>(padded);
+  // Each weight must fit in 15 bits and their sizes' sum in 16, with room for rounding.
+  const float share = 1 / static_cast<float>(65535 - inputs);
+  std::vector<float> totals(cols, std::numeric_limits<float>::min());
+  for (int input = 0; input < inputs; ++input) {
+    for (int col = 0; col < cols; ++col) {
+      const float size = std::abs(weights[input][col]);
+      totals[col] += share * size;
+      scales[col] = std::max({scales[col], totals[col], size / 32000});
+    }
+  }
+  std::int16_t* next = panels;
+  for (int first = 0; first < padded; first += panel_cols_) {
+    const int span = std::min(panel_cols_, padded - first);
+    for (int input = 0; input < depth; ++input) {
+      for (int col = first; input < inputs && col < std::min(first + span, cols); ++col) {
+        next[2 * (col - first) + input % 2] =
+            static_cast<std::int16_t>(nearest(weights[input][col] / scales[col]));
+      }
+      next += input % 2 * 2 * span;
+    }
+  }
+  return {depth, padded, panels, scales};
 }
 
 }  // namespace crtr::engine

@@ -35,6 +35,8 @@ class Packer {
   /// Plain rows, for `sum_rows`.
   Rows<const float> table(int inputs, int cols, const Weight& weight);
   PackedMatrix matrix(int inputs, int cols, const Weight& weight, std::span<const float> bias = {});
+  /// Scales each column so that its product with any 16-bit inputs fits in 32 bits.
+  ShortMatrix short_matrix(int inputs, int cols, Rows<const float> weights);
 
  private:
   int panel_cols_;

@@ -45,7 +45,8 @@ inline void sum_rows(Rows<const float> table, const std::uint32_t* picks, int co
 template <class Weight, class Sum, int kVectors>
 HWY_INLINE int change_columns(const FixedTable& table, const SumChange& change, int col, Sum* sums,
                               float* out) {
-  constexpr hn::CappedTag<Sum, kPadding> kSums;
+  // The last columns may not fill a vector of short sums.
+  constexpr hn::CappedTag<Sum, kVectors == 1 ? kPadding : 4 * kPadding / sizeof(Sum)> kSums;
   constexpr int kStep = hn::MaxLanes(kSums);
   const std::size_t width = table.width;
   const auto* before = static_cast<const Sum*>(change.before);

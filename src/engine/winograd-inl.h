@@ -54,8 +54,8 @@ inline void to_winograd(const Tile& tile, Rows<float> planes) {
   }
 }
 
-inline void from_winograd(Rows<const float> planes, const float* bias, Finish how, int rows,
-                          int cols, const Tile& tile) {
+inline void from_winograd(Rows<const float> planes, float scale, const float* bias, Finish how,
+                          int rows, int cols, const Tile& tile) {
   alignas(64) std::array<float, 24 * kLanes> half;
   for (int channel = 0; channel < tile.channels; channel += kLanes) {
     for (int col = 0; col < 6; ++col) {
@@ -70,7 +70,8 @@ inline void from_winograd(Rows<const float> planes, const float* bias, Finish ho
       float* out = tile.pixels + row * tile.row_stride + channel;
       HWY_UNROLL(4)
       for (int col = 0; col < 4; ++col) {
-        if (col < cols) store(hn::Add(line[col], shift), how, out + col * tile.channels);
+        if (col < cols)
+          store(hn::MulAdd(line[col], all(scale), shift), how, out + col * tile.channels);
       }
     }
   }

@@ -18,6 +18,8 @@ struct NumberType {
 
 template <class Stored, class Real>
 void convert_numbers(std::string_view bytes, bool big_endian, std::span<Real> values) {
+  if (std::is_same_v<Stored, Real> && !big_endian && !values.empty())
+    return hwy::CopyBytes(bytes.data(), values.data(), values.size_bytes());
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::array<char, sizeof(Stored)> item{};
     hwy::CopyBytes<sizeof(Stored)>(&bytes[i * sizeof(Stored)], item.data());
