@@ -62,8 +62,16 @@ class Squares {
   bool empty() const { return first() < 0; }
   int count() const {
     int total = 0;
-    for (int index = 0; index < rows_; ++index) total += std::popcount(bits_[index]);
+    // Most rows are empty, and a count is a call where the processor's own is not assumed.
+    for (int index = 0; index < rows_; ++index)
+      total += bits_[index] != 0 ? std::popcount(bits_[index]) : 0;
     return total;
+  }
+  bool is_within(const Squares& other) const {
+    for (int index = 0; index < rows_; ++index) {
+      if ((bits_[index] & ~other.bits_[index]) != 0) return false;
+    }
+    return true;
   }
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -133,7 +141,8 @@ class Squares {
   static Row runs_through(Row seeds, Row open) {
     seeds &= open;
     seeds |= ((open + seeds) ^ open) & open;  // A carry runs upwards by itself.
-    for (int shift = 1; shift < kLargestSide && open != 0; shift *= 2) {
+#pragma GCC unroll 6
+    for (int shift = 1; shift < kLargestSide; shift *= 2) {
       seeds |= open & (seeds >> shift);
       open &= open >> shift;
     }

@@ -171,9 +171,10 @@ void SelfTeacher::solve_own_share(const Wave& wave, const Round& round, Report& 
     report.findings.push_back(std::move(finding));
   };
   if (domain_.has_features()) return solve_by_cost(problems, wave, round, take);
-  // Only a best-first search tells which states held it up.
-  const auto search =
-      recipe_.search == Algorithm::ends ? std::optional(Algorithm::bestfs) : std::nullopt;
+  // Only a best-first search tells which states held it up, so it has the first tries.
+  const bool is_first_try =
+      recipe_.search == Algorithm::ends && wave.budget <= recipe_.practice_budget;
+  const auto search = is_first_try ? std::optional(Algorithm::bestfs) : std::nullopt;
   Solver solver(domain_, round.model,
                 {.search = search,
                  .budget = wave.budget,

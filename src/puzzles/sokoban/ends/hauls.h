@@ -33,12 +33,17 @@ class Hauls {
     };
     go_on(box, reach, -1);
     open.add(box);
+    if (steps_.empty()) return;
+    const Squares room = open.region_of(box);
     for (last_ = 0; last_ < std::ssize(steps_); ++last_) {
       const Push push = steps_[last_].push;
       if (mark(push.to(), push.direction) == round_) continue;
       ++work_;
       open.remove(push.to());
-      const Squares after = open.region_of(push.to() + ahead * kSquareStep[push.direction]);
+      Squares after = room;
+      after.remove(push.to());
+      if (may_cut(room, push.to()))
+        after = open.region_of(push.to() + ahead * kSquareStep[push.direction]);
       for (int side = 0; side < kDirections; ++side) {
         if (after.has(push.to() + ahead * kSquareStep[side])) mark(push.to(), side) = round_;
       }
@@ -63,6 +68,21 @@ class Hauls {
     Push push;
     int parent;
   };
+
+  /// False if the floor beside a square is joined through the eight around it.
+  static bool may_cut(const Squares& floor, Square square) {
+    constexpr int kRow = kLargestSide;
+    constexpr std::array kRound{-kRow, 1, kRow, -1, -kRow};
+    int parts = 0;
+    for (int side = 0; side < kDirections; ++side) {
+      const int step = kRound[side];
+      const int turn = kRound[side + 1];
+      if (floor.has(square + step) &&
+          !(floor.has(square + step + turn) && floor.has(square + turn)))
+        ++parts;
+    }
+    return parts > 1;
+  }
 
   std::uint32_t& mark(Square square, int direction) {
     return marks_[square * kDirections + direction];

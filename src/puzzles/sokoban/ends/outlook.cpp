@@ -129,7 +129,7 @@ void Outlook::list_hauls(Square box, const Squares& boxes, const Squares& reach,
                                  (after.grown() & moved).count()},
                       .estimate = estimate_ + static_cast<float>(pushes_left(to, player) - before),
                       .is_single = finder_.is_single(),
-                      .opens = !(after - old_floor).empty()});
+                      .opens = !after.is_within(old_floor)});
                  return true;
                });
 }

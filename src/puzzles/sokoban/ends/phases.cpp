@@ -154,7 +154,7 @@ Phases::Phases(const Terrain& terrain) : ever_filled_(terrain.floor.rows()) {
 
 std::size_t Phases::phase_of(const Squares& boxes) const {
   std::size_t phase = phases_.size() - 1;
-  while (!(phases_[phase].filled - boxes).empty()) --phase;
+  while (!phases_[phase].filled.is_within(boxes)) --phase;
   return phase;
 }
 
