@@ -29,6 +29,18 @@ SETS = {
     "korf-felner": ("npuzzle:goal=blank-first", "npuzzle/korf-felner-50.txt"),
 }
 
+BEST_FIRST = "--search bestfs --budget 6000"
+ON_LIGHTS = (
+    "--set encoder=window --set radius=3 --set pooled_depth=0 --set batch=256 --set siblings=0 "
+    "--set domain_parameters=walk=24"
+)
+# The domain, the minutes, the changes to its recipe, and the searches.
+WALKS = {
+    "cube": ("cube", 12, "", [BEST_FIRST, "--search beam --width 200 --budget 20000"]),
+    "lightsout": ("lightsout", 1, "", [f"{BEST_FIRST} --top-k 8"]),
+    "lights": ("lightsout", 1, ON_LIGHTS, [f"{BEST_FIRST} --top-k 8"]),
+}
+
 # Sokoban levels that people made.
 PEOPLE = {
     "microban": "microban*",
@@ -219,13 +231,14 @@ def unlearnt(name: str, threads: int) -> Iterator[Row]:
 
 
 def walks(name: str, threads: int) -> Iterator[Row]:
-    """A model of random walks, under the paper's protocol."""
-    minutes, search = {"cube": (12, ""), "lightsout": (1, "--top-k 8")}[name]
+    """A model of random walks, under the paper's protocol, and on the cube with a beam too."""
+    domain, minutes, changes, searches = WALKS[name]
     with tempfile.TemporaryDirectory() as run:
-        steps = train(name, "--recipe walks", minutes, threads, run)
-        for model in (run, "none"):
-            options = f"--model {model} --search bestfs --budget 6000 {search}"
-            yield [model == run, f"{steps:,}", share(solve_set(name, options, threads))]
+        steps = train(domain, f"--recipe walks {changes}", minutes, threads, run)
+        for search in searches:
+            for model in (run, "none"):
+                results = solve_set(domain, f"--model {model} {search}", threads)
+                yield [search, model == run, f"{steps:,}", share(results)]
 
 
 TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
@@ -237,7 +250,7 @@ TABLES: dict[str, tuple[Callable[[str, int], Iterator[Row]], list[str]]] = {
     "permutations": (permutation, ["cube-2x2x2", "wreath-12-12", "lrx-10", "pancake-20"]),
     "large": (large, ["megaminx", "4x4x4"]),
     "unlearnt": (unlearnt, ["megaminx", "4x4x4", "cube-5", "globe-6", "pancake-60"]),
-    "walks": (walks, ["cube", "lightsout"]),
+    "walks": (walks, list(WALKS)),
 }
 
 

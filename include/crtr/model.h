@@ -18,8 +18,8 @@ namespace crtr {
 /// A place in the table of encoders. `window` and `terms` run one dense network on the cells around
 /// each anchor, or on each term, and add up the results. `pairs` is a dense network whose input is
 /// a sum of learned vectors, one for every two cells. `moves` scores each move from its row of
-/// features, beside its siblings.
-enum class Encoder : std::uint8_t { dense, conv, window, pairs, terms, moves };
+/// features, beside its siblings. `parities` is a dense network on the parities of sets of cells.
+enum class Encoder : std::uint8_t { dense, conv, window, pairs, terms, moves, parities };
 std::vector<std::string_view> names_of(Encoder tag);
 
 /// What the outputs mean: a point to compare with the goal's, logits over the distance between a
@@ -74,6 +74,7 @@ struct Architecture {
   int pair_width = 0;      ///< Of the pairs encoder's vectors.
   Windows windows;
   bool compares = false;  ///< Each feature of a move is also shown against its siblings'.
+  std::vector<std::vector<int>> parities;  ///< The sets of cells that the parities encoder reads.
 
   /// Observations read together: the state, and for a classifier the goal.
   int planes() const { return head == Head::classifier ? 2 : 1; }

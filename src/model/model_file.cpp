@@ -52,6 +52,7 @@ void for_each_field(AnyModel& model, const Visit& visit) {
   visit("/architecture/gated", network.gated, kOptional);
   visit("/architecture/pair_width", network.pair_width, kOptional);
   visit("/architecture/compares", network.compares, kOptional);
+  visit("/architecture/parities", network.parities, kOptional);
   visit("/architecture/windows/radius", network.windows.radius, kOptional);
   visit("/architecture/windows/anchors", network.windows.anchors, kOptional);
   visit("/architecture/windows/background", network.windows.background, kOptional);
@@ -103,6 +104,7 @@ Json describe(const Model& model) {
         }
       });
   if (!model.architecture.input.of_moves) description["architecture"].erase("compares");
+  if (model.architecture.parities.empty()) description["architecture"].erase("parities");
   if (model.search.algorithm != Algorithm::anytime) description["search"].erase("retention");
   if (!model.corrects) description.erase("corrects");
   if (model.fingerprints.salt == 0) description["data"].erase("salt");

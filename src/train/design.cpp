@@ -7,6 +7,7 @@
 #include "encoders/table.h"
 #include "model/model_file.h"
 #include "train/learners/batch_sampler.h"
+#include "train/slow_parities.h"
 
 namespace crtr {
 namespace {
@@ -29,6 +30,7 @@ Architecture design_network(const Recipe& recipe, EpisodeSource& episodes, const
   }
   make_sampler(recipe)->shape(network, episodes);
   kind_of(recipe.encoder).fit(network, recipe, domain);
+  if (network.encoder == Encoder::parities) network.parities = slow_parities(episodes);
   if (recipe.symmetric && (!network.gives_embedding() || !network.takes_any_size())) {
     fail("symmetric needs a contrastive learner, and boards that can be padded and turned");
   }
@@ -81,6 +83,7 @@ void start_from(const Model& earlier, Model& model) {
   if (theirs.takes_any_size())
     theirs.input = {model.architecture.input.rows, model.architecture.input.cols,
                     theirs.input.categories};
+  if (theirs.encoder == model.architecture.encoder) model.architecture.parities = theirs.parities;
   const auto was = describe({.architecture = theirs})["architecture"].flatten();
   const auto is = describe({.architecture = model.architecture})["architecture"].flatten();
   for (const auto& [key, value] : is.items()) {
