@@ -12,6 +12,7 @@ std::vector<int> parities_shown(const Domain& domain, const Problem& board, Stat
   std::vector<Cell> cells(domain.layout(board).size());
   domain.encode(board, state, cells);
   std::vector<int> shown;
+  shown.reserve(sets.size());
   for (const std::vector<int>& set : sets)
     shown.push_back(std::ranges::count_if(set, [&](int cell) { return cells[cell] == 1; }) % 2);
   return shown;
