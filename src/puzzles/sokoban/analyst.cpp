@@ -56,7 +56,7 @@ void Analyst::load_state(StateView state) {
   const Squares frozen = frozen_boxes(whole, boxes_);
   if (tables_ != nullptr && frozen == frozen_ && maze().floor().has(player_)) return;
   frozen_ = frozen;
-  const bool remeasure = !frozen.empty() && (frozen - targets_).empty() &&
+  const bool remeasure = !frozen.empty() && frozen.is_within(targets_) &&
                          whole.place_count() * whole.target_count() <= kLargestMazeRemeasured;
   tables_ = remeasure ? &tables_for((floor_ - frozen).region_of(player_)) : whole_;
 }
@@ -70,7 +70,7 @@ Analyst::Tables& Analyst::tables_for(const Squares& floor) {
 
 std::optional<int> Analyst::pushes_left() {
   const Squares& in_play = maze().floor();
-  if (!(frozen_ - targets_).empty() || boxes_ - in_play != targets_ - in_play) return std::nullopt;
+  if (!frozen_.is_within(targets_) || boxes_ - in_play != targets_ - in_play) return std::nullopt;
   places_.clear();
   (boxes_ & in_play).for_each([&](Square box) { places_.push_back(maze().place(box, player_)); });
   return tables_->matching.solve(maze().table(), places_);

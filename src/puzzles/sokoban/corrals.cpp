@@ -42,7 +42,7 @@ std::optional<Squares> urgent_fence(const Maze& maze, const Position& position,
       }
     }
   }
-  const bool finished = (fence - maze.targets()).empty() && (corral & maze.targets()).empty();
+  const bool finished = fence.is_within(maze.targets()) && (corral & maze.targets()).empty();
   return finished ? std::nullopt : std::optional(fence);
 }
 
@@ -83,7 +83,7 @@ void Corrals::prune(const Maze& maze, std::uint64_t maze_key, const Position& po
 bool Corrals::stays_closed(const Maze& maze, std::uint64_t maze_key, const Position& position,
                            const Squares& corral) {
   Position alone{boxes_round(corral, position.boxes), Squares()};
-  if ((alone.boxes - maze.targets()).empty() && (corral & maze.targets()).empty()) return false;
+  if (alone.boxes.is_within(maze.targets()) && (corral & maze.targets()).empty()) return false;
   alone.reach = (maze.floor() - alone.boxes).region_of(position.reach.first());
   const std::uint64_t question =
       Rng(maze_key ^ alone.boxes.hash(), Stream::general, corral.first(), alone.reach.first())
@@ -119,7 +119,7 @@ bool Corrals::search_fails(const Maze& maze, const Attempt& start) {
       seen_.push_back(key);
       waiting_.push_back({next, closed});
       may_open = seen_.size() > kMostPositionsTried ||
-                 ((next.boxes - maze.targets()).empty() && (closed & maze.targets()).empty());
+                 (next.boxes.is_within(maze.targets()) && (closed & maze.targets()).empty());
     });
   }
   return !may_open;

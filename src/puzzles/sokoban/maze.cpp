@@ -133,7 +133,7 @@ bool freezes_astray(const Maze& maze, const Squares& boxes, Square square) {
       return false;
     }
   }
-  return !(frozen_boxes(maze, boxes) - maze.targets()).empty();
+  return !frozen_boxes(maze, boxes).is_within(maze.targets());
 }
 
 }  // namespace crtr::sokoban

@@ -62,9 +62,8 @@ class Squares {
   bool empty() const { return first() < 0; }
   int count() const {
     int total = 0;
-    // Most rows are empty, and a count is a call where the processor's own is not assumed.
-    for (int index = 0; index < rows_; ++index)
-      total += bits_[index] != 0 ? std::popcount(bits_[index]) : 0;
+    // Most sets are sparse, and popcount is a call where the processor's own is not assumed.
+    for_each([&](Square /*square*/) { ++total; });
     return total;
   }
   bool is_within(const Squares& other) const {
@@ -98,6 +97,11 @@ class Squares {
     return by_row([&](int index) { return bits_[index] & ~other.bits_[index]; });
   }
 
+  Squares with(Square square) const {
+    return by_row([&](int index) {
+      return bits_[index] | static_cast<Row>(index == row_of(square)) << col_of(square);
+    });
+  }
   /// With the squares one step away.
   Squares grown() const {
     return by_row([&](int index) { return widened(index) | bits_[index - 1] | bits_[index + 1]; });
@@ -145,6 +149,7 @@ class Squares {
     for (int shift = 1; shift < kLargestSide; shift *= 2) {
       seeds |= open & (seeds >> shift);
       open &= open >> shift;
+      if (shift == 8 && open == 0) break;  // Runs of 16 are rare.
     }
     return seeds;
   }

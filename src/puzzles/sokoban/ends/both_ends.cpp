@@ -19,7 +19,8 @@ std::vector<Push> haul_between(StateView from, StateView to, const Terrain& terr
   (before == after ? before : before - after).for_each([&](Square box) {
     if (!pushes.empty()) return;
     hauls.find(
-        Travel::forwards, open, box, reach, [](Push /*push*/, bool /*is_first*/) { return true; },
+        Travel::forwards, open, box, open.with(box).region_of(box), reach,
+        [](Push /*push*/, bool /*is_first*/) { return true; },
         [&](Square /*square*/, const Squares& now, const Squares& now_open) {
           if (terrain.floor - now_open == after && now.has(terrain.player_in(to)))
             pushes = hauls.pushes();

@@ -56,8 +56,11 @@ bool Outlook::look_from(StateView state) {
   const Squares boxes = terrain_.boxes_in(state);
   const Squares open = terrain_.floor - boxes;
   const Squares reach = open.region_of(terrain_.player_in(state));
+  regions_.assign(1, reach);
+  for (Squares left = open - reach; !left.empty(); left = left - regions_.back())
+    regions_.push_back(left.region_of(left.first()));
   own_ = {.packed = unpacked(boxes, terrain_),
-          .regions = count_regions(open),
+          .regions = static_cast<int>(regions_.size()),
           .touched = (reach.grown() & boxes).count()};
   if (travel_ == Travel::forwards) {
     ++checks_;
@@ -100,17 +103,19 @@ void Outlook::list_hauls(Square box, const Squares& boxes, const Squares& reach,
     return maze->floor().has(push.to()) && maze->nearest(maze->place_after(push)) != Maze::kNever;
   };
   const int before = pushes_left(box, reach.first());
-  Squares old_floor = reach;
-  old_floor.add(box);
-  // Most hauls of a box leave the same floor closed off.
-  Squares closed(boxes.rows());
-  int closed_regions = 0;
-  finder_.find(travel_, terrain_.floor - boxes, box, reach, allows,
+  const Squares old_floor = reach.with(box);
+  Squares room = old_floor;
+  int elsewhere = 0;
+  for (const Squares& region : regions_) {
+    if (std::ranges::any_of(kSquareStep, [&](int step) { return region.has(box + step); }))
+      room = room | region;
+    else
+      ++elsewhere;
+  }
+  finder_.find(travel_, terrain_.floor - boxes, box, room, reach, allows,
                [&](Square to, const Squares& after, const Squares& open) {
                  const Squares moved = terrain_.floor - open;
                  if (maze != nullptr && freezes_astray(*maze, moved, to)) return true;
-                 if (const Squares now = open - after; now != closed)
-                   closed_regions = count_regions(closed = now);
                  const Square player = after.first();
                  const auto [packed, stranded] =
                      phases_ ? phases_->headway_with(moved, to, without, phase)
@@ -124,7 +129,7 @@ void Outlook::list_hauls(Square box, const Squares& boxes, const Squares& reach,
                       .to = to,
                       .player = player,
                       .key = mixed(others_key ^ mixed(to, 0), player),
-                      .traits = {packed, stranded, 1 + closed_regions,
+                      .traits = {packed, stranded, elsewhere + finder_.parts(),
                                  own_.hindrances - hindrances_[box] + hindrances_[to] - with_itself,
                                  (after.grown() & moved).count()},
                       .estimate = estimate_ + static_cast<float>(pushes_left(to, player) - before),

@@ -67,6 +67,7 @@ class Outlook {
   StateView state_;
   Traits own_;
   float estimate_ = 0;
+  std::vector<Squares> regions_;  ///< Of the floor.
   std::vector<Push> allowed_;
   std::vector<int> hindrances_;  ///< For each square, what a box on it would add.
   std::vector<Haul> hauls_;

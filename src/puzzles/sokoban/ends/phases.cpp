@@ -27,7 +27,7 @@ class Unpacker {
     while (!now_.boxes.empty()) {
       check_stop();
       Squares group = able_to_leave(now_);
-      if (group.empty() && (now_.boxes - terrain_.starts).empty()) group = now_.boxes;
+      if (group.empty() && now_.boxes.is_within(terrain_.starts)) group = now_.boxes;
       if (group.empty() && pull_aside()) continue;
       if (group.empty()) group = now_.reach.grown() & now_.boxes;
       if (group.empty()) group = now_.boxes;
@@ -52,10 +52,11 @@ class Unpacker {
     const auto is_alive = [&](Push pull, bool /*is_first*/) {
       return terrain_.from_nearest_start[pull.to()] != Maze::kNever;
     };
+    const Squares before = terrain_.floor - position.boxes;
     (position.boxes & position.reach.grown()).for_each([&](Square box) {
       check_stop();
-      hauls_.find(Travel::backwards, terrain_.floor - position.boxes, box, position.reach, is_alive,
-                  [&](Square to, const Squares& reach, const Squares& open) {
+      hauls_.find(Travel::backwards, before, box, before.with(box).region_of(box), position.reach,
+                  is_alive, [&](Square to, const Squares& reach, const Squares& open) {
                     return visit(box, to, reach, open);
                   });
     });
