@@ -1,4 +1,5 @@
 #include "crtr/estimator.h"
+#include "engine/narrow_layer.h"
 #include "reference.h"
 
 namespace crtr {
@@ -60,6 +61,46 @@ TEST_P(Engine, AScoreDoesNotDependOnItsBatch) {
         EXPECT_TRUE(std::ranges::equal(apart.embed(some), all.subspan(8 * first, 8 * count)));
       }
     }
+  }
+}
+
+TEST_P(Engine, AConvolutionThatWasUpdatedIsTheOneFromNothing) {
+  const Model model = perturbed_model({.encoder = Encoder::conv, .input = {5, 7, 4}, .width = 16});
+  Observations board = random_inputs(model.architecture.input, 1);
+  Estimator running(model);
+  for (Cell& cell : board.cells) {
+    cell = (cell + 1) % 4;
+    EXPECT_TRUE(std::ranges::equal(running.embed(board), Estimator(running).embed(board)));
+  }
+}
+
+TEST_P(Engine, ProductsInPairsAreExactlyThePlainOnes) {
+  const engine::Kernels& kernels = engine::best_kernels();
+  if (kernels.narrow.pairing.multiply == nullptr) GTEST_SKIP() << "it multiplies nothing in pairs";
+  engine::NarrowProducts plain = kernels.narrow;
+  plain.pairing = {};
+  constexpr std::size_t kCols = 48;
+  constexpr std::size_t kRows = 105;
+  Rng rng(5);
+  // Each leaves another number of words over. Few weights are not 0, so that those are the largest.
+  for (const int inputs : {257, 300, 352, 480}) {
+    std::vector<float> weights(inputs * kCols);
+    std::vector<float> values(inputs * (kRows + 1));
+    for (float& weight : weights) weight = rng.below(16) > 0 ? 0.F : rng.below(2) > 0 ? 1.F : -1.F;
+    for (float& value : values)
+      value = std::clamp(static_cast<float>(3 * rng.uniform() - 1), 0.F, 1.F);
+    const auto product_by = [&](const engine::NarrowProducts& products) {
+      engine::Packer packer(kernels);
+      const engine::NarrowLayer layer(packer, products, Precision::int8, {inputs, kCols},
+                                      {weights.data(), kCols}, std::vector<float>(kCols));
+      engine::NarrowScratch scratch;
+      std::vector<float> results((kRows + engine::NarrowProducts::kRowSlack) * kCols);
+      layer.multiply(
+          layer.narrow({values.data(), static_cast<std::size_t>(inputs)}, kRows, scratch), kRows,
+          {results.data(), kCols});
+      return results;
+    };
+    EXPECT_EQ(product_by(kernels.narrow), product_by(plain)) << inputs;
   }
 }
 

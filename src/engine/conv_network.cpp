@@ -9,7 +9,6 @@ namespace crtr::engine {
 namespace {
 
 constexpr int kTaps = 9;
-constexpr int kTile = 4;
 constexpr int kPlanes = 36;
 
 /// Takes a 3-tap filter to the six points of F(4, 3).
@@ -67,39 +66,6 @@ struct Filter {
   int inputs;
 };
 
-/// Where pixels lie in a batch of channels-last images, each surrounded by zeros. Winograd's
-/// algorithm needs whole tiles, and otherwise one column of zeros serves the lines on both sides.
-struct Canvas {
-  Canvas(const Layout& board, int padded_width, bool tiled)
-      : rows(board.rows),
-        cols(board.cols),
-        channels(padded_width),
-        tiles(round_up(rows, kTile) * round_up(cols, kTile) / (kTile * kTile)),
-        row_stride(static_cast<std::size_t>(tiled ? round_up(cols, kTile) + 2 : cols + 1) *
-                   channels),
-        image_stride(((tiled ? round_up(rows, kTile) : rows) + 2) * row_stride + channels) {}
-
-  /// Row and column -1 are the border.
-  std::size_t at(int image, int row, int col) const {
-    return image * image_stride + (row + 1) * row_stride +
-           static_cast<std::size_t>(col + 1) * channels;
-  }
-
-  /// Calls `visit(image, row, col, index)` for every `step`th pixel of every `step`th row.
-  template <class Visit>
-  void for_each(int images, int step, const Visit& visit) const {
-    std::size_t index = 0;
-    for (int image = 0; image < images; ++image) {
-      for (int row = 0; row < rows; row += step) {
-        for (int col = 0; col < cols; col += step) visit(image, row, col, index++);
-      }
-    }
-  }
-
-  int rows, cols, channels, tiles;
-  std::size_t row_stride, image_stride;
-};
-
 /// Winograd's planes, with one to spare. Those of a tile lie together, to be read in one sweep.
 template <class Value>
 struct Planes {
@@ -123,10 +89,11 @@ class ConvNetwork final : public Network {
         precision_(precision) {
     const int width = shape_.width;
     const Filter stem(model.tensors, layer_name(0));
-    stem_ = packer_.table(kTaps * stem.inputs, width, [&](int row, int out) {
+    stem_.table = packer_.table(kTaps * stem.inputs, width, [&](int row, int out) {
       return stem.at(row / stem.inputs, row % stem.inputs, out);
     });
-    stem_bias_ = packer_.vector(stem.bias);
+    stem_.bias = packer_.vector(stem.bias);
+    stem_.categories = shape_.input.categories;
     for (int index = 1; index <= shape_.depth; ++index) {
       layers_.push_back(pack(Filter(model.tensors, layer_name(index)), products));
     }
@@ -153,8 +120,13 @@ class ConvNetwork final : public Network {
       std::fill_n(branch, size, 0.F);
       scratch.cleared_for = inputs.layout;
     }
-    read_cells(&inputs.cells[first * shape_.planes() * inputs.layout.size()], count, canvas,
-               scratch, trunk);
+    const std::size_t cells = shape_.planes() * inputs.layout.size();
+    for (int image = 0; image < count; ++image) {
+      const std::span board = std::span(inputs.cells).subspan((first + image) * cells, cells);
+      float* out = trunk + canvas.at(image, -1, -1);
+      kernels_.finish(scratch.stem.convolve(kernels_, stem_, board, canvas),
+                      static_cast<int>(canvas.image_stride), Finish::relu, out);
+    }
     const auto convolve =
         is_tiled() ? &ConvNetwork::convolve_winograd : &ConvNetwork::convolve_directly;
     for (std::size_t index = 0; index < layers_.size(); index += 2) {
@@ -202,28 +174,6 @@ class ConvNetwork final : public Network {
     }
     layer.bias = packer_.vector(filter.bias);
     return layer;
-  }
-
-  void read_cells(const Cell* cells, int count, const Canvas& canvas, Scratch& scratch,
-                  float* out) const {
-    const int planes = shape_.planes();
-    const int categories = shape_.input.categories;
-    std::uint32_t* picks = scratch.picks.at_least(kTaps * planes);
-    canvas.for_each(count, 1, [&](int image, int row, int col, std::size_t /*index*/) {
-      int picked = 0;
-      for (int plane = 0; plane < planes; ++plane) {
-        const Cell* board = cells + (image * planes + plane) * canvas.rows * canvas.cols;
-        for (int y = std::max(row - 1, 0); y < std::min(row + 2, canvas.rows); ++y) {
-          for (int x = std::max(col - 1, 0); x < std::min(col + 2, canvas.cols); ++x) {
-            const int tap = 3 * (y - row + 1) + x - col + 1;
-            picks[picked++] = (tap * planes + plane) * categories + board[y * canvas.cols + x];
-          }
-        }
-      }
-      kernels_.sum_rows(stem_, picks, picked, padded_, stem_bias_,
-                        out + canvas.at(image, row, col));
-    });
-    kernels_.finish(out, static_cast<int>(count * canvas.image_stride), Finish::relu, out);
   }
 
   void convolve_winograd(const Layer& layer, float* in, int count, const Canvas& canvas,
@@ -321,8 +271,7 @@ class ConvNetwork final : public Network {
   Architecture shape_;
   int padded_;
   Precision precision_;
-  Rows<const float> stem_;
-  const float* stem_bias_ = nullptr;
+  RunningStem::Weights stem_;
   std::vector<Layer> layers_;
   PackedMatrix head_;
 };

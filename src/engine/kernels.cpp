@@ -13,6 +13,7 @@
 
 #include "engine/moves-inl.h"
 #include "engine/narrow-inl.h"
+#include "engine/paired-inl.h"
 #include "engine/shorts-inl.h"
 #include "engine/tables-inl.h"
 #include "engine/winograd-inl.h"
@@ -82,7 +83,8 @@ const Kernels* kernel_table() {
                                          .piece_unit = kInt8Run,
                                          .chunk_rows = 24,
                                          .int8 = multiply_narrow<Int8Product>,
-                                         .bf16 = multiply_narrow<Bfloat16Product>},
+                                         .bf16 = multiply_narrow<Bfloat16Product>,
+                                         .pairing = kPairing},
                               .quantize = quantize,
                               .to_bfloat16 = to_bfloat16,
                               .dequantize = dequantize,

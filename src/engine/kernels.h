@@ -13,6 +13,8 @@ constexpr int kPadding = 16;
 constexpr int kInt8Run = 32;
 /// Activations have 7 bits, so that a pair of products fits in 16.
 constexpr int kActivationLevels = 127;
+/// So that a weight and an activation add up to a byte, as paired-inl.h needs.
+constexpr int kLargestPairedWeight = 63;
 
 constexpr int round_up(int value, int multiple) {
   return (value + multiple - 1) / multiple * multiple;
@@ -59,6 +61,7 @@ struct NarrowMatrix {
   const float* bias = nullptr;
   const float* scales = nullptr;  ///< Of each column, in int8.
   const float* sums = nullptr;    ///< Of each column's weights, to account for the rows' offsets.
+  const std::int32_t* pair_terms = nullptr;  ///< Of each column, if it was paired up.
 
   std::size_t depth() const { return static_cast<std::size_t>(pieces) * piece_bytes; }
 };
@@ -67,6 +70,12 @@ struct NarrowMatrix {
 struct NarrowProducts {
   using Multiply = void (*)(const NarrowRows& in, int rows, const NarrowMatrix& matrix,
                             Rows<float> out);
+  /// A faster way with int8 on some processors, for weights up to kLargestPairedWeight.
+  struct Pairing {
+    /// Changes the panels in place, and writes the columns' terms.
+    void (*pair_up)(std::uint8_t* panels, int words, int cols, std::int32_t* terms) = nullptr;
+    Multiply multiply = nullptr;
+  };
   /// They may read and write rows up to the next multiple of this.
   static constexpr int kRowSlack = 16;
 
@@ -75,6 +84,7 @@ struct NarrowProducts {
   int chunk_rows;  ///< Enough to fill them, and a multiple of what they take at once.
   Multiply int8;
   Multiply bf16;
+  Pairing pairing = {};
 };
 
 /// Panels of 16-bit weights, with two of each column's inputs together.

@@ -24,6 +24,14 @@ HWY_INLINE Floats dequantized(Ints sums, Quantization row, const NarrowMatrix& m
   return hn::MulAdd(hn::ConvertTo(kFloats, sums), step, base);
 }
 
+/// Four products to a lane. Only the weights are signed.
+HWY_INLINE Ints add_byte_products(Ints inputs, Ints weights, Ints sums) {
+  constexpr hn::Repartition<std::conditional_t<kArmDotProduct, std::int8_t, std::uint8_t>, FloatTag>
+      kInputs;
+  return hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kInputs, inputs),
+                                    hn::BitCast(kSignedBytes, weights), sums);
+}
+
 /// Its rows are in one piece.
 struct Int8Product {
   static constexpr int kMostRows = kDotProduct && kLanes == 16 ? 8 : 6;
@@ -42,8 +50,7 @@ struct Int8Product {
                              hn::Load(kBytes, panel + 4 * (kVectors - 1) * kLanes)};
     HWY_UNROLL(16)
     for (int i = 0; i < kRows * kVectors; ++i) {
-      add(i, hn::BitCast(kBytes, four_bytes(left[i / kVectors] + k)),
-          hn::BitCast(kSignedBytes, weights[i % kVectors]));
+      add(i, four_bytes(left[i / kVectors] + k), hn::BitCast(kInts, weights[i % kVectors]));
     }
   }
 
@@ -51,12 +58,8 @@ struct Int8Product {
   HWY_INLINE void add_dot_products(Rows<const std::uint8_t> left, const std::uint8_t* panel,
                                    Lookahead ahead,
                                    std::array<Ints, kRows * kVectors>& sums) const {
-    const auto add = [&](int i, auto inputs, auto weights) HWY_ATTR {
-      if constexpr (kArmDotProduct)
-        sums[i] =
-            hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kSignedBytes, inputs), weights, sums[i]);
-      else
-        sums[i] = hn::SumOfMulQuadAccumulate(kInts, inputs, weights, sums[i]);
+    const auto add = [&](int i, Ints inputs, Ints weights) HWY_ATTR {
+      sums[i] = add_byte_products(inputs, weights, sums[i]);
       pin(sums[i]);
     };
     const std::size_t bytes = matrix.piece_bytes;
@@ -80,8 +83,9 @@ struct Int8Product {
       for (std::size_t k = 0; k < kInt8Run; k += 4) {
         // The additions fill every issue slot, so a prefetch at each step would cost a tenth.
         if (k % 16 == 0) ahead.advance(4);
-        step<kRows, kVectors>(left, panel, k, [&](int i, auto inputs, auto weights) HWY_ATTR {
-          const Shorts products = hn::SatWidenMulPairwiseAdd(kShorts, inputs, weights);
+        step<kRows, kVectors>(left, panel, k, [&](int i, Ints inputs, Ints weights) HWY_ATTR {
+          const Shorts products = hn::SatWidenMulPairwiseAdd(kShorts, hn::BitCast(kBytes, inputs),
+                                                             hn::BitCast(kSignedBytes, weights));
           partial[i] = k == 0 ? products : hn::Add(partial[i], products);
           pin(partial[i]);
         });
@@ -102,6 +106,11 @@ struct Int8Product {
       add_dot_products<kRows, kVectors>(in.bytes.from(row), panel, ahead, sums);
     else
       add_in_runs<kRows, kVectors>(in.bytes.from(row), panel, ahead, sums);
+    finish<kRows, kVectors>(sums, row, col);
+  }
+
+  template <int kRows, int kVectors>
+  HWY_INLINE void finish(const std::array<Ints, kRows * kVectors>& sums, int row, int col) const {
     // Copies, since a store may alias any member.
     const NarrowMatrix weights = matrix;
     const Rows<float> result = out.from(row);

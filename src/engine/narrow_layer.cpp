@@ -11,33 +11,37 @@
 namespace crtr::engine {
 namespace {
 
-/// For each column, the finest scale at which its weights fit in 8 bits and no 16-bit partial sum
-/// can overflow. Within a run, inputs 0 and 1 of every four share one partial sum, and 2 and 3
+/// A layer with more inputs may be multiplied in pairs. It gives up a bit of its largest weights
+/// for that on every machine, so that all round alike.
+constexpr int kMostUnpairedInputs = 256;
+
+/// For each column, the finest scale at which its weights fit in their bits and no 16-bit partial
+/// sum can overflow. Within a run, inputs 0 and 1 of every four share one partial sum, and 2 and 3
 /// another.
 void find_int8_scales(Rows<const float> weights, int inputs, std::span<float> scales) {
   constexpr int kProducts = kInt8Run / 2;
   constexpr int kRoundingSlack = kProducts / 2;
   constexpr int kLargestSum =
       std::numeric_limits<std::int16_t>::max() / kActivationLevels - kRoundingSlack;
+  const float level =
+      1.F / (inputs > kMostUnpairedInputs ? kLargestPairedWeight
+                                          : std::numeric_limits<std::int8_t>::max());
   std::ranges::fill(scales, std::numeric_limits<float>::min());
-  std::vector<float> above(scales.size());
-  std::vector<float> below(scales.size());
-  for (int first = 0; first < inputs; first += kInt8Run) {
-    for (const int half : {0, 1}) {
+  std::vector<float> above(2 * scales.size());
+  std::vector<float> below(above.size());
+  for (int input = 0; input < inputs; ++input) {
+    if (input % kInt8Run == 0) {
       std::ranges::fill(above, 0.F);
       std::ranges::fill(below, 0.F);
-      for (int input = first; input < std::min(first + kInt8Run, inputs); ++input) {
-        const float* row = weights[input];
-        for (std::size_t col = 0; input % 4 / 2 == half && col < scales.size(); ++col) {
-          const float size = std::abs(row[col]);
-          above[col] += 0.5F * size + 0.5F * row[col];
-          below[col] += 0.5F * size - 0.5F * row[col];
-          scales[col] =
-              std::max(scales[col], size * (1.F / std::numeric_limits<std::int8_t>::max()));
-        }
-      }
-      for (std::size_t col = 0; col < scales.size(); ++col)
-        scales[col] = std::max(scales[col], std::max(above[col], below[col]) / kLargestSum);
+    }
+    const float* row = weights[input];
+    for (std::size_t col = 0, sum = input % 4 / 2 * scales.size(); col < scales.size();
+         ++col, ++sum) {
+      const float size = std::abs(row[col]);
+      above[sum] += 0.5F * size + 0.5F * row[col];
+      below[sum] += 0.5F * size - 0.5F * row[col];
+      scales[col] = std::max(std::max(scales[col], size * level),
+                             std::max(above[sum], below[sum]) / kLargestSum);
     }
   }
 }
@@ -90,6 +94,14 @@ NarrowLayer::NarrowLayer(Packer& packer, const NarrowProducts& products, Precisi
   matrix_.bias = packer.vector(bias);
   matrix_.scales = scales;
   matrix_.sums = sums;
+  const NarrowProducts::Pairing& pairing = products.pairing;
+  if (precision == Precision::int8 && shape.inputs > kMostUnpairedInputs &&
+      pairing.pair_up != nullptr) {
+    auto* terms = packer.take<std::int32_t>(matrix_.cols);
+    pairing.pair_up(panels, static_cast<int>(words), matrix_.cols, terms);
+    matrix_.pair_terms = terms;
+    multiply_ = pairing.multiply;
+  }
 }
 
 NarrowRows NarrowLayer::narrow(Rows<const float> in, int rows, NarrowScratch& scratch) const {

@@ -8,6 +8,7 @@
 #include "engine/kernels.h"
 #include "engine/memory.h"
 #include "engine/narrow_layer.h"
+#include "engine/running_stem.h"
 #include "engine/running_sums.h"
 #include "engine/window_cache.h"
 
@@ -20,7 +21,7 @@ struct Scratch {
   Buffer<float> trunk, branch, product, features, outputs;
   NarrowScratch narrow;
   Buffer<std::int16_t> levels, planes;
-  Buffer<std::uint32_t> picks;
+  RunningStem stem;
   Bags bags, uses;
   RunningSums sums;
   WindowCache windows;

@@ -52,15 +52,14 @@ ShortMatrix Packer::short_matrix(int inputs, int cols, Rows<const float> weights
       scales[col] = std::max({scales[col], totals[col], size / 32000});
     }
   }
-  std::int16_t* next = panels;
-  for (int first = 0; first < padded; first += panel_cols_) {
-    const int span = std::min(panel_cols_, padded - first);
-    for (int input = 0; input < depth; ++input) {
-      for (int col = first; input < inputs && col < std::min(first + span, cols); ++col) {
-        next[2 * (col - first) + input % 2] =
-            static_cast<std::int16_t>(nearest(weights[input][col] / scales[col]));
-      }
-      next += input % 2 * 2 * span;
+  for (int first = 0; first < cols; first += panel_cols_) {
+    const auto [start, step] = place_column(first, depth / 2, padded, panel_cols_);
+    const std::size_t count = std::min(panel_cols_, cols - first);
+    for (int input = 0; input < inputs; ++input) {
+      std::int16_t* line = panels + 2 * (start + input / 2 * step) + input % 2;
+      const float* row = weights[input] + first;
+      for (std::size_t col = 0; col < count; ++col)
+        line[2 * col] = static_cast<std::int16_t>(nearest(row[col] / scales[first + col]));
     }
   }
   return {depth, padded, panels, scales};
