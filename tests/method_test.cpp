@@ -5,6 +5,7 @@
 
 #include "crtr/search.h"
 #include "helpers.h"
+#include "method/decoys.h"
 #include "method/portrait.h"
 #include "method/stage_beam.h"
 
@@ -160,6 +161,36 @@ TEST(Method, ADirectWalkIsAShortestPlanInLightsOutAndOnACubeNearTheGoal) {
   }
   Rng rng(0);
   EXPECT_EQ(make_domain("lightsout:size=2,plans=direct,walk=9")->demonstrate(rng).plan.size(), 4U);
+}
+
+TEST(Method, DecoysCanBeSolvedAndLookNearTheGoalButAreNot) {
+  const auto domain = make_domain("cube");
+  const Permutations cube = permutations_of("cube");
+  std::set near{cube.goal};
+  for (int depth = 0; depth < 4; ++depth) {
+    for (const Labelling& labels : std::set(near)) {
+      for (char8_t move = 0; move < 12; ++move) near.insert(after_moves(cube, labels, {&move, 1}));
+    }
+  }
+  const auto method = method::method_for(cube, method::Purpose::search);
+  Rng rng(0);
+  const method::Decoys decoys(cube, rng);
+  State state = generate_problem(*domain, 0, 0).start;
+  Labelling labels = cube.goal;
+  std::size_t are_near = 0;
+  std::size_t in_place = 0;
+  for (int draw = 0; draw < 100; ++draw) {
+    decoys.draw(rng, state);
+    cube.read(state, labels);
+    const auto looks = method->pieces().looks_of(labels);
+    const auto plan = looks ? method::StageBeam(*method, 1).solve(*looks) : std::nullopt;
+    EXPECT_TRUE(plan && after_moves(cube, labels, *plan) == cube.goal);
+    are_near += near.count(labels);
+    for (std::size_t i = 0; i < labels.size(); ++i) in_place += labels[i] == cube.goal[i] ? 1 : 0;
+  }
+  EXPECT_EQ(are_near, 0U);
+  // A random cube has about 14 of its 54 stickers in place.
+  EXPECT_GT(in_place, 100U * 25);
 }
 
 TEST(Method, RefusesAPuzzlePastItsLimits) {

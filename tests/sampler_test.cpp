@@ -119,6 +119,32 @@ Batch cube_batch(const Domain& cube, const Recipe& recipe) {
   return BatchLoader(*source, recipe, untrained_model(cube, recipe)).sample(0);
 }
 
+TEST(BatchLoader, DecoysTakeThePlacesOfSiblings) {
+  const auto cube = make_domain("cube:walk=1");
+  const auto far_states = [&](double decoys) {
+    const Batch batch =
+        cube_batch(*cube, {.batch = 8, .siblings = 1, .most_siblings = 1, .decoys = decoys});
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < batch.inputs.cells.size() / 54; ++row) {
+      const Problem problem = cube_at(batch, row);
+      bool is_near = false;
+      for (Move first = 0; first < 12; ++first) {
+        for (Move second = 0; second < 12; ++second) {
+          for (const State& state : replay(*cube, problem, Plan{first, second}))
+            is_near = is_near || cube->is_goal(problem, state);
+        }
+      }
+      count += is_near ? 0 : 1;
+    }
+    return count;
+  };
+  EXPECT_EQ(far_states(0), 0U);
+  EXPECT_EQ(far_states(1), 8U);
+  EXPECT_TRUE(mentions(
+      error_of([] { generated_episodes(*make_domain("sokoban"), {.siblings = 1, .decoys = 1}); }),
+      "decoys need a puzzle whose moves are permutations"));
+}
+
 TEST(BatchLoader, SiblingsAreTheOtherChildrenOfTheStateBefore) {
   // Each walk has the states 2, 1 and 0 turns from solved. Breadth-first search tells which.
   const auto cube = make_domain("cube:walk=2");

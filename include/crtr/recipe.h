@@ -104,6 +104,7 @@ struct Recipe {
   int most_siblings = 4;
   bool descends = false;
   bool reorders = false;
+  double decoys = 0;
   double spacing = 0;
   double goal_temperature = 0;
   double timing = 0;

@@ -28,6 +28,11 @@ class GeneratedEpisodes final : public EpisodeSource {
     layout_ = domain_.layout(example.problem);
     move_count_ = domain_.move_count(example.problem);
     cost_unit_ = usual_cost(domain, example);
+    if (recipe_.decoys > 0 && recipe_.siblings > 0) {
+      std::optional<Permutations> puzzle = domain.permutations(example_);
+      if (!puzzle) fail("decoys need a puzzle whose moves are permutations");
+      decoys_ = std::make_unique<method::Decoys>(std::move(*puzzle), rng);
+    }
     for (std::size_t index = 0; index < given.size(); ++index) {
       check_stop();
       within(fmt::format("given demonstration {}", index + 1), [&] {
@@ -80,7 +85,7 @@ class GeneratedEpisodes final : public EpisodeSource {
 
   std::shared_ptr<const Episode> episode_of(Demonstration demonstration) const {
     return std::make_shared<PlanEpisode>(domain_, domain_, std::move(demonstration), recipe_,
-                                         cost_unit_);
+                                         cost_unit_, std::vector<Rival>(), decoys_.get());
   }
 
   const Domain& domain_;
@@ -90,6 +95,7 @@ class GeneratedEpisodes final : public EpisodeSource {
   Layout layout_;
   int move_count_ = 0;
   double cost_unit_ = 1;
+  std::unique_ptr<const method::Decoys> decoys_;
   std::mutex mutex_;
   std::map<std::uint64_t, std::shared_ptr<const Episode>> pool_;
 };

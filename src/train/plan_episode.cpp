@@ -24,7 +24,7 @@ double usual_cost(const Rules& rules, const Demonstration& demonstration) {
 
 PlanEpisode::PlanEpisode(const Domain& domain, const Features& features,
                          Demonstration demonstration, const Recipe& recipe, double cost_unit,
-                         std::vector<Rival> rivals)
+                         std::vector<Rival> rivals, const method::Decoys* decoys)
     : domain_(domain),
       features_(features),
       problem_(std::move(demonstration.problem)),
@@ -32,6 +32,8 @@ PlanEpisode::PlanEpisode(const Domain& domain, const Features& features,
       moves_(plan_.size()),
       cost_unit_(cost_unit),
       rivals_(std::move(rivals)),
+      decoys_(decoys),
+      decoy_chance_(recipe.decoys),
       left_(moves_ + 1),
       corrects_(recipe.corrects),
       must_fall_(recipe.corrects || recipe.descends),
@@ -102,6 +104,12 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   };
   // Best-first search turns back to older nodes as soon as the estimate stops falling.
   if (must_fall_) add(state(time - 1), 0);
+  State child = problem_.start;
+  // A long walk's first states may be as far from the goal as a decoy is.
+  if (decoys_ != nullptr && most > 0 && time >= moves_ / 5 && rng.chance(decoy_chance_)) {
+    decoys_->draw(rng, child);
+    add(child, 0);
+  }
   // Up to half of the places go to the rivals that held this state up.
   const auto own = std::ranges::equal_range(rivals_, time, {}, &Rival::time);
   for (std::size_t left = std::min<std::size_t>(own.size(), (most + 1) / 2); left > 0; --left) {
@@ -111,7 +119,6 @@ void PlanEpisode::add_siblings(std::size_t time, int most, Rng& rng, Observation
   Plan moves(domain_.moves_in(problem_, state(time - 1)));
   std::iota(moves.begin(), moves.end(), 0);
   rng.shuffle(moves);
-  State child = problem_.start;
   const auto leads_to_rival = [&](Move move) {
     if (!domain_.apply(problem_, state(time - 1), move, child)) return false;
     // Search never has to choose the way back, as it has been there.

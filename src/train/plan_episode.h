@@ -1,5 +1,6 @@
 #pragma once
 
+#include "method/decoys.h"
 #include "train/episodes.h"
 
 namespace crtr {
@@ -18,9 +19,11 @@ double usual_cost(const Rules& rules, const Demonstration& demonstration);
 /// The states along a plan. It keeps those rather than observations, which are many times larger.
 class PlanEpisode final : public Episode {
  public:
-  /// Costs are counted in units of `cost_unit`. `rivals` are in the order of their times.
+  /// Costs are counted in units of `cost_unit`. `rivals` are in the order of their times. `decoys`
+  /// must outlive the episode.
   PlanEpisode(const Domain& domain, const Features& features, Demonstration demonstration,
-              const Recipe& recipe, double cost_unit, std::vector<Rival> rivals = {});
+              const Recipe& recipe, double cost_unit, std::vector<Rival> rivals = {},
+              const method::Decoys* decoys = nullptr);
 
   std::size_t length() const override { return moves_ + (ends_with_goal_ ? 2 : 1); }
   void observe(std::size_t time, Observations& out) const override;
@@ -60,6 +63,8 @@ class PlanEpisode final : public Episode {
   std::size_t moves_;
   double cost_unit_;
   std::vector<Rival> rivals_;
+  const method::Decoys* decoys_;
+  double decoy_chance_;
   std::vector<std::uint8_t> states_;
   std::vector<float> left_;
   bool corrects_;

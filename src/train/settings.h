@@ -83,6 +83,8 @@ void for_each_setting(
   visit(
       r.reorders,
       {"reorders", "siblings: leave out the moves that the plan makes later, and could make now"});
+  visit(r.decoys,
+        {"decoys", "siblings: chance of adding a far state that looks nearly solved", 0, 1});
   visit(r.spacing,
         {"spacing", "weight of a loss that makes the distance to the end the cost left"});
   visit(r.goal_temperature, {"goal_temperature", "for those two losses; 0 takes temperature"});
