@@ -18,11 +18,11 @@
 #include "engine/narrow-inl.h"
 #include "engine/packer.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace crtr::engine::HWY_NAMESPACE {
-
 // AMD's cores add in twice as many pipes as they multiply in.
 #if HWY_TARGET == HWY_AVX3_ZEN4
+
+HWY_BEFORE_NAMESPACE();
+namespace crtr::engine::HWY_NAMESPACE {
 
 HWY_INLINE Ints words_at(const std::uint8_t* from) {
   return hn::BitCast(kInts, hn::LoadU(kBytes, from));
@@ -129,13 +129,15 @@ inline void multiply_paired(const NarrowRows& in, int rows, const NarrowMatrix& 
 
 constexpr NarrowProducts::Pairing kPairing{pair_up, multiply_paired};
 
-#else
-
-constexpr NarrowProducts::Pairing kPairing;
-
-#endif
-
 }  // namespace crtr::engine::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+#else
+
+namespace crtr::engine::HWY_NAMESPACE {
+constexpr NarrowProducts::Pairing kPairing;
+}  // namespace crtr::engine::HWY_NAMESPACE
+
+#endif
 
 #endif
