@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <map>
 
 #include "networks.h"
 
@@ -11,17 +12,15 @@ namespace crtr {
 /// What LibTorch's network gives. It is the truth that the engine is held to.
 std::vector<float> torch_outputs(const Model& model, const Observations& inputs);
 
-/// Where ./run arm keeps those, for a machine without LibTorch. Empty if none are kept.
-inline std::filesystem::path record_of(const Model& model, const Observations& inputs) {
+/// Where ./run arm keeps the running test's next outputs, for a machine without LibTorch. Empty if
+/// none are kept.
+inline std::filesystem::path next_record() {
   const char* folder = std::getenv("CRTR_RECORDS");
   if (folder == nullptr) return {};
-  const std::string_view test = testing::UnitTest::GetInstance()->current_test_info()->name();
-  std::size_t weights = 0;
-  for (const auto& [name, tensor] : model.tensors) weights += tensor.values.size();
-  const Architecture& network = model.architecture;
+  static std::map<std::string, int> calls;
+  const std::string test = testing::UnitTest::GetInstance()->current_test_info()->name();
   return std::filesystem::path(folder) /
-         fmt::format("{}-{}-{}-{}-{}x{}", test.substr(0, test.find('/')), name_of(network.encoder),
-                     weights, network.windows.background, inputs.layout.rows, inputs.layout.cols);
+         fmt::format("{}-{}", test.substr(0, test.find('/')), calls[test]++);
 }
 
 }  // namespace crtr

@@ -17,7 +17,7 @@ std::vector<float> torch_outputs(const Model& model, const Observations& inputs)
   }
   const torch_backend::Network network(model.architecture, model.tensors, "", at::kCPU);
   auto outputs = torch_backend::from_torch(network.forward(network.take(scaled), false)).values;
-  if (const auto record = record_of(model, inputs); !record.empty()) {
+  if (const auto record = next_record(); !record.empty()) {
     std::ofstream file(record);
     for (const float value : outputs) file << fmt::format("{}\n", value);
   }

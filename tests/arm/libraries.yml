@@ -6,3 +6,4 @@ channels:
 dependencies:
   - libhwy=1.3.0
   - fmt=12.1.0
+  - icu=78.3
