@@ -79,9 +79,7 @@ void Decoys::add_powers(const Shuffle& effect, std::vector<std::size_t>& kept_by
 void Decoys::draw(Rng& rng, std::span<std::uint8_t> state) const {
   Looks looks = pool_[rng.below(pool_.size())];
   words_.apply<Look>(random_word(rng.between(0, kMostMovesAway), rng), looks);
-  std::vector<Cell> labels = puzzle_.goal;
-  pieces_.write(looks, labels);
-  puzzle_.write(labels, state);
+  pieces_.write_state(puzzle_, looks, state);
 }
 
 }  // namespace crtr::method

@@ -13,9 +13,7 @@ Demonstrator::Demonstrator(Permutations puzzle)
 
 Demonstration Demonstrator::starting_at(const Looks& start, Problem problem,
                                         const Word& plan) const {
-  std::vector<Cell> labels = puzzle_.goal;
-  pieces_.write(start, labels);
-  puzzle_.write(labels, problem.start);
+  pieces_.write_state(puzzle_, start, problem.start);
   return {std::move(problem), {plan.begin(), plan.end()}};
 }
 

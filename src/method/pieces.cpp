@@ -167,4 +167,11 @@ void Pieces::write(std::span<const Look> looks, std::span<Cell> labels) const {
   for (const auto& [place, home, first] : stickers_) labels[place] = labels_[first + looks[home]];
 }
 
+void Pieces::write_state(const Permutations& puzzle, std::span<const Look> looks,
+                         std::span<std::uint8_t> state) const {
+  std::vector<Cell> labels = puzzle.goal;
+  write(looks, labels);
+  puzzle.write(labels, state);
+}
+
 }  // namespace crtr::method

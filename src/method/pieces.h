@@ -52,6 +52,9 @@ class Pieces {
   std::optional<Looks> looks_of(std::span<const Cell> labels) const;
   /// Sets the labels of all the pieces.
   void write(std::span<const Look> looks, std::span<Cell> labels) const;
+  /// `puzzle` is the one that these are the pieces of.
+  void write_state(const Permutations& puzzle, std::span<const Look> looks,
+                   std::span<std::uint8_t> state) const;
 
  private:
   void add_orbit(const Permutations& puzzle, const std::vector<int>& places,

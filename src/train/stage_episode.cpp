@@ -47,10 +47,8 @@ class StageEpisode final : public Episode {
   double moves_to(Place place) const { return node(place).length; }
 
   void add(Place place, Observations& out) const {
-    std::vector<Cell> labels = puzzle_.goal;
-    method_->pieces().write(beam_->looks(place), labels);
     State state(problem_.start.size());
-    puzzle_.write(labels, state);
+    method_->pieces().write_state(puzzle_, beam_->looks(place), state);
     crtr::observe(domain_, problem_, state, out);
   }
 
